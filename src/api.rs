@@ -1,0 +1,162 @@
+//! The library's public face. It is kept small, because every part of it is a promise.
+
+use std::fmt;
+use std::sync::atomic::AtomicBool;
+
+use crate::diagnostic::{Diagnostic, Source};
+use crate::limits::Limits;
+use crate::scenario;
+use crate::store::Files;
+use crate::study::{OutcomeResult, PointResult, Settings, Study, Verdict};
+use crate::text::names::same;
+
+/// What is wrong with a scenario. It displays as the command would print it, with place and advice.
+#[derive(Clone, Debug)]
+pub struct Error(Vec<Diagnostic>);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|error| writeln!(f, "{error}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A checked scenario, ready to run.
+#[derive(Debug)]
+pub struct Scenario {
+    scenario: scenario::Scenario,
+    settings: Settings,
+}
+
+impl Scenario {
+    /// Reads the text of a scenario that names no other file.
+    pub fn parse(toml: &str) -> Result<Self, Error> {
+        Self::parse_with_files(toml, &[])
+    }
+
+    /// Reads the text of a scenario, given the path and the text of each file that it names.
+    pub fn parse_with_files(toml: &str, files: &[(&str, &str)]) -> Result<Self, Error> {
+        let files = Files::from_texts(files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())));
+        let limits = Limits::default();
+        let read = || scenario::Scenario::read(&Source::new("scenario", toml), &files, &limits);
+        let scenario = on_deep_stacks(read)?.map_err(Error)?;
+        Ok(Self { settings: Settings::of(&scenario, limits).map_err(|error| Error(error.into()))?, scenario })
+    }
+
+    /// The scenario's own seed, or the fresh one that it was given.
+    pub fn seed(&self) -> u64 {
+        self.settings.seed
+    }
+
+    /// Runs every point. One that fails does not stop the others: see [`Point::error`].
+    ///
+    /// The work is spread over all cores, or as many threads as `RAYON_NUM_THREADS` says.
+    pub fn run(&self) -> Result<Vec<Point>, Error> {
+        let (mut points, never) = (Vec::new(), AtomicBool::new(false));
+        let names = || self.scenario.columns.iter().map(|column| column.name.text.clone());
+        let receive = |result: PointResult| {
+            let params = names()
+                .zip(&result.params)
+                .filter_map(|(name, value)| Some((name, value.as_ref()?.to_string())));
+            points.push(Point {
+                game: result.game.name().to_owned(),
+                params: params.collect(),
+                error: result.failure.as_ref().map(|failure| Error(failure.error().clone().into())),
+                outcomes: result
+                    .outcomes
+                    .into_iter()
+                    .filter(|outcome| outcome.summary.odds.is_some() || outcome.counts.is_some())
+                    .map(Outcome)
+                    .collect(),
+            });
+            Ok(())
+        };
+        let study = Study::new(&self.scenario, &self.settings, &never, &|_| {});
+        on_deep_stacks(|| study.run(receive))?.map_err(|error| Error(error.into()))?;
+        Ok(points)
+    }
+}
+
+/// Rules may nest deeper than the stack of the caller's thread allows.
+fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> {
+    static POOL: std::sync::LazyLock<Result<rayon::ThreadPool, Diagnostic>> =
+        std::sync::LazyLock::new(|| crate::study::pool(0, &Limits::default()));
+    POOL.as_ref().map(|pool| pool.install(work)).map_err(|error| Error(error.clone().into()))
+}
+
+/// The results for one game and one value of each parameter.
+#[derive(Clone, Debug)]
+pub struct Point {
+    game: String,
+    params: Vec<(String, String)>,
+    outcomes: Vec<Outcome>,
+    error: Option<Error>,
+}
+
+impl Point {
+    /// The game, as in `nethack-3.6`.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// A parameter's value, given or by default, as the CSV files write it.
+    pub fn param(&self, name: &str) -> Option<&str> {
+        self.params.iter().find(|param| same(&param.0, name)).map(|param| param.1.as_str())
+    }
+
+    /// Every outcome; none if the point failed. An item that cannot occur here may be left out.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
+    /// One outcome. Letter case does not count, and a space, `-` and `_` match each other.
+    pub fn outcome(&self, name: &str) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| same(outcome.name(), name))
+    }
+
+    /// Why the point failed, if it did.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+/// What the engines found for one outcome. A figure is `None` where its engine did not run.
+#[derive(Clone, Debug)]
+pub struct Outcome(OutcomeResult);
+
+impl Outcome {
+    /// The outcome's name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The mean of the trials.
+    pub fn mean(&self) -> Option<f64> {
+        self.0.summary.estimate.map(|estimate| estimate.mean)
+    }
+
+    /// The solver's mean.
+    pub fn exact_mean(&self) -> Option<f64> {
+        self.0.summary.exact_mean
+    }
+
+    /// Each value that came up, in rising order, with how often.
+    pub fn counts(&self) -> Option<&[(i32, u64)]> {
+        self.0.counts.as_ref().map(|counts| counts.0.as_slice())
+    }
+
+    /// Each possible value, in rising order, with its chance. At most 1e-12 is cut from the tails.
+    pub fn exact(&self) -> Option<&[(i32, f64)]> {
+        self.0.exact.as_ref().map(|exact| exact.chances.as_slice())
+    }
+
+    /// Whether the trials agree with the exact chances, if there are both.
+    pub fn engines_agree(&self) -> Option<bool> {
+        match self.0.summary.verdict {
+            Verdict::Agrees => Some(true),
+            Verdict::Disagrees => Some(false),
+            Verdict::NotCompared | Verdict::Failed => None,
+        }
+    }
+}

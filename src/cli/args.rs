@@ -1,0 +1,243 @@
+//! The command line's grammar. Help, completions and the man page all come from here.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Limit, Limits};
+use crate::report::Format;
+use crate::report::csv::Dialect;
+use crate::scenario::{self, Method};
+
+/// What are the odds? Simulated and exact probabilities for NetHack and its variants.
+#[derive(Parser)]
+#[command(name = "luckstone", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Threads to use; by default one for each core. The results are the same on any number
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Change a limit: file_size, nesting, points, program_size, passes, values, states or solver_steps
+    #[arg(long = "limit", global = true, value_name = "NAME=N", value_parser = limit)]
+    pub limits: Vec<(Limit, u64)>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  luckstone ask resist monster=Archon effect='scroll of taming'
+  luckstone ask 'rnl(7) == 0' luck=-13..13 game=3.6
+  luckstone init && luckstone run scenarios --format html
+
+Exit codes: 0 done; 1 the engines disagree, or with --strict a claim or a log fails;
+2 bad input, a failed point or a failed write; 130 interrupted.";
+
+impl Cli {
+    /// `base`, with the limits that the flags change.
+    pub fn limits_over(&self, mut base: Limits) -> Limits {
+        self.limits.iter().for_each(|&(limit, value)| base.set(limit, value));
+        base
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run scenario files, or repeat a run from its run.json
+    Run(Run),
+    /// Answer one question in the terminal, with no file
+    Ask(Box<Ask>),
+    /// Find every error in scenario files, and run nothing
+    Check {
+        /// Scenario files, or folders to search for them
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// List the events, the games, or a table of facts
+    List {
+        /// events, games, monsters, effects, weapons, activities, tables, any table's name, or reference
+        #[arg(default_value = "events")]
+        what: String,
+        #[command(flatten)]
+        whose: Whose,
+    },
+    /// Show an event's parameters and outcomes, how games differ, and what is held fixed
+    Show {
+        /// The event's name
+        event: String,
+        #[command(flatten)]
+        whose: Whose,
+        /// Print the rule's text instead
+        #[arg(long)]
+        rule: bool,
+    },
+    /// Write the example scenarios to a folder; no file is overwritten
+    Init {
+        /// Where to put them
+        #[arg(default_value = "scenarios")]
+        folder: PathBuf,
+    },
+    /// Print the JSON Schema of scenario files
+    Schema,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Whose {
+    /// The game; by default the latest NetHack
+    #[arg(long)]
+    pub game: Option<String>,
+    /// Your own rule file
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<String>,
+}
+
+/// Flags that override a scenario's keys.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Overrides {
+    /// The seed; by default the scenario's, or a fresh one
+    #[arg(long, value_name = "N", value_parser = |text: &str| scenario::seed(text).map_err(plainly))]
+    pub seed: Option<u64>,
+    /// Trials at each point, such as 1e6
+    #[arg(long, value_name = "N", value_parser = |text: &str| scenario::trials(text).map_err(plainly))]
+    pub trials: Option<u64>,
+    /// Which engines run: both, simulate or exact
+    #[arg(long, value_name = "M", value_parser = |text: &str| Method::read(text).map_err(plainly))]
+    pub method: Option<Method>,
+    /// Write a row for every trial
+    #[arg(long)]
+    pub raw: bool,
+}
+
+#[derive(Args)]
+pub struct Spelling {
+    /// In CSV, put semicolons between cells and commas in numbers
+    #[arg(long)]
+    pub decimal_comma: bool,
+    /// Begin each CSV with a byte-order mark, by which Excel knows UTF-8
+    #[arg(long)]
+    pub bom: bool,
+}
+
+impl Spelling {
+    pub fn over(&self, base: Dialect) -> Dialect {
+        Dialect { decimal_comma: base.decimal_comma || self.decimal_comma, bom: base.bom || self.bom }
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Scenario files, folders to search for them, or run.json files
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Each scenario's results go in a folder of its name under this one
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// Formats to write besides the two CSVs, with commas between
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub format: Vec<Format>,
+    #[command(flatten)]
+    pub spelling: Spelling,
+    /// Skip the scenarios whose results are there and whose inputs are unchanged
+    #[arg(long)]
+    pub resume: bool,
+    /// Exit with 1 if a claim fails or a log does not fit
+    #[arg(long)]
+    pub strict: bool,
+    /// Print only errors and warnings
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    /// An event's name, or an expression such as "2d6 >= 9"
+    #[arg(value_name = "EVENT_OR_EXPRESSION", allow_hyphen_values = true)]
+    pub question: String,
+    /// Parameters, or keys such as game: luck=5, luck=-13..13, source=wand,scroll, 'monster=*'
+    #[arg(value_name = "NAME=VALUE")]
+    pub settings: Vec<String>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// One game, or several with commas between
+    #[arg(long)]
+    pub game: Vec<String>,
+    /// A heading for the answer
+    #[arg(long, allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Your own rule file
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<String>,
+    /// A CSV with a column for each parameter and a row for each point
+    #[arg(long, value_name = "FILE")]
+    pub cases: Option<String>,
+    /// A further outcome: 'rich=gold_piece >= 190'
+    #[arg(long = "outcome", alias = "outcomes", value_name = "NAME=EXPRESSION")]
+    pub outcomes: Vec<String>,
+    /// Keep only the plays in which this holds
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    pub given: Option<String>,
+    /// Play the event N times, and add up each outcome
+    #[arg(long, value_name = "N")]
+    pub repeat: Option<String>,
+    /// Play the event until this holds, and count the tries
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    pub until: Option<String>,
+    /// Where --until gives up
+    #[arg(long, alias = "max_tries", value_name = "N")]
+    pub max_tries: Option<String>,
+    /// Report only these outcomes, with commas between
+    #[arg(long, value_name = "OUTCOME")]
+    pub only: Vec<String>,
+    /// Someone's figure or formula for an outcome's mean: resisted=7.5%
+    #[arg(long = "claim", alias = "claims", value_name = "OUTCOME=CLAIM")]
+    pub claims: Vec<String>,
+    /// A CSV of real play, to test against the rule
+    #[arg(long, value_name = "FILE")]
+    pub observed: Option<String>,
+    /// Simulate until the interval is this narrow: resisted=0.001, or damage=1%
+    #[arg(long, value_name = "OUTCOME=WIDTH")]
+    pub precision: Vec<String>,
+    /// Compare every point with this one: game=3.6
+    #[arg(long, value_name = "NAME=VALUE", allow_hyphen_values = true)]
+    pub baseline: Option<String>,
+    /// A key of a grid: rows=xl, columns=casts, style=percent
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub pivot: Vec<String>,
+    /// Print the answer in this format
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Print CSV with a row for each value, not for each outcome
+    #[arg(long, conflicts_with = "raw")]
+    pub distribution: bool,
+    #[command(flatten)]
+    pub spelling: Spelling,
+    /// Play one trial, and show each draw
+    #[arg(long, conflicts_with_all = ["format", "distribution", "raw"])]
+    pub trace: bool,
+    /// Also save the question as a scenario file
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Exit with 1 if a claim fails or a log does not fit
+    #[arg(long)]
+    pub strict: bool,
+}
+
+fn plainly(error: Diagnostic) -> String {
+    error.one_line()
+}
+
+fn limit(text: &str) -> Result<(Limit, u64), String> {
+    let (name, value) = text.split_once('=').ok_or("write it like passes=10000000")?;
+    let limit =
+        scenario::one_of("a limit", name, &Limit::ALL.map(|limit| (limit.name(), limit))).map_err(plainly)?;
+    Ok((limit, scenario::bounded(limit.name(), value, 1, limit.ceiling().into()).map_err(plainly)? as u64))
+}

@@ -1,0 +1,124 @@
+//! `ask`: one question, answered on standard output.
+
+use std::path::Path;
+
+use super::args::{Ask, Overrides};
+use super::console::{Console, Progress};
+use super::question::scenario_text;
+use super::{CANCEL, Status};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::limits::Limits;
+use crate::report::markup::{self, Markup};
+use crate::report::rows::Sheet;
+use crate::report::{self, Format, Run, Stream, csv, json, raw, terminal, words};
+use crate::scenario::Scenario;
+use crate::store::{self, Files};
+use crate::study::{Settings, Study};
+
+const NAME: &str = "ask";
+
+pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
+    let text = scenario_text(flags, &keys_of(&flags.overrides), false)?;
+    let scenario = Scenario::read(
+        &Source::new("your question", text),
+        &Files::in_folder(Path::new(""), limits),
+        limits,
+    )?;
+    let settings = Settings::of(&scenario, limits.clone())?;
+    let run = Run { name: NAME, scenario: &scenario, settings: &settings };
+    scenario.notices.iter().for_each(|notice| console.note(notice));
+    if let Some(path) = &flags.save {
+        save(flags, path, &settings, console)?;
+    }
+
+    let is_text = flags.format.is_none() && !flags.distribution && !scenario.raw;
+    let progress = Progress::new(NAME, scenario.points(), is_text && scenario.pivot.is_none());
+    let advance = |points| progress.advance(points);
+    let study = Study::new(&scenario, &settings, &CANCEL, &advance);
+    if flags.trace {
+        return Ok(trace(run, &study, console)?);
+    }
+    let stream = stream(flags, run, &study, console)?;
+    let has_spoken = stream.is_some();
+    let digest = report::collect(&study, stream.into_iter().collect())?;
+    progress.clear();
+    console.failures(&digest, |point| words::label(&scenario, point));
+    if !has_spoken && digest.tally.failed_points < digest.tally.points {
+        console.print(&terminal::answer(run, &digest))?;
+    }
+    Ok(Status::of(&digest.tally, flags.strict))
+}
+
+fn keys_of(flags: &Overrides) -> Vec<(&'static str, String)> {
+    let keys = [
+        ("trials", flags.trials.map(|trials| trials.to_string())),
+        ("seed", flags.seed.map(|seed| seed.to_string())),
+        ("method", flags.method.map(|method| method.name().to_owned())),
+        ("raw", flags.raw.then(|| true.to_string())),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+/// The format that the flags ask for; none for plain sentences and tables.
+fn stream<'r>(
+    flags: &Ask,
+    run: Run<'r>,
+    study: &'r Study<'r>,
+    console: &'r Console,
+) -> Result<Option<Box<dyn Stream + 'r>>> {
+    let (dialect, output) = (flags.spelling.over(csv::Dialect::default()), console.data());
+    Ok(Some(match flags.format {
+        None | Some(Format::Csv) if run.scenario.raw => {
+            Box::new(raw::Trials::new(run, study, dialect, output)?)
+        }
+        None | Some(Format::Csv) if flags.distribution => {
+            Box::new(csv::Table::new(run, Sheet::Distribution, dialect, output)?)
+        }
+        Some(_) if run.scenario.raw => {
+            return Err(Diagnostic::new("raw trials come only as CSV").help("leave out `--format`"));
+        }
+        Some(Format::Json) => Box::new(json::Document::new(run, output)?),
+        Some(Format::Xlsx | Format::Html) => {
+            let error = Diagnostic::new("`ask` prints csv, json, wiki or markdown");
+            return Err(error.help(
+                "keep the question with `--save q.toml`, then `luckstone run q.toml --format xlsx,html`",
+            ));
+        }
+        Some(_) if flags.distribution => {
+            return Err(
+                Diagnostic::new("the distribution comes only as CSV or JSON").help("leave out `--format`")
+            );
+        }
+        format if run.scenario.pivot.is_some() => {
+            return Ok(report::pivot_stream(run, format, dialect, output));
+        }
+        Some(Format::Csv) => Box::new(csv::Table::new(run, Sheet::Summary, dialect, output)?),
+        Some(Format::Wiki) => Box::new(markup::Summary::new(run, Markup::Wiki, output)?),
+        Some(Format::Markdown) => Box::new(markup::Summary::new(run, Markup::Markdown, output)?),
+        None => return Ok(None),
+    }))
+}
+
+/// The saved scenario has this run's seed, so that running it gives this answer.
+fn save(flags: &Ask, path: &Path, settings: &Settings, console: &Console) -> Result<()> {
+    let keys = keys_of(&Overrides { seed: Some(settings.seed), ..flags.overrides });
+    let is_elsewhere = path.parent().is_some_and(|folder| !matches!(folder.to_str(), Some("" | ".")));
+    if !store::create_new(path, scenario_text(flags, &keys, is_elsewhere)?.as_bytes())? {
+        return Err(
+            Diagnostic::new(format!("{} exists already", path.display())).help("save under another name")
+        );
+    }
+    console.note(&format!("saved as {}", path.display()));
+    Ok(())
+}
+
+fn trace(run: Run, study: &Study, console: &Console) -> Result<Status> {
+    let point = run.scenario.each_point().next().filter(|_| run.scenario.points() == 1);
+    let point = point.ok_or_else(|| {
+        Diagnostic::new("`--trace` plays one point, and this is a sweep")
+            .help("give one game, and each parameter one value")
+    })?;
+    let trace = study.trace(&study.prepare(&point)?);
+    console.print(&terminal::trace(run, &trace))?;
+    trace.end.map(|_| Status::Done)
+}

@@ -1,0 +1,90 @@
+//! One scenario made ready to run: its files, with the flags laid over its keys.
+
+use std::path::Path;
+
+use super::args::{Cli, Overrides};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::Limits;
+use crate::report::batch::Outline;
+use crate::report::{Options, Run};
+use crate::scenario::Scenario;
+use crate::store::{Files, Input, Record};
+use crate::study::Settings;
+
+pub struct Job {
+    name: String,
+    file: String,
+    files: Files,
+    pub scenario: Scenario,
+    pub settings: Settings,
+    /// Whether nobody chose the seed.
+    pub is_fresh_seed: bool,
+}
+
+impl Job {
+    /// A flag wins over the record of an earlier run, and that over the scenario.
+    pub fn load(input: &Input, cli: &Cli, flags: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let record = input.record.as_ref();
+        let limits = cli.limits_over(record.map_or_else(Limits::default, |record| record.limits.clone()));
+        let (files, file) = match record {
+            Some(record) => (Files::from_texts(record.inputs.clone()), record.file.clone()),
+            None => {
+                let file = input.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                (Files::in_folder(input.path.parent().unwrap_or(Path::new("")), &limits), file)
+            }
+        };
+        let mut scenario = Scenario::read(&files.open(&file)?, &files, &limits)?;
+        if let Some(record) = record {
+            (scenario.seed, scenario.trials, scenario.method, scenario.raw) =
+                (Some(record.seed), Some(record.trials), Some(record.method), record.raw);
+            if record.version != Record::VERSION {
+                scenario.notices.push(format!(
+                    "luckstone {} made this run; another version may draw differently",
+                    record.version
+                ));
+            }
+        }
+        flags.apply(&mut scenario);
+        let (settings, is_fresh_seed) = (Settings::of(&scenario, limits)?, scenario.seed.is_none());
+        Ok(Self { name: input.name.clone(), file, files, scenario, settings, is_fresh_seed })
+    }
+
+    pub fn run(&self) -> Run<'_> {
+        Run { name: &self.name, scenario: &self.scenario, settings: &self.settings }
+    }
+
+    pub fn record(&self, options: &Options, outline: Outline) -> Record {
+        let Settings { trials, seed, method, limits } = self.settings.clone();
+        Record {
+            format: Record::FORMAT,
+            version: Record::VERSION.to_owned(),
+            name: self.name.clone(),
+            seed,
+            trials,
+            method,
+            raw: self.scenario.raw,
+            limits,
+            output: options.clone(),
+            file: self.file.clone(),
+            inputs: self.files.texts(),
+            results: Vec::new(),
+            outline,
+        }
+    }
+
+    /// Whether running this job would only repeat the recorded run. A fresh seed matches any.
+    pub fn repeats(&self, earlier: &Record, options: &Options) -> bool {
+        let now = self.record(options, earlier.outline.clone());
+        let seed = if self.is_fresh_seed { earlier.seed } else { now.seed };
+        *earlier == Record { seed, results: earlier.results.clone(), ..now }
+    }
+}
+
+impl Overrides {
+    pub fn apply(&self, scenario: &mut Scenario) {
+        scenario.seed = self.seed.or(scenario.seed);
+        scenario.trials = self.trials.or(scenario.trials);
+        scenario.method = self.method.or(scenario.method);
+        scenario.raw |= self.raw;
+    }
+}

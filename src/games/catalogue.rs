@@ -1,0 +1,118 @@
+//! What the games have and how they differ, read from the rule files and their `##` comments.
+
+use std::sync::Arc;
+
+use super::{Game, Games};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::ast::{Change, Name};
+use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
+use crate::limits::Limits;
+use crate::text::names::{fold, listed, suggest};
+
+const HELD_FIXED: &str = "Held fixed:";
+const EXAMPLE: &str = "Example:";
+
+/// A built-in event in a built-in game, if the game has it.
+pub fn built_in(game: &Game, event: &str) -> Option<Question> {
+    let book = game.built_in_rules().ok().filter(|_| game.is_built_in())?;
+    let event = book.events().find(|known| known.item.name.key == fold(event))?;
+    lang::of_event(&book, event, Extras::default(), &Limits::default()).ok()
+}
+
+/// Each built-in event, by name, as the latest vanilla game or else the first variant has it.
+pub fn events(games: &Games) -> Result<Vec<(Arc<Game>, Question)>> {
+    let mut found: Vec<(Arc<Game>, Question)> = Vec::new();
+    for game in [games.default_game()?].iter().chain(games.all()) {
+        for event in game.built_in_rules()?.events() {
+            if found.iter().all(|known| known.1.signature.name() != event.item.name.text) {
+                found.extend(
+                    built_in(game, &event.item.name.key).map(|question| (Arc::clone(game), question)),
+                );
+            }
+        }
+    }
+    found.sort_by(|a, b| a.1.signature.name().cmp(b.1.signature.name()));
+    Ok(found)
+}
+
+/// The built-in games whose version of an event passes a test, as a list for a message.
+pub fn games_where(games: &Games, event: &str, test: impl Fn(&Signature) -> bool) -> Option<String> {
+    let passes = |game: &&Arc<Game>| built_in(game, event).is_some_and(|question| test(&question.signature));
+    let names: Vec<&str> = games.all().iter().filter(passes).map(|game| game.name()).collect();
+    (!names.is_empty()).then(|| listed(names))
+}
+
+/// The event that a user named, or why this game does not have it.
+pub fn find_event<'b>(
+    games: &Games,
+    game: &Game,
+    book: &'b Rulebook,
+    name: &Name,
+) -> Result<&'b Arc<Definition>> {
+    if let Some(event) = book.find(Space::Event, name).filter(|_| book.offers(name)) {
+        return Ok(event);
+    }
+    Err(match games_where(games, &name.key, |_| true) {
+        Some(others) => {
+            let error =
+                format!("`{}` has not been checked for {}, or does not exist there", name.text, game.name());
+            Diagnostic::new(error).help(format!("the games that have it are {others}"))
+        }
+        None => {
+            let everywhere = events(games)?;
+            let known =
+                everywhere.iter().map(|event| event.1.signature.name()).chain(book.names(Space::Event));
+            Diagnostic::new(format!("there is no event \"{}\"", name.text)).help(
+                suggest(&name.text, known).unwrap_or_else(|| "`luckstone list` shows the events".into()),
+            )
+        }
+    }
+    .at(&name.span))
+}
+
+/// An event's documentation, in its parts.
+#[derive(Default)]
+pub struct About {
+    pub question: String,
+    pub held_fixed: String,
+    /// The arguments of an `ask` that runs.
+    pub example: String,
+}
+
+pub fn about(signature: &Signature) -> About {
+    let mut about = About::default();
+    for paragraph in signature.event.layers()[0].item.doc.split("\n\n").map(one_line) {
+        if let Some(held_fixed) = paragraph.strip_prefix(HELD_FIXED) {
+            held_fixed.trim().clone_into(&mut about.held_fixed);
+        } else if let Some(example) = paragraph.strip_prefix(EXAMPLE) {
+            example.trim().clone_into(&mut about.example);
+        } else {
+            about.question = format!("{} {paragraph}", about.question).trim().to_owned();
+        }
+    }
+    about
+}
+
+pub fn one_line(doc: &str) -> String {
+    doc.replace('\n', " ")
+}
+
+/// How `game` changes the event from its base: what its overrides of anything that the event
+/// uses say of themselves.
+pub fn changes(signature: &Signature, game: &Game) -> Vec<String> {
+    let used = [&signature.event].into_iter().chain(&signature.reached).flat_map(|used| used.layers());
+    let mut changes: Vec<String> = Vec::new();
+    for definition in used.filter(|used| used.game == game.name() && used.item.change != Change::New) {
+        let item = &definition.item;
+        let said = one_line(item.doc.split("\n\n").next().unwrap_or_default());
+        let change = match (said.is_empty(), game.is_built_in()) {
+            (false, _) => said,
+            (true, false) => format!("`{}` is changed.", item.name.text),
+            (true, true) => continue,
+        };
+        if !changes.contains(&change) {
+            changes.push(change);
+        }
+    }
+    changes
+}

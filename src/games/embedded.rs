@@ -1,0 +1,30 @@
+//! The rule files and tables inside the binary.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::text::{Load, beside};
+
+/// The folders whose files each declare a game, in the order in which games are listed.
+const GAME_FOLDERS: [&str; 2] = ["vanilla/", "variants/"];
+
+#[derive(rust_embed::Embed)]
+#[folder = "src/games/rules"]
+pub struct Embedded;
+
+fn source(path: &str) -> Option<Arc<Source>> {
+    let file = Embedded::get(path)?;
+    Some(Source::built_in(path, String::from_utf8_lossy(&file.data).replace('\r', "")))
+}
+
+pub fn game_files() -> impl Iterator<Item = Arc<Source>> {
+    let in_folder = |folder: &'static str| Embedded::iter().filter(move |path| path.starts_with(folder));
+    GAME_FOLDERS.into_iter().flat_map(in_folder).filter_map(|path| source(&path))
+}
+
+impl Load for Embedded {
+    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>> {
+        let path = beside(&from.name, path);
+        source(&path).ok_or_else(|| Diagnostic::new(format!("there is no built-in file {path}")))
+    }
+}

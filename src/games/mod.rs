@@ -1,0 +1,183 @@
+//! The games: those embedded in the binary, and any that a user's rule files declare.
+
+pub mod catalogue;
+mod embedded;
+
+use std::sync::{Arc, OnceLock};
+
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::lang::ast::{self, Entry};
+use crate::lang::{Rulebook, parse};
+use crate::limits::{Limit, Limits};
+use crate::text::Load;
+use crate::text::names::{advise, fold};
+use embedded::Embedded;
+
+#[derive(Debug)]
+pub struct Game {
+    declared: ast::Game,
+    pub base: Option<Arc<Game>>,
+    /// A built-in game's rules, once they are needed.
+    book: OnceLock<Result<Arc<Rulebook>>>,
+}
+
+impl Game {
+    /// The name that results use.
+    pub fn name(&self) -> &str {
+        &self.declared.name.text
+    }
+
+    /// The name as players write it.
+    pub fn title(&self) -> &str {
+        self.declared.title.as_deref().unwrap_or(self.name())
+    }
+
+    pub fn version(&self) -> &str {
+        self.declared.version.as_deref().unwrap_or_default()
+    }
+
+    pub fn doc(&self) -> &str {
+        &self.declared.doc
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.declared.name.span.source.built_in
+    }
+
+    /// This game, then its base, and so on.
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |game| game.base.as_deref())
+    }
+
+    /// The rules of the nearest built-in game in its lineage.
+    pub fn built_in_rules(&self) -> Result<Arc<Rulebook>> {
+        let inherited =
+            || self.base.as_ref().map_or_else(|| Ok(Arc::default()), |base| base.built_in_rules());
+        if !self.is_built_in() {
+            return inherited();
+        }
+        let build = || {
+            let mut book = Rulebook::clone(&*inherited()?);
+            book.apply(&self.declared.entries, self.name(), &Embedded, &Limits::default())?;
+            Ok(Arc::new(book))
+        };
+        self.book.get_or_init(build).clone()
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        let names =
+            [self.name(), self.title()].into_iter().chain(self.declared.aliases.iter().map(String::as_str));
+        names.map(spelling).any(|known| known == spelling(name))
+    }
+}
+
+/// A game's name without what players vary: case, spaces, apostrophes, a leading "NetHack" or "v".
+fn spelling(name: &str) -> String {
+    let bare: String =
+        fold(name).replace(',', ".").chars().filter(|&c| c.is_alphanumeric() || c == '.').collect();
+    let bare = bare.strip_prefix("nethack").filter(|rest| !rest.is_empty()).unwrap_or(&bare);
+    bare.strip_prefix('v')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(bare)
+        .to_owned()
+}
+
+/// Every game in reach of one scenario, and the user's definitions that hold in all of them.
+#[derive(Clone, Default)]
+pub struct Games {
+    list: Vec<Arc<Game>>,
+    own_files: Vec<(Arc<Source>, Arc<[Entry]>)>,
+}
+
+impl Games {
+    pub fn built_in() -> Result<Self> {
+        static GAMES: OnceLock<Result<Games>> = OnceLock::new();
+        let read = || {
+            let files = embedded::game_files().map(|source| parse::file(&source, &Limits::default()));
+            let mut games = Self::default();
+            games.declare(
+                files.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|file| file.games).collect(),
+            )?;
+            Ok(games)
+        };
+        GAMES.get_or_init(read).clone()
+    }
+
+    /// The built-in games, with what these rule files add.
+    pub fn with_rules(sources: &[Arc<Source>], limits: &Limits) -> Result<Self> {
+        let (mut games, mut declared) = (Self::built_in()?, Vec::new());
+        for source in sources {
+            if games.own_files.iter().all(|known| known.0.name != source.name) {
+                let file = parse::file(source, limits)?;
+                declared.extend(file.games);
+                games.own_files.push((Arc::clone(source), file.entries.into()));
+            }
+        }
+        if let Some(game) = declared.get(limits.get(Limit::Nesting) as usize) {
+            return Err(limits.exceeded(Limit::Nesting).about("too many games").at(&game.name.span));
+        }
+        if let Some(orphan) = declared.iter().find(|game| game.base.is_none()) {
+            let error = orphan.name.span.error("this game does not name its base");
+            return Err(error.help(format!("write `game {} extends \"5.0\" {{`", orphan.name.text)));
+        }
+        games.declare(declared)?;
+        Ok(games)
+    }
+
+    /// Adds games, each after its base. A user's game hides a built-in one of the same name.
+    fn declare(&mut self, mut waiting: Vec<ast::Game>) -> Result<()> {
+        while !waiting.is_empty() {
+            let is_ready =
+                |game: &ast::Game| game.base.as_ref().is_none_or(|base| self.find(&base.text).is_ok());
+            let declared = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
+            let find = |base: &ast::Name| self.find(&base.text).map_err(|error| error.at(&base.span));
+            let base = declared.base.as_ref().map(find).transpose()?;
+            if self.list.iter().any(|known| !known.is_built_in() && known.is_called(&declared.name.text)) {
+                return Err(declared.name.span.error("this game is declared twice").help("rename one"));
+            }
+            self.list.push(Arc::new(Game { declared, base, book: OnceLock::new() }));
+        }
+        Ok(())
+    }
+
+    pub fn all(&self) -> &[Arc<Game>] {
+        &self.list
+    }
+
+    pub fn default_game(&self) -> Result<Arc<Game>> {
+        let default = self.list.iter().find(|game| game.declared.is_default && game.is_built_in());
+        default.cloned().ok_or_else(|| Diagnostic::new("no game is the default").help("name one with `game`"))
+    }
+
+    pub fn find(&self, name: &str) -> Result<Arc<Game>> {
+        if let Some(game) = self.list.iter().rfind(|game| game.is_called(name)) {
+            return Ok(Arc::clone(game));
+        }
+        let error = Diagnostic::new(format!("there is no game \"{name}\""));
+        let was_called =
+            |game: &&Arc<Game>| game.declared.formerly.iter().any(|old| spelling(old) == spelling(name));
+        Err(match self.list.iter().find(was_called) {
+            Some(game) => {
+                error.help(format!("{name} was released as {}: write \"{}\"", game.title(), game.name()))
+            }
+            None => error.help_if(advise(name, self.list.iter().map(|game| game.name()))),
+        })
+    }
+
+    /// A game's rules: the built-in ones, the user's files, then the user's own games in its lineage.
+    pub fn rules(&self, game: &Game, files: &dyn Load, limits: &Limits) -> Result<Arc<Rulebook>> {
+        let mut book = game.built_in_rules()?;
+        for (source, entries) in &self.own_files {
+            let book = Arc::make_mut(&mut book);
+            if book.note_file(source) {
+                book.apply(entries, "", files, limits)?;
+            }
+        }
+        let own_games: Vec<_> = game.lineage().take_while(|game| !game.is_built_in()).collect();
+        for game in own_games.into_iter().rev() {
+            Arc::make_mut(&mut book).apply(&game.declared.entries, game.name(), files, limits)?;
+        }
+        crate::lang::check_own_rules(&book, limits)?;
+        Ok(book)
+    }
+}

@@ -1,0 +1,116 @@
+//! What can go wrong while a program runs, and where.
+
+use super::{NESTED_PASSES, Program};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{Limit, Limits};
+
+/// The place in a rule that an operation came from.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub span: Span,
+    /// The message of a [`super::Stmt::Fail`].
+    pub label: Option<String>,
+}
+
+/// A position in [`Program::sites`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SiteId(pub u32);
+
+impl SiteId {
+    pub const NOWHERE: Self = Self(u32::MAX);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Overflow,
+    ZeroDivisor,
+    NoSides,
+    NegativeDice,
+    TooManyDice,
+    TooManyPasses,
+    Raised,
+}
+
+impl FaultKind {
+    pub fn at(self, site: SiteId) -> Halt {
+        Halt::Fault(Fault { kind: self, site })
+    }
+
+    /// What is wrong with rolling these dice, if anything. No dice at all need no sides.
+    pub fn of_dice(count: i32, sides: i32, most_dice: u64) -> Option<Self> {
+        match u64::try_from(count) {
+            Err(_) => Some(Self::NegativeDice),
+            Ok(0) => None,
+            Ok(_) if sides < 1 => Some(Self::NoSides),
+            Ok(count) => (count > most_dice).then_some(Self::TooManyDice),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub site: SiteId,
+}
+
+/// Why an engine gave no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The rule is at fault.
+    Fault(Fault),
+    /// The rule may be sound, but the job is over this limit.
+    TooBig(Limit),
+    /// The scenario's `given` can never hold.
+    NeverKept,
+    /// The scenario's `until` can never hold.
+    NeverDone,
+    Cancelled,
+}
+
+impl Halt {
+    pub fn explain(self, program: &Program, limits: &Limits) -> Diagnostic {
+        let Fault { kind, site } = match self {
+            Self::Fault(fault) => fault,
+            Self::TooBig(limit) => return limits.exceeded(limit),
+            Self::NeverKept => {
+                return Diagnostic::new("never: the `given` condition cannot hold").help("loosen it");
+            }
+            Self::NeverDone => {
+                return Diagnostic::new(
+                    "never: the `until` condition cannot hold, so there is no number of tries",
+                )
+                .help("loosen it, or set `max_tries`");
+            }
+            Self::Cancelled => return Diagnostic::new("interrupted"),
+        };
+        let site = program.sites.get(site.0 as usize);
+        let error = match kind {
+            FaultKind::Overflow => Diagnostic::new("overflow: the result does not fit in 32 bits")
+                .help("values must stay within -2147483648..2147483647; divide sooner, or cap them"),
+            FaultKind::ZeroDivisor => {
+                Diagnostic::new("division by zero").help("test the divisor with `if` first")
+            }
+            FaultKind::NoSides => {
+                Diagnostic::new("a die with no sides").help("rn2, rnd, rn1 and d need at least 1 side")
+            }
+            FaultKind::NegativeDice => {
+                Diagnostic::new("a negative number of dice").help("use `max(0, n)` for the number")
+            }
+            FaultKind::TooManyDice => {
+                limits.exceeded(Limit::Passes).about("too many dice, each of which is a pass")
+            }
+            FaultKind::TooManyPasses => {
+                limits.exceeded(Limit::Passes).about("this loop runs too long, or never ends").help(format!(
+                    "see that its condition can change; nested loops share {NESTED_PASSES} times the limit"
+                ))
+            }
+            FaultKind::Raised => {
+                Diagnostic::new(site.and_then(|site| site.label.clone()).unwrap_or_default())
+            }
+        };
+        match site {
+            Some(site) => error.at(&site.span),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The one small language that both engines run.
+//!
+//! A [`Program`] is a rule for one point of a sweep, with its parameters folded in and its
+//! functions inlined. All that is left is integer arithmetic, dice, branches and loops.
+
+mod fault;
+pub mod flow;
+mod op;
+mod plays;
+
+pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
+pub use op::Op;
+pub use plays::Plays;
+
+/// All the loops of one trial together may make this many times the limit on passes.
+pub const NESTED_PASSES: u64 = 20;
+
+/// A variable, by number. It is always set before it is read.
+pub type Var = usize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Const(i32),
+    Var(Var),
+    Binary {
+        op: Op,
+        left: Box<Expr>,
+        right: Box<Expr>,
+        site: SiteId,
+    },
+    /// The sum of `count` dice, each uniform on `sides` values from `lowest` (0 or 1) up.
+    Dice {
+        count: Box<Expr>,
+        sides: Box<Expr>,
+        lowest: i32,
+        site: SiteId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stmt {
+    Set(Var, Expr),
+    If(Expr, Vec<Stmt>, Vec<Stmt>),
+    /// Repeats its body until a [`Stmt::Leave`] in it. A `counted` loop is sure to end.
+    Loop {
+        body: Vec<Stmt>,
+        counted: bool,
+        site: SiteId,
+    },
+    /// Ends the loop if the condition holds. It stands directly in the loop's body, never deeper.
+    Leave(Expr),
+    /// An error that the rule itself raises; the site's label is the message.
+    Fail(SiteId),
+}
+
+/// A variable that is reported.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub name: String,
+    pub var: Var,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub body: Vec<Stmt>,
+    /// How many variables there are.
+    pub vars: usize,
+    pub outputs: Vec<Output>,
+    /// If there is one, only the trials that leave this variable at 1 count.
+    pub keep: Option<Var>,
+    pub sites: Vec<Site>,
+}
+
+impl Program {
+    /// The variables that are read when the body has run.
+    pub fn results(&self) -> impl Iterator<Item = Var> {
+        self.outputs.iter().map(|output| output.var).chain(self.keep)
+    }
+}
+
+impl Expr {
+    pub fn binary(op: Op, left: Self, right: Self, site: SiteId) -> Self {
+        Self::Binary { op, left: Box::new(left), right: Box::new(right), site }
+    }
+
+    /// An operation that cannot fail, and so needs no site.
+    pub fn safe(op: Op, left: Self, right: Self) -> Self {
+        debug_assert!(!op.can_fail());
+        Self::binary(op, left, right, SiteId::NOWHERE)
+    }
+
+    /// Visits this expression and every part of it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        if let Self::Binary { left, right, .. } | Self::Dice { count: left, sides: right, .. } = self {
+            left.walk(visit);
+            right.walk(visit);
+        }
+    }
+
+    /// Visits every variable that is read.
+    pub fn reads(&self, visit: &mut impl FnMut(Var)) {
+        self.walk(&mut |part| {
+            if let Self::Var(var) = part {
+                visit(*var);
+            }
+        });
+    }
+
+    fn any(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= test(part));
+        found
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.any(|part| *part == Self::Var(var))
+    }
+
+    pub fn draws(&self) -> bool {
+        self.any(|part| matches!(part, Self::Dice { .. }))
+    }
+
+    /// Whether working it out could end in a fault. If unsure, says yes.
+    pub fn can_fail(&self) -> bool {
+        self.any(|part| match part {
+            Self::Binary { op, .. } => op.can_fail(),
+            Self::Dice { count, sides, .. } => {
+                !matches!((&**count, &**sides), (Self::Const(1), Self::Const(1..)))
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether its value is sure to be 0 or 1.
+    pub fn is_truth(&self) -> bool {
+        match self {
+            Self::Const(value) => matches!(value, 0 | 1),
+            Self::Binary { op: Op::Min | Op::Max, left, right, .. } => left.is_truth() && right.is_truth(),
+            Self::Binary { op, .. } => op.compares(),
+            _ => false,
+        }
+    }
+
+    /// 1 where the value is not 0, else 0.
+    pub fn truth(self) -> Self {
+        match self {
+            Self::Const(value) => Self::Const((value != 0).into()),
+            truth if truth.is_truth() => truth,
+            other => Self::safe(Op::Ne, other, Self::Const(0)),
+        }
+    }
+
+    /// 1 where the value is 0, else 0.
+    pub fn not(self) -> Self {
+        match self {
+            Self::Const(value) => Self::Const((value == 0).into()),
+            Self::Binary { op, left, right, site } if op.compares() => {
+                Self::Binary { op: op.negated(), left, right, site }
+            }
+            other => Self::safe(Op::Eq, other, Self::Const(0)),
+        }
+    }
+}
+
+impl Stmt {
+    /// Visits this statement and every one inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let (first, second): (&[Self], &[Self]) = match self {
+            Self::If(_, then, otherwise) => (then, otherwise),
+            Self::Loop { body, .. } => (body, &[]),
+            _ => return,
+        };
+        first.iter().chain(second).for_each(|inner| inner.walk(visit));
+    }
+
+    /// The statement's own expression, not those of statements inside it.
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Set(_, expr) | Self::If(expr, ..) | Self::Leave(expr) => Some(expr),
+            Self::Loop { .. } | Self::Fail(_) => None,
+        }
+    }
+}
+
+/// Visits every variable that `block` may set.
+pub fn assigned(block: &[Stmt], visit: &mut impl FnMut(Var)) {
+    for stmt in block {
+        stmt.walk(&mut |stmt| {
+            if let Stmt::Set(var, _) = stmt {
+                visit(*var);
+            }
+        });
+    }
+}

@@ -1,0 +1,159 @@
+//! Kits: each choice becomes a tree of two-way draws, with the code for an item at each leaf.
+
+use super::Lowerer;
+use super::value::{Binding, Scope, Value};
+use crate::diagnostic::{Result, Span};
+use crate::ir::Expr::Const;
+use crate::ir::{Expr, Op};
+use crate::lang::ast::{self, Chance, Kit, Name, Quantity};
+
+/// What to do with an item: it gets the item, how many, and where the item is named.
+pub type Receive<'r, 'a> = dyn FnMut(&mut Lowerer<'a>, Value<'a>, Expr, &Span) -> Result<()> + 'r;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn roll_kit(
+        &mut self,
+        kit: &'a Kit,
+        scope: &mut Scope<'a>,
+        receive: &mut Receive<'_, 'a>,
+    ) -> Result<()> {
+        match kit {
+            Kit::One(item) => {
+                let value = self.named(item, scope)?;
+                self.unpack(value, &item.span, receive)
+            }
+            Kit::All(parts) => parts.iter().try_for_each(|part| self.roll_kit(part, scope, receive)),
+            Kit::OneOf(options, span) => {
+                let weights = self.weights(options, span, scope)?;
+                self.pick(&weights, span, &mut |this, picked| match options.get(picked) {
+                    Some((_, option)) => this.roll_kit(option, scope, receive),
+                    None => Ok(()),
+                })
+            }
+            Kit::Times(quantity, contents) => {
+                let times = self.quantity(quantity, scope)?;
+                let times = self.code.name(times);
+                self.roll_kit(contents, scope, &mut |this, item, count, span| {
+                    let count = this.binary(Op::Mul, times.clone(), count, span);
+                    receive(this, item, count, span)
+                })
+            }
+            Kit::Any { row, table, condition, weight } => {
+                let rows = self.elements(table, scope)?;
+                let weigh = |candidate: &Value<'a>| {
+                    self.weigh((row, candidate.clone()), condition.as_ref(), weight, scope)
+                };
+                let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;
+                let weights: Vec<_> = weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect();
+                if weights.is_empty() || weights.iter().map(|entry| entry.1).sum::<i64>() > i32::MAX.into() {
+                    let error = weight.span.error("these weights cannot be drawn by");
+                    return Err(error.help("they must add up to between 1 and 2147483647"));
+                }
+                self.pick(&weights, &table.span, &mut |this, picked| {
+                    this.unpack(rows[picked].clone(), &table.span, receive)
+                })
+            }
+        }
+    }
+
+    fn unpack(&mut self, value: Value<'a>, span: &Span, receive: &mut Receive<'_, 'a>) -> Result<()> {
+        self.nested(span, |this| match value {
+            Value::Nothing => Ok(()),
+            Value::Kit(kit, set) => this.roll_kit(kit, &mut Scope::of(set), receive),
+            item => receive(this, item, Const(1), span),
+        })
+    }
+
+    fn quantity(&mut self, quantity: &'a Quantity, scope: &mut Scope<'a>) -> Result<Expr> {
+        match quantity {
+            Quantity::Exactly(number) => self.int(number, scope),
+            Quantity::Between(low, high, span) => {
+                let sides = Const(high.saturating_sub(*low).saturating_add(1));
+                let die = self.dice(Const(1), sides, 0, span);
+                Ok(self.binary(Op::Add, die, Const(*low), span))
+            }
+        }
+    }
+
+    fn weigh(
+        &mut self,
+        (name, row): (&'a Name, Value<'a>),
+        condition: Option<&'a ast::Expr>,
+        weight: &'a ast::Expr,
+        scope: &mut Scope<'a>,
+    ) -> Result<i64> {
+        scope.bind(name, Binding::Fixed(row));
+        let mut constant = |expr: &'a ast::Expr| self.expr(expr, scope)?.into_constant(&expr.span);
+        let counts = condition.map(&mut constant).transpose()? != Some(0);
+        let found = if counts { constant(weight)? } else { 0 };
+        scope.locals.pop();
+        if found < 0 {
+            return Err(weight.span.error("a weight cannot be negative").help("use `max(0, ...)`"));
+        }
+        Ok(found.into())
+    }
+
+    /// Each option's position and weight over a common denominator, then what is left over.
+    fn weights(
+        &mut self,
+        options: &'a [(Option<Chance>, Kit)],
+        span: &Span,
+        scope: &mut Scope<'a>,
+    ) -> Result<Vec<(usize, i64)>> {
+        let unsound = |what: &str| span.error(format!("these chances {what}")).help("correct the fractions");
+        let mut fractions = Vec::new();
+        let mut whole = 1;
+        for (chance, _) in options {
+            let (numerator, denominator) = match chance {
+                Some(Chance { numerator, denominator: below }) => {
+                    (i64::from(*numerator), i64::from(self.expr(below, scope)?.into_constant(&below.span)?))
+                }
+                None => (1, options.len() as i64),
+            };
+            if !(0..=denominator).contains(&numerator) || denominator == 0 {
+                return Err(unsound("must each lie between 0 and 1"));
+            }
+            whole = whole / gcd(whole, denominator) * denominator;
+            if whole > i32::MAX.into() {
+                return Err(unsound("need a common denominator that is too large"));
+            }
+            fractions.push((numerator, denominator));
+        }
+        let mut weights: Vec<i64> = fractions.iter().map(|(above, below)| whole / below * above).collect();
+        let left_over = whole - weights.iter().sum::<i64>();
+        if left_over < 0 {
+            return Err(unsound("add up to more than 1"));
+        }
+        weights.push(left_over);
+        Ok(weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect())
+    }
+
+    /// Draws one of the positions by weight, halving the weight as nearly as it can at each step.
+    fn pick(
+        &mut self,
+        weights: &[(usize, i64)],
+        span: &Span,
+        picked: &mut dyn FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<()> {
+        if let [(only, _)] = weights {
+            return picked(self, *only);
+        }
+        let total: i64 = weights.iter().map(|entry| entry.1).sum();
+        let (mut split, mut lower) = (1, weights[0].1);
+        while split + 1 < weights.len() && 2 * lower + weights[split].1 < total {
+            lower += weights[split].1;
+            split += 1;
+        }
+        let common = gcd(lower, total);
+        let die = self.dice(Const(1), Const((total / common) as i32), 0, span);
+        let in_lower = Expr::safe(Op::Lt, die, Const((lower / common) as i32));
+        let (low, high) = weights.split_at(split);
+        self.branch(in_lower, |this, lower| {
+            this.nested(span, |this| this.pick(if lower { low } else { high }, span, picked))
+        })
+    }
+}
+
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

@@ -1,0 +1,211 @@
+//! Expressions, with C's precedence.
+//!
+//! ```text
+//! expr    = binary ["?" expr ":" expr]
+//! binary  = unary {OPERATOR unary | "in" "[" pattern,* "]"}
+//! unary   = {"-" | "+" | "!"} primary {"." NAME | "[" expr "]"}
+//! primary = INT | DICE | WORD | "true" | "false" | NAME ["(" expr,* ")"] | "param" "." NAME
+//!         | "(" expr ")" | "[" expr,* "]" | "play" NAME "(" (NAME ":" expr),* ")" | match
+//! match   = "match" expr "{" {(pattern,+ | "else") "=>" ARM} "}"
+//! pattern = binary | [binary] ".." [binary]
+//! ```
+
+use super::Parser;
+use crate::diagnostic::{Result, Span};
+use crate::ir::Op;
+use crate::lang::ast::{Expr, ExprKind, Match, Pattern};
+use crate::lang::lex::Kind;
+
+#[derive(Clone, Copy)]
+enum Infix {
+    Op(Op),
+    And,
+    Or,
+    In,
+}
+
+fn infix(spelling: &str) -> Option<(u8, Infix)> {
+    Some(match spelling {
+        "||" => (1, Infix::Or),
+        "&&" => (2, Infix::And),
+        "==" => (3, Infix::Op(Op::Eq)),
+        "!=" => (3, Infix::Op(Op::Ne)),
+        "in" => (4, Infix::In),
+        "<" => (4, Infix::Op(Op::Lt)),
+        "<=" => (4, Infix::Op(Op::Le)),
+        ">" => (4, Infix::Op(Op::Gt)),
+        ">=" => (4, Infix::Op(Op::Ge)),
+        "+" => (5, Infix::Op(Op::Add)),
+        "-" => (5, Infix::Op(Op::Sub)),
+        "*" => (6, Infix::Op(Op::Mul)),
+        "/" => (6, Infix::Op(Op::Div)),
+        "%" => (6, Infix::Op(Op::Rem)),
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub(super) fn expr(&mut self) -> Result<Expr> {
+        self.nested(|parser| {
+            let condition = parser.binary(0)?;
+            if !parser.eat("?") {
+                return Ok(condition);
+            }
+            parser.skip_breaks();
+            let then = parser.expr()?;
+            parser.skip_breaks();
+            parser.expect(":")?;
+            parser.skip_breaks();
+            let (start, otherwise) = (condition.span.clone(), parser.expr()?);
+            Ok(parser.node(&start, ExprKind::Choose(condition.into(), then.into(), otherwise.into())))
+        })
+    }
+
+    /// Operators that bind tighter than `floor`. Each one deepens the tree, so each counts.
+    fn binary(&mut self, floor: u8) -> Result<Expr> {
+        let depth = self.depth;
+        let start = self.peek().span.clone();
+        let mut left = self.unary()?;
+        while let Some((level, infix)) = infix(self.spelling(0)).filter(|found| found.0 > floor) {
+            self.bump();
+            self.skip_breaks();
+            self.deepen()?;
+            let kind = match infix {
+                Infix::Op(op) => ExprKind::Binary(op, left.into(), self.binary(level)?.into()),
+                Infix::And => ExprKind::And(left.into(), self.binary(level)?.into()),
+                Infix::Or => ExprKind::Or(left.into(), self.binary(level)?.into()),
+                Infix::In => {
+                    self.expect("[")?;
+                    ExprKind::In(left.into(), self.until("]", Self::pattern)?)
+                }
+            };
+            left = self.node(&start, kind);
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Result<Expr> {
+        let start = self.peek().span.clone();
+        let kind = if self.sees("-") && matches!(self.ahead(1).kind, Kind::Int(_)) {
+            ExprKind::Int(self.int()?)
+        } else if self.eat("-") {
+            ExprKind::Negate(self.nested(Self::unary)?.into())
+        } else if self.eat("!") {
+            ExprKind::Not(self.nested(Self::unary)?.into())
+        } else if self.eat("+") {
+            return self.nested(Self::unary);
+        } else {
+            return self.postfix();
+        };
+        Ok(self.node(&start, kind))
+    }
+
+    pub(super) fn postfix(&mut self) -> Result<Expr> {
+        let depth = self.depth;
+        let start = self.peek().span.clone();
+        let mut expr = self.primary()?;
+        loop {
+            let adjacent = self.peek().span.start == self.since(&start).end;
+            let kind = if self.eat(".") {
+                ExprKind::Field(expr.into(), self.name()?)
+            } else if adjacent && self.eat("[") {
+                let index = self.expr()?;
+                self.expect("]")?;
+                ExprKind::Index(expr.into(), index.into())
+            } else {
+                self.depth = depth;
+                return Ok(expr);
+            };
+            self.deepen()?;
+            expr = self.node(&start, kind);
+        }
+    }
+
+    pub(super) fn primary(&mut self) -> Result<Expr> {
+        let start = self.peek().span.clone();
+        let kind = match self.peek().kind {
+            Kind::Int(_) => ExprKind::Int(self.int()?),
+            Kind::Real(real) => self.literal(ExprKind::Real(real)),
+            Kind::Dice { count, sides } => self.literal(ExprKind::Dice { count, sides }),
+            Kind::Word(_) => ExprKind::Word(self.word()?),
+            Kind::Name => self.named()?,
+            Kind::Symbol("[") => {
+                self.bump();
+                ExprKind::List(self.until("]", Self::expr)?)
+            }
+            Kind::Symbol("(") => {
+                self.bump();
+                let inner = self.expr()?;
+                self.expect(")")?;
+                return Ok(inner);
+            }
+            _ => return Err(self.expected("a value")),
+        };
+        Ok(self.node(&start, kind))
+    }
+
+    fn literal(&mut self, kind: ExprKind) -> ExprKind {
+        self.bump();
+        kind
+    }
+
+    fn named(&mut self) -> Result<ExprKind> {
+        for (truth, spelling) in [(0, "false"), (1, "true")] {
+            if self.spelling(0).eq_ignore_ascii_case(spelling) {
+                return Ok(self.literal(ExprKind::Int(truth)));
+            }
+        }
+        if self.eat("param") {
+            self.expect(".")?;
+            return Ok(ExprKind::Param(self.name()?));
+        }
+        if self.spelling(1) != "{" && self.eat_keyword("match") {
+            return Ok(ExprKind::Match(self.arms(Self::expr)?.into()));
+        }
+        if self.ahead(1).kind == Kind::Name && self.eat_keyword("play") {
+            let event = self.name()?;
+            self.expect("(")?;
+            let argument = |parser: &mut Self| {
+                let name = parser.name()?;
+                parser.expect(":")?;
+                Ok((name, parser.expr()?))
+            };
+            return Ok(ExprKind::Play(event, self.until(")", argument)?));
+        }
+        let name = self.name()?;
+        Ok(match self.eat("(") {
+            true => ExprKind::Call(name, self.until(")", Self::expr)?),
+            false => ExprKind::Name(name),
+        })
+    }
+
+    /// What follows the word `match`.
+    pub(super) fn arms<T>(&mut self, arm: fn(&mut Self) -> Result<T>) -> Result<Match<T>> {
+        let subject = self.expr()?;
+        let mut arms = Vec::new();
+        self.braces(|parser| {
+            let patterns = match parser.eat("else") {
+                true => vec![Pattern::Range(None, None)],
+                false => parser.commas(Self::pattern)?,
+            };
+            parser.expect("=>")?;
+            arms.push((patterns, arm(parser)?));
+            Ok(())
+        })?;
+        Ok(Match { subject, arms })
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        let low = if self.sees("..") { None } else { Some(self.binary(0)?) };
+        Ok(match (self.eat(".."), low) {
+            (false, Some(value)) => Pattern::Is(value),
+            (_, low) if matches!(self.spelling(0), "," | "]" | "=>") => Pattern::Range(low, None),
+            (_, low) => Pattern::Range(low, Some(self.binary(0)?)),
+        })
+    }
+
+    fn node(&self, start: &Span, kind: ExprKind) -> Expr {
+        Expr { kind, span: self.since(start) }
+    }
+}

@@ -1,0 +1,226 @@
+//! Files, games and definitions.
+//!
+//! ```text
+//! file  = {entry | "game" NAME ["extends" NAME] "{" {header | entry} "}"}
+//! header= ("title" | "version") WORD | ("aliases" | "formerly") WORD,+ | "default"
+//! entry = "include" WORD | "offers" NAME,+ | ["override" | "amend"] item
+//! item  = "event" NAME "{" {param | "items" NAME | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
+//!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
+//!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
+//! param = "param" (NAME ":" takes ["=" expr] | NAME,+)
+//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] ["where" NAME]
+//! ```
+
+use std::sync::Arc;
+
+use super::Parser;
+use crate::diagnostic::Result;
+use crate::lang::ast::{Change, Entry, Event, File, Game, Item, ItemKind, Name, Param, TableText, Takes};
+use crate::lang::lex::Kind;
+use crate::text::names::suggest;
+use crate::text::numbers::Comma;
+use crate::text::sheet::{Row, Sheet};
+
+impl Parser<'_> {
+    pub(super) fn file(&mut self) -> Result<File> {
+        let mut file = File::default();
+        loop {
+            self.skip_breaks();
+            if self.peek().kind == Kind::End {
+                return Ok(file);
+            } else if self.sees("game") {
+                file.games.push(self.game()?);
+            } else {
+                file.entries.push(self.entry()?);
+            }
+            self.end_of_line()?;
+        }
+    }
+
+    fn game(&mut self) -> Result<Game> {
+        let doc = self.peek().doc.clone();
+        self.bump();
+        let mut game = Game {
+            name: self.name_or_word()?,
+            base: if self.eat("extends") { Some(self.word()?) } else { None },
+            doc,
+            title: None,
+            version: None,
+            aliases: Vec::new(),
+            formerly: Vec::new(),
+            is_default: false,
+            entries: Vec::new(),
+        };
+        let text = |parser: &mut Self| Ok(parser.word()?.text);
+        self.braces(|parser| {
+            if parser.eat("title") {
+                game.title = Some(text(parser)?);
+            } else if parser.eat("version") {
+                game.version = Some(text(parser)?);
+            } else if parser.eat("aliases") {
+                game.aliases = parser.commas(text)?;
+            } else if parser.eat("formerly") {
+                game.formerly = parser.commas(text)?;
+            } else if parser.eat("default") {
+                game.is_default = true;
+            } else {
+                game.entries.push(parser.entry()?);
+            }
+            Ok(())
+        })?;
+        Ok(game)
+    }
+
+    fn entry(&mut self) -> Result<Entry> {
+        let (start, doc) = (self.peek().span.clone(), self.peek().doc.clone());
+        if self.eat("include") {
+            return Ok(Entry::Include(self.word()?));
+        }
+        if self.eat("offers") {
+            return Ok(Entry::Offers(self.commas(Self::name)?));
+        }
+        let change = match () {
+            () if self.eat("override") => Change::Override,
+            () if self.eat("amend") => Change::Amend,
+            () => Change::New,
+        };
+        let (name, kind) = self.item(&doc)?;
+        let amendable = matches!(kind, ItemKind::Event(_) | ItemKind::Table(_) | ItemKind::Kits(_));
+        if change == Change::Amend && !amendable {
+            let error = start.error("only an event, a table or kits can be amended");
+            return Err(error.help("write `override` to replace it whole"));
+        }
+        Ok(Entry::Item(Arc::new(Item { name, change, doc, kind, span: self.since(&start) })))
+    }
+
+    fn item(&mut self, doc: &str) -> Result<(Name, ItemKind)> {
+        Ok(if self.eat("event") {
+            (self.name()?, ItemKind::Event(self.event()?))
+        } else if self.eat("fn") {
+            let name = self.name()?;
+            self.expect("(")?;
+            let params = self.until(")", Self::name)?;
+            distinct(params.iter().map(|param| (param, &param.text)))?;
+            (name, ItemKind::Fn { params, body: self.block()? })
+        } else if self.eat("param") {
+            let param = self.param(doc.to_owned())?;
+            (param.name.clone(), ItemKind::Param(param))
+        } else if self.eat("let") {
+            self.definition().map(|(name, value)| (name, ItemKind::Let(value)))?
+        } else if self.eat("var") {
+            self.definition().map(|(name, value)| (name, ItemKind::Var(value)))?
+        } else if self.eat("table") {
+            (self.name()?, ItemKind::Table(self.table()?))
+        } else if self.eat("kits") {
+            (self.name()?, self.kits()?)
+        } else {
+            let starts = ["event", "fn", "param", "table", "kits", "game", "override", "amend"];
+            let nearest = suggest(self.spelling(0), starts);
+            return Err(self.expected("a definition, such as `event` or `fn`").help_if(nearest));
+        })
+    }
+
+    fn event(&mut self) -> Result<Event> {
+        let mut event = Event::default();
+        self.braces(|parser| {
+            let doc = parser.peek().doc.clone();
+            if parser.eat("param") {
+                event.params.extend(parser.commas(|parser| parser.param(doc.clone()))?);
+            } else if parser.eat_keyword("items") {
+                event.items = Some(parser.name()?);
+            } else if parser.sees("drop") && matches!(parser.spelling(1), "param" | "outcome") {
+                parser.bump();
+                let dropped = match parser.bump().text() {
+                    "param" => &mut event.dropped_params,
+                    _ => &mut event.dropped_outcomes,
+                };
+                dropped.extend(parser.commas(Self::name)?);
+            } else {
+                event.body.push(parser.stmt()?);
+            }
+            Ok(())
+        })?;
+        distinct(event.params.iter().map(|param| (&param.name, &param.name.key)))?;
+        Ok(event)
+    }
+
+    fn param(&mut self, doc: String) -> Result<Arc<Param>> {
+        let name = self.name()?;
+        let alone = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}" | ","));
+        let takes = if alone { Takes::Shared } else { self.expect(":").and_then(|()| self.takes())? };
+        let default = if self.eat("=") { Some(self.expr()?) } else { None };
+        Ok(Arc::new(Param { name, doc, takes, default }))
+    }
+
+    fn takes(&mut self) -> Result<Takes> {
+        let start = self.peek().span.clone();
+        if self.eat("bool") {
+            return Ok(Takes::Bool);
+        }
+        if self.eat("[") {
+            return Ok(Takes::Words(self.until("]", Self::word)?));
+        }
+        if self.peek().kind == Kind::Name {
+            let table = self.name()?;
+            let listed = if self.eat("[") { Some(self.until("]", Self::word)?) } else { None };
+            let flagged = if self.eat("where") { Some(self.name()?) } else { None };
+            return Ok(Takes::Rows { table, listed, flagged });
+        }
+        let low = if self.sees("..") { i32::MIN } else { self.int()? };
+        self.expect("..")?;
+        let open = !self.sees("-") && !matches!(self.peek().kind, Kind::Int(_));
+        let high = if open { i32::MAX } else { self.int()? };
+        if high < low {
+            return Err(self.since(&start).error("this range is empty").help("put the low end first"));
+        }
+        Ok(Takes::Numbers { low, high })
+    }
+
+    fn table(&mut self) -> Result<TableText> {
+        if self.eat("from") {
+            return Ok(TableText::File(self.word()?));
+        }
+        let start = self.peek().span.clone();
+        let mut rows = Vec::new();
+        self.braces(|parser| {
+            if parser.peek().kind != Kind::TableRow {
+                return Err(parser.expected("a row on a line of its own, like `| name | 3 |`"));
+            }
+            let span = parser.bump();
+            let line = &span.text().trim_end()[1..];
+            if !line.chars().all(|c| "|-: ".contains(c)) {
+                let cells = line.strip_suffix('|').unwrap_or(line).split('|');
+                rows.push(Row { cells: cells.map(|cell| cell.trim().to_owned()).collect(), span });
+            }
+            Ok(())
+        })?;
+        if rows.is_empty() {
+            return Err(start.error("this table has no header").help("begin with `| name | ... |`"));
+        }
+        let header = rows.remove(0);
+        Ok(TableText::Inline(Sheet::new(header, rows, Comma::Thousands)?))
+    }
+
+    fn kits(&mut self) -> Result<ItemKind> {
+        let mut kits = Vec::new();
+        self.braces(|parser| {
+            let name = parser.name()?;
+            parser.expect("=")?;
+            kits.push((name, parser.kit()?));
+            Ok(())
+        })?;
+        distinct(kits.iter().map(|(name, _)| (name, &name.key)))?;
+        Ok(ItemKind::Kits(kits))
+    }
+}
+
+/// Refuses the second of two names with one key.
+fn distinct<'a>(mut names: impl Iterator<Item = (&'a Name, &'a String)>) -> Result<()> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    match names.find(|(_, key)| !seen.insert(*key)) {
+        Some((twin, _)) => {
+            Err(twin.span.error(format!("`{}` is declared twice", twin.text)).help("rename one"))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,125 @@
+//! Statements.
+//!
+//! ```text
+//! block = "{" {stmt} "}"
+//! stmt  = ("let" | "var") NAME "=" expr | NAME ("=" | "+=" | "-=") expr | call
+//!       | "if" expr block ["else" (block | if)] | "while" expr block | match
+//!       | "for" NAME "in" expr [".." expr] block | "break" | "return" [expr]
+//!       | "outcome" NAME ["=" expr] | "require" expr "," WORD
+//!       | "give" kit | "draw" NAME ["," NAME] "from" kit block
+//! ```
+
+use super::Parser;
+use crate::diagnostic::Result;
+use crate::ir::Op;
+use crate::lang::ast::{Expr, ExprKind, Name, Stmt, StmtKind};
+use crate::lang::lex::Kind;
+
+impl Parser<'_> {
+    pub(super) fn block(&mut self) -> Result<Vec<Stmt>> {
+        let mut body = Vec::new();
+        self.braces(|parser| parser.stmt().map(|stmt| body.push(stmt)))?;
+        Ok(body)
+    }
+
+    pub(super) fn stmt(&mut self) -> Result<Stmt> {
+        let (start, doc) = (self.peek().span.clone(), self.peek().doc.clone());
+        let kind = if self.eat("let") {
+            let (name, value) = self.definition()?;
+            StmtKind::Let(name, value)
+        } else if self.eat("var") {
+            let (name, value) = self.definition()?;
+            StmtKind::Var(name, value)
+        } else if self.eat("if") {
+            StmtKind::If(self.expr()?, self.block()?, self.otherwise()?)
+        } else if self.eat("while") {
+            StmtKind::While(self.expr()?, self.block()?)
+        } else if self.eat("for") {
+            self.for_loop()?
+        } else if self.eat("break") {
+            StmtKind::Break
+        } else if self.eat("return") {
+            let bare = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}"));
+            StmtKind::Return(if bare { None } else { Some(self.expr()?) })
+        } else if self.eat("outcome") {
+            let name = self.name()?;
+            let itself = Expr { span: name.span.clone(), kind: ExprKind::Name(name.clone()) };
+            let value = if self.eat("=") { self.expr()? } else { itself };
+            StmtKind::Outcome { name, doc, value }
+        } else if self.eat_keyword("require") {
+            let condition = self.expr()?;
+            self.expect(",")?;
+            self.skip_breaks();
+            StmtKind::Require(condition, self.word()?.text)
+        } else if self.eat_keyword("give") {
+            StmtKind::Give(self.kit()?)
+        } else if self.eat_keyword("draw") {
+            let item = self.name()?;
+            let count = if self.eat(",") { Some(self.name()?) } else { None };
+            self.expect("from")?;
+            StmtKind::Draw { item, count, kit: self.kit()?, body: self.block()? }
+        } else if self.eat_keyword("match") {
+            StmtKind::Match(self.arms(Self::arm)?)
+        } else if self.sees("param") && self.spelling(1) != "." {
+            let error = start.error("a parameter cannot be declared here");
+            return Err(error.help("move it to the top of the event, outside any block"));
+        } else {
+            self.assignment_or_call()?
+        };
+        Ok(Stmt { kind, span: self.since(&start) })
+    }
+
+    /// `NAME = expr`.
+    pub(super) fn definition(&mut self) -> Result<(Name, Expr)> {
+        let name = self.name()?;
+        self.expect("=")?;
+        self.skip_breaks();
+        Ok((name, self.expr()?))
+    }
+
+    fn otherwise(&mut self) -> Result<Vec<Stmt>> {
+        let resume = self.at;
+        self.skip_breaks();
+        if self.spelling(1) == "=>" || !self.eat("else") {
+            self.at = resume;
+            return Ok(Vec::new());
+        }
+        if self.sees("if") { Ok(vec![self.nested(Self::stmt)?]) } else { self.block() }
+    }
+
+    fn for_loop(&mut self) -> Result<StmtKind> {
+        let name = self.name()?;
+        self.expect("in")?;
+        let first = self.expr()?;
+        Ok(match self.eat("..") {
+            true => StmtKind::Count { counter: name, first, last: self.expr()?, body: self.block()? },
+            false => StmtKind::Each { element: name, list: first, body: self.block()? },
+        })
+    }
+
+    fn arm(&mut self) -> Result<Vec<Stmt>> {
+        if self.sees("{") { self.block() } else { Ok(vec![self.stmt()?]) }
+    }
+
+    fn assignment_or_call(&mut self) -> Result<StmtKind> {
+        let op = match self.spelling(1) {
+            "=" => None,
+            "+=" => Some(Op::Add),
+            "-=" => Some(Op::Sub),
+            _ => {
+                let expr = self.expr()?;
+                if matches!(expr.kind, ExprKind::Call(..)) {
+                    return Ok(StmtKind::Call(expr));
+                }
+                return Err(expr.span.error("this value is not used").help(
+                    "a statement begins with let, var, if, while, for, break, return, outcome, \
+                     or a name and `=`, `+=` or `-=`",
+                ));
+            }
+        };
+        let name = self.name()?;
+        self.bump();
+        self.skip_breaks();
+        Ok(StmtKind::Assign(name, op, self.expr()?))
+    }
+}

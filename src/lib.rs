@@ -1,0 +1,50 @@
+//! What are the odds? Simulated and exact probabilities for NetHack and its variants.
+//!
+//! The library takes the same scenario text as the `luckstone` command, and touches no files.
+//!
+//! ```
+//! let scenario = luckstone::Scenario::parse(
+//!     r#"
+//!     event = "resist"
+//!     game = "3.6"
+//!     seed = 1
+//!     params = { monster = "Archon", source = "scroll" }
+//!     "#,
+//! )?;
+//! let points = scenario.run()?;
+//! let resisted = points[0].outcome("resisted").expect("the event has this outcome");
+//! assert!((resisted.exact_mean().unwrap() - 8.0 / 9.0).abs() < 1e-12);
+//! assert_eq!(resisted.engines_agree(), Some(true));
+//! # Ok::<(), luckstone::Error>(())
+//! ```
+
+// Each module imports only from those on later lines.
+mod api;
+mod cli;
+
+mod store;
+
+mod report;
+
+mod study;
+
+mod scenario;
+
+mod games;
+
+mod lang;
+mod simulate;
+mod solve;
+mod stats;
+
+mod distribution;
+mod ir;
+
+mod limits;
+mod text;
+
+mod diagnostic;
+
+pub use api::{Error, Outcome, Point, Scenario};
+#[doc(hidden)]
+pub use cli::main;

@@ -1,0 +1,5 @@
+//! The `luckstone` command.
+
+fn main() -> std::process::ExitCode {
+    luckstone::main()
+}

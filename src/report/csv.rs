@@ -1,0 +1,177 @@
+//! CSV that survives a spreadsheet.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Cell, Sheet, point_cells};
+use super::{Output, Run, Stream, number};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::scenario::headings;
+use crate::study::PointResult;
+
+const SIGNIFICANT_DIGITS: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dialect {
+    /// Semicolons between cells, and commas in numbers.
+    pub decimal_comma: bool,
+    /// A byte-order mark, by which Excel knows UTF-8.
+    pub bom: bool,
+}
+
+impl Dialect {
+    pub fn separator(self) -> u8 {
+        if self.decimal_comma { b';' } else { b',' }
+    }
+
+    fn spell(self, cell: &Cell, text: &mut String) {
+        text.clear();
+        match cell {
+            Cell::Empty => {}
+            Cell::Int(number) => text.push_str(itoa::Buffer::new().format(*number)),
+            Cell::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
+            Cell::Real(real) => {
+                number::push_significant(text, *real, SIGNIFICANT_DIGITS);
+                let Some(point) = text.find('.') else { return };
+                // In the wrong locale 0.125 is silently read as 125, but 0.1250 stays visibly text.
+                if text.len() == point + 4 && !text.contains('e') {
+                    text.push('0');
+                }
+                if self.decimal_comma {
+                    text.replace_range(point..=point, ",");
+                }
+            }
+            Cell::Text(words) => {
+                if words.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
+                    text.push('\'');
+                }
+                text.push_str(words);
+            }
+        }
+    }
+}
+
+/// Whether a file that begins so is one of our result tables.
+pub fn is_ours(start: &str) -> bool {
+    [",", ";"].iter().any(|separator| start.starts_with(&(headings::LEADING.join(separator) + separator)))
+}
+
+impl From<csv::Error> for Diagnostic {
+    fn from(error: csv::Error) -> Self {
+        match error.into_kind() {
+            csv::ErrorKind::Io(error) => error.into(),
+            other => Self::new(format!("a result file is not the CSV that was written: {other:?}"))
+                .help("run again without `--resume`"),
+        }
+    }
+}
+
+/// Writes rows whose first cells are often those of the row before.
+pub struct Writer<'o> {
+    csv: csv::Writer<Output<'o>>,
+    dialect: Dialect,
+    record: csv::ByteRecord,
+    /// How many of the record's cells stay from row to row.
+    lead: usize,
+    text: String,
+}
+
+impl<'o> Writer<'o> {
+    pub fn new(dialect: Dialect, header: &[String], mut output: Output<'o>) -> Result<Self> {
+        if dialect.bom {
+            output.write_all("\u{feff}".as_bytes())?;
+        }
+        let csv = csv::WriterBuilder::new()
+            .delimiter(dialect.separator())
+            .buffer_capacity(1 << 16)
+            .from_writer(output);
+        let mut writer = Self { csv, dialect, record: csv::ByteRecord::new(), lead: 0, text: String::new() };
+        writer.row(&header.iter().map(|heading| Cell::Text(heading.into())).collect::<Vec<_>>())?;
+        Ok(writer)
+    }
+
+    /// Sets the cells that each following row begins with.
+    pub fn lead_with<'c>(&mut self, cells: impl IntoIterator<Item = &'c Cell<'c>>) {
+        self.record.clear();
+        self.push(cells);
+        self.lead = self.record.len();
+    }
+
+    pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
+        self.record.truncate(self.lead);
+        self.push(cells);
+        Ok(self.csv.write_byte_record(&self.record)?)
+    }
+
+    /// A row of cells that are spelt already.
+    pub fn verbatim<'c>(&mut self, cells: impl Iterator<Item = &'c [u8]>) -> Result<()> {
+        Ok(self.csv.write_record(cells)?)
+    }
+
+    fn push<'c>(&mut self, cells: impl IntoIterator<Item = &'c Cell<'c>>) {
+        for cell in cells {
+            self.dialect.spell(cell, &mut self.text);
+            self.record.push_field(self.text.as_bytes());
+        }
+    }
+
+    /// Dropping a writer would swallow the error of its last write.
+    pub fn finish(mut self) -> Result<()> {
+        Ok(self.csv.flush()?)
+    }
+}
+
+/// `distribution.csv` or `summary.csv`.
+pub struct Table<'r> {
+    run: Run<'r>,
+    sheet: Sheet,
+    writer: Writer<'r>,
+}
+
+impl<'r> Table<'r> {
+    pub fn new(run: Run<'r>, sheet: Sheet, dialect: Dialect, output: Output<'r>) -> Result<Self> {
+        Ok(Self { run, sheet, writer: Writer::new(dialect, &sheet.header(run.scenario), output)? })
+    }
+}
+
+impl Stream for Table<'_> {
+    fn point(&mut self, point: &PointResult) -> Result<()> {
+        let lead = point_cells(self.run, point);
+        point.outcomes.iter().try_for_each(|outcome| {
+            self.writer.lead_with(lead.iter().chain([&Cell::Text(outcome.name.as_str().into())]));
+            self.sheet.figures(self.run, outcome, |cells| self.writer.row(cells))
+        })
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        self.writer.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelt(cell: Cell, decimal_comma: bool) -> String {
+        let mut text = String::new();
+        Dialect { decimal_comma, bom: false }.spell(&cell, &mut text);
+        text
+    }
+
+    #[test]
+    fn text_is_guarded_and_numbers_are_not() {
+        assert_eq!(spelt(Cell::Text("=1+1".into()), false), "'=1+1");
+        assert_eq!(spelt(Cell::Text("-1d6".into()), false), "'-1d6");
+        assert_eq!(spelt(Cell::Int(-13), false), "-13");
+        assert_eq!(spelt(Cell::Real(-0.5), true), "-0,5");
+    }
+
+    #[test]
+    fn no_number_looks_like_grouped_thousands() {
+        assert_eq!(spelt(Cell::Real(0.125), false), "0.1250");
+        assert_eq!(spelt(Cell::Real(453.787), true), "453,7870");
+        assert_eq!(spelt(Cell::Real(1.9e-9), true), "1,9e-9");
+    }
+}

@@ -1,0 +1,142 @@
+//! Results in the forms that people take away. Each format has a file, and none touches the disk.
+
+pub mod batch;
+pub mod catalogue;
+pub mod csv;
+mod digest;
+pub mod json;
+pub mod markup;
+mod number;
+mod pivot;
+pub mod raw;
+pub mod rows;
+pub mod terminal;
+pub mod words;
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::scenario::Scenario;
+use crate::study::{PointResult, Settings, Study};
+pub use digest::{Digest, Tally};
+use markup::Markup;
+use rows::Sheet;
+
+/// The rows that a spreadsheet holds under its header.
+pub const SHEET_ROWS: u64 = 1_048_575;
+
+/// A form of the results. The two CSVs are written whichever are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Csv,
+    Xlsx,
+    Html,
+    Wiki,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub formats: Vec<Format>,
+    pub dialect: csv::Dialect,
+}
+
+/// The run that results belong to.
+#[derive(Clone, Copy)]
+pub struct Run<'r> {
+    /// The scenario's name in the results.
+    pub name: &'r str,
+    pub scenario: &'r Scenario,
+    pub settings: &'r Settings,
+}
+
+impl Run<'_> {
+    pub fn title(&self) -> &str {
+        self.scenario.title.as_deref().unwrap_or(self.name)
+    }
+}
+
+pub type Output<'o> = Box<dyn Write + Send + 'o>;
+
+/// Where result files go.
+pub trait Destination: Sync {
+    fn create(&self, name: &str) -> Result<Output<'_>>;
+
+    /// A file that is made in one piece.
+    fn put(&self, name: &str, contents: &[u8]) -> Result<()> {
+        let mut output = self.create(name)?;
+        Ok(output.write_all(contents).and_then(|()| output.flush())?)
+    }
+}
+
+/// A format that takes the points as they come, so that a sweep of any length needs little memory.
+pub trait Stream: Send {
+    fn point(&mut self, point: &PointResult) -> Result<()>;
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+impl From<io::Error> for Diagnostic {
+    fn from(error: io::Error) -> Self {
+        Self::new(error.to_string()).help("see that the folder can be written to and the disk has room")
+    }
+}
+
+/// Runs a study, and hands each point to the streams.
+pub fn collect(study: &Study, mut streams: Vec<Box<dyn Stream + '_>>) -> Result<Digest> {
+    let mut digest = Digest::default();
+    study.run(|point| {
+        streams.iter_mut().try_for_each(|stream| stream.point(&point))?;
+        digest.add(point);
+        Ok(())
+    })?;
+    streams.into_iter().try_for_each(Stream::finish)?;
+    Ok(digest)
+}
+
+/// Runs a study, and writes every file that the options and the scenario ask for.
+pub fn write_all(run: Run, study: &Study, options: &Options, files: &dyn Destination) -> Result<Digest> {
+    let dialect = options.dialect;
+    let mut streams: Vec<Box<dyn Stream>> = Vec::new();
+    for sheet in Sheet::BOTH {
+        streams.push(Box::new(csv::Table::new(run, sheet, dialect, files.create(sheet.file())?)?));
+    }
+    if run.scenario.raw {
+        streams.push(Box::new(raw::Trials::new(run, study, dialect, files.create(raw::FILE)?)?));
+    }
+    if let Some(pivot) = &run.scenario.pivot {
+        streams.push(Box::new(pivot::Files::new(run, pivot, dialect, files)));
+    }
+    for format in &options.formats {
+        match format {
+            Format::Json => streams.push(Box::new(json::Document::new(run, files.create("results.json")?)?)),
+            Format::Wiki => streams.push(Box::new(markup::Summary::new(
+                run,
+                Markup::Wiki,
+                files.create("summary.wiki")?,
+            )?)),
+            Format::Markdown => streams.push(Box::new(markup::Summary::new(
+                run,
+                Markup::Markdown,
+                files.create("summary.md")?,
+            )?)),
+            Format::Csv | Format::Xlsx | Format::Html => {}
+        }
+    }
+    collect(study, streams)
+}
+
+/// The pivot as text, for where there are no files.
+pub fn pivot_stream<'r>(
+    run: Run<'r>,
+    format: Option<Format>,
+    dialect: csv::Dialect,
+    output: Output<'r>,
+) -> Option<Box<dyn Stream + 'r>> {
+    Some(Box::new(pivot::Single::new(run, run.scenario.pivot.as_ref()?, format, dialect, output)))
+}

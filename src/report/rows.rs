@@ -1,0 +1,257 @@
+//! The two tables of results, as typed cells that any format can write.
+
+use std::borrow::Cow;
+
+use super::{Run, number};
+use crate::lang::Setting;
+use crate::scenario::{Method, Scenario, headings};
+use crate::stats::figures::{Sum, simple_fraction};
+use crate::stats::interval;
+use crate::study::{OutcomeResult, PointResult};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'c> {
+    /// A figure that was not computed.
+    Empty,
+    Int(i64),
+    Real(f64),
+    Bool(bool),
+    Text(Cow<'c, str>),
+}
+
+impl Cell<'_> {
+    fn int(number: Option<impl Into<i64>>) -> Self {
+        number.map_or(Self::Empty, |number| Self::Int(number.into()))
+    }
+
+    fn count(number: Option<u64>) -> Self {
+        Self::int(number.map(|number| number as i64))
+    }
+
+    pub fn real(number: Option<f64>) -> Self {
+        number.filter(|number| number.is_finite()).map_or(Self::Empty, Self::Real)
+    }
+
+    fn word(word: Option<&'static str>) -> Self {
+        word.map_or(Self::Empty, |word| Self::Text(word.into()))
+    }
+}
+
+impl<'c> From<Option<&'c Setting>> for Cell<'c> {
+    fn from(setting: Option<&'c Setting>) -> Self {
+        match setting {
+            None => Self::Empty,
+            Some(Setting::Int(number)) => Self::Int((*number).into()),
+            Some(Setting::Bool(truth)) => Self::Bool(*truth),
+            Some(Setting::Row(table, row)) => Self::Text(table.row_name(*row).into()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    /// A row for each value that was seen or is possible.
+    Distribution,
+    /// A row for each outcome.
+    Summary,
+}
+
+impl Sheet {
+    pub const BOTH: [Self; 2] = [Self::Distribution, Self::Summary];
+
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Distribution => "distribution.csv",
+            Self::Summary => "summary.csv",
+        }
+    }
+
+    pub fn header(self, scenario: &Scenario) -> Vec<String> {
+        let mut header = point_header(scenario);
+        header.push(headings::OUTCOME.to_owned());
+        header.extend(self.figure_header(scenario));
+        header
+    }
+
+    /// The headings after `outcome`.
+    pub fn figure_header(self, scenario: &Scenario) -> Vec<String> {
+        if self == Self::Distribution {
+            return headings::DISTRIBUTION.map(str::to_owned).to_vec();
+        }
+        let further = Further::of(scenario)
+            .headings()
+            .map(|name| headings::of_further(name, scenario.column(name).is_some()));
+        headings::SUMMARY.map(str::to_owned).into_iter().chain(further).collect()
+    }
+
+    /// Hands on each row's cells after `outcome`.
+    pub fn figures<E>(
+        self,
+        run: Run,
+        outcome: &OutcomeResult,
+        mut row: impl FnMut(&[Cell]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Distribution => value_rows(outcome).try_for_each(|value| row(&value.cells())),
+            Self::Summary => row(&summary_cells(run, outcome)),
+        }
+    }
+}
+
+/// The headings of [`point_cells`].
+pub fn point_header(scenario: &Scenario) -> Vec<String> {
+    let params = scenario.columns.iter().map(|column| headings::of_parameter(&column.name.text));
+    headings::LEADING.map(str::to_owned).into_iter().chain(params).collect()
+}
+
+/// The cells that say which point a row belongs to.
+pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
+    let names = [run.name, &run.scenario.event, point.game.name()].map(|text| Cell::Text(text.into()));
+    let params = point.params.iter().map(|param| param.as_ref().into());
+    names.into_iter().chain([Cell::Int(point.number as i64)]).chain(params).collect()
+}
+
+/// Which groups of further columns a scenario's summary has.
+struct Further {
+    claimed: bool,
+    compared: bool,
+    observed: bool,
+}
+
+impl Further {
+    fn of(scenario: &Scenario) -> Self {
+        Self {
+            claimed: !scenario.claims.is_empty(),
+            compared: scenario.baseline.is_some(),
+            observed: scenario.log.is_some(),
+        }
+    }
+
+    fn headings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let groups: [(bool, &[&str]); 4] = [
+            (true, &headings::FRACTION),
+            (self.claimed, &headings::CLAIMED),
+            (self.compared, &headings::COMPARED),
+            (self.observed, &headings::OBSERVED),
+        ];
+        groups.into_iter().filter(|group| group.0).flat_map(|group| group.1).copied()
+    }
+}
+
+fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
+    let (summary, further) = (&outcome.summary, Further::of(run.scenario));
+    let interval = summary.estimate.and_then(|estimate| estimate.interval());
+    let quantile = |at: usize| Cell::int(summary.quantiles.map(|quantiles| quantiles[at]));
+    let tries = |level| Cell::real(summary.odds.and_then(|odds| odds.tries(level)));
+    let seed = match (run.settings.method, number::seed(run.settings.seed)) {
+        (Method::Exact, _) => Cell::Empty,
+        (_, text) => text.parse().map_or(Cell::Text(text.into()), Cell::Int),
+    };
+    let fraction = summary.odds.filter(|_| summary.is_exact()).and_then(|odds| simple_fraction(odds.hit));
+    let mut cells = vec![
+        Cell::count(summary.trials),
+        seed,
+        Cell::real(summary.estimate.map(|estimate| estimate.mean)),
+        Cell::real(interval.map(|interval| interval.low)),
+        Cell::real(interval.map(|interval| interval.high)),
+        Cell::real(summary.exact_mean),
+        Cell::real(summary.sd),
+        Cell::int(summary.min),
+        quantile(0),
+        quantile(1),
+        quantile(2),
+        Cell::int(summary.max),
+        Cell::real(summary.odds.map(|odds| odds.hit)),
+        tries(0.5),
+        tries(0.95),
+        Cell::real(summary.unassigned),
+        Cell::word(Some(summary.verdict.name())),
+        Cell::real(summary.p_bound),
+        Cell::real(summary.claim.and_then(|claim| claim.value)),
+        Cell::word(summary.claim.and_then(|claim| claim.name())),
+        if summary.notes.is_empty() { Cell::Empty } else { Cell::Text(summary.notes.join("; ").into()) },
+        Cell::count(fraction.map(|fraction| fraction.0)),
+        Cell::count(fraction.map(|fraction| fraction.1)),
+    ];
+    if further.claimed {
+        cells.push(Cell::real(summary.claim.and_then(|claim| claim.error)));
+    }
+    if further.compared {
+        let interval = summary.difference.and_then(|difference| difference.interval);
+        let figures = [
+            summary.difference.map(|found| found.value),
+            interval.map(|found| found.low),
+            interval.map(|found| found.high),
+        ];
+        cells.extend(figures.map(Cell::real));
+    }
+    if further.observed {
+        let fit = summary.fit.as_ref();
+        cells.push(Cell::count(fit.map(|fit| fit.events)));
+        cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Cell::real));
+        cells.push(Cell::word(fit.map(|fit| fit.verdict())));
+    }
+    cells
+}
+
+/// One value of an outcome.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueRow {
+    pub value: i32,
+    /// How often it came up, and in how many trials.
+    pub seen: Option<(u64, u64)>,
+    pub exact: Option<f64>,
+    pub at_most: f64,
+    pub at_least: f64,
+}
+
+impl ValueRow {
+    pub fn share(&self) -> Option<f64> {
+        self.seen.filter(|seen| seen.1 > 0).map(|(count, trials)| count as f64 / trials as f64)
+    }
+
+    pub fn interval(&self) -> Option<interval::Interval> {
+        self.seen.filter(|seen| seen.1 > 0).map(|(count, trials)| interval::of_share(count, trials))
+    }
+
+    fn cells(&self) -> [Cell<'static>; 9] {
+        let interval = self.interval();
+        [
+            Cell::Int(self.value.into()),
+            Cell::count(self.seen.map(|seen| seen.0)),
+            Cell::count(self.seen.map(|seen| seen.1)),
+            Cell::real(self.share()),
+            Cell::real(interval.map(|interval| interval.low)),
+            Cell::real(interval.map(|interval| interval.high)),
+            Cell::real(self.exact),
+            Cell::Real(self.at_most),
+            Cell::Real(self.at_least),
+        ]
+    }
+}
+
+/// Each value that was seen or is possible, in rising order.
+pub fn value_rows(outcome: &OutcomeResult) -> impl Iterator<Item = ValueRow> {
+    let (counts, exact) = (outcome.counts.as_ref(), outcome.exact.as_ref());
+    let mut weighted: Vec<(i32, f64)> = match (exact, counts) {
+        (Some(exact), _) => exact.chances.clone(),
+        (None, counts) => counts.map(|counts| counts.shares()).unwrap_or_default(),
+    };
+    if let Some((exact, counts)) = exact.zip(counts) {
+        weighted.extend(
+            counts.0.iter().filter(|seen| exact.chance_of(seen.0).is_none()).map(|seen| (seen.0, 0.0)),
+        );
+        weighted.sort_by_key(|entry| entry.0);
+    }
+    // Each tail is summed from its own end, so that a tiny one keeps its digits.
+    let (mut below, mut above) = (Sum::default(), Sum::default());
+    let mut tails: Vec<f64> = weighted.iter().rev().map(|entry| above.add(entry.1)).collect();
+    let trials = counts.map(|counts| counts.trials());
+    weighted.into_iter().map(move |(value, weight)| ValueRow {
+        value,
+        seen: counts.map(|counts| counts.count_of(value)).zip(trials),
+        exact: exact.map(|_| weight),
+        at_most: below.add(weight).min(1.0),
+        at_least: tails.pop().unwrap_or_default().min(1.0),
+    })
+}

@@ -1,0 +1,292 @@
+//! Scenarios: TOML and CSV in, checked points out.
+
+mod cases;
+mod claim;
+mod document;
+pub mod headings;
+mod keys;
+mod observed;
+mod pivot;
+pub mod schema;
+mod sweep;
+mod targets;
+mod values;
+mod written;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::games::{Game, Games, catalogue};
+use crate::ir::Plays;
+use crate::lang::ast::Name;
+use crate::lang::{self, Setting};
+use crate::limits::{Limit, Limits};
+use crate::text::Load;
+use crate::text::names::{advise, listed, same};
+pub use claim::{Claim, Claimed};
+pub use keys::{KEYS, bounded, one_of, seed, trials};
+pub use observed::Log;
+pub use pivot::{Dimension, Figure, Pivot, Style};
+pub use sweep::{Point, Sweep};
+pub use targets::{Baseline, Target};
+use written::{Subject, Written};
+
+pub const DEFAULT_TRIALS: u64 = 1_000_000;
+
+/// Which engines run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    #[default]
+    Both,
+    Simulate,
+    Exact,
+}
+
+/// How many plays make a trial.
+#[derive(Clone, Debug)]
+pub enum Repetition {
+    Once,
+    Repeat(i32, Span),
+    Until { max_tries: Option<i32> },
+}
+
+/// A parameter, as a column of the results.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: Name,
+    /// Whether the scenario gives it a value anywhere.
+    pub is_given: bool,
+    /// Whether it gives it more than one.
+    pub is_swept: bool,
+}
+
+/// A scenario in which nothing is left to check but what running its points will show.
+#[derive(Debug)]
+pub struct Scenario {
+    /// Where the event or the expression is named.
+    pub span: Span,
+    pub title: Option<String>,
+    /// The event's name, or the expression.
+    pub event: String,
+    pub trials: Option<u64>,
+    pub seed: Option<u64>,
+    pub method: Option<Method>,
+    pub repetition: Repetition,
+    /// One for each game.
+    pub sweeps: Vec<Sweep>,
+    /// The parameters of all the games together.
+    pub columns: Vec<Column>,
+    /// The outcomes to report; all of them if empty.
+    pub only: Vec<Name>,
+    pub claims: Vec<Claim>,
+    pub log: Option<Log>,
+    pub precision: Vec<Target>,
+    pub baseline: Option<Baseline>,
+    pub pivot: Option<Pivot>,
+    pub raw: bool,
+    /// What the user should know, though nothing is wrong.
+    pub notices: Vec<String>,
+}
+
+impl Scenario {
+    pub fn read(source: &Arc<Source>, files: &dyn Load, limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
+        let written = Written::read(source, files, limits)?;
+        let games = Games::with_rules(&written.rules, limits)?;
+        let mut sweeps = Vec::new();
+        for game in chosen_games(&written, &games)? {
+            let book = games.rules(&game, files, limits)?;
+            let question = match &written.subject {
+                Subject::Event(name) => {
+                    let event = catalogue::find_event(&games, &game, &book, name)?;
+                    lang::of_event(&book, event, written.extras.clone(), limits)
+                }
+                Subject::Expr(value) => lang::of_expression(&book, value, written.extras.clone(), limits),
+            };
+            let in_this_game =
+                |error: Diagnostic| if book.is_partly_checked() { error.about(game.name()) } else { error };
+            let question = question.map_err(in_this_game)?;
+            sweeps.push(Sweep::new(game, question));
+        }
+
+        let mut scenario = Self {
+            span: written.span.clone(),
+            title: written.title.clone(),
+            event: sweeps[0].question.signature.name().trim().to_owned(),
+            trials: written.trials,
+            seed: written.seed,
+            method: written.method,
+            repetition: written.repetition.clone(),
+            columns: columns(&sweeps),
+            sweeps,
+            only: Vec::new(),
+            claims: Vec::new(),
+            log: None,
+            precision: Vec::new(),
+            baseline: None,
+            pivot: None,
+            raw: written.raw,
+            notices: Vec::new(),
+        };
+        scenario.fill(&written, &games, limits)?;
+        Ok(scenario)
+    }
+
+    fn fill(&mut self, written: &Written, games: &Games, limits: &Limits) -> Result<(), Vec<Diagnostic>> {
+        self.only = written.only.iter().map(|name| self.outcome(name, games)).collect::<Result<_>>()?;
+        let mut cases = written.cases.as_ref().map(|file| cases::read(file, self, games)).transpose()?;
+        if let Some(file) = &written.observed {
+            let (log, implied) = observed::read(file, self, written, games)?;
+            (self.log, cases) = (Some(log), cases.or(implied));
+        }
+        values::fill_sweeps(self, &written.params, cases.as_ref(), games)
+            .map_err(|errors| errors.into_iter().map(|error| error.at(&written.span)).collect::<Vec<_>>())?;
+        if self.points() > limits.get(Limit::Points) {
+            let error = limits.exceeded(Limit::Points).about(&format!("{} points", self.points()));
+            return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
+        }
+        self.log.iter().try_for_each(|log| log.check_reached(&self.sweeps))?;
+        self.claims = written
+            .claims
+            .iter()
+            .map(|(name, item)| Claim::read(name, item, self, games, limits))
+            .collect::<Result<_>>()?;
+        self.precision =
+            written.precision.as_ref().map_or(Ok(Vec::new()), |item| Target::read(item, self, games))?;
+        self.baseline =
+            written.baseline.as_ref().map(|item| Baseline::read(item, self, games)).transpose()?;
+        self.pivot = written.pivot.as_ref().map(|item| Pivot::read(item, self, games)).transpose()?;
+        self.note_left_out(games);
+        Ok(())
+    }
+
+    pub fn points(&self) -> u64 {
+        self.sweeps.iter().fold(0, |points, sweep| points.saturating_add(sweep.len()))
+    }
+
+    /// Games outermost, then the rows of `cases`, then `[params]` with the last varying fastest.
+    pub fn each_point(&self) -> impl Iterator<Item = Point<'_>> + Send {
+        self.sweeps.iter().flat_map(|sweep| (0..sweep.len()).map(move |at| sweep.point(at)))
+    }
+
+    pub fn column(&self, key: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name.key == key)
+    }
+
+    /// One game's settings, laid out under the columns of all games.
+    pub fn in_columns(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> Vec<Option<Setting>> {
+        let params = &sweep.question.signature.params;
+        let setting = |column: &Column| {
+            settings[params.iter().position(|param| param.name.key == column.name.key)?].clone()
+        };
+        self.columns.iter().map(setting).collect()
+    }
+
+    /// The outcomes that a trial can have in one game, items included.
+    pub fn outcomes<'s>(&self, sweep: &'s Sweep) -> Vec<&'s str> {
+        let question = &sweep.question;
+        match self.repetition {
+            Repetition::Until { max_tries } => {
+                [Plays::TRIES].into_iter().chain(max_tries.map(|_| Plays::SUCCEEDED)).collect()
+            }
+            _ => question
+                .signature
+                .outcome_names()
+                .chain(question.extras.outcomes.iter().map(|o| o.0.text.as_str()))
+                .collect(),
+        }
+    }
+
+    /// The outcome that a key of the scenario names, spelt as the results will spell it.
+    fn outcome(&self, name: &Name, games: &Games) -> Result<Name> {
+        let known: Vec<&str> = self.sweeps.iter().flat_map(|sweep| self.outcomes(sweep)).collect();
+        let Some(found) = known.iter().find(|known| same(known, &name.text)) else {
+            let has_it =
+                |event: &lang::Signature| event.outcomes.iter().any(|outcome| outcome.name.key == name.key);
+            let elsewhere = catalogue::games_where(games, &self.event, has_it)
+                .filter(|_| !matches!(self.repetition, Repetition::Until { .. }));
+            let advice =
+                elsewhere.map(|others| format!("it has not been checked for this game, only for {others}"));
+            let error = name.span.error(format!("there is no outcome \"{}\"", name.text));
+            return Err(error.help_if(advice.or_else(|| advise(&name.text, &known))));
+        };
+        if !self.only.is_empty() && self.only.iter().all(|kept| kept.key != name.key) {
+            return Err(name.span.error(format!("`only` leaves out \"{found}\"")).help("add it to `only`"));
+        }
+        Ok(Name::new(*found, name.span.clone()))
+    }
+
+    /// The outcome that goes without saying, for a key at `span` that names none.
+    fn sole_outcome(&self, span: &Span) -> Result<Name> {
+        let mut known: Vec<&str> = match self.only.is_empty() {
+            true => self.sweeps.iter().flat_map(|sweep| self.outcomes(sweep)).collect(),
+            false => self.only.iter().map(|name| name.text.as_str()).collect(),
+        };
+        known.dedup();
+        match known[..] {
+            [sole] => Ok(Name::new(sole, span.clone())),
+            _ => Err(span.error("there is more than one outcome that this could mean")),
+        }
+    }
+
+    /// The outcomes that keys name. An item among them is reported even where it cannot occur.
+    pub fn named_outcomes(&self) -> impl Iterator<Item = &Name> {
+        let claimed = self.claims.iter().map(|claim| &claim.outcome);
+        let targeted = self.precision.iter().map(|target| &target.outcome);
+        let logged = self.log.iter().flat_map(|log| &log.outcomes);
+        let tabled = self.pivot.iter().flat_map(|pivot| &pivot.outcome);
+        self.only.iter().chain(claimed).chain(targeted).chain(logged).chain(tabled)
+    }
+
+    fn note_left_out(&mut self, games: &Games) {
+        for Sweep { game, question, .. } in self.sweeps.iter().filter(|_| self.only.is_empty()) {
+            let dropped = &question.signature.dropped_outcomes;
+            let Some(first) = dropped.first() else { continue };
+            let has_it =
+                |event: &lang::Signature| event.outcomes.iter().any(|outcome| outcome.name.key == first.key);
+            self.notices.push(format!(
+                "left out for {}, as not checked there: {}. See {}",
+                game.name(),
+                listed(dropped.iter().map(|name| &name.text)),
+                catalogue::games_where(games, &self.event, has_it).unwrap_or_default(),
+            ));
+        }
+    }
+}
+
+fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
+    let mut chosen: Vec<Arc<Game>> = Vec::new();
+    let implied = if written.games.is_empty() { cases::games_named(written) } else { Vec::new() };
+    for name in written.games.iter().chain(&implied) {
+        let found = match (name.text.as_str(), &written.subject) {
+            ("*", Subject::Event(event)) => {
+                let has_it = |game: &&Arc<Game>| game.built_in_rules().is_ok_and(|book| book.offers(event));
+                Some(games.all().iter().filter(has_it).cloned().collect::<Vec<_>>())
+                    .filter(|found| !found.is_empty())
+            }
+            ("*", _) => None,
+            (text, _) => Some(vec![games.find(text).map_err(|error| error.at(&name.span))?]),
+        };
+        for game in found.unwrap_or_else(|| games.all().to_vec()) {
+            if chosen.iter().all(|known| !Arc::ptr_eq(known, &game)) {
+                chosen.push(game);
+            }
+        }
+    }
+    if chosen.is_empty() {
+        chosen.push(games.default_game()?);
+    }
+    Ok(chosen)
+}
+
+fn columns(sweeps: &[Sweep]) -> Vec<Column> {
+    let mut columns: Vec<Column> = Vec::new();
+    for param in sweeps.iter().flat_map(|sweep| &sweep.question.signature.params) {
+        if columns.iter().all(|column| column.name.key != param.name.key) {
+            columns.push(Column { name: param.name.clone(), is_given: false, is_swept: false });
+        }
+    }
+    columns
+}

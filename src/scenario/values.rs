@@ -1,0 +1,190 @@
+//! Reads what `[params]` and `cases` give each parameter, in each game.
+
+use super::Scenario;
+use super::cases::Cases;
+use super::document::Item;
+use super::keys::KEYS;
+use super::sweep::{Axis, Run, Sweep};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::games::{Games, catalogue};
+use crate::lang::ast::Name;
+use crate::lang::{Parameter, Setting, Signature};
+use crate::text::names::{advise, listed};
+use crate::text::numbers::{self, Comma};
+
+const MOST_ERRORS: usize = 10;
+
+pub fn fill_sweeps(
+    scenario: &mut Scenario,
+    params: &[(Name, Item)],
+    cases: Option<&Cases>,
+    games: &Games,
+) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    for (name, item) in params {
+        errors.extend(add_axis(scenario, name, item, games).err());
+        if cases.is_some_and(|cases| cases.params.iter().any(|column| column.1 == name.key)) {
+            errors.push(
+                name.span
+                    .error(format!("`{}` is also a column of `cases`", name.text))
+                    .help("give it in one place"),
+            );
+        }
+    }
+    if let Some(cases) = cases {
+        add_cases(scenario, cases, games, &mut errors);
+    }
+    if errors.is_empty() {
+        errors.extend(scenario.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
+    }
+    for sweep in &scenario.sweeps {
+        let lacks = |name: &&Name| sweep.question.signature.param(&name.key).is_none();
+        let lacking: Vec<_> = scenario
+            .columns
+            .iter()
+            .filter(|column| column.is_given)
+            .map(|column| &column.name)
+            .filter(lacks)
+            .collect();
+        if !lacking.is_empty() {
+            let names = listed(lacking.iter().map(|name| format!("`{}`", name.text)));
+            scenario
+                .notices
+                .push(format!("{} has no parameter {names}, so its points go without", sweep.game.name()));
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn add_axis(scenario: &mut Scenario, name: &Name, item: &Item, games: &Games) -> Result<()> {
+    let column =
+        scenario.column(&name.key).ok_or_else(|| no_parameter(scenario, &name.text, games).at(&name.span))?;
+    for sweep in &mut scenario.sweeps {
+        let Some(param) = sweep.question.signature.param(&name.key) else { continue };
+        let read = |item: &Item| {
+            item.read(|text| {
+                run(
+                    text,
+                    |text| setting(sweep, param, text, Comma::Thousands, games),
+                    &sweep.question.signature.params[param],
+                )
+            })
+        };
+        let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<_>>()?);
+        scenario.columns[column].is_given = true;
+        scenario.columns[column].is_swept |= axis.len() > 1;
+        sweep.axes.push(axis);
+    }
+    Ok(())
+}
+
+/// One value, `a..b`, `a..b step n`, or `*`.
+fn run(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Run> {
+    let (domain, text) = (&param.domain, text.replace('…', ".."));
+    let position = |text: &str| read(text).map(|setting| domain.position(&setting));
+    let lower = text.to_ascii_lowercase();
+    let (range, step) = match lower.rfind(" step ").filter(|_| text.contains("..")) {
+        Some(at) => (
+            &text[..at],
+            numbers::whole(&text[at + 6..], Comma::Thousands).map_err(|error| error.about("step"))?,
+        ),
+        None => (text.as_str(), 1),
+    };
+    let (first, last) = match range.split_once("..") {
+        Some((first, last)) => (position(first)?, position(last.trim_start_matches(['.', '=']))?),
+        None if range == "*" && domain.positions().1 >= domain.positions().0 => domain.positions(),
+        None => position(range).map(|only| (only, only)).map_err(|error| error.help_if(range_hint(range)))?,
+    };
+    if last < first {
+        return Err(
+            Diagnostic::new(format!("the range \"{range}\" runs backwards")).help("put the low end first")
+        );
+    }
+    let step = i64::try_from(step).ok().filter(|&step| step > 0);
+    let step = step.ok_or_else(|| {
+        Diagnostic::new("a step must be a positive number").help("write it like \"0..100 step 10\"")
+    })?;
+    Ok(Run { first, step, count: ((last - first) / step) as u64 + 1 })
+}
+
+fn range_hint(text: &str) -> Option<String> {
+    let is_number = |part: &str| part.trim().parse::<i32>().is_ok();
+    let split = |mark: &str| text.rsplit_once(mark).filter(|(low, high)| is_number(low) && is_number(high));
+    let range = ["-", "–", " to ", ":"].into_iter().find_map(split);
+    let hint = range.map(|(low, high)| format!("a range is written \"{}..{}\"", low.trim(), high.trim()));
+    hint.or_else(|| {
+        text.contains(',').then(|| "several values go in a list: [1, 2] or [\"a\", \"b\"]".into())
+    })
+}
+
+/// Reads a value. If this game refuses what others take, the error names those.
+pub fn setting(sweep: &Sweep, param: usize, text: &str, comma: Comma, games: &Games) -> Result<Setting> {
+    let signature = &sweep.question.signature;
+    let Parameter { name, domain, .. } = &signature.params[param];
+    domain.read(&name.text, text, comma).map_err(|error| {
+        let takes_it = |other: &Signature| other.param(&name.key).is_some_and(|at| other.params[at].domain.read(&name.text, text, comma).is_ok());
+        let is_built_in = signature.event.item.span.source.built_in;
+        match is_built_in.then(|| catalogue::games_where(games, signature.name(), takes_it)).flatten() {
+            Some(others) => error.about(sweep.game.name()).help(format!(
+                "it has not been checked for {}, or does not exist there; the games that have it are {others}",
+                sweep.game.name()
+            )),
+            None => error,
+        }
+    })
+}
+
+pub fn no_parameter(scenario: &Scenario, name: &str, games: &Games) -> Diagnostic {
+    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", scenario.event));
+    let known = scenario.columns.iter().map(|column| &column.name.text);
+    if let Some(others) = catalogue::games_where(games, &scenario.event, |event| event.param(name).is_some())
+    {
+        error.help(format!("it has not been checked for this game, or does not exist there; the games that have it are {others}"))
+    } else if KEYS.iter().any(|key| key.0 == name) {
+        error.help(format!("`{name}` is a key of the scenario itself: move it above the first [table]"))
+    } else {
+        error.help(advise(name, known).unwrap_or_else(|| "remove it".into()))
+    }
+}
+
+fn add_cases(scenario: &mut Scenario, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
+    for (at, key) in &cases.params {
+        let Some(column) = scenario.column(key) else { continue };
+        scenario.columns[column].is_given = true;
+        scenario.columns[column].is_swept =
+            cases.rows.iter().any(|row| row.0.cell(*at) != cases.rows[0].0.cell(*at));
+    }
+    for sweep in &mut scenario.sweeps {
+        let signature = &sweep.question.signature;
+        let targets: Vec<_> =
+            cases.params.iter().filter_map(|(at, key)| Some((*at, signature.param(key)?))).collect();
+        let mut rows = Vec::new();
+        for row in cases.rows_for(&sweep.game) {
+            let given: &mut Vec<_> = rows.push_mut(vec![None; signature.params.len()]);
+            for &(at, param) in targets.iter().filter(|target| !row.cell(target.0).is_empty()) {
+                match setting(sweep, param, row.cell(at), cases.comma, games) {
+                    Ok(setting) => given[param] = Some(setting),
+                    Err(_) if errors.len() >= MOST_ERRORS => return,
+                    Err(error) => errors.push(error.at(&row.span)),
+                }
+            }
+        }
+        sweep.cases = rows;
+    }
+    if scenario.points() == 0 && errors.is_empty() {
+        let error = cases.header.error("no row of this file is for the scenario's games");
+        errors.push(error.help("add rows, or change `game`"));
+    }
+}
+
+/// The first parameter that has no default and that some point does not give.
+fn missing(sweep: &Sweep, cases: Option<&Cases>) -> Option<Diagnostic> {
+    let params = sweep.question.signature.params.iter().enumerate();
+    let mut open = params
+        .filter(|(at, param)| param.default.is_none() && sweep.axes.iter().all(|axis| axis.param != *at));
+    open.find_map(|(at, param)| {
+        let lacking = sweep.cases.iter().position(|case| case[at].is_none())?;
+        let row = cases.and_then(|cases| cases.rows_for(&sweep.game).nth(lacking));
+        Some(param.missing().at(row.map_or(&param.name.span, |row| &row.span)))
+    })
+}

@@ -1,0 +1,77 @@
+//! Range analysis, done as the program runs.
+//!
+//! Every column carries bounds on its lanes. From those of its operands, an operation knows
+//! whether it can fail, whether 16 bits will hold its result, and often the result itself.
+
+use crate::ir::Op;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: i32,
+    pub high: i32,
+}
+
+impl Bounds {
+    pub const TRUTH: Self = Self { low: 0, high: 1 };
+    pub const ANY: Self = Self { low: i32::MIN, high: i32::MAX };
+
+    pub fn exactly(value: i32) -> Self {
+        Self { low: value, high: value }
+    }
+
+    /// The bounds, if they fit in 32 bits.
+    pub fn checked(low: i64, high: i64) -> Option<Self> {
+        Some(Self { low: low.try_into().ok()?, high: high.try_into().ok()? })
+    }
+
+    pub fn single(self) -> Option<i32> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    pub fn contains(self, value: i32) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    pub fn is_narrow(self) -> bool {
+        self.low >= i16::MIN.into() && self.high <= i16::MAX.into()
+    }
+
+    pub fn width(self) -> u64 {
+        u64::from(self.high.abs_diff(self.low)) + 1
+    }
+
+    pub fn join(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    /// Bounds on `a op b`; none if some operands within these bounds would fail.
+    #[inline]
+    pub fn of(op: Op, a: Self, b: Self) -> Option<Self> {
+        let [a_low, a_high, b_low, b_high] = [a.low, a.high, b.low, b.high].map(i64::from);
+        let corners = |f: fn(i64, i64) -> i64| {
+            let [p, q, r, s] = [f(a_low, b_low), f(a_low, b_high), f(a_high, b_low), f(a_high, b_high)];
+            Self::checked(p.min(q).min(r).min(s), p.max(q).max(r).max(s))
+        };
+        let truth = |always: bool, never: bool| Some(Self { low: always.into(), high: (!never).into() });
+        let (equal, apart) = (a == b && a.low == a.high, a.high < b.low || b.high < a.low);
+        match op {
+            Op::Add => Self::checked(a_low + b_low, a_high + b_high),
+            Op::Sub => Self::checked(a_low - b_high, a_high - b_low),
+            Op::Mul => corners(|a, b| a * b),
+            Op::Div | Op::Rem if b.contains(0) => None,
+            Op::Div => corners(|a, b| a / b),
+            Op::Rem => {
+                let most = b_low.abs().max(b_high.abs()) - 1;
+                Self::checked(a_low.clamp(-most, 0), a_high.clamp(0, most))
+            }
+            Op::Min => Some(Self { low: a.low.min(b.low), high: a.high.min(b.high) }),
+            Op::Max => Some(Self { low: a.low.max(b.low), high: a.high.max(b.high) }),
+            Op::Lt => truth(a.high < b.low, a.low >= b.high),
+            Op::Le => truth(a.high <= b.low, a.low > b.high),
+            Op::Gt => truth(a.low > b.high, a.high <= b.low),
+            Op::Ge => truth(a.low >= b.high, a.high < b.low),
+            Op::Eq => truth(equal, apart),
+            Op::Ne => truth(apart, equal),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Storage for one value in each lane: shared until written to, and recycled while still in cache.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::rc::Rc;
+use std::thread::LocalKey;
+
+/// Trials in a batch. A power of two, so that masking an index proves it in range.
+pub const LANES: usize = 4096;
+
+/// Kernels work on multiples of this many lanes. What the surplus lanes hold is never used.
+pub const GROUP: usize = 64;
+
+/// Spare buffers that a thread keeps, of each width.
+const MOST_SPARE: usize = 512;
+
+pub fn padded(lanes: usize) -> usize {
+    lanes.next_multiple_of(GROUP).min(LANES)
+}
+
+#[repr(align(64))]
+pub struct Aligned<T>([T; LANES]);
+
+type Spares<T> = RefCell<Vec<Rc<Aligned<T>>>>;
+
+/// `i16` or `i32`. Arithmetic wraps: the caller knows from the bounds that lanes in use do not.
+pub trait Lane: bytemuck::Pod + Ord + Into<i32> + From<bool> {
+    fn cut(value: i32) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    fn spares() -> &'static LocalKey<Spares<Self>>;
+}
+
+macro_rules! lane {
+    ($type:ty) => {
+        impl Lane for $type {
+            #[inline(always)]
+            fn cut(value: i32) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+            #[inline(always)]
+            fn spares() -> &'static LocalKey<Spares<Self>> {
+                thread_local!(static SPARES: Spares<$type> = const { RefCell::new(Vec::new()) });
+                &SPARES
+            }
+        }
+    };
+}
+
+lane!(i16);
+lane!(i32);
+
+#[derive(Clone)]
+pub struct Buffer<T: Lane>(Rc<Aligned<T>>);
+
+impl<T: Lane> Buffer<T> {
+    /// A buffer that holds whatever its last user left.
+    #[inline]
+    pub fn spare() -> Self {
+        Self(T::spares().with_borrow_mut(Vec::pop).unwrap_or_else(Self::allocate))
+    }
+
+    #[cold]
+    fn allocate() -> Rc<Aligned<T>> {
+        Rc::new(Aligned([T::zeroed(); LANES]))
+    }
+
+    /// The lanes, to write to. If they are shared, the first `lanes` are copied first.
+    #[inline]
+    pub fn own(&mut self, lanes: usize) -> &mut [T; LANES] {
+        if Rc::strong_count(&self.0) > 1 {
+            let mut copy = Self::spare();
+            copy.own(0)[..lanes].copy_from_slice(&self[..lanes]);
+            *self = copy;
+        }
+        &mut Rc::get_mut(&mut self.0).expect("it has just been made unique").0
+    }
+}
+
+impl<T: Lane> Deref for Buffer<T> {
+    type Target = [T; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0.0
+    }
+}
+
+impl<T: Lane> Drop for Buffer<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if Rc::strong_count(&self.0) == 1 {
+            T::spares().with_borrow_mut(|spares| {
+                if spares.len() < MOST_SPARE {
+                    spares.push(Rc::clone(&self.0));
+                }
+            });
+        }
+    }
+}

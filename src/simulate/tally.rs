@@ -1,0 +1,118 @@
+//! Counts how often each value of one output comes up.
+
+use rustc_hash::FxHashMap;
+
+use super::Tuning;
+use super::bounds::Bounds;
+use super::buffer::{LANES, Lane};
+use super::column::{Column, Frame, Lanes};
+use super::dispatch::kernel;
+use super::movement::Places;
+
+/// Up to this many values, a vector pass for each beats a histogram.
+const FEW_VALUES: u64 = 8;
+/// The widest run of values that is kept as an array.
+const MOST_BINS: u64 = 1 << 17;
+/// Counters to a bin. Neighbouring lanes use different ones, so equal values do not wait in line.
+const WAYS: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Tally {
+    /// The value of the first bin.
+    first: i32,
+    bins: Vec<[u64; WAYS]>,
+    /// The counts of batches that fell too far apart for the bins.
+    scattered: FxHashMap<i32, u64>,
+}
+
+impl Tally {
+    pub fn add(&mut self, mut column: Column, lanes: usize, tuning: Tuning) {
+        let frame = Frame { lanes, tuning };
+        if lanes == 0 {
+            return;
+        }
+        if !self.covers(column.bounds) {
+            column = column.tightened(frame);
+        }
+        if !self.covers(column.bounds) && !self.grow(column.bounds) {
+            (0..lanes).for_each(|lane| *self.scattered.entry(column.lane(lane)).or_default() += 1);
+            return;
+        }
+        match &column.lanes {
+            Lanes::Same => self.bump(column.bounds.low, lanes),
+            Lanes::Narrow(values) => self.count(values, column.bounds, frame),
+            Lanes::Wide(values) => self.count(values, column.bounds, frame),
+        }
+    }
+
+    fn count<T: Lane>(&mut self, values: &[T; LANES], bounds: Bounds, frame: Frame) {
+        let (lanes, lowest) = (frame.lanes, T::cut(bounds.low));
+        if frame.tuning.quick_tallies {
+            let equal = |value: T| kernel!(frame.tuning, count_equal(&values[..lanes], value));
+            if bounds.width() <= FEW_VALUES {
+                let mut uncounted = lanes;
+                for value in bounds.low..bounds.high {
+                    let count = equal(T::cut(value));
+                    self.bump(value, count);
+                    uncounted -= count;
+                }
+                return self.bump(bounds.high, uncounted);
+            }
+            // An item's count is nearly always 0.
+            if 4 * equal(lowest) > 3 * lanes {
+                let others = Places::find(values, frame, move |value| value != lowest);
+                others.iter().for_each(|lane| self.bump(values[lane].into(), 1));
+                return self.bump(bounds.low, lanes - others.len);
+            }
+        }
+        let (first, bins) = (self.first, &mut self.bins[..]);
+        let (rounds, rest) = values[..lanes].as_chunks::<WAYS>();
+        for round in rounds {
+            for (way, &value) in round.iter().enumerate() {
+                bins[value.into().wrapping_sub(first) as u32 as usize][way] += 1;
+            }
+        }
+        rest.iter().for_each(|&value| self.bump(value.into(), 1));
+    }
+
+    fn bump(&mut self, value: i32, by: usize) {
+        self.bins[value.abs_diff(self.first) as usize][0] += by as u64;
+    }
+
+    fn covers(&self, bounds: Bounds) -> bool {
+        bounds.low >= self.first && (bounds.high.abs_diff(self.first) as usize) < self.bins.len()
+    }
+
+    /// Widens the bins to cover the bounds, unless that would make too many.
+    fn grow(&mut self, bounds: Bounds) -> bool {
+        let wanted = match self.bins.len() {
+            0 => bounds,
+            len => bounds.join(Bounds { low: self.first, high: self.first + (len as i32 - 1) }),
+        };
+        if wanted.width() > MOST_BINS {
+            return false;
+        }
+        let below = if self.bins.is_empty() { 0 } else { self.first.abs_diff(wanted.low) as usize };
+        self.bins.splice(..0, std::iter::repeat_n([0; WAYS], below));
+        self.bins.resize(wanted.width() as usize, [0; WAYS]);
+        self.first = wanted.low;
+        true
+    }
+
+    /// How many distinct values are held outside the bins.
+    pub fn scattered_values(&self) -> usize {
+        self.scattered.len()
+    }
+
+    /// Values with their counts, in no order. A value may come twice.
+    pub fn entries(&self) -> impl Iterator<Item = (i32, u64)> {
+        let binned =
+            self.bins.iter().enumerate().map(|(at, ways)| (self.first + at as i32, ways.iter().sum()));
+        binned.chain(self.scattered.iter().map(|(&value, &count)| (value, count)))
+    }
+}
+
+#[inline(always)]
+fn count_equal<T: Lane>(values: &[T], wanted: T) -> usize {
+    values.iter().fold(T::zeroed(), |count, &value| count.plus((value == wanted).into())).into() as usize
+}

@@ -1,0 +1,174 @@
+//! What a study finds.
+
+use std::sync::Arc;
+
+use super::prepare::Prepared;
+use crate::diagnostic::Diagnostic;
+use crate::distribution::{Counts, Distribution};
+use crate::games::Game;
+use crate::lang::Setting;
+use crate::scenario::{Point, Scenario};
+use crate::stats::figures::Odds;
+use crate::stats::fit::Fit;
+use crate::stats::interval::{Estimate, Interval};
+
+#[derive(Debug)]
+pub struct PointResult {
+    /// From 1.
+    pub number: u64,
+    pub game: Arc<Game>,
+    /// A value for each of the scenario's columns that this point has, defaults included.
+    pub params: Vec<Option<Setting>>,
+    /// Never empty: a point with nothing to report has one outcome with no name, and a note.
+    pub outcomes: Vec<OutcomeResult>,
+    pub failure: Option<Failure>,
+    pub is_baseline: bool,
+    /// Kept where the scenario wants its raw trials.
+    pub prepared: Option<Prepared>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// The point's input makes no sense.
+    Refused(Diagnostic),
+    /// The rule went wrong while it ran, or the job is too big.
+    Fault(Diagnostic),
+}
+
+impl Failure {
+    pub fn error(&self) -> &Diagnostic {
+        let (Self::Refused(error) | Self::Fault(error)) = self;
+        error
+    }
+}
+
+impl PointResult {
+    pub(super) fn new(number: u64, point: &Point, scenario: &Scenario) -> Self {
+        let (game, params) = (Arc::clone(&point.sweep.game), scenario.in_columns(point.sweep, &point.given));
+        Self { number, game, params, outcomes: Vec::new(), failure: None, is_baseline: false, prepared: None }
+    }
+
+    pub(super) fn fail(&mut self, failure: Failure, mut outcomes: Vec<String>) {
+        outcomes.resize(outcomes.len().max(1), String::new());
+        let note = failure.error().one_line();
+        self.outcomes = outcomes
+            .into_iter()
+            .map(|name| OutcomeResult::empty(name, Verdict::Failed, note.clone()))
+            .collect();
+        self.failure = Some(failure);
+    }
+
+    /// About how many rows it adds to the results.
+    pub(super) fn rows(&self) -> usize {
+        self.outcomes.iter().map(|outcome| 10 + outcome.values()).sum()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OutcomeResult {
+    pub name: String,
+    pub is_item: bool,
+    pub counts: Option<Counts>,
+    pub exact: Option<Distribution>,
+    pub summary: Summary,
+}
+
+impl OutcomeResult {
+    /// How many values are possible, or else were seen.
+    pub fn values(&self) -> usize {
+        let possible = self.exact.as_ref().map(|exact| exact.chances.len());
+        possible.or(self.counts.as_ref().map(|counts| counts.0.len())).unwrap_or(0)
+    }
+
+    pub(super) fn empty(name: String, verdict: Verdict, note: String) -> Self {
+        Self {
+            name,
+            is_item: false,
+            counts: None,
+            exact: None,
+            summary: Summary { verdict, notes: vec![note], ..Summary::default() },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verdict {
+    Agrees,
+    Disagrees,
+    #[default]
+    NotCompared,
+    Failed,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agrees => "agrees",
+            Self::Disagrees => "disagrees",
+            Self::NotCompared => "not compared",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// An outcome in figures. Those that either engine could give are exact where the solver ran.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The trials that were kept, if any were played.
+    pub trials: Option<u64>,
+    /// From the trials alone.
+    pub estimate: Option<Estimate>,
+    pub exact_mean: Option<f64>,
+    pub sd: Option<f64>,
+    /// Empty where the tail was cut.
+    pub min: Option<i32>,
+    pub max: Option<i32>,
+    /// At 5%, 50% and 95%.
+    pub quantiles: Option<[i32; 3]>,
+    /// Of being other than 0.
+    pub odds: Option<Odds>,
+    /// Whether no value but 0 and 1 is possible, or was seen.
+    pub is_yes_or_no: bool,
+    pub unassigned: Option<f64>,
+    pub verdict: Verdict,
+    pub p_bound: Option<f64>,
+    pub claim: Option<ClaimVerdict>,
+    pub fit: Option<Fit>,
+    pub difference: Option<Difference>,
+    pub notes: Vec<String>,
+}
+
+impl Summary {
+    /// The exact mean, or else the simulated one.
+    pub fn best_mean(&self) -> Option<f64> {
+        self.exact_mean.or(self.estimate.map(|estimate| estimate.mean))
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.exact_mean.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ClaimVerdict {
+    /// None where the formula gives no number.
+    pub value: Option<f64>,
+    /// None where the trials are too few to say.
+    pub holds: Option<bool>,
+    /// The claim less the mean.
+    pub error: Option<f64>,
+}
+
+impl ClaimVerdict {
+    pub fn name(&self) -> Option<&'static str> {
+        self.holds.map(|holds| if holds { "holds" } else { "fails" })
+    }
+}
+
+/// This point's mean less the baseline's.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    pub value: f64,
+    /// Present where a mean was simulated, and is settled.
+    pub interval: Option<Interval>,
+}

@@ -1,0 +1,46 @@
+//! Sums up one outcome from what the engines found.
+
+use super::results::{Summary, Verdict};
+use crate::distribution::{Counts, Distribution};
+use crate::stats::figures::{Moments, Odds, quantile};
+use crate::stats::interval::Estimate;
+use crate::stats::verdict;
+
+pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> Summary {
+    let mut summary = Summary {
+        trials: counts.map(Counts::trials),
+        estimate: counts.and_then(Estimate::of),
+        ..Summary::default()
+    };
+    if summary.trials == Some(0) {
+        summary.notes.push("no trial met the `given` condition".into());
+    }
+    let counts = counts.filter(|counts| counts.trials() > 0);
+    let shares = counts.filter(|_| exact.is_none()).map(Counts::shares);
+    let Some(chances) = exact.map(|exact| &exact.chances).or(shares.as_ref()) else { return summary };
+
+    let (cut_below, cut_above) = exact.map_or((false, false), |exact| (exact.cut_below, exact.cut_above));
+    summary.min = chances.first().filter(|_| !cut_below).map(|entry| entry.0);
+    summary.max = chances.last().filter(|_| !cut_above).map(|entry| entry.0);
+    if let [Some(low), Some(median), Some(high)] = [0.05, 0.5, 0.95].map(|level| quantile(chances, level)) {
+        summary.quantiles = Some([low, median, high]);
+    }
+    summary.odds = Some(Odds::of(chances));
+    summary.is_yes_or_no = chances.iter().all(|entry| matches!(entry.0, 0 | 1));
+    summary.sd = summary.estimate.map(|estimate| estimate.sd);
+    let Some(exact) = exact else { return summary };
+
+    let Moments { mean, variance, .. } = Moments::of(chances);
+    (summary.exact_mean, summary.sd, summary.unassigned) =
+        (Some(mean), Some(variance.sqrt()), Some(exact.unassigned));
+    for (is_cut, end, figure) in [(cut_below, "lower", "min"), (cut_above, "upper", "max")] {
+        summary.notes.extend(is_cut.then(|| format!("the {end} tail was cut, so there is no {figure}")));
+    }
+    if let Some(counts) = counts {
+        let verdict::Comparison { p_bound, disagreement } = verdict::compare(counts, exact, looks);
+        summary.verdict = if disagreement.is_some() { Verdict::Disagrees } else { Verdict::Agrees };
+        summary.p_bound = Some(p_bound);
+        summary.notes.extend(disagreement);
+    }
+    summary
+}

@@ -1,0 +1,47 @@
+//! Text as people type and save it: encodings, names, numbers and CSV.
+
+pub mod encoding;
+pub mod names;
+pub mod numbers;
+pub mod sheet;
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Result, Source};
+
+/// A way to get the files that a text names, so that nothing below `store` touches the disk.
+pub trait Load: Sync {
+    /// The text at `path`, which is relative to the file `from`.
+    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>>;
+}
+
+/// The plain character behind one that a word processor or a web page put in its place.
+pub fn plain(character: char) -> char {
+    match character {
+        '“' | '”' | '„' | '‟' | '«' | '»' => '"',
+        '‘' | '’' | '‚' => '\'',
+        '−' | '–' | '—' | '‐' | '‑' | '－' => '-',
+        '\u{200b}' | '\u{feff}' => ' ',
+        other if other.is_whitespace() && !other.is_ascii() => ' ',
+        other => other,
+    }
+}
+
+/// `path` as seen from the folder of the file named `from`, with `.` and `..` worked out.
+pub fn beside(from: &str, path: &str) -> String {
+    let mut parts: Vec<&str> = from.split(['/', '\\']).collect();
+    parts.pop();
+    if path.starts_with('/') {
+        parts.clear();
+    }
+    for part in path.split(['/', '\\']) {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "." | "..")) => {
+                parts.pop();
+            }
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
