@@ -1,6 +1,7 @@
 //! The library's public face. It is kept small, because every part of it is a promise.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::{Diagnostic, Source};
@@ -49,10 +50,29 @@ impl Scenario {
         self.settings.seed
     }
 
+    /// Finds what is wrong with any point, such as values that do not go together, and plays none.
+    pub fn check(&self) -> Result<(), Error> {
+        const MOST_ERRORS: usize = 10;
+        let never = AtomicBool::new(false);
+        let errors = on_deep_stacks(|| {
+            Study::new(&self.scenario, &self.settings, &never, &|_| {}).check(MOST_ERRORS)
+        })?;
+        if errors.is_empty() { Ok(()) } else { Err(Error(errors)) }
+    }
+
     /// Runs every point. One that fails does not stop the others: see [`Point::error`].
-    ///
-    /// The work is spread over all cores, or as many threads as `RAYON_NUM_THREADS` says.
+    /// The work is spread over all cores.
     pub fn run(&self) -> Result<Vec<Point>, Error> {
+        on_deep_stacks(|| self.points())?
+    }
+
+    /// As [`Self::run`], on this many threads. The results are the same on any number.
+    pub fn run_on(&self, threads: NonZeroUsize) -> Result<Vec<Point>, Error> {
+        let pool = crate::study::pool(threads.get(), &self.settings.limits);
+        pool.map_err(|error| Error(error.into()))?.install(|| self.points())
+    }
+
+    fn points(&self) -> Result<Vec<Point>, Error> {
         let (mut points, never) = (Vec::new(), AtomicBool::new(false));
         let names = || self.scenario.columns.iter().map(|column| column.name.text.clone());
         let receive = |result: PointResult| {
@@ -73,7 +93,7 @@ impl Scenario {
             Ok(())
         };
         let study = Study::new(&self.scenario, &self.settings, &never, &|_| {});
-        on_deep_stacks(|| study.run(receive))?.map_err(|error| Error(error.into()))?;
+        study.run(receive).map_err(|error| Error(error.into()))?;
         Ok(points)
     }
 }

@@ -21,6 +21,8 @@
 // Each module imports only from those on later lines.
 mod api;
 mod cli;
+#[cfg(test)]
+mod properties;
 
 mod store;
 

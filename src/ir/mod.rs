@@ -8,6 +8,8 @@ pub mod flow;
 mod op;
 mod plays;
 
+use std::sync::Arc;
+
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
 pub use plays::Plays;
@@ -35,6 +37,8 @@ pub enum Expr {
         lowest: i32,
         site: SiteId,
     },
+    /// One of these numbers, each place in the list being equally likely. There are at least two.
+    Pick(Arc<[i16]>, SiteId),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +55,15 @@ pub enum Stmt {
     Leave(Expr),
     /// An error that the rule itself raises; the site's label is the message.
     Fail(SiteId),
+}
+
+/// One die compared with something else: `die op other`.
+pub struct DieTest<'e> {
+    pub op: Op,
+    pub sides: &'e Expr,
+    pub lowest: i32,
+    pub site: SiteId,
+    pub other: &'e Expr,
 }
 
 /// A variable that is reported.
@@ -118,7 +131,7 @@ impl Expr {
     }
 
     pub fn draws(&self) -> bool {
-        self.any(|part| matches!(part, Self::Dice { .. }))
+        self.any(|part| matches!(part, Self::Dice { .. } | Self::Pick(..)))
     }
 
     /// Whether working it out could end in a fault. If unsure, says yes.
@@ -129,6 +142,22 @@ impl Expr {
                 !matches!((&**count, &**sides), (Self::Const(1), Self::Const(1..)))
             }
             _ => false,
+        })
+    }
+
+    /// Both engines can settle such a test without finding out which face came up.
+    #[inline]
+    pub fn as_die_test(&self) -> Option<DieTest<'_>> {
+        let Self::Binary { op, left, right, .. } = self else { return None };
+        [(*op, left, right), (op.mirrored(), right, left)].into_iter().find_map(|(op, die, other)| {
+            match &**die {
+                Self::Dice { count, sides, lowest, site }
+                    if op.compares() && matches!(**count, Self::Const(1)) =>
+                {
+                    Some(DieTest { op, sides, lowest: *lowest, site: *site, other })
+                }
+                _ => None,
+            }
         })
     }
 
@@ -157,6 +186,11 @@ impl Expr {
             Self::Const(value) => Self::Const((value == 0).into()),
             Self::Binary { op, left, right, site } if op.compares() => {
                 Self::Binary { op: op.negated(), left, right, site }
+            }
+            Self::Binary { op: op @ (Op::Min | Op::Max), left, right, .. }
+                if left.is_truth() && right.is_truth() =>
+            {
+                Self::safe(if op == Op::Min { Op::Max } else { Op::Min }, left.not(), right.not())
             }
             other => Self::safe(Op::Eq, other, Self::Const(0)),
         }

@@ -43,6 +43,14 @@ impl Op {
         value.ok_or(FaultKind::Overflow)
     }
 
+    /// How many faces of a die, counted up from `lowest`, make `face op other` hold.
+    pub fn passing_faces(self, sides: i32, lowest: i32, other: i32) -> u64 {
+        let (sides, face) = (i64::from(sides), i64::from(other) - i64::from(lowest));
+        let (below, up_to) = (face.clamp(0, sides), (face + 1).clamp(0, sides));
+        let by_order = [(-1, below), (0, up_to - below), (1, sides - up_to)];
+        by_order.iter().filter(|(order, _)| self.apply(*order, 0) == Ok(1)).map(|faces| faces.1 as u64).sum()
+    }
+
     pub fn can_fail(self) -> bool {
         matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Rem)
     }

@@ -48,9 +48,10 @@ pub struct Signature {
     pub outcomes: Vec<Outcome>,
     /// The base game's outcomes that were not checked for this one.
     pub dropped_outcomes: Vec<Name>,
+    pub(super) gives_items: bool,
     /// The table of the items that it can give, if it names one.
     pub item_table: Option<Arc<Table>>,
-    /// The items that its rules name outright.
+    /// Without such a table, the items that its kits name.
     pub items: Vec<Name>,
     /// The events that it plays, each by where the name stands.
     pub plays: FxHashMap<(bool, String), Signature>,
@@ -81,7 +82,7 @@ impl Signature {
     }
 
     pub fn gives_items(&self) -> bool {
-        !self.items.is_empty() || self.item_table.is_some()
+        self.gives_items
     }
 
     /// The item of this name, as the rules spell it.

@@ -38,6 +38,12 @@ pub fn unchecked(op: Op, a: Column, b: Column, bounds: Bounds, frame: Frame) -> 
         Column::same(value)
     } else if let (Some(a), Some(b)) = (a.bounds.single(), b.bounds.single()) {
         Column::same(op.apply(a, b).unwrap_or(bounds.low))
+    } else if Bounds::keeps_first(op, a.bounds, b.bounds) {
+        a
+    } else if matches!(op, Op::Add | Op::Mul | Op::Min | Op::Max)
+        && Bounds::keeps_first(op, b.bounds, a.bounds)
+    {
+        b
     } else if frame.is_narrow(bounds.join(a.bounds).join(b.bounds)) {
         Column::new(bounds, apply::<i16>(op, a.operand(frame), b.operand(frame), frame))
     } else {
@@ -47,45 +53,62 @@ pub fn unchecked(op: Op, a: Column, b: Column, bounds: Bounds, frame: Frame) -> 
 
 fn apply<T: Stored>(op: Op, a: Operand<T>, b: Operand<T>, frame: Frame) -> Buffer<T> {
     match op {
-        Op::Add => zip(&a, &b, frame, T::plus),
-        Op::Sub => zip(&a, &b, frame, T::minus),
-        Op::Mul => zip(&a, &b, frame, T::times),
-        Op::Min => zip(&a, &b, frame, T::min),
-        Op::Max => zip(&a, &b, frame, T::max),
-        Op::Lt => zip(&a, &b, frame, |a, b| (a < b).into()),
-        Op::Le => zip(&a, &b, frame, |a, b| (a <= b).into()),
-        Op::Gt | Op::Ge => apply(op.mirrored(), b, a, frame),
-        Op::Eq => zip(&a, &b, frame, |a, b| (a == b).into()),
-        Op::Ne => zip(&a, &b, frame, |a, b| (a != b).into()),
-        Op::Div => quotients(&a, &b, frame),
+        Op::Add => zip(a, b, frame, T::plus),
+        Op::Sub => zip(a, b, frame, T::minus),
+        Op::Mul => zip(a, b, frame, T::times),
+        Op::Min => zip(a, b, frame, T::min),
+        Op::Max => zip(a, b, frame, T::max),
+        Op::Lt => zip(a, b, frame, |a, b| (a < b).into()),
+        Op::Le => zip(a, b, frame, |a, b| (a <= b).into()),
+        Op::Gt => zip(a, b, frame, |a, b| (a > b).into()),
+        Op::Ge => zip(a, b, frame, |a, b| (a >= b).into()),
+        Op::Eq => zip(a, b, frame, |a, b| (a == b).into()),
+        Op::Ne => zip(a, b, frame, |a, b| (a != b).into()),
+        Op::Div => match b {
+            Operand::Same(divisor) if frame.tuning.reciprocals => {
+                let reciprocal = divide::Reciprocal::<T>::new(divisor.into());
+                zip(a, b, frame, move |a, _| reciprocal.divide(a))
+            }
+            _ => zip(a, b, frame, divide::in_floats),
+        },
         Op::Rem => {
-            let whole = zip(&Operand::Each(quotients(&a, &b, frame)), &b, frame, T::times);
-            zip(&a, &Operand::Each(whole), frame, T::minus)
+            let quotients = Operand::Each(apply(Op::Div, a.clone(), b.clone(), frame));
+            apply(Op::Sub, a, Operand::Each(apply(Op::Mul, quotients, b, frame)), frame)
         }
     }
 }
 
-fn quotients<T: Stored>(a: &Operand<T>, b: &Operand<T>, frame: Frame) -> Buffer<T> {
-    match b {
-        Operand::Same(divisor) if frame.tuning.reciprocals => {
-            let reciprocal = divide::Reciprocal::<T>::new((*divisor).into());
-            zip(a, b, frame, move |a, _| reciprocal.divide(a))
-        }
-        _ => zip(a, b, frame, divide::in_floats),
-    }
-}
-
+/// Works in the first operand's own buffer if nothing else holds it, which spares the cache.
 #[inline(always)]
-fn zip<T: Lane>(a: &Operand<T>, b: &Operand<T>, frame: Frame, f: impl Fn(T, T) -> T + Copy) -> Buffer<T> {
+fn zip<T: Lane>(a: Operand<T>, b: Operand<T>, frame: Frame, f: impl Fn(T, T) -> T + Copy) -> Buffer<T> {
+    let (lanes, tuning) = (padded(frame.lanes), frame.tuning);
+    let a = match a {
+        Operand::Each(mut a) if a.is_unique() => {
+            let out = &mut a.own(0)[..lanes];
+            match b {
+                Operand::Each(b) => kernel!(tuning, update(out, &b[..], f)),
+                Operand::Same(b) => kernel!(tuning, out.iter_mut().for_each(move |a| *a = f(*a, b))),
+            }
+            return a;
+        }
+        shared => shared,
+    };
     let mut result = Buffer::spare();
-    let out = &mut result.own(0)[..padded(frame.lanes)];
-    match (a, b) {
-        (Operand::Each(a), Operand::Each(b)) => kernel!(frame.tuning, pairs(out, &a[..], &b[..], f)),
-        (Operand::Each(a), &Operand::Same(b)) => kernel!(frame.tuning, map(out, &a[..], move |a| f(a, b))),
-        (&Operand::Same(a), Operand::Each(b)) => kernel!(frame.tuning, map(out, &b[..], move |b| f(a, b))),
+    let out = &mut result.own(0)[..lanes];
+    match (&a, &b) {
+        (Operand::Each(a), Operand::Each(b)) => kernel!(tuning, pairs(out, &a[..], &b[..], f)),
+        (Operand::Each(a), &Operand::Same(b)) => kernel!(tuning, map(out, &a[..], move |a| f(a, b))),
+        (&Operand::Same(a), Operand::Each(b)) => kernel!(tuning, map(out, &b[..], move |b| f(a, b))),
         (&Operand::Same(a), &Operand::Same(b)) => out.fill(f(a, b)),
     }
     result
+}
+
+#[inline(always)]
+fn update<T: Copy>(out: &mut [T], b: &[T], f: impl Fn(T, T) -> T) {
+    for (a, &b) in out.iter_mut().zip(b) {
+        *a = f(*a, b);
+    }
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Where the random bits come from, and so what a seed means.
 
 use rand::Rng;
+use rand::distr::{Distribution, Uniform};
 use rand_pcg::Pcg64Mcg;
 
 /// Generators that take turns, so that one's multiplication overlaps the next's.
@@ -67,6 +68,12 @@ impl Bits {
     #[inline(always)]
     pub fn spare(&mut self) -> u32 {
         self.spare.next_u32()
+    }
+
+    /// A draw uniform on 0..sides, from the same source.
+    #[inline]
+    pub fn spare_draw(&mut self, sides: u32) -> u32 {
+        Uniform::new(0, sides).map_or(0, |die| die.sample(&mut self.spare))
     }
 
     pub fn were_used(&self) -> bool {

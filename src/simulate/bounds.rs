@@ -44,6 +44,19 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// Whether `a op b` is `a` itself.
+    #[inline]
+    pub fn keeps_first(op: Op, a: Self, b: Self) -> bool {
+        match op {
+            Op::Add | Op::Sub => b.single() == Some(0),
+            Op::Mul | Op::Div => b.single() == Some(1),
+            Op::Min => a.high <= b.low,
+            Op::Max => a.low >= b.high,
+            Op::Ne => a == Self::TRUTH && b.single() == Some(0),
+            _ => false,
+        }
+    }
+
     /// Bounds on `a op b`; none if some operands within these bounds would fail.
     #[inline]
     pub fn of(op: Op, a: Self, b: Self) -> Option<Self> {

@@ -4,71 +4,13 @@
 //! that took it. A costly or rare one is *gathered*: its lanes are packed together, run alone and
 //! put back. The choice depends on the rule and on how many lanes take the arm, never on timing.
 
-use rustc_hash::FxHashMap;
-
-use super::arithmetic;
 use super::bounds::Bounds;
 use super::column::Column;
 use super::machine::Machine;
-use super::movement::Mask;
-use crate::ir::flow::{Action, Block};
-use crate::ir::{Expr, Halt, Op};
-
-// Rough costs for one lane, in units of a 16-bit addition.
-const DIE: u64 = 8;
-const DIVISION: u64 = 6;
-const BRANCH: u64 = 4;
-const SCAN: u64 = 3;
-const LIST: u64 = 15;
-const MOVE: u64 = 12;
-
-/// The cost of each arm, by the address of its steps. An arm with a loop in it has none.
-#[derive(Default)]
-pub struct Costs(FxHashMap<usize, u64>);
-
-impl Costs {
-    pub fn of(body: &Block) -> Self {
-        let mut costs = Self::default();
-        costs.weigh(body);
-        costs
-    }
-
-    fn weigh(&mut self, block: &Block) -> Option<u64> {
-        let mut total = Some(0);
-        for step in &block.steps {
-            let inner = match &step.action {
-                Action::If(_, arms) => {
-                    let both = self.weigh(&arms[0]).zip(self.weigh(&arms[1]));
-                    both.map(|(then, otherwise)| BRANCH + (then + otherwise) * 2 / 3)
-                }
-                Action::Loop { body, .. } => self.weigh(body).and(None),
-                _ => Some(0),
-            };
-            total =
-                total.zip(inner).map(|(total, inner)| total + inner + step.stmt.expr().map_or(0, expr_cost));
-        }
-        self.0.extend(total.map(|total| (block.steps.as_ptr() as usize, total)));
-        total
-    }
-
-    fn get(&self, arm: &Block) -> Option<u64> {
-        self.0.get(&(arm.steps.as_ptr() as usize)).copied()
-    }
-}
-
-fn expr_cost(expr: &Expr) -> u64 {
-    let mut cost = 0;
-    expr.walk(&mut |part| {
-        cost += match part {
-            Expr::Binary { op: Op::Div | Op::Rem, .. } => DIVISION,
-            Expr::Binary { .. } => 1,
-            Expr::Dice { count, .. } if let Expr::Const(count) = **count => DIE * count.clamp(0, 1000) as u64,
-            Expr::Dice { .. } => 5 * DIE,
-            Expr::Const(_) | Expr::Var(_) => 0,
-        }
-    });
-    cost
-}
+use super::movement::{Mask, Places};
+use super::{arithmetic, costs};
+use crate::ir::flow::{Action, Block, Step};
+use crate::ir::{Expr, Halt, Op, SiteId, Var};
 
 impl Machine<'_> {
     pub(super) fn branch(&mut self, condition: &Expr, [then, otherwise]: &[Block; 2]) -> Result<(), Halt> {
@@ -76,14 +18,14 @@ impl Machine<'_> {
         if let Some(holds) = holds.bounds.single() {
             return self.run(if holds != 0 { then } else { otherwise });
         }
-        let frame = self.frame;
-        let (here, count) = match &self.active {
-            Some(active) => {
-                holds = arithmetic::unchecked(Op::Min, holds, active.column(), Bounds::TRUTH, frame);
-                (active.column(), active.count)
-            }
-            None => (Column::same(1), frame.lanes),
-        };
+        if self.frame.tuning.masking
+            && otherwise.steps.is_empty()
+            && then.steps.iter().all(|step| bump(step).is_some())
+        {
+            return self.bump_where(holds, then);
+        }
+        let (frame, (here, count)) = (self.frame, self.here());
+        holds = arithmetic::unchecked(Op::Min, holds, here.clone(), Bounds::TRUTH, frame);
         let taken = Mask::new(holds, frame);
         if taken.count == 0 || taken.count == count {
             return self.run(if taken.count > 0 { then } else { otherwise });
@@ -98,6 +40,15 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// An arm that only adds constants needs no mask: it adds each one times the condition.
+    fn bump_where(&mut self, holds: Column, arm: &Block) -> Result<(), Halt> {
+        for (var, op, amount, site) in arm.steps.iter().filter_map(bump) {
+            let amount = self.binary(Op::Mul, holds.clone(), Column::same(amount), site)?;
+            self.update(var, op, amount, site)?;
+        }
+        Ok(())
+    }
+
     /// Runs an arm for some lanes, and leaves all others as they were.
     fn arm(&mut self, arm: &Block, lanes: &Mask) -> Result<(), Halt> {
         let (uses, frame, base) = (&arm.uses, self.frame, self.saved.len());
@@ -105,10 +56,7 @@ impl Machine<'_> {
         self.saved.extend(uses.touched.iter().map(|&var| self.registers[var].clone()));
         let outer = std::mem::replace(&mut self.active, places.is_none().then(|| lanes.clone()));
         if let Some(places) = &places {
-            for &var in &uses.inputs {
-                self.registers[var] = self.registers[var].as_ref().map(|column| places.gather(column));
-            }
-            self.frame.lanes = places.len;
+            self.gather(&uses.inputs, places);
         }
         self.run(arm)?;
         (self.frame, self.active) = (frame, outer);
@@ -128,17 +76,52 @@ impl Machine<'_> {
     }
 
     fn is_worth_gathering(&self, arm: &Block, taking: usize) -> bool {
-        let Some(cost) = self.costs.get(arm) else { return true };
+        let (lanes, outputs, cost) = (self.frame.lanes, arm.uses.outputs.len(), self.costs.get(arm));
+        let gathered = costs::of_gathering(lanes, taking, self.varying(&arm.uses.inputs) + outputs)
+            + taking as u64 * cost;
+        self.gathers(gathered < lanes as u64 * (cost + 2 * outputs as u64))
+    }
+
+    /// The choice that the costs make, unless the tuning leaves only one way.
+    pub(super) fn gathers(&self, is_cheaper: bool) -> bool {
         let tuning = self.frame.tuning;
-        if !(tuning.masked_arms && tuning.gathered_arms) {
-            return !tuning.masked_arms;
+        !tuning.masking || (tuning.gathering && is_cheaper)
+    }
+
+    /// 1 in the active lanes and 0 in the others, and how many are active.
+    pub(super) fn here(&self) -> (Column, usize) {
+        self.active
+            .as_ref()
+            .map_or((Column::same(1), self.frame.lanes), |active| (active.column(), active.count))
+    }
+
+    /// How many of these variables differ from lane to lane.
+    pub(super) fn varying(&self, vars: &[Var]) -> usize {
+        vars.iter()
+            .filter(|&&var| {
+                self.registers[var].as_ref().is_some_and(|column| column.bounds.single().is_none())
+            })
+            .count()
+    }
+
+    /// Makes these lanes the frame, with their values of these variables.
+    pub(super) fn gather(&mut self, vars: &[Var], lanes: &Places) {
+        for &var in vars {
+            self.registers[var] = self.registers[var].as_ref().map(|column| lanes.gather(column));
         }
-        let varies = |&&var: &&usize| {
-            self.registers[var].as_ref().is_some_and(|column| column.bounds.single().is_none())
-        };
-        let (inputs, outputs) =
-            (arm.uses.inputs.iter().filter(varies).count() as u64, arm.uses.outputs.len() as u64);
-        let (lanes, taking) = (self.frame.lanes as u64, taking as u64);
-        lanes * SCAN + taking * (LIST + MOVE * (inputs + outputs) + cost) < lanes * (cost + 2 * outputs)
+        self.frame.lanes = lanes.len;
+    }
+}
+
+/// The parts of a step that adds a constant to a variable, or takes one off.
+fn bump(step: &Step) -> Option<(Var, Op, i32, SiteId)> {
+    match step.action {
+        Action::Set(var, Expr::Binary { op: op @ (Op::Add | Op::Sub), left, right, site }) => {
+            match (&**left, &**right) {
+                (&Expr::Var(own), &Expr::Const(amount)) if own == var => Some((var, *op, amount, *site)),
+                _ => None,
+            }
+        }
+        _ => None,
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::thread::LocalKey;
 
 /// Trials in a batch. A power of two, so that masking an index proves it in range.
-pub const LANES: usize = 4096;
+pub const LANES: usize = 8192;
 
 /// Kernels work on multiples of this many lanes. What the surplus lanes hold is never used.
 pub const GROUP: usize = 64;
@@ -78,10 +78,15 @@ impl<T: Lane> Buffer<T> {
         Rc::new(Aligned([T::zeroed(); LANES]))
     }
 
+    #[inline]
+    pub fn is_unique(&self) -> bool {
+        Rc::strong_count(&self.0) == 1
+    }
+
     /// The lanes, to write to. If they are shared, the first `lanes` are copied first.
     #[inline]
     pub fn own(&mut self, lanes: usize) -> &mut [T; LANES] {
-        if Rc::strong_count(&self.0) > 1 {
+        if !self.is_unique() {
             let mut copy = Self::spare();
             copy.own(0)[..lanes].copy_from_slice(&self[..lanes]);
             *self = copy;
@@ -102,7 +107,7 @@ impl<T: Lane> Deref for Buffer<T> {
 impl<T: Lane> Drop for Buffer<T> {
     #[inline]
     fn drop(&mut self) {
-        if Rc::strong_count(&self.0) == 1 {
+        if self.is_unique() {
             T::spares().with_borrow_mut(|spares| {
                 if spares.len() < MOST_SPARE {
                     spares.push(Rc::clone(&self.0));

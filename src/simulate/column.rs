@@ -64,6 +64,7 @@ impl Stored for i32 {
 }
 
 /// A column in one lane type, as a kernel takes it.
+#[derive(Clone)]
 pub enum Operand<T: Lane> {
     Same(T),
     Each(Buffer<T>),

@@ -1,15 +1,18 @@
 //! Dice over columns: their faults, and the choice of word size.
 
-use super::arithmetic;
 use super::bounds::Bounds;
 use super::buffer::Buffer;
 use super::column::Column;
 use super::machine::Machine;
 use super::uniform::{self, Packing, Word};
-use crate::ir::{FaultKind, Halt, Op, SiteId};
+use super::{arithmetic, chance};
+use crate::ir::{DieTest, FaultKind, Halt, Op, SiteId};
 
 /// With more sides than this, too many lanes of 16-bit words need a second look.
 const MOST_UNEVEN_SHORT_SIDES: i32 = 512;
+
+/// Smaller dice come four or more to a packed word, which is fewer bits than a byte.
+const SMALLEST_BYTE_DIE: i32 = 5;
 
 impl Machine<'_> {
     /// The sum of `count` dice, each uniform on `sides` values from `lowest` up.
@@ -46,6 +49,27 @@ impl Machine<'_> {
                 if total.bounds.single() == Some(0) { die } else { self.binary(Op::Add, total, die, site)? };
         }
         Ok(total)
+    }
+
+    pub(super) fn die_test(&mut self, test: &DieTest) -> Result<Column, Halt> {
+        let &DieTest { op, lowest, site, .. } = test;
+        let (sides, other) = (self.eval(test.sides)?, self.eval(test.other)?);
+        match (sides.bounds.single(), other.bounds.single()) {
+            (Some(sides @ SMALLEST_BYTE_DIE..), Some(other)) if self.frame.tuning.byte_chances => {
+                Ok(chance::compare(op, sides, lowest, other, &mut self.bits, self.frame))
+            }
+            _ => {
+                let die = self.dice(Column::same(1), sides, lowest, site)?;
+                self.binary(op, die, other, site)
+            }
+        }
+    }
+
+    pub(super) fn pick(&mut self, faces: &[i16]) -> Result<Column, Halt> {
+        let (frame, sides) = (self.frame, Column::same(faces.len() as i32));
+        let mut places = self.dice(Column::same(1), sides, 0, SiteId::NOWHERE)?.buffer::<i16>(frame);
+        places.own(frame.lanes)[..frame.lanes].iter_mut().for_each(|place| *place = faces[*place as usize]);
+        Ok(Column::new(Bounds::ANY, places).tightened(frame))
     }
 
     /// Reports a fault in an active lane, and makes the dice of all other lanes harmless.

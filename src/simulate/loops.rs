@@ -1,37 +1,54 @@
-//! Loops. A lane that leaves hands in its results and the last lane takes its place.
+//! Loops, when lanes leave at different passes.
 //!
-//! So the lanes that remain are dense, and all on the same pass: counters, timers and whatever
-//! follows from them stay single values, and branches on them are plain jumps.
+//! A lane that leaves hands in its results and is masked off. Once the idle lanes have wasted as
+//! much work as moving would take, those still inside are gathered into a smaller frame. All of
+//! them are always on the same pass, so counters, timers and whatever follows from them stay
+//! single values, and branches on them are plain jumps.
 
+use super::arithmetic;
+use super::bounds::Bounds;
 use super::column::{Column, Frame};
+use super::costs;
 use super::machine::Machine;
 use super::movement::{Mask, Places};
 use crate::ir::flow::{Action, Block, Uses};
-use crate::ir::{FaultKind, Halt, NESTED_PASSES, SiteId};
+use crate::ir::{FaultKind, Halt, NESTED_PASSES, Op, SiteId};
 
-/// The lanes that have left a loop.
-struct Exits {
-    /// The frame around the loop.
-    outer: Frame,
-    /// For each lane still inside, its lane in the outer frame.
-    homes: Places,
-    /// The loop's outputs, in the outer frame.
-    results: Vec<Option<Column>>,
+/// For each of a loop's outputs, its value in the lanes that have left.
+type Results = Vec<Option<Column>>;
+
+/// A frame that a loop has shrunk out of.
+struct Shed {
+    frame: Frame,
+    /// Its lanes that went on.
+    stayers: Places,
+    results: Results,
 }
 
 impl Machine<'_> {
-    /// No mask is in force here: an arm that holds a loop is always gathered.
     pub(super) fn repeat(&mut self, body: &Block, uses: &Uses, site: SiteId) -> Result<(), Halt> {
-        let base = self.saved.len();
+        let (base, outer, cost) = (self.saved.len(), self.active.clone(), self.costs.get(body));
         let only_read = || uses.inputs.iter().filter(|var| uses.outputs.binary_search(var).is_err());
         self.saved.extend(only_read().map(|&var| self.registers[var].clone()));
-        let mut exits = None;
+        let (mut results, mut sheds, mut wasted) = (vec![None; uses.outputs.len()], Vec::new(), 0);
         'passes: for pass in 1.. {
             self.passes += 1;
             self.poll(self.passes)?;
             // A `while` begins one more pass than it makes, to find that it is over.
             if pass > self.most_passes + 1 || self.passes > NESTED_PASSES * self.most_passes {
                 return Err(FaultKind::TooManyPasses.at(site));
+            }
+            if let Some(active) = &self.active {
+                wasted += (self.frame.lanes - active.count) as u64 * cost;
+                let moving = costs::of_gathering(
+                    self.frame.lanes,
+                    active.count,
+                    self.varying(&uses.touched) + results.len(),
+                );
+                if self.gathers(wasted > moving) {
+                    sheds.push(self.shrink(uses, &mut results));
+                    wasted = 0;
+                }
             }
             for step in &body.steps {
                 let Action::Leave(condition) = step.action else {
@@ -40,50 +57,52 @@ impl Machine<'_> {
                 };
                 let leaves = self.truth(condition)?;
                 self.release(&step.uses.dying);
-                let all_left = match leaves.bounds.single() {
-                    Some(leaves) => leaves != 0,
-                    None => self.leave(&Mask::new(leaves, self.frame), uses, &mut exits),
-                };
-                if all_left {
+                if leaves.bounds.single() != Some(0) && self.leave(leaves, uses, &mut results) {
                     break 'passes;
                 }
             }
         }
-        if let Some(Exits { outer, homes, results }) = exits {
-            for (&var, result) in uses.outputs.iter().zip(results) {
-                self.registers[var] = Some(homes.scatter(self.read(var), result, outer));
+        while let Some(Shed { frame, stayers, results: earlier }) = sheds.pop() {
+            for (result, earlier) in results.iter_mut().zip(earlier) {
+                *result = result.take().map(|values| stayers.scatter(values, earlier, frame));
             }
-            self.frame = outer;
+            self.frame = frame;
         }
-        for (&var, before) in only_read().zip(self.saved.drain(base..)) {
-            self.registers[var] = before;
-        }
+        self.active = outer;
+        let restored = only_read().zip(self.saved.drain(base..));
+        uses.outputs
+            .iter()
+            .zip(results)
+            .chain(restored)
+            .for_each(|(&var, column)| self.registers[var] = column);
         Ok(())
     }
 
-    /// Takes the leaving lanes out of the frame, unless they are all that is left.
-    fn leave(&mut self, leaving: &Mask, uses: &Uses, exits: &mut Option<Exits>) -> bool {
+    /// Masks off the lanes that leave, and says whether that was all of them.
+    fn leave(&mut self, leaves: Column, uses: &Uses, results: &mut Results) -> bool {
+        let (frame, (here, count)) = (self.frame, self.here());
+        let staying = (leaves.bounds.single().is_none())
+            .then(|| Mask::new(arithmetic::unchecked(Op::Gt, here, leaves, Bounds::TRUTH, frame), frame))
+            .filter(|staying| staying.count > 0);
+        if staying.as_ref().is_some_and(|staying| staying.count == count) {
+            return false;
+        }
+        // The lanes that stay hand in their results too, only to overwrite them later.
+        for (&var, result) in uses.outputs.iter().zip(results) {
+            *result = Some(match (result.take(), &self.active) {
+                (Some(earlier), Some(active)) => active.select(self.read(var), earlier, frame),
+                _ => self.read(var),
+            });
+        }
+        self.active = staying;
+        self.active.is_none()
+    }
+
+    /// Goes on with the active lanes alone.
+    fn shrink(&mut self, uses: &Uses, results: &mut Results) -> Shed {
         let frame = self.frame;
-        if leaving.count == 0 || leaving.count == frame.lanes {
-            return leaving.count > 0;
-        }
-        let exits = exits.get_or_insert_with(|| Exits {
-            outer: frame,
-            homes: Places::all(frame),
-            results: vec![None; uses.outputs.len()],
-        });
-        let places = leaving.list(frame);
-        let homes = places.among(&exits.homes);
-        for (&var, result) in uses.outputs.iter().zip(&mut exits.results) {
-            *result = Some(homes.scatter(places.gather(&self.read(var)), result.take(), exits.outer));
-        }
-        places.remove_from_list(&mut exits.homes);
-        for &var in &uses.touched {
-            if let Some(column) = &mut self.registers[var] {
-                places.remove_from(column, frame);
-            }
-        }
-        self.frame.lanes -= places.len;
-        false
+        let stayers = self.active.take().expect("some lanes are idle").list(frame);
+        self.gather(&uses.touched, &stayers);
+        Shed { frame, stayers, results: results.iter_mut().map(Option::take).collect() }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::bits::Bits;
 use super::bounds::Bounds;
-use super::branch::Costs;
 use super::column::{Column, Frame};
+use super::costs::Costs;
 use super::movement::Mask;
 use super::{Tuning, arithmetic};
 use crate::ir::flow::{Action, Block, Step};
@@ -26,7 +26,7 @@ pub struct Machine<'p> {
     /// Columns put aside while an arm or a loop runs.
     pub saved: Vec<Option<Column>>,
     pub frame: Frame,
-    /// The lanes whose trials really are here, while an arm runs over all. Never empty.
+    /// The lanes whose trials really are here, while an arm or a loop runs over all. Never empty.
     pub active: Option<Mask>,
     pub most_passes: u64,
     /// The passes of all loops in this batch.
@@ -82,6 +82,12 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn step(&mut self, step: &Step) -> Result<(), Halt> {
         match &step.action {
+            Action::Set(var, Expr::Binary { op, left, right, site })
+                if matches!(**left, Expr::Var(own) if own == *var) && !op.compares() =>
+            {
+                let right = self.eval(right)?;
+                self.update(*var, *op, right, *site)?;
+            }
             Action::Set(var, value) => self.registers[*var] = Some(self.eval(value)?),
             Action::If(condition, arms) => self.branch(condition, arms)?,
             Action::Loop { body, site, .. } => self.repeat(body, &step.uses, *site)?,
@@ -89,6 +95,14 @@ impl<'p> Machine<'p> {
             Action::Fail(site) => return Err(FaultKind::Raised.at(*site)),
         }
         self.release(&step.uses.dying);
+        Ok(())
+    }
+
+    /// `var = var op right`. The old column is given up, so that its buffer can be reused.
+    #[inline]
+    pub fn update(&mut self, var: Var, op: Op, right: Column, site: SiteId) -> Result<(), Halt> {
+        let old = self.registers[var].take().expect("a variable is set before it is read");
+        self.registers[var] = Some(self.binary(op, old, right, site)?);
         Ok(())
     }
 
@@ -113,6 +127,7 @@ impl<'p> Machine<'p> {
 
     fn eval_compound(&mut self, expr: &Expr) -> Result<Column, Halt> {
         match expr {
+            _ if let Some(test) = expr.as_die_test() => self.die_test(&test),
             Expr::Binary { op, left, right, site } => {
                 let (left, right) = (self.eval(left)?, self.eval(right)?);
                 self.binary(*op, left, right, *site)
@@ -121,7 +136,8 @@ impl<'p> Machine<'p> {
                 let (count, sides) = (self.eval(count)?, self.eval(sides)?);
                 self.dice(count, sides, *lowest, *site)
             }
-            _ => self.eval(expr),
+            Expr::Pick(faces, _) => self.pick(faces),
+            Expr::Const(_) | Expr::Var(_) => self.eval(expr),
         }
     }
 

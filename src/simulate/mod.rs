@@ -9,13 +9,16 @@ mod bits;
 mod bounds;
 mod branch;
 mod buffer;
+mod chance;
 mod column;
+mod costs;
 mod dice;
 mod dispatch;
 mod divide;
 mod loops;
 mod machine;
 mod movement;
+mod scan;
 pub mod single;
 mod tally;
 mod uniform;
@@ -30,9 +33,9 @@ use crate::ir::flow::{self, Block};
 use crate::ir::{Halt, Program};
 use crate::limits::{Limit, Limits};
 pub use bits::Stream;
-use branch::Costs;
 use buffer::LANES;
 use column::Column;
+use costs::Costs;
 use machine::Machine;
 use tally::Tally;
 
@@ -51,12 +54,14 @@ pub struct Tuning {
     pub narrow_lanes: bool,
     /// Cut small dice from 16-bit words, several to a word.
     pub packed_draws: bool,
+    /// Decide a die that is only compared with a number from one byte.
+    pub byte_chances: bool,
     /// Divide by a constant by multiplying.
     pub reciprocals: bool,
-    /// Run a cheap arm over all lanes and pick the results.
-    pub masked_arms: bool,
-    /// Run a rare arm over just the lanes that take it.
-    pub gathered_arms: bool,
+    /// Run a cheap arm or pass over all lanes and pick the results.
+    pub masking: bool,
+    /// Run a rare arm or pass over just the lanes that take it.
+    pub gathering: bool,
     /// Count few or mostly equal values without a histogram.
     pub quick_tallies: bool,
 }
@@ -66,9 +71,10 @@ impl Tuning {
         vectors: true,
         narrow_lanes: true,
         packed_draws: true,
+        byte_chances: true,
         reciprocals: true,
-        masked_arms: true,
-        gathered_arms: true,
+        masking: true,
+        gathering: true,
         quick_tallies: true,
     };
 }

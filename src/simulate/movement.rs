@@ -1,9 +1,10 @@
 //! Picking lanes out, and moving values between lanes.
 
 use super::bounds::Bounds;
-use super::buffer::{Buffer, GROUP, LANES, Lane, padded};
+use super::buffer::{Buffer, LANES, Lane, padded};
 use super::column::{Column, Frame, Lanes, Operand, Stored, map};
 use super::dispatch::kernel;
+use super::scan;
 
 /// Some of a frame's lanes: 1 in each of them, 0 in the rest.
 #[derive(Clone)]
@@ -35,7 +36,10 @@ impl Mask {
     }
 
     pub fn list(&self, frame: Frame) -> Places {
-        Places::find(&self.flags, frame, |flag| flag != 0)
+        match self.count * 28 > frame.lanes {
+            true => Places::scan::<i16, 8>(&self.flags, frame, |flag| flag != 0),
+            false => Places::find(&self.flags, frame, |flag| flag != 0),
+        }
     }
 
     /// `yes` in these lanes and `no` in the others.
@@ -77,25 +81,32 @@ pub struct Places {
 }
 
 impl Places {
-    /// All of a frame's lanes, in order.
-    pub fn all(frame: Frame) -> Self {
-        let mut lanes = Buffer::spare();
-        let out = &mut lanes.own(0)[..padded(frame.lanes)];
-        kernel!(frame.tuning, out.iter_mut().zip(0..LANES as i16).for_each(|(out, lane)| *out = lane));
-        Self { lanes, len: frame.lanes }
-    }
-
     /// The lanes whose value passes the test, in order.
     #[inline(always)]
     pub fn find<T: Copy>(values: &[T; LANES], frame: Frame, test: impl Fn(T) -> bool + Copy) -> Self {
+        Self::scan::<T, 4>(values, frame, test)
+    }
+
+    /// As [`Self::find`], and quicker if no more than about one lane in a hundred passes.
+    #[inline(always)]
+    pub fn find_rare<T: Copy>(values: &[T; LANES], frame: Frame, test: impl Fn(T) -> bool + Copy) -> Self {
+        Self::scan::<T, 2>(values, frame, test)
+    }
+
+    #[inline(always)]
+    fn scan<T: Copy, const AT_ONCE: usize>(
+        values: &[T; LANES],
+        frame: Frame,
+        test: impl Fn(T) -> bool + Copy,
+    ) -> Self {
         let mut lanes = Buffer::spare();
         let out = lanes.own(0);
-        let len = kernel!(frame.tuning, list(out, values, frame.lanes, test));
+        let len = kernel!(frame.tuning, scan::list::<T, AT_ONCE>(out, values, frame.lanes, test));
         Self { lanes, len }
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.lanes[..self.len].iter().map(|&lane| lane as usize % LANES)
     }
 
@@ -107,11 +118,6 @@ impl Places {
             Lanes::Wide(values) => Lanes::Wide(self.take(values)),
         };
         Column { bounds: column.bounds, lanes }
-    }
-
-    /// Those of `others` that stand at these positions in their list.
-    pub fn among(&self, others: &Self) -> Self {
-        Self { lanes: self.take(&others.lanes), len: self.len }
     }
 
     fn take<T: Lane>(&self, values: &[T; LANES]) -> Buffer<T> {
@@ -140,63 +146,4 @@ impl Places {
         }
         result
     }
-
-    /// Drops these lanes, which must be in order, moving the last lane into each gap.
-    pub fn remove_from(&self, column: &mut Column, frame: Frame) {
-        match &mut column.lanes {
-            Lanes::Same => {}
-            Lanes::Narrow(values) => self.swap_out(values, frame.lanes),
-            Lanes::Wide(values) => self.swap_out(values, frame.lanes),
-        }
-    }
-
-    pub fn remove_from_list(&self, list: &mut Self) {
-        self.swap_out(&mut list.lanes, list.len);
-        list.len -= self.len;
-    }
-
-    fn swap_out<T: Lane>(&self, values: &mut Buffer<T>, lanes: usize) {
-        let values = values.own(lanes);
-        for (gap, last) in self.iter().rev().zip((0..lanes).rev()) {
-            values[gap] = values[last % LANES];
-        }
-    }
-}
-
-/// One bit for each lane of a group, so that a sparse list costs little more than a scan.
-#[inline(always)]
-fn group_bits<T: Copy>(group: &[T; GROUP], test: impl Fn(T) -> bool) -> u64 {
-    const GATHER_LOW_BITS: u64 = 0x0102_0408_1020_4080;
-    let mut bytes = [0_u8; GROUP];
-    map(&mut bytes, group, |value| test(value).into());
-    let eights = bytes.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight));
-    eights.rev().fold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER_LOW_BITS) >> 56)
-}
-
-#[inline(always)]
-fn list<T: Copy>(
-    out: &mut [i16; LANES],
-    values: &[T; LANES],
-    lanes: usize,
-    test: impl Fn(T) -> bool + Copy,
-) -> usize {
-    let mut len = 0;
-    for (group, first) in values.as_chunks::<GROUP>().0.iter().zip((0..lanes).step_by(GROUP)) {
-        let mut bits = group_bits(group, test) & u64::MAX >> GROUP.saturating_sub(lanes - first);
-        let end = len + bits.count_ones() as usize;
-        // Four at a time, needed or not: a loop that ends on the data would be mispredicted.
-        // The surplus never reaches past this group's own lanes, so it cannot wrap around.
-        loop {
-            for _ in 0..4 {
-                out[len % LANES] = (first + bits.trailing_zeros() as usize) as i16;
-                bits &= bits.wrapping_sub(1);
-                len += 1;
-            }
-            if bits == 0 {
-                break;
-            }
-        }
-        len = end;
-    }
-    len
 }

@@ -90,6 +90,17 @@ impl<R: Roller> Trial<'_, R> {
         match *expr {
             Expr::Const(value) => Ok(value),
             Expr::Var(var) => Ok(self.vars[var]),
+            Expr::Pick(ref faces, site) => {
+                let place = self.roller.roll(faces.len() as u32);
+                self.roller.rolled(Roll {
+                    site,
+                    count: 1,
+                    sides: faces.len() as i32,
+                    lowest: 0,
+                    total: place as i32,
+                });
+                Ok(faces[place as usize].into())
+            }
             Expr::Binary { op, ref left, ref right, site } => {
                 op.apply(self.eval(left)?, self.eval(right)?).map_err(|fault| fault.at(site))
             }

@@ -85,8 +85,9 @@ impl<W: Word> Packing<W> {
         let count = frame.lanes.div_ceil(self.dice_per_word).next_multiple_of(FILL_BYTES / size_of::<W>());
         let mut words = random_words::<W>(bits, frame.of(count));
         if reject_below != W::zeroed() {
-            let rejected =
-                Places::find(&words, frame.of(count), move |word| word.times(product).is_below(reject_below));
+            let rejected = Places::find_rare(&words, frame.of(count), move |word| {
+                word.times(product).is_below(reject_below)
+            });
             let words = words.own(0);
             rejected.iter().for_each(|lane| words[lane] = accepted_word(bits, product, reject_below));
         }

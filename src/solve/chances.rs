@@ -2,7 +2,7 @@
 //! independently, so each is worked out alone and they are then combined.
 
 use super::budget::{Budget, PER_SORTED, PER_STATEMENT};
-use crate::ir::{Expr, FaultKind, Halt, Op, SiteId, Var};
+use crate::ir::{DieTest, Expr, FaultKind, Halt, Op, SiteId, Var};
 use crate::limits::Limit;
 
 /// Every possible value in rising order, with its chance, which may have underflowed to 0.
@@ -17,22 +17,15 @@ pub fn of(expr: &Expr, value: &impl Fn(Var) -> i32, budget: &mut Budget) -> Resu
     match expr {
         Expr::Const(constant) => Ok(vec![(*constant, 1.0)]),
         Expr::Var(var) => Ok(vec![(value(*var), 1.0)]),
+        Expr::Pick(faces, _) => {
+            budget.spend(faces.len() as u64 * PER_SORTED)?;
+            let counts = sorted(faces.iter().map(|&face| (face.into(), 1.0)).collect());
+            Ok(counts.into_iter().map(|(face, count)| (face, count / faces.len() as f64)).collect())
+        }
+        _ if let Some(DieTest { op, sides, lowest, site, other }) = expr.as_die_test() => {
+            compare_die(op, &of(sides, value, budget)?, lowest, &of(other, value, budget)?, site, budget)
+        }
         Expr::Binary { op, left, right, site } => {
-            for (op, die, other) in [(*op, left, right), (op.mirrored(), right, left)] {
-                if let Expr::Dice { count, sides, lowest, site } = &**die
-                    && op.compares()
-                    && **count == Expr::Const(1)
-                {
-                    return compare_die(
-                        op,
-                        &of(sides, value, budget)?,
-                        *lowest,
-                        &of(other, value, budget)?,
-                        *site,
-                        budget,
-                    );
-                }
-            }
             combine(*op, &of(left, value, budget)?, &of(right, value, budget)?, *site, budget)
         }
         Expr::Dice { count, sides, lowest, site } => {
@@ -83,14 +76,10 @@ fn compare_die(
         if sides < 1 {
             return Err(FaultKind::NoSides.at(site));
         }
-        let (sides, face) = (i64::from(sides), i64::from(other) - i64::from(lowest));
-        let (below, up_to) = (face.clamp(0, sides), (face + 1).clamp(0, sides));
-        let mut faces = [0; 2];
-        for (order, count) in [(-1, below), (0, up_to - below), (1, sides - up_to)] {
-            faces[usize::from(op.apply(order, 0) == Ok(1))] += count;
-        }
+        let passing = op.passing_faces(sides, lowest, other);
+        let faces = [sides as u64 - passing, passing];
         for (truth, faces) in truths.iter_mut().zip(faces).filter(|entry| entry.1 > 0) {
-            *truth += p * q * (faces as f64 / sides as f64);
+            *truth += p * q * (faces as f64 / f64::from(sides));
         }
     }
     Ok(reached(0, &truths))

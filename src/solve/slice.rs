@@ -152,7 +152,7 @@ impl Cut<'_> {
 
     fn renamed(&mut self, expr: &Expr) -> Expr {
         match expr {
-            Expr::Const(_) => expr.clone(),
+            Expr::Const(_) | Expr::Pick(..) => expr.clone(),
             Expr::Var(var) => Expr::Var(self.rename(*var)),
             Expr::Binary { op, left, right, site } => {
                 Expr::binary(*op, self.renamed(left), self.renamed(right), *site)

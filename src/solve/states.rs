@@ -106,7 +106,7 @@ impl States {
                 };
                 values.map_err(|fault| fault.at(*site))
             }
-            Expr::Dice { .. } => unreachable!("draws go through kernels"),
+            Expr::Dice { .. } | Expr::Pick(..) => unreachable!("draws go through kernels"),
         }
     }
 

@@ -21,10 +21,6 @@ impl Interval {
         Self { low: middle - *Z * standard_error, high: middle + *Z * standard_error }
     }
 
-    pub fn contains(self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
     pub fn half_width(self) -> f64 {
         (self.high - self.low) / 2.0
     }

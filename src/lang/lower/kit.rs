@@ -1,4 +1,4 @@
-//! Kits: each choice becomes a tree of two-way draws, with the code for an item at each leaf.
+//! Kits: each choice becomes a draw and its branches, with the code for an item in each.
 
 use super::Lowerer;
 use super::value::{Binding, Scope, Value};
@@ -6,6 +6,9 @@ use crate::diagnostic::{Result, Span};
 use crate::ir::Expr::Const;
 use crate::ir::{Expr, Op};
 use crate::lang::ast::{self, Chance, Kit, Name, Quantity};
+
+const MANY_OPTIONS: usize = 5;
+const MOST_FACES: i64 = 4096;
 
 /// What to do with an item: it gets the item, how many, and where the item is named.
 pub type Receive<'r, 'a> = dyn FnMut(&mut Lowerer<'a>, Value<'a>, Expr, &Span) -> Result<()> + 'r;
@@ -128,7 +131,8 @@ impl<'a> Lowerer<'a> {
         Ok(weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect())
     }
 
-    /// Draws one of the positions by weight, halving the weight as nearly as it can at each step.
+    /// Draws one of the positions by weight: among many with one die that has a face for each unit
+    /// of weight, and else by two-way draws that halve the weight as nearly as they can.
     fn pick(
         &mut self,
         weights: &[(usize, i64)],
@@ -139,6 +143,18 @@ impl<'a> Lowerer<'a> {
             return picked(self, *only);
         }
         let total: i64 = weights.iter().map(|entry| entry.1).sum();
+        let unit = weights.iter().fold(0, |unit, entry| gcd(unit, entry.1));
+        if weights.len() >= MANY_OPTIONS && total / unit <= MOST_FACES {
+            let faces = (0..)
+                .zip(weights)
+                .flat_map(|(face, entry)| std::iter::repeat_n(face, (entry.1 / unit) as usize));
+            let die = Expr::Pick(faces.collect(), self.site(span, None));
+            let face = self.code.name(die);
+            return (0..).zip(weights).try_for_each(|(at, entry)| {
+                let came_up = Expr::safe(Op::Eq, face.clone(), Const(at));
+                self.branch(came_up, |this, came_up| if came_up { picked(this, entry.0) } else { Ok(()) })
+            });
+        }
         let (mut split, mut lower) = (1, weights[0].1);
         while split + 1 < weights.len() && 2 * lower + weights[split].1 < total {
             lower += weights[split].1;

@@ -95,6 +95,7 @@ impl<'a> Survey<'a> {
             dropped_params: Vec::new(),
             outcomes: Vec::new(),
             dropped_outcomes: Vec::new(),
+            gives_items: false,
             item_table: None,
             items: Vec::new(),
             plays: FxHashMap::default(),
@@ -135,6 +136,9 @@ impl<'a> Survey<'a> {
                 let (doc, domain) = (String::new(), Domain::ANY_NUMBER);
                 self.found.params.push(Parameter { name, doc, domain, default: None, passed_on: false });
             }
+        }
+        if !self.found.gives_items || self.found.item_table.is_some() {
+            self.found.items.clear();
         }
         Signature::layers(&event).try_for_each(|layer| self.drop_from(layer))
     }

@@ -87,7 +87,10 @@ impl Survey<'_> {
                 self.kit(kit, scope)?;
                 self.block(body, &Vec::from_iter(count.iter().chain([item])), false, scope)?;
             }
-            StmtKind::Give(kit) => self.kit(kit, scope)?,
+            StmtKind::Give(kit) => {
+                self.found.gives_items = true;
+                self.kit(kit, scope)?;
+            }
             StmtKind::Match(cases) => {
                 self.expr(&cases.subject, scope)?;
                 for (patterns, body) in &cases.arms {
@@ -139,6 +142,11 @@ impl Survey<'_> {
             }
             Kit::Any { row, table, condition, weight } => {
                 self.expr(table, scope)?;
+                if let (ExprKind::Name(name), None) = (&table.kind, &self.found.item_table)
+                    && let Ok(rows) = self.table(name)
+                {
+                    self.found.items.extend(rows.names().map(|row| Name::new(row, table.span.clone())));
+                }
                 scope.bind(row);
                 self.exprs(condition.iter().chain([weight]), scope)?;
                 scope.locals.pop();

@@ -1,0 +1,319 @@
+//! Seeded random rules, held against brute force.
+//!
+//! A rule is made as a tree, which [`reference`] interprets directly and which is also printed as
+//! rule text. So the parser and the lowering are under test as well as both engines.
+
+mod generate;
+mod reference;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+use crate::diagnostic::Source;
+use crate::distribution::{Counts, Distribution};
+use crate::ir::{Halt, Plays, Program};
+use crate::lang::{self, Extras, Rulebook, Space};
+use crate::limits::Limits;
+use crate::simulate::single::{self, Roller};
+use crate::simulate::{self, Simulator, Stream};
+use crate::solve::{self, Solver};
+use crate::stats::interval::{self, Estimate};
+use crate::stats::verdict::compare;
+use crate::store::Files;
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// Rules to try. Set `LUCKSTONE_RULES` for a longer hunt.
+fn rules() -> u64 {
+    std::env::var("LUCKSTONE_RULES").map_or(400, |count| count.parse().unwrap())
+}
+
+fn compile(text: &str) -> Program {
+    let (limits, mut book) = (Limits::default(), Rulebook::default());
+    let file = lang::parse::file(&Source::new("test.rules", text), &limits)
+        .unwrap_or_else(|error| panic!("{error}"));
+    book.apply(&file.entries, "", &Files::from_texts([]), &limits).unwrap();
+    let book = book.into();
+    let name = lang::ast::Name::new("test", Source::new("test", "").span(0..0));
+    let question = lang::of_event(
+        &book,
+        Rulebook::find(&book, Space::Event, &name).unwrap(),
+        Extras::default(),
+        &limits,
+    );
+    question
+        .and_then(|question| lang::lower(&question, &[], &limits))
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+        .program
+}
+
+/// Goes through every way in which the dice can fall, like an odometer.
+#[derive(Default)]
+struct Odometer {
+    faces: Vec<(u32, u32)>,
+    used: usize,
+}
+
+impl Roller for Odometer {
+    fn roll(&mut self, sides: u32) -> u32 {
+        if self.used == self.faces.len() {
+            self.faces.push((0, sides));
+        }
+        self.used += 1;
+        self.faces[self.used - 1].0
+    }
+}
+
+/// Each outcome's chances, or `Err` if any path fails; `None` if there are too many paths.
+type Enumerated = Option<Result<Vec<BTreeMap<i32, f64>>, ()>>;
+
+fn enumerate(mut play: impl FnMut(&mut Odometer) -> Option<Vec<i32>>) -> Enumerated {
+    let (mut dice, mut chances) = (Odometer::default(), Vec::new());
+    for _ in 0..20_000 {
+        dice.used = 0;
+        let Some(values) = play(&mut dice) else { return Some(Err(())) };
+        let chance: f64 = dice.faces.iter().map(|die| 1.0 / f64::from(die.1)).product();
+        chances.resize(values.len(), BTreeMap::new());
+        chances
+            .iter_mut()
+            .zip(values)
+            .for_each(|(chances, value)| *chances.entry(value).or_default() += chance);
+        while dice.faces.pop_if(|die| die.0 + 1 == die.1).is_some() {}
+        match dice.faces.last_mut() {
+            Some(die) => die.0 += 1,
+            None => return Some(Ok(chances)),
+        }
+    }
+    None
+}
+
+struct Case {
+    text: String,
+    program: Program,
+    truth: Result<Vec<BTreeMap<i32, f64>>, ()>,
+}
+
+/// The random rules that brute force can get through.
+fn cases() -> impl Iterator<Item = Case> {
+    (0..rules()).filter_map(|seed| {
+        let rule = generate::rule(&mut Pcg64Mcg::seed_from_u64(seed));
+        let (truth, text) = (enumerate(|dice| reference::play(&rule, dice))?, rule.to_string());
+        Some(Case { program: compile(&text), text, truth })
+    })
+}
+
+fn assert_same(found: &[(i32, f64)], truth: &BTreeMap<i32, f64>, text: &str) {
+    let alike = |(a, b): (&(i32, f64), (&i32, &f64))| a.0 == *b.0 && (a.1 - b.1).abs() < 1e-11;
+    assert!(found.len() == truth.len() && found.iter().zip(truth).all(alike), "{found:?}\n{truth:?}\n{text}");
+}
+
+fn distribution(truth: &BTreeMap<i32, f64>) -> Distribution {
+    Distribution { chances: truth.clone().into_iter().collect(), ..Distribution::default() }
+}
+
+fn simulate(
+    program: &Program,
+    seed: u64,
+    trials: u64,
+    tuning: simulate::Tuning,
+) -> Result<Vec<Counts>, Halt> {
+    let limits = Limits::default();
+    let mut simulator = Simulator::new(program, Stream::new(seed, "test"), &limits, &NEVER);
+    simulator.tuning = tuning;
+    simulator.count(0..trials, &|_| {})
+}
+
+#[test]
+fn the_random_rules_are_worth_testing_with() {
+    let cases: Vec<Case> = cases().collect();
+    let failing = cases.iter().filter(|case| case.truth.is_err()).count();
+    let rich = cases
+        .iter()
+        .filter(|case| case.truth.as_ref().is_ok_and(|truth| truth.iter().any(|one| one.len() > 3)))
+        .count();
+    assert!(
+        failing * 20 > rules() as usize && rich * 6 > rules() as usize,
+        "{failing} fail and {rich} are rich, of {}",
+        cases.len()
+    );
+}
+
+#[test]
+fn lowering_keeps_a_rules_meaning() {
+    for Case { text, program, truth } in cases() {
+        let play = |dice: &mut Odometer| {
+            let vars = single::play(&program, dice, &Limits::default()).ok()?;
+            Some(program.outputs.iter().map(|output| vars[output.var]).collect())
+        };
+        match (enumerate(play), truth) {
+            (Some(Ok(found)), Ok(truth)) => {
+                found
+                    .iter()
+                    .zip(&truth)
+                    .for_each(|(found, truth)| assert_same(&distribution(found).chances, truth, &text));
+            }
+            (Some(found), truth) => assert_eq!(found.is_err(), truth.is_err(), "{text}"),
+            (None, truth) => assert!(truth.is_err(), "the lowered rule draws more than the rule\n{text}"),
+        }
+    }
+}
+
+#[test]
+fn the_solver_finds_every_chance_and_every_error_with_any_optimisation_off() {
+    let all = solve::Tuning::ALL;
+    let tunings = [
+        all,
+        solve::Tuning { slices: false, ..all },
+        solve::Tuning { stretches: false, ..all },
+        solve::Tuning { dense: false, ..all },
+    ];
+    let limits = Limits::default();
+    for Case { text, program, truth } in cases() {
+        for tuning in tunings {
+            let mut solver = Solver::new(&program, Plays::Once, &limits, &NEVER);
+            solver.tuning = tuning;
+            match (solver.solve(), &truth) {
+                (Ok(found), Ok(truth)) => {
+                    found.outputs.iter().zip(truth).for_each(|(found, truth)| {
+                        assert_same(&found.as_ref().unwrap().chances, truth, &text)
+                    });
+                }
+                // Brute force can meet an error early in a rule that is far too big to finish.
+                (Ok(found), Err(())) => assert!(
+                    found.unsearched.is_some() || found.outputs.iter().any(Result::is_err),
+                    "{tuning:?}\n{text}"
+                ),
+                (Err(halt), truth) => assert!(truth.is_err(), "{halt:?} {tuning:?}\n{text}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_simulator_agrees_with_any_optimisation_off() {
+    use simulate::Tuning;
+    let all = Tuning::ALL;
+    let tunings = [
+        all,
+        Tuning { narrow_lanes: false, ..all },
+        Tuning { packed_draws: false, byte_chances: false, ..all },
+        Tuning { reciprocals: false, quick_tallies: false, ..all },
+        Tuning { masking: false, ..all },
+        Tuning { gathering: false, ..all },
+    ];
+    for (Case { text, program, truth }, seed) in cases().zip(0..) {
+        let Ok(truth) = truth else { continue };
+        for tuning in tunings {
+            let counts = simulate(&program, seed, 9001, tuning)
+                .unwrap_or_else(|halt| panic!("{halt:?} {tuning:?}\n{text}"));
+            for (counts, truth) in counts.iter().zip(&truth) {
+                assert_eq!(
+                    (counts.trials(), compare(counts, &distribution(truth), 1).disagreement),
+                    (9001, None),
+                    "{tuning:?}\n{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_simulator_meets_a_common_error_and_only_where_a_trial_goes() {
+    for fault in [
+        "6 / n",
+        "6 % n",
+        "rn2(n)",
+        "d(n - 1, 6)",
+        "d(2, n)",
+        "2147483647 + !n",
+        "(100000 - 99999 * min(n, 1)) * 100000",
+    ] {
+        let rule = |guard| {
+            compile(&format!(
+                "event test {{ let n = rn2(40); var x = 0; if {guard} {{ x = {fault} }}; outcome x }}"
+            ))
+        };
+        assert!(
+            matches!(simulate(&rule("n < 39"), 1, 5000, simulate::Tuning::ALL), Err(Halt::Fault(_))),
+            "{fault}"
+        );
+        assert!(simulate(&rule("n > 0"), 1, 5000, simulate::Tuning::ALL).is_ok(), "{fault}");
+    }
+}
+
+#[test]
+fn counts_depend_on_neither_threads_nor_vectors() {
+    let pools = [1, 2, 7].map(|threads| crate::study::pool(threads, &Limits::default()).unwrap());
+    for Case { text, program, .. } in cases().take(60) {
+        let portable =
+            simulate(&program, 5, 50_000, simulate::Tuning { vectors: false, ..simulate::Tuning::ALL });
+        for pool in &pools {
+            assert_eq!(
+                pool.install(|| simulate(&program, 5, 50_000, simulate::Tuning::ALL)),
+                portable,
+                "{text}"
+            );
+        }
+    }
+}
+
+fn solved(program: &Program) -> Distribution {
+    Solver::new(program, Plays::Once, &Limits::default(), &NEVER).solve().unwrap().outputs.remove(0).unwrap()
+}
+
+fn one_outcome(value: &str) -> Program {
+    compile(&format!("event test {{ outcome x = {value} }}"))
+}
+
+#[test]
+fn a_skewed_simulation_disagrees() {
+    for (honest, skewed) in
+        [("rn2(100) < 30", "rn2(100) < 31"), ("1d100", "1d99"), ("10d10", "min(10d10 + 1, 100)")]
+    {
+        let exact = solved(&one_outcome(honest));
+        let verdict = |value| {
+            compare(&simulate(&one_outcome(value), 1, 300_000, simulate::Tuning::ALL).unwrap()[0], &exact, 1)
+        };
+        assert!(verdict(skewed).disagreement.is_some() && verdict(honest).disagreement.is_none(), "{skewed}");
+    }
+}
+
+/// With 12,000 intervals of each kind, 95% coverage is measured to within about 0.2%.
+#[test]
+fn correct_runs_raise_no_alarm_and_intervals_cover_95_percent() {
+    let (mut means_covered, mut shares_covered, mut runs) = (0, 0, 0);
+    for value in ["rn2(2)", "rn2(107) < 30", "3d6", "1d100", "rnd(rnd(20))", "rn2(20) ? 0 : 2d4"] {
+        let program = one_outcome(value);
+        let exact = solved(&program);
+        let mean: f64 = exact.chances.iter().map(|&(value, chance)| f64::from(value) * chance).sum();
+        let (middle, chance) = exact.chances[exact.chances.len() / 2];
+        for seed in 0..2000 {
+            let counts = simulate(&program, seed, 5000, simulate::Tuning::ALL).unwrap().remove(0);
+            assert_eq!(compare(&counts, &exact, 1).disagreement, None, "{value}, seed {seed}");
+            let contains =
+                |bounds: interval::Interval, truth| u32::from((bounds.low..=bounds.high).contains(&truth));
+            means_covered += contains(Estimate::of(&counts).unwrap().interval().unwrap(), mean);
+            shares_covered += contains(interval::of_share(counts.count_of(middle), 5000), chance);
+            runs += 1;
+        }
+    }
+    let [means, shares] = [means_covered, shares_covered].map(|covered| f64::from(covered) / f64::from(runs));
+    println!("{runs} runs: means covered {means}, shares covered {shares}");
+    assert!((0.942..0.958).contains(&means) && (0.944..0.966).contains(&shares), "{means} {shares}");
+}
+
+/// Changing these changes what users' seeds mean, which only a new version may do.
+#[test]
+fn a_seed_is_pinned() {
+    let rule = "event test { var n = 0; while rn2(107) < 30 { n += rnd(1d4) }; outcome x = min(n + 2d2, 6) }";
+    let counts = simulate(&compile(rule), 42, 100_000, simulate::Tuning::ALL).unwrap();
+    let mut alone = single::Recorder {
+        generator: Stream::new(42, "test").generator(0, 0),
+        rolls: Vec::new(),
+        most_rolls: 0,
+    };
+    insta::assert_snapshot!(format!("{:?} {:?}", counts[0].0, [6, 100, 1000].map(|sides| alone.roll(sides))), @"[(2, 17905), (3, 38698), (4, 25145), (5, 7207), (6, 11045)] [5, 30, 788]");
+}
