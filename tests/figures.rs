@@ -1,0 +1,126 @@
+//! Holds the rules, in both engines, against figures measured from the real games.
+
+mod common;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use common::{Row, Workdir};
+use luckstone::{Outcome, Point, Scenario};
+
+/// Exact figures have 12 digits.
+const TOLERANCE: f64 = 1e-9;
+/// Minus the logarithm of the chance that one sampled share is flagged wrongly.
+const SURPRISE: f64 = 30.0;
+
+fn figures() -> BTreeMap<String, Vec<Row>> {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/figures")).unwrap();
+    let files = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "csv");
+    let read = |path: std::path::PathBuf| {
+        (
+            path.file_stem().unwrap().to_str().unwrap().to_owned(),
+            common::rows(&std::fs::read_to_string(&path).unwrap()),
+        )
+    };
+    files.map(read).collect()
+}
+
+fn run(event: &str, game: &str, params: &str) -> Point {
+    let params: String = params
+        .split(';')
+        .filter_map(|pair| pair.split_once('='))
+        .map(|(name, value)| format!("{name} = {value:?}\n"))
+        .collect();
+    let text = format!("event = {event:?}\ngame = {game:?}\nseed = 1\ntrials = 3000\n[params]\n{params}");
+    Scenario::parse(&text)
+        .and_then(|scenario| scenario.run())
+        .unwrap_or_else(|error| panic!("{error}"))
+        .remove(0)
+}
+
+/// Whether a share of so many trials, or an exact one if none, could come from this chance.
+fn fits(share: f64, trials: Option<f64>, chance: f64) -> bool {
+    let side = |seen: f64, expected: f64| {
+        if seen > TOLERANCE { seen * (seen / expected.max(0.0)).ln() } else { 0.0 }
+    };
+    (share - chance).abs() <= TOLERANCE
+        || trials
+            .is_some_and(|trials| trials * (side(share, chance) + side(1.0 - share, 1.0 - chance)) < SURPRISE)
+}
+
+fn fault(ours: Option<&Outcome>, mut game: BTreeMap<i32, f64>, trials: Option<f64>) -> Option<String> {
+    let listed: f64 = game.values().sum();
+    game.entry(0).or_insert((1.0 - listed).max(0.0));
+    if ours.is_some_and(|ours| ours.engines_agree() != Some(true)) {
+        return Some("the engines do not agree".into());
+    }
+    let exact: BTreeMap<i32, f64> =
+        ours.map_or(&[(0, 1.0)][..], |ours| ours.exact().unwrap()).iter().copied().collect();
+    let (mut game_below, mut exact_below) = (0.0, 0.0);
+    game.keys().chain(exact.keys()).collect::<BTreeSet<_>>().into_iter().find_map(|value| {
+        let [share, chance] = [&game, &exact].map(|chances| chances.get(value).copied().unwrap_or(0.0));
+        (game_below, exact_below) = (game_below + share, exact_below + chance);
+        let is_sound = fits(share, trials, chance) && fits(game_below, trials, exact_below);
+        (!is_sound).then(|| format!("{value} has the chance {chance}, in the game {share}"))
+    })
+}
+
+#[test]
+fn the_rules_give_the_games_figures() {
+    let mut faults = Vec::new();
+    for (event, rows) in figures() {
+        for rows in rows.chunk_by(|a, b| a["game"] == b["game"] && a["params"] == b["params"]) {
+            let (game, params) = (&rows[0]["game"], &rows[0]["params"]);
+            let point = run(&event, game, params);
+            assert!(point.error().is_none(), "{event} {game} {params}: {}", point.error().unwrap());
+            let trials = |row: &Row| row["trials"].parse().ok();
+            let mut check = |name: &str, chances, trials| {
+                faults.extend(
+                    fault(point.outcome(name), chances, trials)
+                        .map(|fault| format!("{event} {game} {params}: {name}: {fault}")),
+                );
+            };
+            for row in rows {
+                let pairs = row["chances"].split(' ').map(|pair| pair.split_once(':').unwrap());
+                check(
+                    &row["outcome"],
+                    pairs.map(|(value, chance)| (value.parse().unwrap(), chance.parse().unwrap())).collect(),
+                    trials(row),
+                );
+            }
+            let gives_items = event.ends_with("_drop") || event.ends_with("_inventory");
+            for unseen in point
+                .outcomes()
+                .iter()
+                .filter(|ours| gives_items && rows.iter().all(|row| row["outcome"] != ours.name()))
+            {
+                check(unseen.name(), BTreeMap::new(), trials(&rows[0]));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn there_are_figures_for_every_event_of_every_game() {
+    // These were read from the source and never run, so tests/games.rs works them by hand.
+    let has_none = |event: &str, game: &str| {
+        event == "rod_protection" || (event == "protection_book_start" && game.starts_with("slash"))
+    };
+    let (figures, workdir) = (figures(), Workdir::new());
+    let names = |listing: String| -> Vec<String> {
+        listing.lines().skip(1).map(|line| line.split_whitespace().next().unwrap().to_owned()).collect()
+    };
+    let games = names(workdir.ok(&["list", "games"]));
+    assert!(games.len() >= 15);
+    for game in games {
+        for event in names(workdir.ok(&["list", "events", "--game", &game]))
+            .iter()
+            .filter(|event| !has_none(event, &game))
+        {
+            assert!(
+                figures[event].iter().any(|row| row["game"] == game.trim_start_matches("nethack-")),
+                "{event} in {game}"
+            );
+        }
+    }
+}
