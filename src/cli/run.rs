@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::batch::{self, Outline};
 use crate::report::rows::Sheet;
-use crate::report::{self, Options, SHEET_ROWS, Tally, terminal, words};
+use crate::report::{self, Digest, Format, Options, SHEET_ROWS, html, terminal, words};
 use crate::store::{self, Input, Record, Staging};
 use crate::study::Study;
 
@@ -115,12 +115,13 @@ fn run_one(
     }
     let outline = Outline::new(job.run(), digest.tally);
     staging.commit(job.record(&options, outline.clone()))?;
-    warn(&name, &digest.tally, job.scenario.raw, console);
+    warn(&name, &digest, job.scenario.raw, console);
     say(terminal::brief(job.run(), &digest) + "\n")?;
     Ok(Some(Finished { name, outline, options }))
 }
 
-fn warn(name: &str, tally: &Tally, is_raw: bool, console: &Console) {
+fn warn(name: &str, digest: &Digest, is_raw: bool, console: &Console) {
+    let tally = &digest.tally;
     let trials = if is_raw { tally.trials } else { 0 };
     for (file, rows) in [
         (Sheet::Distribution.file(), tally.values),
@@ -128,6 +129,9 @@ fn warn(name: &str, tally: &Tally, is_raw: bool, console: &Console) {
         (report::raw::FILE, trials),
     ] {
         warn_of_rows(&format!("{name}/{file}"), rows, console);
+    }
+    for omission in &digest.omissions {
+        console.warn(&format!("{name}/{}: {omission}", report::xlsx::FILE));
     }
     if tally.disagree > 0 {
         console.warn(&format!(
@@ -145,7 +149,29 @@ fn warn_of_rows(file: &str, rows: u64, console: &Console) {
     }
 }
 
+/// An earlier index of ours is renewed even if no page was asked for, since the pages that it links to are gone.
+fn write_index(finished: &[Finished], out: &Path) -> Result<()> {
+    let entries: Vec<_> = finished
+        .iter()
+        .map(|done| html::Entry {
+            name: &done.name,
+            outline: &done.outline,
+            has_page: done.options.formats.contains(&Format::Html),
+        })
+        .collect();
+    let path = out.join(html::INDEX);
+    let is_stale = || std::fs::read_to_string(&path).is_ok_and(|earlier| html::is_ours(&earlier));
+    if !entries.iter().any(|entry| entry.has_page) && !(path.is_file() && is_stale()) {
+        return Ok(());
+    }
+    store::replace_own_file(&path, html::is_ours, |output| html::write_index(&entries, output))
+}
+
 fn write_batch(finished: &[Finished], out: &Path, console: &Console) -> Result<()> {
+    write_joint_summary(finished, out, console).and(write_index(finished, out))
+}
+
+fn write_joint_summary(finished: &[Finished], out: &Path, console: &Console) -> Result<()> {
     let dialect = finished[0].options.dialect;
     if finished.iter().any(|done| done.options.dialect.decimal_comma != dialect.decimal_comma) {
         console.warn("these runs differ in their decimal marks, so they get no joint summary");

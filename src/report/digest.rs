@@ -40,6 +40,8 @@ pub struct Digest {
     /// Later points that failed, disagree, or fail a claim or a log; without distributions.
     pub troubled: Vec<PointResult>,
     pub tally: Tally,
+    /// What the workbook had no room for, in words.
+    pub omissions: Vec<String>,
 }
 
 impl Digest {

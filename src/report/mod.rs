@@ -2,8 +2,10 @@
 
 pub mod batch;
 pub mod catalogue;
+mod charts;
 pub mod csv;
 mod digest;
+pub mod html;
 pub mod json;
 pub mod markup;
 mod number;
@@ -12,12 +14,16 @@ pub mod raw;
 pub mod rows;
 pub mod terminal;
 pub mod words;
+pub mod xlsx;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::games::catalogue::about;
 use crate::scenario::Scenario;
 use crate::study::{PointResult, Settings, Study};
 pub use digest::{Digest, Tally};
@@ -60,6 +66,17 @@ impl Run<'_> {
     pub fn title(&self) -> &str {
         self.scenario.title.as_deref().unwrap_or(self.name)
     }
+
+    /// What the event says that it holds fixed, once for all the games that say the same.
+    fn held_fixed(&self) -> IndexSet<String> {
+        let said = self.scenario.sweeps.iter().map(|sweep| about(&sweep.question.signature).held_fixed);
+        said.filter(|held| !held.is_empty()).collect()
+    }
+}
+
+/// The text, or its first `most` characters and an ellipsis.
+fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 pub type Output<'o> = Box<dyn Write + Send + 'o>;
@@ -70,8 +87,7 @@ pub trait Destination: Sync {
 
     /// A file that is made in one piece.
     fn put(&self, name: &str, contents: &[u8]) -> Result<()> {
-        let mut output = self.create(name)?;
-        Ok(output.write_all(contents).and_then(|()| output.flush())?)
+        write_whole(self.create(name)?, contents)
     }
 }
 
@@ -102,7 +118,14 @@ pub fn collect(study: &Study, mut streams: Vec<Box<dyn Stream + '_>>) -> Result<
 /// Runs a study, and writes every file that the options and the scenario ask for.
 pub fn write_all(run: Run, study: &Study, options: &Options, files: &dyn Destination) -> Result<Digest> {
     let dialect = options.dialect;
+    let open = |format, name| options.formats.contains(&format).then(|| files.create(name)).transpose();
+    // These two are made last, but a file in their way should stop the run before it starts.
+    let (page, workbook) = (open(Format::Html, html::FILE)?, open(Format::Xlsx, xlsx::FILE)?);
+    let mut book = workbook.as_ref().map(|_| xlsx::Book::new(run)).transpose()?;
     let mut streams: Vec<Box<dyn Stream>> = Vec::new();
+    if let Some(book) = &mut book {
+        streams.push(Box::new(book));
+    }
     for sheet in Sheet::BOTH {
         streams.push(Box::new(csv::Table::new(run, sheet, dialect, files.create(sheet.file())?)?));
     }
@@ -128,7 +151,18 @@ pub fn write_all(run: Run, study: &Study, options: &Options, files: &dyn Destina
             Format::Csv | Format::Xlsx | Format::Html => {}
         }
     }
-    collect(study, streams)
+    let mut digest = collect(study, streams)?;
+    if let Some((book, output)) = book.zip(workbook) {
+        write_whole(output, &book.close(&mut digest)?)?;
+    }
+    if let Some(output) = page {
+        write_whole(output, html::report(run, &digest)?.as_bytes())?;
+    }
+    Ok(digest)
+}
+
+fn write_whole(mut output: Output, contents: &[u8]) -> Result<()> {
+    Ok(output.write_all(contents).and_then(|()| output.flush())?)
 }
 
 /// The pivot as text, for where there are no files.

@@ -20,25 +20,27 @@ const MOST_COLUMNS: usize = 16_000;
 const MOST_CELLS: usize = 5_000_000;
 
 /// A cell's figure, and how it reads.
-struct Entry {
-    number: Option<f64>,
-    text: String,
+pub(super) struct Entry {
+    pub number: Option<f64>,
+    /// Present where the figure is a chance.
+    pub odds: Option<Odds>,
+    pub text: String,
 }
 
-struct Grid<'r> {
+pub(super) struct Grid<'r> {
     run: Run<'r>,
-    pivot: &'r Pivot,
+    pub pivot: &'r Pivot,
     rows: IndexSet<Vec<String>>,
     columns: IndexSet<Vec<String>>,
     cells: FxHashMap<(usize, usize), Entry>,
 }
 
 impl<'r> Grid<'r> {
-    fn new(run: Run<'r>, pivot: &'r Pivot) -> Self {
+    pub fn new(run: Run<'r>, pivot: &'r Pivot) -> Self {
         Self { run, pivot, rows: IndexSet::new(), columns: IndexSet::new(), cells: FxHashMap::default() }
     }
 
-    fn add(&mut self, point: &PointResult) -> Result<()> {
+    pub fn add(&mut self, point: &PointResult) -> Result<()> {
         let is_wanted = |outcome: &&OutcomeResult| {
             self.pivot.outcome.as_ref().is_none_or(|wanted| wanted.key == fold(&outcome.name))
         };
@@ -99,7 +101,7 @@ impl<'r> Grid<'r> {
             (Some(number), _, Style::Percent) => format!("{}%", fixed(100.0 * number)),
             (Some(number), ..) => fixed(number),
         };
-        Entry { number, text }
+        Entry { number, odds, text }
     }
 
     fn name(&self, dimension: &Dimension) -> String {
@@ -110,7 +112,7 @@ impl<'r> Grid<'r> {
         }
     }
 
-    fn header(&self) -> Vec<String> {
+    pub fn header(&self) -> Vec<String> {
         let heading = |labels: &Vec<String>| {
             let named = self.pivot.columns.iter().zip(labels).map(|(dimension, label)| match dimension {
                 Dimension::Param(_) => format!("{} {label}", self.name(dimension)),
@@ -130,7 +132,7 @@ impl<'r> Grid<'r> {
             .collect()
     }
 
-    fn each_row(&self) -> impl Iterator<Item = (&Vec<String>, impl Iterator<Item = Option<&Entry>>)> {
+    pub fn each_row(&self) -> impl Iterator<Item = (&Vec<String>, impl Iterator<Item = Option<&Entry>>)> {
         let cells = move |row| (0..self.columns.len()).map(move |column| self.cells.get(&(row, column)));
         self.rows.iter().enumerate().map(move |(row, labels)| (labels, cells(row)))
     }

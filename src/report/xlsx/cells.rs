@@ -1,0 +1,92 @@
+//! Cells and their formats. Text is always stored as a string, so none of it is ever a formula.
+
+use rust_xlsxwriter::{Format, FormatBorder, Worksheet};
+
+use crate::diagnostic::Result;
+use crate::report::number::significant;
+use crate::report::rows::Cell;
+use crate::report::shortened;
+use crate::stats::figures::Odds;
+
+/// A cell holds 32,767 UTF-16 units, and a character may take two.
+const MOST_CHARACTERS: usize = 16_000;
+/// The most decimals spent on keeping a chance off 0% or 100%.
+const MOST_DECIMALS: usize = 8;
+/// From here on, the general format would show a whole number as 1.23457E+11.
+const LONG_INTEGER: u64 = 100_000_000_000;
+
+/// A sheet with a frozen header, and columns wide enough for it.
+pub fn headed(name: &str, header: &[String]) -> Result<Worksheet> {
+    let mut sheet = Worksheet::new();
+    sheet.set_name(name)?.set_freeze_panes(1, 0)?;
+    let format =
+        Format::new().set_bold().set_background_color("#E8ECF1").set_border_bottom(FormatBorder::Thin);
+    for (column, heading) in (0..=u16::MAX).zip(header) {
+        sheet.write_string_with_format(0, column, shortened(heading, MOST_CHARACTERS), &format)?;
+        sheet.set_column_width(column, width(heading))?;
+    }
+    Ok(sheet)
+}
+
+/// Room for a text and a filter's button, or for a percentage with all its decimals.
+pub fn width(text: &str) -> f64 {
+    (text.chars().count() + 4).clamp(14, 40) as f64
+}
+
+pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Cell) -> Result<()> {
+    match cell {
+        Cell::Empty => sheet,
+        Cell::Int(number) if number.unsigned_abs() >= LONG_INTEGER => {
+            sheet.write_number_with_format(row, column, *number as f64, &Format::new().set_num_format("0"))?
+        }
+        Cell::Int(number) => sheet.write_number(row, column, *number as f64)?,
+        Cell::Real(number) => sheet.write_number(row, column, rounded(*number))?,
+        Cell::Bool(truth) => sheet.write_boolean(row, column, *truth)?,
+        Cell::Text(text) => sheet.write_string(row, column, shortened(text, MOST_CHARACTERS))?,
+    };
+    Ok(())
+}
+
+/// A number from 0 to 1, shown as a percentage with at least so many decimals (two by default).
+pub fn write_chance(
+    sheet: &mut Worksheet,
+    row: u32,
+    column: u16,
+    odds: Odds,
+    decimals: Option<usize>,
+) -> Result<()> {
+    let format = Format::new().set_num_format(percent_format(odds, decimals.unwrap_or(2)));
+    sheet.write_number_with_format(row, column, rounded(odds.hit), &format)?;
+    Ok(())
+}
+
+/// To the digits that the CSVs have.
+pub fn rounded(number: f64) -> f64 {
+    significant(number, 12).parse().unwrap_or(number)
+}
+
+/// Shows 0% only for the impossible, and 100% only for the certain.
+fn percent_format(odds: Odds, decimals: usize) -> String {
+    let nearest = 100.0 * odds.hit.min(odds.miss);
+    let needed = (0..=MOST_DECIMALS).find(|&places| nearest * 10_f64.powi(places as i32) >= 1.0);
+    match needed.map(|needed| needed.max(decimals)) {
+        _ if nearest <= 0.0 => "0%".into(),
+        Some(0) => "0%".into(),
+        Some(places) => format!("0.{}%", "0".repeat(places)),
+        None if odds.hit < odds.miss => "0.00E+00".into(),
+        None => format!("\">99.{}%\"", "9".repeat(MOST_DECIMALS)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chance_near_an_end_gets_more_decimals() {
+        let of = |hit, miss| percent_format(Odds { hit, miss }, 2);
+        assert_eq!([of(0.5, 0.5), of(0.0, 1.0), of(1.0, 0.0)], ["0.00%", "0%", "0%"]);
+        assert_eq!([of(2e-6, 1.0), of(0.999_98, 2e-5)], ["0.0000%", "0.000%"]);
+        assert_eq!([of(1e-30, 1.0), of(1.0, 1e-30)], ["0.00E+00", "\">99.99999999%\""]);
+    }
+}
