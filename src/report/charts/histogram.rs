@@ -6,7 +6,7 @@ use crate::report::words;
 use crate::stats::interval;
 use crate::study::OutcomeResult;
 
-const MOST_BARS: i64 = 80;
+const MOST_BARS: i64 = 110;
 /// A range this short is drawn whole, however thin its tails.
 const SHORT_RANGE: i64 = 24;
 /// The chance left out at each end of a long range; and of one that its tail still makes twice as long.

@@ -16,7 +16,11 @@ const FEW_HISTOGRAMS: usize = 2;
 const MOST_HISTOGRAMS: usize = 12;
 /// With more items than this at a point, they are ranked.
 const FEW_ITEMS: usize = 2;
-const MOST_RANKS: usize = 300;
+const MOST_RANKS: usize = 400;
+/// More zeros than this at the foot of a ranking are counted, not listed.
+const FEW_ZEROS: usize = 10;
+/// Of an item with a lower mean than this, the question is whether there is any, not how many.
+const SCARCE: f64 = 1.5;
 
 /// Charts, and sentences on what they leave out.
 #[derive(Default)]
@@ -175,18 +179,26 @@ fn has_many_items(point: &PointResult) -> bool {
 fn spread_out(point: &PointResult) -> impl Iterator<Item = &OutcomeResult> {
     let is_ranked = has_many_items(point);
     point.outcomes.iter().filter(move |outcome| {
-        let is_scarce = is_ranked && outcome.is_item && outcome.summary.best_mean() < Some(1.5);
-        outcome.values() > 1 && !outcome.summary.is_yes_or_no && !is_scarce
+        let is_scarce = outcome.is_item && outcome.summary.best_mean() < Some(SCARCE);
+        outcome.values() > 1
+            && !outcome.summary.is_yes_or_no
+            && !(is_scarce && (is_ranked || outcome.values() <= 4))
     })
 }
 
 fn ranking(title: String, is_chance: bool, headings: [&str; 2], mut rows: Vec<(String, Reading)>) -> Chart {
     rows.sort_by(|a, b| b.1.best().total_cmp(&a.1.best()));
+    let is_nothing = |reading: &Reading| reading.exact == Some(0.0);
+    let zeros = rows.iter().rev().take_while(|row| is_nothing(&row.1)).count();
+    let zeros = (zeros > FEW_ZEROS && zeros < rows.len()).then(|| {
+        rows.truncate(rows.len() - zeros);
+        format!("For the other {} it is exactly 0.", grouped(zeros as u64))
+    });
     let cut = (rows.len() > MOST_RANKS)
         .then(|| format!("Only the highest {MOST_RANKS} of {} are listed.", grouped(rows.len() as u64)));
     rows.truncate(MOST_RANKS);
     let shape = Shape::Ranking(Ranking { headings: headings.map(str::to_owned), rows });
-    Chart { title, remarks: cut.into_iter().collect(), is_chance, shape }
+    Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape }
 }
 
 /// At most `most` of the entries, which must be 2 or more: the first, the last, and others evenly between.

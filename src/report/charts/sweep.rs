@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Chart, Gallery, Heat, Lines, Reading, Shape, ranking, spaced};
+use super::{Chart, Gallery, Heat, Lines, Reading, SCARCE, Shape, ranking, spaced};
 use crate::report::number::grouped;
 use crate::report::words;
 use crate::scenario::Scenario;
@@ -34,7 +34,7 @@ pub fn gallery(scenario: &Scenario, points: &[PointResult]) -> Gallery {
         let summaries = || found.values().map(|outcome| &outcome.summary);
         let is_item = found.values().any(|outcome| outcome.is_item);
         let is_yes_or_no = summaries().all(|summary| summary.is_yes_or_no);
-        let is_scarce = is_item && summaries().all(|summary| summary.best_mean() <= Some(1.0));
+        let is_scarce = is_item && summaries().all(|summary| summary.best_mean() < Some(SCARCE));
         let is_chance = is_scarce || (is_yes_or_no && summaries().any(words::is_chance));
         // An item is left out of a point at which it cannot occur.
         let text = if is_chance { "0%" } else { "0" };
@@ -43,9 +43,9 @@ pub fn gallery(scenario: &Scenario, points: &[PointResult]) -> Gallery {
         let marks: Vec<Mark> =
             places.iter().enumerate().filter_map(|(at, place)| Some((&place[..], reading(at)?))).collect();
         let Some((_, first)) = marks.first() else { continue };
-        let what = format!("{} {name}", if is_chance { "Chance of" } else { "Mean" });
+        let what = format!("{name}: {}", if is_chance { "chance" } else { "mean" });
         if marks.iter().all(|(_, reading)| reading.text == first.text && reading.claim.is_none()) {
-            constant.push(format!("{what} is {} throughout.", first.text));
+            constant.push(format!("{what} {} throughout.", first.text));
             continue;
         }
         gallery.charts.extend(Outcome { what, is_chance, axes: &axes, marks }.charts());
@@ -76,7 +76,7 @@ fn by_outcome<'p>(points: &[&'p PointResult]) -> IndexMap<&'p str, IndexMap<usiz
 }
 
 struct Outcome<'o> {
-    /// "Mean damage".
+    /// "damage: mean".
     what: String,
     is_chance: bool,
     axes: &'o [String],
@@ -140,8 +140,9 @@ impl Outcome<'_> {
             (named.collect::<Vec<_>>().join(", "), spaced(readings, MOST_PER_LINE))
         };
         let longest = groups.values().map(Vec::len).max().unwrap_or(0);
-        let remarks = thinned(MOST_PER_LINE, longest, &self.axes[across]).into_iter().collect();
+        let mut remarks: Vec<_> = thinned(MOST_PER_LINE, longest, &self.axes[across]).into_iter().collect();
         let lines = Lines { across: self.axes[across].clone(), lines: groups.values().map(line).collect() };
+        remarks.extend(hidden(&lines));
         let title = format!("{} by {}", self.what, lines.across);
         Chart { title, remarks, is_chance: self.is_chance, shape: Shape::Lines(lines) }
     }
@@ -168,6 +169,20 @@ impl Outcome<'_> {
             shape: Shape::Heat(Heat { across: self.axes[across].clone(), down, columns, rows }),
         }
     }
+}
+
+/// Names each line that a later one covers from end to end.
+fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
+    let values = || lines.lines.iter().flat_map(|line| &line.1).map(|entry| entry.1.best());
+    let hair = (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)) / 200.0;
+    lines.lines.iter().enumerate().filter_map(move |(at, (name, under))| {
+        let (cover, _) = lines.lines[at + 1..].iter().rfind(|(_, over)| {
+            let mut pairs = over.iter().zip(under);
+            over.len() == under.len()
+                && pairs.all(|(a, b)| a.0 == b.0 && (a.1.best() - b.1.best()).abs() <= hair)
+        })?;
+        Some(format!("The line for {name} lies under that for {cover}."))
+    })
 }
 
 fn joined(labels: &[String], axes: &[usize]) -> String {

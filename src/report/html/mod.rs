@@ -13,7 +13,7 @@ use super::number::grouped;
 use super::{Digest, Run, Tally, shortened, words};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::catalogue;
-use crate::study::PointResult;
+use crate::study::{OutcomeResult, PointResult};
 pub use index::{Entry, INDEX, is_ours, write_index};
 
 pub const FILE: &str = "report.html";
@@ -134,7 +134,9 @@ fn badges(tally: &Tally) -> Vec<Badge> {
 fn headlines(digest: &Digest) -> Vec<Headline> {
     let [point] = &digest.points[..] else { return Vec::new() };
     let is_few = point.outcomes.len() <= MOST_HEADLINES;
-    let told = point.outcomes.iter().filter(|outcome| is_few || !outcome.is_item).take(MOST_HEADLINES);
+    let is_telling =
+        |outcome: &&OutcomeResult| is_few || (!outcome.is_item && outcome.summary.sd != Some(0.0));
+    let told = point.outcomes.iter().filter(is_telling).take(MOST_HEADLINES);
     told.filter_map(|outcome| {
         let summary = &outcome.summary;
         let (mean, odds) = summary.best_mean().zip(summary.odds)?;
@@ -149,6 +151,7 @@ fn headlines(digest: &Digest) -> Vec<Headline> {
             (_, Some([low, _, high])) if low < high => {
                 (words::figure(mean), format!("{source} mean; at least 90% from {low} to {high}"))
             }
+            _ if summary.is_exact() && summary.sd == Some(0.0) => (words::figure(mean), "always".into()),
             _ => (words::figure(mean), format!("{source} mean")),
         };
         Some(Headline { name: outcome.name.clone(), figure, detail })
@@ -156,7 +159,7 @@ fn headlines(digest: &Digest) -> Vec<Headline> {
     .collect()
 }
 
-/// What went wrong, what the log says, and the notes.
+/// What went wrong, how the points differ from the baseline, what the log says, and the notes.
 fn findings(run: Run, digest: &Digest) -> Vec<List> {
     let at = |point: &PointResult, text: String| match words::label(run.scenario, point) {
         label if label.is_empty() => text,
@@ -170,8 +173,20 @@ fn findings(run: Run, digest: &Digest) -> Vec<List> {
         .filter_map(|(point, outcome)| Some(at(point, words::fit_in_full(outcome.summary.fit.as_ref()?))));
     let sound = outcomes().filter(|(point, _)| point.failure.is_none());
     let notes: IndexSet<_> = sound.flat_map(|(_, outcome)| outcome.summary.notes.iter().cloned()).collect();
+    let of = |point, outcome: &OutcomeResult, text: String| at(point, format!("{}, {text}", outcome.name));
+    let claims = outcomes()
+        .filter(|(_, outcome)| outcome.summary.claim.is_some_and(|claim| claim.holds == Some(false)))
+        .map(|(point, outcome)| of(point, outcome, format!("claimed {}", words::claim(&outcome.summary))));
+    let compared =
+        || outcomes().filter(|(point, outcome)| !point.is_baseline && outcome.summary.difference.is_some());
+    let differences =
+        compared().map(|(point, outcome)| of(point, outcome, words::difference(&outcome.summary, point)));
+    // The first few of many differences would be an arbitrary choice; the table has them.
+    let listed = if compared().count() <= MOST_LISTED { MOST_LISTED } else { 0 };
     let lists = [
         list("Failed points", digest.tally.failed_points, failures),
+        list("Claims that fail", digest.tally.claims_failed, claims),
+        list("Against the baseline", 0, differences.take(listed)),
         list("The log", digest.tally.logs_tested, fits),
         list("Notes", notes.len() as u64, notes.into_iter()),
     ];

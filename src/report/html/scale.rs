@@ -30,7 +30,7 @@ impl Scale {
     pub fn upward(values: impl Iterator<Item = f64>) -> Self {
         let (mut low, mut high) = extent(values);
         let is_flat = high - low <= 1e-9 * high.abs();
-        if is_flat || (low > 0.0 && low < 0.5 * high) {
+        if is_flat || (low > 0.0 && low < 0.3 * high) {
             (low, high) = (low.min(0.0), high.max(0.0));
         }
         let high = if high > low { high } else { low + 1.0 };

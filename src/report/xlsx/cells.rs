@@ -1,6 +1,6 @@
 //! Cells and their formats. Text is always stored as a string, so none of it is ever a formula.
 
-use rust_xlsxwriter::{Format, FormatBorder, Worksheet};
+use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 
 use crate::diagnostic::Result;
 use crate::report::number::significant;
@@ -15,12 +15,18 @@ const MOST_DECIMALS: usize = 8;
 /// From here on, the general format would show a whole number as 1.23457E+11.
 const LONG_INTEGER: u64 = 100_000_000_000;
 
+/// Without this format, LibreOffice shows 1 and 0.
+const BOOLEAN: &str = r#""TRUE";"TRUE";"FALSE""#;
+
 /// A sheet with a frozen header, and columns wide enough for it.
 pub fn headed(name: &str, header: &[String]) -> Result<Worksheet> {
     let mut sheet = Worksheet::new();
     sheet.set_name(name)?.set_freeze_panes(1, 0)?;
-    let format =
-        Format::new().set_bold().set_background_color("#E8ECF1").set_border_bottom(FormatBorder::Thin);
+    let format = Format::new()
+        .set_bold()
+        .set_align(FormatAlign::Center)
+        .set_background_color("#E8ECF1")
+        .set_border_bottom(FormatBorder::Thin);
     for (column, heading) in (0..=u16::MAX).zip(header) {
         sheet.write_string_with_format(0, column, shortened(heading, MOST_CHARACTERS), &format)?;
         sheet.set_column_width(column, width(heading))?;
@@ -41,7 +47,9 @@ pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Cell) -> Resul
         }
         Cell::Int(number) => sheet.write_number(row, column, *number as f64)?,
         Cell::Real(number) => sheet.write_number(row, column, rounded(*number))?,
-        Cell::Bool(truth) => sheet.write_boolean(row, column, *truth)?,
+        Cell::Bool(truth) => {
+            sheet.write_boolean_with_format(row, column, *truth, &Format::new().set_num_format(BOOLEAN))?
+        }
         Cell::Text(text) => sheet.write_string(row, column, shortened(text, MOST_CHARACTERS))?,
     };
     Ok(())

@@ -74,9 +74,10 @@ impl Easel {
         self.column += 1;
         // A name is given as a cell, since text that looks like a reference would be taken for one.
         drawing.title().set_name((DATA, 0, first_column)).set_font(xl::ChartFont::new().set_size(12));
-        drawing.y_axis().set_major_gridlines_line(ChartLine::new().set_color("#E0E4E9"));
+        let figures = if let Shape::Ranking(_) = chart.shape { drawing.x_axis() } else { drawing.y_axis() };
+        figures.set_major_gridlines_line(ChartLine::new().set_color("#E0E4E9"));
         if chart.is_chance {
-            drawing.y_axis().set_num_format(axis_format(chart));
+            figures.set_num_format(axis_format(chart));
         }
         self.charts.insert_chart(self.row, 0, drawing.set_width(SIZE.0).set_height(SIZE.1))?;
         self.row += ROWS;
@@ -154,7 +155,7 @@ impl Easel {
         series(&mut drawing, names, values)
             .set_gap(40)
             .set_format(ChartSolidFill::new().set_color(COLOURS[0]));
-        drawing.x_axis().set_reverse().set_label_position(xl::ChartAxisLabelPosition::Low);
+        drawing.y_axis().set_reverse().set_label_position(xl::ChartAxisLabelPosition::Low);
         drawing.legend().set_hidden();
         Ok(drawing)
     }

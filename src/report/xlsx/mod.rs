@@ -4,7 +4,7 @@ mod cells;
 mod drawings;
 mod table;
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::number::{self, grouped};
 use super::pivot::Grid;
@@ -152,7 +152,7 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
         ("question", text(&words::question(run.scenario))),
         ("method", text(method)),
         ("trials", played(Cell::Int(run.settings.trials as i64))),
-        ("seed", played(seed.parse().map_or(text(&seed), Cell::Int))),
+        ("seed", played(text(&seed))),
         ("points", Cell::Int(digest.tally.points as i64)),
         ("swept", text(&words::axes(run.scenario).join(", "))),
         ("given", text(&given)),
@@ -165,8 +165,8 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
     rows.retain(|(_, value)| *value != Cell::Empty && *value != text(""));
 
     let mut sheet = cells::headed("settings", &["setting", "value"].map(str::to_owned))?;
-    let wrapped = Format::new().set_text_wrap().set_align(rust_xlsxwriter::FormatAlign::Left);
-    sheet.set_column_width(1, 100)?.set_column_format(1, &wrapped)?;
+    let left = Format::new().set_align(FormatAlign::Left);
+    sheet.set_column_width(1, 100)?.set_column_format(1, &left)?;
     for (row, (name, value)) in (1..).zip(rows) {
         sheet.write_string(row, 0, name)?;
         cells::write(&mut sheet, row, 1, &value)?;
