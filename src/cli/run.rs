@@ -160,8 +160,9 @@ fn write_index(finished: &[Finished], out: &Path) -> Result<()> {
         })
         .collect();
     let path = out.join(html::INDEX);
-    let is_stale = || std::fs::read_to_string(&path).is_ok_and(|earlier| html::is_ours(&earlier));
-    if !entries.iter().any(|entry| entry.has_page) && !(path.is_file() && is_stale()) {
+    let is_stale =
+        path.is_file() && std::fs::read_to_string(&path).is_ok_and(|earlier| html::is_ours(&earlier));
+    if !is_stale && !entries.iter().any(|entry| entry.has_page) {
         return Ok(());
     }
     store::replace_own_file(&path, html::is_ours, |output| html::write_index(&entries, output))

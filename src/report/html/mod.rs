@@ -42,6 +42,7 @@ struct Page<'p> {
     badges: Vec<Badge>,
     headlines: Vec<Headline>,
     findings: Vec<List>,
+    notes: List,
     sections: Vec<Section>,
     table: tables::Summary,
     assumptions: Vec<(&'static str, String)>,
@@ -85,6 +86,7 @@ pub fn report(run: Run, digest: &Digest) -> Result<String> {
         badges: badges(&digest.tally),
         headlines: headlines(digest),
         findings: findings(run, digest),
+        notes: notes(digest),
         sections,
         table: tables::Summary::new(run, digest),
         assumptions: assumptions(run, digest),
@@ -159,7 +161,7 @@ fn headlines(digest: &Digest) -> Vec<Headline> {
     .collect()
 }
 
-/// What went wrong, how the points differ from the baseline, what the log says, and the notes.
+/// What went wrong, how the points differ from the baseline, and what the log says.
 fn findings(run: Run, digest: &Digest) -> Vec<List> {
     let at = |point: &PointResult, text: String| match words::label(run.scenario, point) {
         label if label.is_empty() => text,
@@ -171,8 +173,7 @@ fn findings(run: Run, digest: &Digest) -> Vec<List> {
         digest.all().filter_map(|point| Some(at(point, point.failure.as_ref()?.error().one_line())));
     let fits = outcomes()
         .filter_map(|(point, outcome)| Some(at(point, words::fit_in_full(outcome.summary.fit.as_ref()?))));
-    let sound = outcomes().filter(|(point, _)| point.failure.is_none());
-    let notes: IndexSet<_> = sound.flat_map(|(_, outcome)| outcome.summary.notes.iter().cloned()).collect();
+
     let of = |point, outcome: &OutcomeResult, text: String| at(point, format!("{}, {text}", outcome.name));
     let claims = outcomes()
         .filter(|(_, outcome)| outcome.summary.claim.is_some_and(|claim| claim.holds == Some(false)))
@@ -188,9 +189,14 @@ fn findings(run: Run, digest: &Digest) -> Vec<List> {
         list("Claims that fail", digest.tally.claims_failed, claims),
         list("Against the baseline", 0, differences.take(listed)),
         list("The log", digest.tally.logs_tested, fits),
-        list("Notes", notes.len() as u64, notes.into_iter()),
     ];
     lists.into_iter().filter(|list| !list.entries.is_empty()).collect()
+}
+
+fn notes(digest: &Digest) -> List {
+    let sound = digest.all().filter(|point| point.failure.is_none()).flat_map(|point| &point.outcomes);
+    let notes: IndexSet<_> = sound.flat_map(|outcome| &outcome.summary.notes).collect();
+    list("Notes", notes.len() as u64, notes.into_iter().cloned())
 }
 
 fn list(heading: &'static str, count: u64, entries: impl Iterator<Item = String>) -> List {

@@ -46,9 +46,10 @@ impl<'p> Plot<'p> {
         Self { chart, across, x_ticks, y_ticks, bars: vec![], paths: vec![], dots: vec![], legend: vec![] }
     }
 
-    /// Pixels for the longest label of the upright axis.
-    fn margin(&self) -> usize {
-        12 + 8 * self.y_ticks.iter().map(|tick| tick.label.len()).max().unwrap_or(0)
+    /// Room on the left for the upright axis's labels, and on the right for half of the other's last.
+    fn margins(&self) -> String {
+        let longest = |ticks: &[Tick]| ticks.iter().map(|tick| tick.label.len()).max().unwrap_or(0);
+        format!("{}px {}px", 12 + 8 * longest(&self.y_ticks), 4 * longest(&self.x_ticks))
     }
 
     /// Says whether there was anything to draw.
@@ -91,11 +92,11 @@ pub fn of_lines<'p>(chart: &'p Chart, lines: &'p Lines) -> Plot<'p> {
     }
     let colour = if lines.lines.len() == 1 { "c0" } else { "ink" };
     let source = match readings.iter().any(|reading| reading.exact.is_some()) {
-        _ if is_exact => "exact",
-        true => "exact where solved",
-        false => "simulated",
+        _ if is_exact => "lines: exact",
+        true => "lines: exact where solved",
+        false => "lines: simulated",
     };
-    plot.key(&format!("line {colour}"), source, true);
+    plot.key("said", source, true);
     let is_simulated = readings.iter().any(|reading| reading.simulated.is_some());
     let dots = if has_whiskers { "simulated, with 95% interval" } else { "simulated" };
     plot.key(&format!("dot {colour}"), dots, has_dots && is_simulated);

@@ -17,7 +17,7 @@ use table::Table;
 
 pub const FILE: &str = "results.xlsx";
 
-/// A workbook is built in memory, at about 150 bytes a cell. These keep it under 300 MB, and every
+/// A workbook is built in memory, at about 150 bytes a cell. These keep a run under 500 MB, and every
 /// sheet far below a spreadsheet's limit on rows.
 const SUMMARY_CELLS: usize = 1_000_000;
 const DISTRIBUTION_CELLS: usize = 800_000;
