@@ -8,6 +8,7 @@ mod init;
 mod job;
 mod question;
 mod run;
+mod signals;
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -49,8 +50,7 @@ impl Status {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::default();
-    // Without a handler Ctrl-C still stops the run, and nothing is lost; it is only less tidy.
-    drop(ctrlc::set_handler(|| CANCEL.store(true, Relaxed)));
+    signals::install();
     let result = pool(&cli, &cli.limits_over(Limits::default()))
         .map_err(Vec::from)
         .and_then(|pool| pool.install(|| dispatch(&cli, &console)));

@@ -53,6 +53,11 @@ impl<'s> Staging<'s> {
         if target.is_dir() {
             tempfile::tempfile_in(&target).map_err(failed)?;
         }
+        // The record is written last. A stranger in its place should not cost the whole run first.
+        let record = target.join(Record::FILE);
+        if record.symlink_metadata().is_ok() && !own_files(&target).contains(&OsString::from(Record::FILE)) {
+            return Err(in_the_way(&record));
+        }
         let hidden = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent).map_err(failed)?.keep();
         let staging =
             Self { _held: folder::lock(&hidden), target, hidden, written: Mutex::default(), cancel };

@@ -1,0 +1,25 @@
+//! Ctrl-C, and the signal that a write past the system's limit on file size raises.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::{CANCEL, Status};
+
+/// How long the work has to notice Ctrl-C and tidy up.
+const GRACE: Duration = Duration::from_millis(600);
+
+/// Call it before any thread starts, so that all of them inherit it.
+/// If it fails, a signal still stops the run and nothing is lost; it is only less tidy.
+pub fn install() {
+    // With the signal blocked the write fails instead, and is reported like any other.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block();
+
+    // Parsing, sorting and a write to a full pipe do not look at the flag. Exiting under them is
+    // safe, since results survive a kill at any moment.
+    drop(ctrlc::set_handler(|| {
+        CANCEL.store(true, Relaxed);
+        std::thread::sleep(GRACE);
+        std::process::exit(Status::Interrupted as i32);
+    }));
+}
