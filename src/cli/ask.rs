@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::{Ask, Overrides};
 use super::console::{Console, Progress};
-use super::question::scenario_text;
+use super::question::{flag_meant, scenario_text};
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::Limits;
@@ -19,11 +19,11 @@ const NAME: &str = "ask";
 
 pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
     let text = scenario_text(flags, &keys_of(&flags.overrides), false)?;
-    let scenario = Scenario::read(
-        &Source::new("your question", text),
-        &Files::in_folder(Path::new(""), limits),
-        limits,
-    )?;
+    let (source, files) = (Source::new("your question", text), Files::in_folder(Path::new(""), limits));
+    let scenario = Scenario::read(&source, &files, limits).map_err(|mut errors| {
+        let last = errors.pop().map(|error| error.help_if(flag_meant(flags)));
+        errors.into_iter().chain(last).collect::<Vec<_>>()
+    })?;
     let settings = Settings::of(&scenario, limits.clone())?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
@@ -31,7 +31,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         save(flags, path, &settings, console)?;
     }
 
-    let is_text = flags.format.is_none() && !flags.distribution && !scenario.raw;
+    let is_text = format(flags).is_none() && !flags.distribution && !scenario.raw;
     let progress = Progress::new(NAME, scenario.points(), is_text && scenario.pivot.is_none());
     let advance = |points| progress.advance(points);
     let study = Study::new(&scenario, &settings, &CANCEL, &advance);
@@ -59,6 +59,11 @@ fn keys_of(flags: &Overrides) -> Vec<(&'static str, String)> {
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
+/// A way of spelling CSV asks for CSV.
+fn format(flags: &Ask) -> Option<Format> {
+    flags.format.or((flags.spelling.decimal_comma || flags.spelling.bom).then_some(Format::Csv))
+}
+
 /// The format that the flags ask for; none for plain sentences and tables.
 fn stream<'r>(
     flags: &Ask,
@@ -67,7 +72,7 @@ fn stream<'r>(
     console: &'r Console,
 ) -> Result<Option<Box<dyn Stream + 'r>>> {
     let (dialect, output) = (flags.spelling.over(csv::Dialect::default()), console.data());
-    Ok(Some(match flags.format {
+    Ok(Some(match format(flags) {
         None | Some(Format::Csv) if run.scenario.raw => {
             Box::new(raw::Trials::new(run, study, dialect, output)?)
         }
