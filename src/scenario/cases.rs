@@ -12,6 +12,9 @@ use crate::text::names::fold;
 use crate::text::numbers::Comma;
 use crate::text::sheet::{Row, Sheet};
 
+/// Headings of columns that are there for the reader. `note` is also one of the results' own.
+const REMARKS: [&str; 7] = ["notes", "comment", "comments", "remark", "remarks", "label", "description"];
+
 pub struct Cases {
     pub header: Span,
     /// Each parameter's place in a row, and its key.
@@ -65,10 +68,15 @@ pub fn parameter(scenario: &Scenario, sheet: &Sheet, heading: &str) -> Option<St
 }
 
 pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<Cases> {
-    let is_known =
-        |heading: &str| scenario.column(&fold(heading)).is_some() || headings::is_ours(&fold(heading));
+    let is_known = |heading: &str| {
+        let key = fold(heading);
+        scenario.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
+            || scenario.column(&key).is_some()
+            || headings::is_ours(&key)
+    };
     let sheet = Sheet::read(file, is_known)?;
-    let point = position(&sheet, headings::POINT).filter(|_| scenario.column(headings::POINT).is_none());
+    let point =
+        position(&sheet, headings::POINT).filter(|_| parameter(scenario, &sheet, headings::POINT).is_none());
     let mut params: Vec<(usize, String)> = Vec::new();
     for (at, heading) in sheet.headings() {
         match parameter(scenario, &sheet, heading) {
@@ -84,7 +92,15 @@ pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<Ca
             None if headings::is_ours(&fold(heading))
                 && (point.is_some() || !headings::could_be_meant(&fold(heading))) => {}
             None if sheet.rows.iter().all(|row| row.cell(at).is_empty()) && point.is_some() => {}
-            None => return Err(no_parameter(scenario, heading, games).at(&sheet.header.span)),
+            None if REMARKS.contains(&fold(heading).as_str()) => {}
+            None if headings::could_be_meant(&fold(heading)) => {
+                let error = sheet.header.span.error(format!("`{heading}` cannot differ from row to row"));
+                return Err(error.help("delete the column, and set it in the scenario"));
+            }
+            None => {
+                let error = no_parameter(scenario, heading, games).at(&sheet.header.span);
+                return Err(error.help("a column headed `note` is ignored"));
+            }
         }
     }
     if sheet.rows.is_empty() {

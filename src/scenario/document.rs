@@ -207,6 +207,8 @@ fn parts(line: &str) -> Option<(&str, &str, &str)> {
 fn syntax_error(span: &Span, message: &str) -> Diagnostic {
     let line = &span.source.text[line_of(span)];
     let advice = match parts(line) {
+        _ if line.starts_with("```") => "remove the ``` lines that came with the copied text".to_owned(),
+        _ if message.contains("recurs") => "a scenario needs only single lists and tables".to_owned(),
         _ if message.contains("duplicate") => "each key can be set only once; remove one".to_owned(),
         Some((_, value, _)) if value.contains('\\') => {
             "write paths with `/`, or in 'single quotes'".to_owned()

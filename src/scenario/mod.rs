@@ -148,18 +148,18 @@ impl Scenario {
             return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
         }
         self.log.iter().try_for_each(|log| log.check_reached(&self.sweeps))?;
-        self.claims = written
-            .claims
-            .iter()
-            .map(|(name, item)| Claim::read(name, item, self, games, limits))
-            .collect::<Result<_>>()?;
-        self.precision =
-            written.precision.as_ref().map_or(Ok(Vec::new()), |item| Target::read(item, self, games))?;
-        self.baseline =
-            written.baseline.as_ref().map(|item| Baseline::read(item, self, games)).transpose()?;
-        self.pivot = written.pivot.as_ref().map(|item| Pivot::read(item, self, games)).transpose()?;
+        let mut errors = Vec::new();
+        let mut keep = |error| errors.push(error);
+        let claims = written.claims.iter().map(|(name, item)| Claim::read(name, item, self, games, limits));
+        self.claims = claims.filter_map(|claim| claim.map_err(&mut keep).ok()).collect();
+        let targets = written.precision.as_ref().map(|item| Target::read(item, self, games));
+        self.precision = targets.and_then(|targets| targets.map_err(&mut keep).ok()).unwrap_or_default();
+        let baseline = written.baseline.as_ref().map(|item| Baseline::read(item, self, games));
+        self.baseline = baseline.and_then(|baseline| baseline.map_err(&mut keep).ok());
+        let pivot = written.pivot.as_ref().map(|item| Pivot::read(item, self, games));
+        self.pivot = pivot.and_then(|pivot| pivot.map_err(&mut keep).ok());
         self.note_left_out(games);
-        Ok(())
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
     pub fn points(&self) -> u64 {

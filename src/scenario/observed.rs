@@ -107,6 +107,9 @@ impl Layout {
             };
             if outcomes.iter().any(|outcome| fold(outcome) == name.key) {
                 layout.values.push((at, Some(scenario.outcome(&name, games)?)));
+            } else if name.key == COUNT[0] && layout.count.is_none() {
+                // As in the results, a parameter of this name is headed `param_count`.
+                layout.count = Some(at);
             } else if let Some(key) = cases::parameter(scenario, sheet, heading) {
                 layout.params.push((at, key));
             } else if name.key == VALUE {
@@ -152,7 +155,7 @@ pub(super) fn read(
     let layout = Layout::of(&sheet, scenario, &outcomes, games)?;
     let rows = Cases::new(&sheet, layout.params.clone(), sheet.rows.iter().cloned(), games)?;
     let mut log = Log { header: sheet.header.span.clone(), outcomes: Vec::new(), groups: BTreeMap::new() };
-    let mut firsts: Vec<Row> = Vec::new();
+    let mut firsts: BTreeMap<usize, Row> = BTreeMap::new();
     let open: Vec<_> = layout
         .params
         .iter()
@@ -173,8 +176,8 @@ pub(super) fn read(
                 own_case.extend(open.iter().any(|open| open.0 == *at).then(|| (param, value.clone())));
                 named.push((param, value));
             }
-            if seen.insert(own_case) && firsts.iter().all(|first| first.span.start != row.span.start) {
-                firsts.push(row.clone());
+            if seen.insert(own_case) {
+                firsts.insert(row.span.start, row.clone());
             }
             let group = log.groups.entry(sweep.game.name().to_owned()).or_default().entry(named);
             let entries = &mut group.or_insert_with(|| (Entries::new(), row.span.clone())).0;
@@ -205,8 +208,16 @@ pub(super) fn read(
             .notices
             .push(format!("the log's columns {} are not used", crate::text::names::listed(&layout.ignored)));
     }
+    let has_gap = |row: &&Row| layout.values.iter().any(|column| row.cell(column.0).is_empty());
+    if let Some(first) = sheet.rows.iter().find(has_gap) {
+        let notice = format!(
+            "the log's empty cells count as not recorded, not as 0; the first is at {:?}",
+            first.span
+        );
+        scenario.notices.push(notice);
+    }
     let implied =
-        (!open.is_empty()).then(|| Cases::new(&sheet, open, firsts.into_iter(), games)).transpose()?;
+        (!open.is_empty()).then(|| Cases::new(&sheet, open, firsts.into_values(), games)).transpose()?;
     Ok((log, implied))
 }
 
@@ -226,6 +237,13 @@ fn entries_of(
         Some(number).filter(|number| (low..=high).contains(number)).ok_or_else(beyond)
     };
     let count = layout.count.map_or(Ok(1), |at| number("a count", row.cell(at), 0, MOST_EVENTS))? as u64;
+    if layout.count.is_some() && count > 0 && layout.values.iter().all(|column| row.cell(column.0).is_empty())
+    {
+        return Err(row
+            .span
+            .error("this row has a count but no value")
+            .help("fill it in, or delete the row"));
+    }
     let in_row = layout
         .outcome
         .map(|at| scenario.outcome(&Name::new(row.cell(at), row.span.clone()), games))

@@ -61,21 +61,23 @@ fn add_axis(scenario: &mut Scenario, name: &Name, item: &Item, games: &Games) ->
         scenario.column(&name.key).ok_or_else(|| no_parameter(scenario, &name.text, games).at(&name.span))?;
     for sweep in &mut scenario.sweeps {
         let Some(param) = sweep.question.signature.param(&name.key) else { continue };
-        let read = |item: &Item| {
-            item.read(|text| {
-                run(
-                    text,
-                    |text| setting(sweep, param, text, Comma::Thousands, games),
-                    &sweep.question.signature.params[param],
-                )
-            })
-        };
-        let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<_>>()?);
+        let one = |text: &str| setting(sweep, param, text, Comma::Thousands, games);
+        let read = |item: &Item| item.read(|text| runs(text, one, &sweep.question.signature.params[param]));
+        let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
         scenario.columns[column].is_given = true;
         scenario.columns[column].is_swept |= axis.len() > 1;
         sweep.axes.push(axis);
     }
     Ok(())
+}
+
+/// Names may stand in one string with commas between. Numbers may not: `1,5` could be a fraction.
+fn runs(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Vec<Run>> {
+    let is_names = text.contains(',') && text.split(',').all(|part| part.contains(char::is_alphabetic));
+    match run(text, &read, param) {
+        Err(_) if is_names => text.split(',').map(|part| run(part.trim(), &read, param)).collect(),
+        whole => whole.map(|run| vec![run]),
+    }
 }
 
 /// One value, `a..b`, `a..b step n`, or `*`.
@@ -122,16 +124,23 @@ pub fn setting(sweep: &Sweep, param: usize, text: &str, comma: Comma, games: &Ga
     let signature = &sweep.question.signature;
     let Parameter { name, domain, .. } = &signature.params[param];
     domain.read(&name.text, text, comma).map_err(|error| {
-        let takes_it = |other: &Signature| other.param(&name.key).is_some_and(|at| other.params[at].domain.read(&name.text, text, comma).is_ok());
+        let takes_it = |other: &Signature| {
+            other
+                .param(&name.key)
+                .is_some_and(|at| other.params[at].domain.read(&name.text, text, comma).is_ok())
+        };
         let is_built_in = signature.event.item.span.source.built_in;
         match is_built_in.then(|| catalogue::games_where(games, signature.name(), takes_it)).flatten() {
-            Some(others) => error.about(sweep.game.name()).help(format!(
-                "it has not been checked for {}, or does not exist there; the games that have it are {others}",
-                sweep.game.name()
-            )),
+            Some(others) => error.about(sweep.game.name()).help(only_in(&others, sweep.game.name())),
             None => error,
         }
     })
+}
+
+fn only_in(others: &str, game: &str) -> String {
+    format!(
+        "it has not been checked for {game}, or does not exist there; the games that have it are {others}"
+    )
 }
 
 pub fn no_parameter(scenario: &Scenario, name: &str, games: &Games) -> Diagnostic {
@@ -139,11 +148,11 @@ pub fn no_parameter(scenario: &Scenario, name: &str, games: &Games) -> Diagnosti
     let known = scenario.columns.iter().map(|column| &column.name.text);
     if let Some(others) = catalogue::games_where(games, &scenario.event, |event| event.param(name).is_some())
     {
-        error.help(format!("it has not been checked for this game, or does not exist there; the games that have it are {others}"))
+        error.help(only_in(&others, "this game"))
     } else if KEYS.iter().any(|key| key.0 == name) {
         error.help(format!("`{name}` is a key of the scenario itself: move it above the first [table]"))
     } else {
-        error.help(advise(name, known).unwrap_or_else(|| "remove it".into()))
+        error.help(advise(name, known).unwrap_or_else(|| "it takes no parameters".into()))
     }
 }
 

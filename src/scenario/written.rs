@@ -8,7 +8,7 @@ use super::{Method, Repetition};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::lang::ast::{Expr, Name};
 use crate::lang::{Extras, parse};
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::text::Load;
 use crate::text::names::suggest;
 use crate::text::numbers::boolean;
@@ -95,8 +95,12 @@ impl Written {
             given: file.get("given", expr),
             until: file.get("until", expr),
         };
-        let repeat =
-            file.get("repeat", |item| Ok(Repetition::Repeat(count("repeat")(item)?, item.span.clone())));
+        let repeat = file.get("repeat", |item| match count("repeat")(item)? {
+            times if times as u64 > limits.get(Limit::Passes) => {
+                Err(limits.exceeded(Limit::Passes).about("each play of `repeat` is a pass").at(&item.span))
+            }
+            times => Ok(Repetition::Repeat(times, item.span.clone())),
+        });
         let max_tries = file.get("max_tries", count("max_tries"));
         let until = extras.until.as_ref().map(|_| Repetition::Until { max_tries });
         let truth = |text: &str| boolean(text).ok_or_else(|| Diagnostic::new("`raw` takes true or false"));

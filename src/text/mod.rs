@@ -20,7 +20,9 @@ pub fn plain(character: char) -> char {
     match character {
         '“' | '”' | '„' | '‟' | '«' | '»' => '"',
         '‘' | '’' | '‚' => '\'',
-        '−' | '–' | '—' | '‐' | '‑' | '－' => '-',
+        '−' | '–' | '—' | '‐' | '‑' => '-',
+        // The full-width forms of East Asian keyboards.
+        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
         '\u{200b}' | '\u{feff}' => ' ',
         other if other.is_whitespace() && !other.is_ascii() => ' ',
         other => other,
