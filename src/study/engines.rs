@@ -31,6 +31,7 @@ impl Study<'_> {
     ) -> Result<Vec<OutcomeResult>> {
         let (method, limits) = (self.settings.method, &self.settings.limits);
         let explain = |halt| self.explain(halt, prepared);
+        self.check_loops(prepared).map_err(explain)?;
         let solver = Solver::new(&prepared.play, prepared.plays, limits, self.cancel);
         let solution = match method {
             Method::Simulate => solver.check_conditions().map(|()| None),
@@ -74,7 +75,8 @@ impl Study<'_> {
                 )),
                 _ => {}
             }
-            if missed.contains(&at) {
+            let is_constant = summary.is_exact() && summary.min.is_some() && summary.min == summary.max;
+            if missed.contains(&at) && !is_constant {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
             if self.scenario.only.is_empty()

@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Expr, Halt, Output, Plays, Program, Site, SiteId, Stmt};
+use crate::ir::{Expr, Fault, FaultKind, Halt, Output, Plays, Program, Site, SiteId, Stmt};
 use crate::lang::{self, Lowered, Setting};
 use crate::scenario::{Claimed, Point, Repetition, Sweep};
 use crate::simulate::single::{self, Recorder, Roll};
@@ -11,6 +11,8 @@ use crate::text::names::fold;
 
 /// The most draws that a trace keeps.
 const MOST_TRACED: usize = 10_000;
+/// The generator of a trial that is played on its own. No counted trial draws from it.
+const ALONE: u64 = u32::MAX as u64;
 
 #[derive(Debug)]
 pub struct Prepared {
@@ -111,6 +113,18 @@ impl Study<'_> {
             .at(condition.map_or(&self.scenario.span, |condition| &condition.span))
     }
 
+    /// Plays the event once, to catch a loop that never ends. The simulator would run thousands of
+    /// trials up to the limit side by side, and the solver would spend its whole budget.
+    pub(super) fn check_loops(&self, prepared: &Prepared) -> Result<(), Halt> {
+        // The seed is fixed, so that whether a point can be solved does not depend on it.
+        let generator = Stream::new(0, &prepared.identity).generator(0, ALONE);
+        let mut roller = Recorder { generator, rolls: Vec::new(), most_rolls: 0 };
+        match single::play(&prepared.play, &mut roller, &self.settings.limits) {
+            Err(halt @ Halt::Fault(Fault { kind: FaultKind::TooManyPasses, .. })) => Err(halt),
+            _ => Ok(()),
+        }
+    }
+
     /// Plays a point's trials again, and hands on the first `kept` of them a block at a time,
     /// as a list of values for each outcome. They are the very trials that were counted.
     pub fn replay(
@@ -134,7 +148,7 @@ impl Study<'_> {
 
     /// Plays one trial on its own. It is not among those that a run counts.
     pub fn trace(&self, prepared: &Prepared) -> Trace {
-        let (program, generator) = (&prepared.trial, self.stream(prepared).generator(0, u64::from(u32::MAX)));
+        let (program, generator) = (&prepared.trial, self.stream(prepared).generator(0, ALONE));
         let mut recorder = Recorder { generator, rolls: Vec::new(), most_rolls: MOST_TRACED };
         let end = single::play(program, &mut recorder, &self.settings.limits).map(|vars| {
             let outcomes = program.outputs.iter().map(|output| (output.name.clone(), vars[output.var]));
