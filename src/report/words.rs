@@ -2,6 +2,7 @@
 
 use super::Run;
 use super::number::{grouped, significant};
+use crate::distribution::RAREST;
 use crate::games::Game;
 use crate::lang::Setting;
 use crate::scenario::{Method, Repetition, Scenario};
@@ -53,10 +54,24 @@ pub fn one_in(odds: Odds, decimals: Option<usize>) -> String {
     }
 }
 
-/// What trials say of an event that none of them, or all of them, brought about.
+/// A bound in place of a chance of 0 or 1 that is not certain: no trial went the other way, or the
+/// solver cut off a tail that might.
 pub fn unseen(summary: &Summary) -> Option<String> {
-    let trials = summary.estimate.filter(|_| !summary.is_exact())?.trials;
-    unanimous(summary.odds?.hit, trials)
+    let odds = summary.odds?;
+    let Some(unassigned) = summary.unassigned else { return unanimous(odds.hit, summary.estimate?.trials) };
+    let bound = unassigned.max(RAREST);
+    let may_be_zero = summary.min.is_none_or(|min| min < 0) && summary.max.is_none_or(|max| max > 0);
+    match odds {
+        _ if !is_cut(summary) => None,
+        Odds { hit: 0.0, .. } => Some(format!("under {}%", significant(100.0 * bound, 2))),
+        Odds { miss: 0.0, .. } if may_be_zero => Some(percent(Odds { hit: 1.0, miss: bound }, None)),
+        _ => None,
+    }
+}
+
+/// Whether the solver cut off a tail.
+pub fn is_cut(summary: &Summary) -> bool {
+    summary.is_exact() && (summary.min.is_none() || summary.max.is_none())
 }
 
 fn unanimous(hit: f64, trials: u64) -> Option<String> {
@@ -90,7 +105,7 @@ pub fn exact(summary: &Summary) -> String {
 
 /// A bonus that happens to be 0 or 1 at one point is no chance, so only one that varies counts.
 pub fn is_chance(summary: &Summary) -> bool {
-    summary.is_yes_or_no && (summary.sd != Some(0.0) || !summary.is_exact())
+    summary.is_yes_or_no && (summary.sd != Some(0.0) || unseen(summary).is_some())
 }
 
 /// The simulated mean and its 95% interval.
@@ -133,9 +148,12 @@ pub fn difference(summary: &Summary, point: &PointResult) -> String {
 pub fn claim(summary: &Summary) -> String {
     let Some(ClaimVerdict { value, holds, error }) = summary.claim else { return String::new() };
     let in_points = is_chance(summary);
-    let claimed = value.map_or("no number".into(), |value| {
-        if in_points { format!("{}%", significant(100.0 * value, 4)) } else { figure(value) }
-    });
+    let claimed = match value {
+        None => "no number".to_owned(),
+        Some(value @ 0.0..=1.0) if in_points => share(value),
+        Some(value) if in_points => format!("{}%", figure(100.0 * value)),
+        Some(value) => figure(value),
+    };
     match (holds, error) {
         (Some(true), _) => format!("{claimed} holds"),
         (Some(false), Some(error)) => format!(

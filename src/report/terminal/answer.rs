@@ -2,7 +2,8 @@
 
 use super::histogram::histogram;
 use super::{notes, printable, summary_table, table};
-use crate::report::{Digest, Run, words};
+use crate::report::{Digest, Run, number, words};
+use crate::scenario::Repetition;
 use crate::stats::figures::Odds;
 use crate::study::{OutcomeResult, PointResult, Verdict};
 
@@ -22,15 +23,23 @@ pub fn answer(run: Run, digest: &Digest) -> String {
     }
     text += "\n";
     text += &match &digest.points[..] {
-        [point] => one_point(point),
+        [point] => one_point(run, point),
         _ => summary_table(run, digest, LONG_TABLE, "rows; `--format csv` prints them all"),
     };
     text += &notes(digest);
-    let closing = [words::effort(run), digest.tally.verdicts()];
+    let closing = [words::effort(run), trials_used(run, digest), digest.tally.verdicts()];
     text + "\n" + &closing.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ") + "\n"
 }
 
-fn one_point(point: &PointResult) -> String {
+/// How many trials counted, where `given` or `precision` made them fewer than were asked for.
+fn trials_used(run: Run, digest: &Digest) -> String {
+    let [point] = &digest.points[..] else { return String::new() };
+    let verb = if run.scenario.precision.is_empty() { "kept" } else { "used" };
+    let used = point.outcomes[0].summary.trials.filter(|&used| used < run.settings.trials);
+    used.map(|used| format!("{} {verb}", number::grouped(used))).unwrap_or_default()
+}
+
+fn one_point(run: Run, point: &PointResult) -> String {
     let is_plain = |outcome: &&OutcomeResult| {
         outcome.is_item && outcome.summary.claim.is_none() && outcome.summary.fit.is_none()
     };
@@ -40,7 +49,7 @@ fn one_point(point: &PointResult) -> String {
         .outcomes
         .iter()
         .filter(|outcome| !(is_ranked && is_plain(outcome)) && outcome.summary.verdict != Verdict::Failed);
-    let mut text: String = told.map(outcome).collect();
+    let mut text: String = told.map(|told| outcome(run, told)).collect();
     if is_ranked {
         let hit = |item: &OutcomeResult| item.summary.odds.map_or(0.0, |odds| odds.hit);
         items.sort_by(|a, b| hit(b).total_cmp(&hit(a)));
@@ -69,7 +78,7 @@ fn one_point(point: &PointResult) -> String {
     text
 }
 
-fn outcome(outcome: &OutcomeResult) -> String {
+fn outcome(run: Run, outcome: &OutcomeResult) -> String {
     let (name, summary) = (printable(&outcome.name), &outcome.summary);
     let (Some(mean), Some(odds)) = (summary.best_mean(), summary.odds) else { return String::new() };
     let [_, bounds] = words::simulated(outcome);
@@ -78,18 +87,26 @@ fn outcome(outcome: &OutcomeResult) -> String {
     } else {
         format!(" (95% interval {bounds})")
     };
+    // Under `until` a try is a play, so the word cannot also mean a whole trial.
+    let counts_tries = matches!(run.scenario.repetition, Repetition::Until { .. });
+    let odds_and_tries = format!(
+        "or {}.{}",
+        words::one_in(odds, None),
+        if counts_tries { String::new() } else { tries(odds) }
+    );
     let mut text = match (words::unseen(summary), summary.quantiles) {
         (Some(unseen), _) if summary.is_yes_or_no => format!("{name}: {unseen}.\n"),
         _ if words::is_chance(summary) => {
-            format!("{name}: {}{bounds}, {}\n", words::chance(summary), tries(odds))
+            format!("{name}: {}{bounds}, {odds_and_tries}\n", words::chance(summary))
         }
         _ if summary.sd == Some(0.0) && summary.is_exact() => {
-            format!("{name}: always {}.\n", words::figure(mean))
+            let how_often = if words::is_cut(summary) { "almost always" } else { "always" };
+            format!("{name}: {how_often} {}.\n", words::figure(mean))
         }
         (_, quantiles) => {
             let [low, median, high] = quantiles.unwrap_or_default();
             let any = (outcome.is_item && odds.miss > 0.0)
-                .then(|| format!("  Any at all: {}, {}\n", words::chance(summary), tries(odds)));
+                .then(|| format!("  Any at all: {}, {odds_and_tries}\n", words::chance(summary)));
             let spread = format!("median {median}, 5% at most {low}, 95% at most {high}");
             format!(
                 "{name}: mean {}{bounds}, {spread}.\n{}{}",
@@ -109,10 +126,5 @@ fn outcome(outcome: &OutcomeResult) -> String {
 fn tries(odds: Odds) -> String {
     let [half, most] = [0.5, 0.95].map(|level| odds.tries(level).unwrap_or(1.0));
     let unit = if half == 1.0 { "try" } else { "tries" };
-    format!(
-        "or {}. It takes {} {unit} for a 50% chance, and {} for 95%.",
-        words::one_in(odds, None),
-        words::figure(half),
-        words::figure(most)
-    )
+    format!(" It takes {} {unit} for a 50% chance, and {} for 95%.", words::figure(half), words::figure(most))
 }

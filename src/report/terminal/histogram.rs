@@ -35,6 +35,10 @@ fn bars(chances: &[(i32, f64)]) -> Vec<(String, f64)> {
         return chances.iter().map(|(value, chance)| (value.to_string(), *chance)).collect();
     }
     let [least, low, high, most] = [chances[0].0, low, high, chances[chances.len() - 1].0].map(i64::from);
+    // A short tail is not worth gathering.
+    let short = (high - low) / 10;
+    let (low, high) =
+        (if low - least <= short { least } else { low }, if most - high <= short { most } else { high });
     let width = (high - low) / MOST_BARS + 1;
     let count = (high - low) / width + 1;
     let mut totals = vec![0.0; count as usize];
