@@ -153,14 +153,16 @@ impl Write for ResultFile<'_> {
     }
 }
 
-/// The files in a result folder that its `run.json` lists, and the two CSVs if they are plainly ours.
+/// The files in a result folder that its `run.json` lists. The two CSVs go by their header
+/// instead, whether listed or not.
 fn own_files(folder: &Path) -> BTreeSet<OsString> {
     let record = Record::read(&folder.join(Record::FILE), &Limits::default());
     let listed =
         record.into_iter().flat_map(|record| record.results.into_iter().chain([Record::FILE.to_owned()]));
     let tables = report::rows::Sheet::BOTH.map(|sheet| sheet.file().to_owned());
+    let listed = listed.filter(|name| !tables.contains(name));
     let marked =
-        tables.into_iter().filter(|name| folder::is_marked(&folder.join(name), report::csv::is_ours));
+        tables.iter().filter(|name| folder::is_marked(&folder.join(name), report::csv::is_ours)).cloned();
     let is_file = |name: &String| folder.join(name).symlink_metadata().is_ok_and(|found| found.is_file());
     listed.chain(marked).filter(is_file).map(OsString::from).collect()
 }
@@ -209,7 +211,12 @@ fn give_back(from: &Path, to: &Path) {
         let (here, there) = (entry.path(), to.join(entry.file_name()));
         match (here.symlink_metadata(), there.symlink_metadata()) {
             (_, Err(_)) => drop(fs::rename(&here, &there)),
-            (Ok(a), Ok(b)) if a.is_dir() && b.is_dir() => give_back(&here, &there),
+            (Ok(a), Ok(b)) if a.is_dir() && b.is_dir() => {
+                // The twin of a read-only folder is read-only too, and could not be emptied.
+                #[cfg(unix)]
+                drop(fs::set_permissions(&here, std::os::unix::fs::PermissionsExt::from_mode(0o700)));
+                give_back(&here, &there);
+            }
             (Ok(a), Ok(b)) if folder::is_same_file(&a, &b) => drop(fs::remove_file(&here)),
             _ => {}
         }
