@@ -46,7 +46,8 @@ impl Workdir {
 
     pub fn run(&self, args: &[&str]) -> Ran {
         let output = self.command(args).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert!(!stderr.contains("panicked"), "{stderr}");
         Ran { code: output.status.code(), stdout, stderr }
     }

@@ -1,0 +1,139 @@
+//! `ask`, typed the way people type it.
+
+mod common;
+
+use common::{Workdir, rows};
+
+/// Runs `ask` on a few trials. The arguments have `|` between them.
+fn ask(work: &Workdir, args: &str) -> String {
+    work.ok(&["ask", "--trials", "1000"].into_iter().chain(args.split('|')).collect::<Vec<_>>())
+}
+
+fn assert_says(args: &str, parts: &[&str]) {
+    let answer = ask(&Workdir::new(), args);
+    assert!(parts.iter().all(|part| answer.contains(part)), "{args}:\n{answer}");
+}
+
+#[test]
+fn a_chance_is_a_sentence_that_names_its_assumptions() {
+    // An Archon has MR 80 and level 19, and a scroll attacks at 9: 80 / (100 + 9 - 19).
+    assert_says(
+        "resist|monster=archon|source=scroll",
+        &["NetHack 5.0", "assuming", "xl = 1", "88.89% (8/9)"],
+    );
+    assert_says("1d6 == 6", &["16.67% (1/6), or 1 in 6. It takes 4 tries for a 50% chance, and 17 for 95%."]);
+}
+
+#[test]
+fn a_number_is_a_histogram() {
+    assert_says("-1d6", &["mean -3.5", "-6   16.7% #"]);
+    assert_says("rn2(100)", &["mean 49.5", " 0..4    5.0% #", "95..99    5.0% #"]);
+}
+
+#[test]
+fn a_sweep_is_a_table() {
+    assert_says("rn2(n) == 0|n=2..4", &["50% (1/2)", "33.33% (1/3)", "25% (1/4)"]);
+}
+
+#[test]
+fn the_trials_that_counted_are_shown() {
+    let work = Workdir::new();
+    let kept = &rows(&ask(&work, "1d6|given=value > 3|seed=1|--format|csv"))[0]["trials"];
+    assert!(ask(&work, "1d6|given=value > 3|seed=1").contains(&format!("; {kept} kept")));
+}
+
+#[test]
+fn only_certainty_reads_as_certain() {
+    assert_says("rn2(1000000000) == 0|method=simulate|seed=1", &["none in 1,000 trials; under 0.48%"]);
+    assert_says("rn2(1000000000) != 0|method=simulate|seed=1", &["all of 1,000 trials; over 99.5"]);
+    assert_says("rn2(1000000) == 0", &["value: 0.0001%"]);
+    assert_says("rn2(1000000) != 0", &["value: 99.9999%"]);
+    assert_says("rn2(1000000) != 0|--claim|value=0.999999", &["claim of 99.9999% holds"]);
+    // 2^-2000 is too small for the solver to hold, but it is not 0.
+    assert_says("d(2000, 2) == 2000", &["value: under 1e-298%"]);
+    assert_says("d(2000, 2) != 2000", &["value: >99.99999999%"]);
+    assert_says("d(n, 2) == n|n=1,2000", &["50% (1/2)", "under 1e-298%"]);
+    assert_says("1d6 == 7", &["always 0"]);
+}
+
+#[test]
+fn lists_and_flags_go_any_way_round() {
+    let work = Workdir::new();
+    for args in [
+        "resist|monster=Archon,master lich|game=3.6,5.0",
+        "--game|3.6|resist|monster=Archon, master lich|--game|5.0",
+        "resist|monster=[Archon, 'master lich']|--game|3.6, 5.0",
+        "Resist|monster=archon|--only|resisted,damage|game=3.6|monster=master_lich|GAME=nethack-5.0",
+    ] {
+        let found = rows(&ask(&work, &format!("{args}|--format|csv")));
+        let points: Vec<_> =
+            found.iter().step_by(2).map(|row| format!("{} {}", &row["game"][8..], row["monster"])).collect();
+        assert_eq!(points, ["3.6 Archon", "3.6 master lich", "5.0 Archon", "5.0 master lich"], "{args}");
+    }
+    assert_says("rnd(n)|n=1,000", &["mean 500.5"]);
+    assert_says("xl-luck|xl=5|luck=2", &["always 3"]);
+    assert_says("rnd(seed)|param.seed=3", &["mean 2,"]);
+    assert_says("resist|--help", &["Usage:"]);
+}
+
+#[test]
+fn a_users_event_may_have_a_digit_in_its_name() {
+    let work = Workdir::new();
+    work.write("my.rules", "event roll2 { outcome total = 2d6 }");
+    assert!(ask(&work, "roll2|--rules|my.rules").contains("total: mean 7,"));
+}
+
+#[test]
+fn a_slip_gets_advice() {
+    let work = Workdir::new();
+    for (args, advice) in [
+        (&["--trails", "5", "1d6"][..], "did you mean \"--trials\"?"),
+        (&["2d6", ">=", "9"], "in quotes"),
+        (&["resist", "monster=gold", "golem"], "in quotes"),
+        (&["resist", "monster=Archon, gold golum"], "did you mean \"gold golem\"?"),
+        (&["1d6", "format=csv"], "`--format`"),
+        (&["1d6", "--claim", "3.5"], "name the outcome"),
+        (&["1d6", "seed=1", "seed=2"], "`seed` is given twice"),
+        (&["rnd(n)", "n=1,2", "--trace"], "one point"),
+    ] {
+        let ran = work.run(&[&["ask"], args].concat());
+        assert!(ran.code == Some(2) && ran.stderr.contains(advice), "{args:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn data_comes_as_csv_or_json() {
+    let work = Workdir::new();
+    let chances: Vec<_> =
+        rows(&ask(&work, "2d2|--distribution")).iter().map(|row| row["exact"].clone()).collect();
+    assert_eq!(chances, ["0.25", "0.5", "0.25"]);
+    assert!(ask(&work, "1d6|--decimal-comma").contains(";3,5;"));
+    assert_eq!(rows(&ask(&work, "1d6|--raw")).len(), 1000);
+    let json: serde_json::Value = serde_json::from_str(&ask(&work, "1d6|--format|json")).unwrap();
+    assert_eq!(json["points"][0]["outcomes"][0]["exact_mean"], 3.5);
+}
+
+#[test]
+fn a_saved_question_gives_the_same_answer_and_overwrites_nothing() {
+    let work = Workdir::new();
+    work.write("sides.csv", "n\n4\n6\n");
+    let question =
+        "rnd(n)|--cases|sides.csv|--outcome|top=value == n|repeat=2|--format|csv|--save|kept/ask.toml";
+    let answer = ask(&work, question);
+    work.ok(&["run", "kept/ask.toml"]);
+    assert_eq!(work.read("out/ask/summary.csv"), answer);
+
+    let saved = work.read("kept/ask.toml");
+    assert_eq!(work.run(&["ask", "1d6", "--save", "kept/ask.toml"]).code, Some(2));
+    assert_eq!(work.read("kept/ask.toml"), saved);
+}
+
+#[test]
+fn a_trace_shows_the_draws_that_make_the_outcome() {
+    let trace = ask(&Workdir::new(), "1d6 * 100 + 1d20|--trace");
+    let last = |mark: &str| -> i32 {
+        let line = trace.lines().find(|line| line.contains(mark)).unwrap();
+        line.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    assert_eq!(last("1..6") * 100 + last("1..20"), last("value ="), "{trace}");
+}
