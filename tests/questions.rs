@@ -131,14 +131,14 @@ fn a_bare_figure_is_judged_to_its_digits() {
 #[test]
 fn a_log_gives_the_same_exact_p_value_in_either_layout() {
     // Six hits or more in ten, at 1 in 4: (210 * 81 + 120 * 27 + 45 * 9 + 10 * 3 + 1) / 4^10.
-    // No lower count is as unlikely as six.
+    // The test is two-sided, so that is doubled.
     let (work, scenario) = (Workdir::new(), "expr = '1d4 == 1'\nobserved = 'log.csv'");
     for log in ["value,count\n1,6\n0,4\n", "value\n1\n0\n1\n1\n0\n0\n1\n1\n0\n1\n"] {
         work.write("log.csv", log);
         for (method, within) in [("exact", 1e-9), ("simulate", 0.005)] {
             let row = &summary(&work, scenario, method)[0];
             assert_eq!([&row["observed_events"], &row["observed_mean"]], ["10", "0.6"]);
-            assert!((number(row, "observed_p") - 20_686.0 / 1_048_576.0).abs() < within, "{row:?}");
+            assert!((number(row, "observed_p") - 2.0 * 20_686.0 / 1_048_576.0).abs() < within, "{row:?}");
             assert_eq!(row["observed_verdict"], "doubtful");
         }
     }

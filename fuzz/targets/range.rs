@@ -9,7 +9,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         ("event = 'foocubus'", "cha"),
     ];
     for (subject, param) in subjects {
-        if let Err(error) = luckstone::Scenario::parse(&format!("{subject}\nseed = 1\n[params]\n{param} = '''{text}'''")) {
+        if let Err(error) =
+            luckstone::Scenario::parse(&format!("{subject}\nseed = 1\n[params]\n{param} = '''{text}'''"))
+        {
             assert!(!error.to_string().is_empty());
         }
     }

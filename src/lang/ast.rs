@@ -122,11 +122,11 @@ pub enum Takes {
     },
     Bool,
     Words(Vec<Name>),
-    /// A table's rows: all, those listed, or those with `true` in a column.
+    /// A table's rows: all, those listed, or those in which a column is, or is not, `true`.
     Rows {
         table: Name,
         listed: Option<Vec<Name>>,
-        flagged: Option<Name>,
+        flagged: Option<(Name, bool)>,
     },
 }
 
@@ -244,9 +244,9 @@ pub enum Kit {
     /// One of a table's rows, drawn by weight.
     Any {
         row: Name,
-        table: Expr,
-        condition: Option<Expr>,
-        weight: Expr,
+        table: Box<Expr>,
+        condition: Option<Box<Expr>>,
+        weight: Box<Expr>,
     },
 }
 

@@ -262,8 +262,9 @@ pub fn effort(run: Run) -> String {
     match run.settings.method {
         Method::Exact => "solved exactly".into(),
         _ => format!(
-            "{cap}{} trials, seed {}",
+            "{cap}{} trial{}, seed {}",
             grouped(run.settings.trials),
+            if run.settings.trials == 1 { "" } else { "s" },
             super::number::seed(run.settings.seed)
         ),
     }

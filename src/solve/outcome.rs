@@ -117,6 +117,10 @@ fn finish(mut distribution: Distribution, budget: &Budget) -> Result<Distributio
     *unassigned +=
         chances.extract_if(.., |entry| is_rare(entry)).map(|entry| entry.1).fold(0.0, |sum, rare| sum + rare);
     chances.iter_mut().for_each(|entry| entry.1 *= scale);
+    if *cut_below || *cut_above {
+        // What was cut may have underflowed, and must not pass for nothing.
+        *unassigned = unassigned.max(RAREST);
+    }
     if chances.len() as u64 > budget.limits.get(Limit::Values) {
         return Err(Halt::TooBig(Limit::Values));
     }

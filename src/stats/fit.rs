@@ -76,8 +76,7 @@ pub fn test(log: &Counts, rule: &Rule, generator: &mut impl Rng) -> Fit {
     fit
 }
 
-/// For two values, the chance of a total no likelier than this one: the exact binomial test.
-/// Otherwise twice the smaller tail.
+/// Twice the smaller tail. For two values this is the exact binomial test.
 fn total_test(total: f64, events: u64, rule: &Rule) -> f64 {
     let Some(totals) = rule.total else {
         let Moments { mean, variance, .. } = Moments::of(rule.chances);
@@ -88,14 +87,10 @@ fn total_test(total: f64, events: u64, rule: &Rule) -> f64 {
             1.0
         };
     };
-    let mass =
-        |test: &dyn Fn(f64, f64) -> bool| sum(totals.iter().filter(|t| test(t.0.into(), t.1)).map(|t| t.1));
-    if rule.chances.len() <= 2 {
-        let own = mass(&|other, _| other == total);
-        mass(&|_, chance| chance <= own * (1.0 + 1e-7))
-    } else {
-        2.0 * mass(&|other, _| other <= total).min(mass(&|other, _| other >= total))
-    }
+    let tail = |side: fn(&f64, &f64) -> bool| {
+        sum(totals.iter().filter(|other| side(&other.0.into(), &total)).map(|other| other.1))
+    };
+    2.0 * tail(f64::le).min(tail(f64::ge))
 }
 
 /// The G-test. A small log is ranked among made-up ones, which is exact at any size; a large one

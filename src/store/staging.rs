@@ -80,7 +80,10 @@ impl<'s> Staging<'s> {
         record.results = written().iter().map(|file| file.0.clone()).collect();
         self.put(Record::FILE, record.to_json().as_bytes())?;
         let failed = |error: io::Error| write_failure(&self.target, &error);
-        written().iter().try_for_each(|file| file.1.sync_data()).map_err(failed)?;
+        // The old set is given up only for one that has reached the disk.
+        if self.target.exists() {
+            written().iter().try_for_each(|file| file.1.sync_data()).map_err(failed)?;
+        }
 
         let set = self.hidden.join(SET);
         let _turn = self.target.parent().and_then(folder::lock);

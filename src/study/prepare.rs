@@ -109,7 +109,18 @@ impl Study<'_> {
             Halt::NeverDone => extras.until.as_ref(),
             _ => None,
         };
+        let advice = match (halt, prepared.plays) {
+            (
+                Halt::Fault(Fault { kind: FaultKind::TooManyPasses, site }),
+                Plays::Repeat { site: own, .. } | Plays::Until { site: own, .. },
+            ) if site == own => Some(
+                "each play is a pass, even one that `given` rejects; for a rare `until`, set `max_tries`"
+                    .to_owned(),
+            ),
+            _ => None,
+        };
         halt.explain(&prepared.trial, &self.settings.limits)
+            .help_if(advice)
             .at(condition.map_or(&self.scenario.span, |condition| &condition.span))
     }
 

@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
             Kit::Any { row, table, condition, weight } => {
                 let rows = self.elements(table, scope)?;
                 let weigh = |candidate: &Value<'a>| {
-                    self.weigh((row, candidate.clone()), condition.as_ref(), weight, scope)
+                    self.weigh((row, candidate.clone()), condition.as_deref(), weight, scope)
                 };
                 let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;
                 let weights: Vec<_> = weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect();

@@ -8,7 +8,7 @@
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
 //! param = "param" (NAME ":" takes ["=" expr] | NAME,+)
-//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] ["where" NAME]
+//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] ["where" ["!"] NAME]
 //! ```
 
 use std::sync::Arc;
@@ -163,7 +163,8 @@ impl Parser<'_> {
         if self.peek().kind == Kind::Name {
             let table = self.name()?;
             let listed = if self.eat("[") { Some(self.until("]", Self::word)?) } else { None };
-            let flagged = if self.eat("where") { Some(self.name()?) } else { None };
+            let wanted = self.eat("where").then(|| !self.eat("!"));
+            let flagged = wanted.map(|wanted| self.name().map(|column| (column, wanted))).transpose()?;
             return Ok(Takes::Rows { table, listed, flagged });
         }
         let low = if self.sees("..") { i32::MIN } else { self.int()? };

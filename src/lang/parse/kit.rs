@@ -80,10 +80,10 @@ impl Parser<'_> {
         } else if self.spelling(2) == "in" && self.eat("any") {
             let row = self.name()?;
             self.bump();
-            let table = self.postfix()?;
-            let condition = if self.eat("where") { Some(self.expr()?) } else { None };
+            let table = self.postfix()?.into();
+            let condition = if self.eat("where") { Some(self.expr()?.into()) } else { None };
             self.expect("by")?;
-            Ok(Kit::Any { row, table, condition, weight: self.postfix()? })
+            Ok(Kit::Any { row, table, condition, weight: self.postfix()?.into() })
         } else if matches!(self.peek().kind, Kind::Name | Kind::Word(_)) {
             Ok(Kit::One(self.postfix()?))
         } else {

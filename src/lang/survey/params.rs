@@ -59,9 +59,11 @@ impl Survey<'_> {
                     Some(listed) => listed.iter().map(find).collect::<Result<_>>()?,
                     None => (0..table.len()).collect(),
                 };
-                if let (Some(flag), Some(&row)) = (flagged, rows.first()) {
+                if let (Some((flag, wanted)), Some(&row)) = (flagged, rows.first()) {
                     table.field(row, &flag.key).map_err(|error| error.at(&flag.span))?;
-                    rows.retain(|&row| table.field(row, &flag.key).ok().and_then(boolean) == Some(true));
+                    rows.retain(|&row| {
+                        table.field(row, &flag.key).ok().and_then(boolean).unwrap_or(false) == *wanted
+                    });
                 }
                 rows.sort_unstable();
                 Domain::Rows { table, rows: rows.into() }

@@ -148,7 +148,7 @@ impl Survey<'_> {
                     self.found.items.extend(rows.names().map(|row| Name::new(row, table.span.clone())));
                 }
                 scope.bind(row);
-                self.exprs(condition.iter().chain([weight]), scope)?;
+                self.exprs(condition.as_deref().into_iter().chain([&**weight]), scope)?;
                 scope.locals.pop();
                 Ok(())
             }
@@ -276,7 +276,9 @@ impl Survey<'_> {
             (_, Some(primitive)) if primitive.is_variadic() => given.max(2),
             (_, Some(primitive)) => primitive.arity(),
             _ => {
-                let known = self.book.names(Space::Function).chain(Primitive::names().map(|name| &*name));
+                let known = Primitive::names()
+                    .map(str::to_owned)
+                    .chain(self.book.names(Space::Function).map(str::to_owned));
                 let advice = match self.book.find(Space::Event, name) {
                     Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
                     None => suggest(&name.text, known),
