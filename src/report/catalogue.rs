@@ -93,7 +93,7 @@ fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(Vec<Stri
             base.built_in_rules().is_ok_and(|book| book.offers(&event.event.item.name)),
             changes.is_empty(),
         ) {
-            (false, true) => format!("{} does not have it.", base.name()),
+            (false, true) => format!("New here: {} does not have it.", base.name()),
             (true, true) => format!("As {}.", base.name()),
             (_, false) => format!("From {}: {}", base.name(), changes.join(" ")),
         };
