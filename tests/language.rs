@@ -123,3 +123,12 @@ fn mistakes_are_named_with_their_place_and_a_way_out() {
         assert!(phrases.iter().all(|phrase| error.contains(phrase)), "{error}");
     }
 }
+
+#[test]
+fn checking_finds_a_fault_that_needs_no_trial() {
+    let check =
+        |expr: &str| Scenario::parse(&format!("expr = '{expr}'\nparams = {{ n = '0..3' }}")).unwrap().check();
+    assert!(check("rn2(n)").unwrap_err().to_string().contains("no sides"));
+    assert!(check("1d6 + 6 / n").unwrap_err().to_string().contains("division by zero"));
+    assert!(check("1d2 == 3 ? 6 / n : 0").is_ok());
+}

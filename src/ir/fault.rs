@@ -1,6 +1,6 @@
 //! What can go wrong while a program runs, and where.
 
-use super::{NESTED_PASSES, Program};
+use super::{Expr, NESTED_PASSES, Program, Stmt};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{Limit, Limits};
 
@@ -65,6 +65,29 @@ pub enum Halt {
     /// The scenario's `until` can never hold.
     NeverDone,
     Cancelled,
+}
+
+impl Program {
+    /// A fault among constants, in code that every trial runs. Finding it takes no trial.
+    pub fn certain_fault(&self, limits: &Limits) -> Option<Halt> {
+        let mut found = None;
+        let constant = |part: &Expr| if let Expr::Const(value) = *part { Some(value) } else { None };
+        for expr in self.body.iter().filter_map(Stmt::expr) {
+            expr.walk(&mut |part| {
+                found = found.or_else(|| match part {
+                    Expr::Binary { op, left, right, site } => {
+                        Some(op.apply(constant(left)?, constant(right)?).err()?.at(*site))
+                    }
+                    Expr::Dice { count, sides, site, .. } => Some(
+                        FaultKind::of_dice(constant(count)?, constant(sides)?, limits.get(Limit::Passes))?
+                            .at(*site),
+                    ),
+                    _ => None,
+                });
+            });
+        }
+        found
+    }
 }
 
 impl Halt {

@@ -102,7 +102,14 @@ impl<'s> Study<'s> {
     pub fn check(&self, most_errors: usize) -> Vec<Diagnostic> {
         let mut errors: Vec<Diagnostic> = Vec::new();
         for point in self.scenario.each_point().take_while(|_| self.check_cancel().is_ok()) {
-            let Err(error) = self.prepare(&point) else { continue };
+            let error = match self.prepare(&point) {
+                Ok(prepared) => prepared
+                    .play
+                    .certain_fault(&self.settings.limits)
+                    .map(|halt| self.explain(halt, &prepared)),
+                Err(error) => Some(error),
+            };
+            let Some(error) = error else { continue };
             if errors.iter().all(|known| known.message() != error.message()) {
                 errors.push(error);
             }
