@@ -85,6 +85,7 @@ impl<'a> Lexer<'a> {
             '0'..='9' => self.number()?,
             _ if next.is_whitespace() => {
                 self.bump();
+                self.take_while(|c| c == ' ');
                 return Ok(());
             }
             _ if next.is_alphabetic() || next == '_' => {
@@ -147,8 +148,10 @@ impl<'a> Lexer<'a> {
 
     fn symbol(&mut self, next: char) -> Result<Kind> {
         let start = self.rest.start;
-        let ahead: String = self.text().chars().take(2).map(plain).collect();
-        let Some(symbol) = SYMBOLS.into_iter().find(|symbol| ahead.starts_with(symbol)) else {
+        let ahead = || self.text().chars().map(plain);
+        let is_next =
+            |symbol: &&str| symbol.starts_with(next) && symbol.chars().eq(ahead().take(symbol.len()));
+        let Some(symbol) = SYMBOLS.into_iter().find(is_next) else {
             self.bump();
             let advice = match next {
                 '&' => "\"and\" is written `&&`",

@@ -10,7 +10,7 @@ use super::dispatch::kernel;
 use super::movement::Places;
 
 /// Up to this many values, a vector pass for each beats a histogram.
-const FEW_VALUES: u64 = 8;
+const FEW_VALUES: usize = 8;
 /// The widest run of values that is kept as an array.
 const MOST_BINS: u64 = 1 << 17;
 /// Counters to a bin. Neighbouring lanes use different ones, so equal values do not wait in line.
@@ -46,25 +46,10 @@ impl Tally {
     }
 
     fn count<T: Lane>(&mut self, values: &[T; LANES], bounds: Bounds, frame: Frame) {
-        let (lanes, lowest) = (frame.lanes, T::cut(bounds.low));
-        if frame.tuning.quick_tallies {
-            let equal = |value: T| kernel!(frame.tuning, count_equal(&values[..lanes], value));
-            if bounds.width() <= FEW_VALUES {
-                let mut uncounted = lanes;
-                for value in bounds.low..bounds.high {
-                    let count = equal(T::cut(value));
-                    self.bump(value, count);
-                    uncounted -= count;
-                }
-                return self.bump(bounds.high, uncounted);
-            }
-            // An item's count is nearly always 0.
-            if 4 * equal(lowest) > 3 * lanes {
-                let others = Places::find(values, frame, move |value| value != lowest);
-                others.iter().for_each(|lane| self.bump(values[lane].into(), 1));
-                return self.bump(bounds.low, lanes - others.len);
-            }
+        if frame.tuning.quick_tallies && self.count_from_below(values, bounds, frame) {
+            return;
         }
+        let lanes = frame.lanes;
         let (first, bins) = (self.first, &mut self.bins[..]);
         let (rounds, rest) = values[..lanes].as_chunks::<WAYS>();
         for round in rounds {
@@ -73,6 +58,34 @@ impl Tally {
             }
         }
         rest.iter().for_each(|&value| self.bump(value.into(), 1));
+    }
+
+    /// Counts the lowest values with a vector pass each, and lists the few lanes above them. That
+    /// suits truths and counts of items. Does nothing, and says so, where the values are spread out.
+    fn count_from_below<T: Lane>(&mut self, values: &[T; LANES], bounds: Bounds, frame: Frame) -> bool {
+        let (mut counts, mut next, mut uncounted) = ([0; FEW_VALUES], bounds.low, frame.lanes);
+        for count in &mut counts {
+            if next == bounds.high || uncounted * 32 < frame.lanes {
+                break;
+            }
+            *count = kernel!(frame.tuning, count_equal(&values[..frame.lanes], T::cut(next)));
+            (next, uncounted) = (next + 1, uncounted - *count);
+            if bounds.width() > FEW_VALUES as u64 && *count * 8 < uncounted {
+                break;
+            }
+        }
+        if next == bounds.high {
+            self.bump(next, uncounted);
+        } else if uncounted * 4 < frame.lanes {
+            let least = T::cut(next);
+            Places::find(values, frame, move |value| value >= least)
+                .iter()
+                .for_each(|lane| self.bump(values[lane].into(), 1));
+        } else {
+            return false;
+        }
+        (bounds.low..next).zip(counts).for_each(|(value, count)| self.bump(value, count));
+        true
     }
 
     fn bump(&mut self, value: i32, by: usize) {

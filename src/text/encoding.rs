@@ -15,6 +15,9 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     match text {
         Some(text) if !text.contains('\0') => {
             let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+            if !text.contains('\r') {
+                return Ok(text.to_owned());
+            }
             Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
         }
         _ => Err(Diagnostic::new("this is not text in UTF-8, UTF-16 or Windows-1252")

@@ -16,15 +16,17 @@ pub trait Load: Sync {
 }
 
 /// The plain character behind one that a word processor or a web page put in its place.
+#[inline]
 pub fn plain(character: char) -> char {
     match character {
+        '\0'..='\x7f' => character,
         '“' | '”' | '„' | '‟' | '«' | '»' => '"',
         '‘' | '’' | '‚' => '\'',
         '−' | '–' | '—' | '‐' | '‑' => '-',
         // The full-width forms of East Asian keyboards.
         '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
         '\u{200b}' | '\u{feff}' => ' ',
-        other if other.is_whitespace() && !other.is_ascii() => ' ',
+        other if other.is_whitespace() => ' ',
         other => other,
     }
 }

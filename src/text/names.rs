@@ -14,7 +14,10 @@ pub fn fold(name: &str) -> String {
         if std::mem::take(&mut gap) && !folded.is_empty() {
             folded.push('_');
         }
-        folded.extend(character.to_lowercase());
+        match character.is_ascii() {
+            true => folded.push(character.to_ascii_lowercase()),
+            false => folded.extend(character.to_lowercase()),
+        }
     }
     folded
 }
