@@ -201,7 +201,7 @@ fn the_simulator_agrees_with_any_optimisation_off() {
         Tuning { narrow_lanes: false, ..all },
         Tuning { packed_draws: false, byte_chances: false, ..all },
         Tuning { reciprocals: false, quick_tallies: false, ..all },
-        Tuning { masking: false, ..all },
+        Tuning { counters: false, masking: false, ..all },
         Tuning { gathering: false, ..all },
     ];
     for (Case { text, program, truth }, seed) in cases().zip(0..) {

@@ -8,21 +8,18 @@ use super::bounds::Bounds;
 use super::column::Column;
 use super::machine::Machine;
 use super::movement::{Mask, Places};
-use super::{arithmetic, costs};
-use crate::ir::flow::{Action, Block, Step};
-use crate::ir::{Expr, Halt, Op, SiteId, Var};
+use super::{arithmetic, costs, counters};
+use crate::ir::flow::Block;
+use crate::ir::{Expr, Halt, Op, Var};
 
 impl Machine<'_> {
     pub(super) fn branch(&mut self, condition: &Expr, [then, otherwise]: &[Block; 2]) -> Result<(), Halt> {
+        if self.frame.tuning.counters && otherwise.steps.is_empty() && counters::only_bumps(then) {
+            return self.bump_where(condition, then);
+        }
         let mut holds = self.truth(condition)?;
         if let Some(holds) = holds.bounds.single() {
             return self.run(if holds != 0 { then } else { otherwise });
-        }
-        if self.frame.tuning.masking
-            && otherwise.steps.is_empty()
-            && then.steps.iter().all(|step| bump(step).is_some())
-        {
-            return self.bump_where(holds, then);
         }
         let (frame, (here, count)) = (self.frame, self.here());
         holds = arithmetic::unchecked(Op::Min, holds, here.clone(), Bounds::TRUTH, frame);
@@ -36,15 +33,6 @@ impl Machine<'_> {
         if !otherwise.steps.is_empty() {
             let others = arithmetic::unchecked(Op::Sub, here, taken.column(), Bounds::TRUTH, frame);
             self.arm(otherwise, &Mask::counted(others, count - taken.count, frame))?;
-        }
-        Ok(())
-    }
-
-    /// An arm that only adds constants needs no mask: it adds each one times the condition.
-    fn bump_where(&mut self, holds: Column, arm: &Block) -> Result<(), Halt> {
-        for (var, op, amount, site) in arm.steps.iter().filter_map(bump) {
-            let amount = self.binary(Op::Mul, holds.clone(), Column::same(amount), site)?;
-            self.update(var, op, amount, site)?;
         }
         Ok(())
     }
@@ -110,18 +98,5 @@ impl Machine<'_> {
             self.registers[var] = self.registers[var].as_ref().map(|column| lanes.gather(column));
         }
         self.frame.lanes = lanes.len;
-    }
-}
-
-/// The parts of a step that adds a constant to a variable, or takes one off.
-fn bump(step: &Step) -> Option<(Var, Op, i32, SiteId)> {
-    match step.action {
-        Action::Set(var, Expr::Binary { op: op @ (Op::Add | Op::Sub), left, right, site }) => {
-            match (&**left, &**right) {
-                (&Expr::Var(own), &Expr::Const(amount)) if own == var => Some((var, *op, amount, *site)),
-                _ => None,
-            }
-        }
-        _ => None,
     }
 }

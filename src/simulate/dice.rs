@@ -1,7 +1,7 @@
 //! Dice over columns: their faults, and the choice of word size.
 
 use super::bounds::Bounds;
-use super::buffer::Buffer;
+use super::buffer::{Buffer, padded};
 use super::column::Column;
 use super::machine::Machine;
 use super::uniform::{self, Packing, Word};
@@ -68,7 +68,11 @@ impl Machine<'_> {
     pub(super) fn pick(&mut self, faces: &[i16]) -> Result<Column, Halt> {
         let (frame, sides) = (self.frame, Column::same(faces.len() as i32));
         let mut places = self.dice(Column::same(1), sides, 0, SiteId::NOWHERE)?.buffer::<i16>(frame);
-        places.own(frame.lanes)[..frame.lanes].iter_mut().for_each(|place| *place = faces[*place as usize]);
+        // Eight at a time, and with no branch, so that the look-ups overlap.
+        let last = faces.len().checked_sub(1).expect("a die has faces");
+        for round in places.own(frame.lanes)[..padded(frame.lanes)].as_chunks_mut::<8>().0 {
+            round.iter_mut().for_each(|place| *place = faces[usize::from(*place as u16).min(last)]);
+        }
         Ok(Column::new(Bounds::ANY, places).tightened(frame))
     }
 

@@ -12,6 +12,7 @@ mod buffer;
 mod chance;
 mod column;
 mod costs;
+mod counters;
 mod dice;
 mod dispatch;
 mod divide;
@@ -58,6 +59,8 @@ pub struct Tuning {
     pub byte_chances: bool,
     /// Divide by a constant by multiplying.
     pub reciprocals: bool,
+    /// Turn an arm that only adds constants into arithmetic.
+    pub counters: bool,
     /// Run a cheap arm or pass over all lanes and pick the results.
     pub masking: bool,
     /// Run a rare arm or pass over just the lanes that take it.
@@ -73,6 +76,7 @@ impl Tuning {
         packed_draws: true,
         byte_chances: true,
         reciprocals: true,
+        counters: true,
         masking: true,
         gathering: true,
         quick_tallies: true,
