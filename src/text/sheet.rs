@@ -86,7 +86,7 @@ impl Sheet {
     }
 }
 
-/// The rows that have anything in them, comments aside.
+/// The rows that have anything in them, comments and Markdown's code fences aside.
 fn rows(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -103,7 +103,7 @@ fn rows(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = Row> {
         let span = source.span(start + blank_lines.count()..end);
         Some(Row { cells: record.iter().map(bare).collect(), span })
     });
-    all.filter(|row| row.width() > 0 && !row.cell(0).starts_with("# "))
+    all.filter(|row| row.width() > 0 && !["# ", "```"].iter().any(|mark| row.cell(0).starts_with(mark)))
 }
 
 /// A cell without the spaces, quotes and guards that spreadsheets and people put around it.
@@ -129,6 +129,7 @@ mod tests {
     fn the_header_is_found_under_any_separator_and_title() {
         for text in [
             "monster,xl\nArchon,3\n",
+            "```csv\nmonster,xl\nArchon,3\n```\n",
             "sep=;\nMy list, sorted;\n;\nmonster;xl\n\nArchon;3\n;\n",
             "monster\nmonster\txl\n Archon \t 3",
             "monster, xl\n \"Archon\", '3\nmonster, xl\n",
