@@ -65,7 +65,7 @@ pub struct Tuning {
     pub masking: bool,
     /// Run a rare arm or pass over just the lanes that take it.
     pub gathering: bool,
-    /// Count few or mostly equal values without a histogram.
+    /// Count few, mostly equal or close values without the general histogram.
     pub quick_tallies: bool,
 }
 

@@ -15,6 +15,7 @@ const FEW_VALUES: usize = 8;
 const MOST_BINS: u64 = 1 << 17;
 /// Counters to a bin. Neighbouring lanes use different ones, so equal values do not wait in line.
 const WAYS: usize = 4;
+const BYTE_VALUES: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Tally {
@@ -50,6 +51,9 @@ impl Tally {
             return;
         }
         let lanes = frame.lanes;
+        if frame.tuning.quick_tallies && bounds.width() <= BYTE_VALUES as u64 {
+            return self.count_by_low_byte(&values[..lanes], bounds);
+        }
         let (first, bins) = (self.first, &mut self.bins[..]);
         let (rounds, rest) = values[..lanes].as_chunks::<WAYS>();
         for round in rounds {
@@ -86,6 +90,20 @@ impl Tally {
         }
         (bounds.low..next).zip(counts).for_each(|(value, count)| self.bump(value, count));
         true
+    }
+
+    /// For values that their low bytes tell apart. A byte needs no offset and no check as an index.
+    fn count_by_low_byte<T: Lane>(&mut self, values: &[T], bounds: Bounds) {
+        let byte = |value: i32| usize::from(value as u8);
+        let mut ways = [[0_u32; BYTE_VALUES]; WAYS];
+        let (rounds, rest) = values.as_chunks::<WAYS>();
+        for round in rounds {
+            ways.iter_mut().zip(round).for_each(|(counts, &value)| counts[byte(value.into())] += 1);
+        }
+        rest.iter().for_each(|&value| self.bump(value.into(), 1));
+        for value in bounds.low..=bounds.high {
+            self.bump(value, ways.iter().map(|counts| counts[byte(value)] as usize).sum());
+        }
     }
 
     fn bump(&mut self, value: i32, by: usize) {
@@ -128,4 +146,23 @@ impl Tally {
 #[inline(always)]
 fn count_equal<T: Lane>(values: &[T], wanted: T) -> usize {
     values.iter().fold(T::zeroed(), |count, &value| count.plus((value == wanted).into())).into() as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simulate::buffer::Buffer;
+
+    #[test]
+    fn values_that_share_a_low_byte_are_counted_apart() {
+        for (low, width) in [(0, 256), (0, 257), (-100, 256), (-100, 257), (200, 99), (i32::MAX - 255, 256)] {
+            let (bounds, lanes) = (Bounds { low, high: low + (width - 1) }, 3 * width as usize);
+            let mut values = Buffer::<i32>::spare();
+            values.own(0).iter_mut().zip(0..).for_each(|(value, lane)| *value = low + lane % width);
+            let mut tally = Tally::default();
+            tally.add(Column::new(bounds, values), lanes, Tuning::ALL);
+            let thrice_each: Vec<_> = (bounds.low..=bounds.high).map(|value| (value, 3)).collect();
+            assert_eq!(tally.entries().collect::<Vec<_>>(), thrice_each);
+        }
+    }
 }
