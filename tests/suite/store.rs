@@ -1,12 +1,10 @@
 //! Results are replaced as a set, and nothing that is not ours is lost.
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Stdio;
 
-use common::Workdir;
+use crate::workdir::Workdir;
 
 const DIE: &str = "expr = '1d6'\ntrials = 1000\n";
 const SWEEP: &str = "expr = 'rnd(n)'\ntrials = 1000\nparams.n = '1..60'\n";

@@ -1,5 +1,4 @@
 //! Drives the real binary in a temporary folder.
-#![allow(dead_code, reason = "each test file uses only some of this")]
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

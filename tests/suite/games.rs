@@ -1,8 +1,6 @@
 //! Games: their names, what each refuses, effects, and a user's own.
 
-mod common;
-
-use common::Workdir;
+use crate::workdir::Workdir;
 use luckstone::{Point, Scenario};
 
 fn run(keys: &str, params: &str, rules: &str) -> Result<Vec<Point>, String> {

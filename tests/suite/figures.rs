@@ -1,10 +1,8 @@
 //! Holds the rules, in both engines, against figures measured from the real games.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use common::{Row, Workdir};
+use crate::workdir::{Row, Workdir};
 use luckstone::{Outcome, Point, Scenario};
 
 /// Exact figures have 12 digits.
@@ -18,7 +16,7 @@ fn figures() -> BTreeMap<String, Vec<Row>> {
     let read = |path: std::path::PathBuf| {
         (
             path.file_stem().unwrap().to_str().unwrap().to_owned(),
-            common::rows(&std::fs::read_to_string(&path).unwrap()),
+            crate::workdir::rows(&std::fs::read_to_string(&path).unwrap()),
         )
     };
     files.map(read).collect()
@@ -102,7 +100,7 @@ fn the_rules_give_the_games_figures() {
 
 #[test]
 fn there_are_figures_for_every_event_of_every_game() {
-    // These were read from the source and never run, so tests/games.rs works them by hand.
+    // These were read from the source and never run, so games.rs works them by hand.
     let has_none = |event: &str, game: &str| {
         event == "rod_protection" || (event == "protection_book_start" && game.starts_with("slash"))
     };

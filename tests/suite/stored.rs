@@ -1,14 +1,13 @@
 //! What a released luckstone wrote must go on opening. Add a file for each format; never edit one.
 
-mod common;
-
-use common::{Workdir, number};
+use crate::workdir::{Workdir, number};
 
 #[test]
 fn a_run_in_format_1_is_repeated() {
     let workdir = Workdir::new();
-    workdir.write("run.json", include_str!("stored/format-1.json")).ok(&["run", "run.json"]);
-    let summary = common::rows(workdir.read("out/stored/summary.csv").strip_prefix('\u{feff}').unwrap());
+    workdir.write("run.json", include_str!("../stored/format-1.json")).ok(&["run", "run.json"]);
+    let summary =
+        crate::workdir::rows(workdir.read("out/stored/summary.csv").strip_prefix('\u{feff}').unwrap());
     assert_eq!(summary.len(), 2);
     // An Archon of level 19 with MR 90, against attack levels of 20 and 12.
     for (row, chance) in summary.iter().zip([90.0 / 101.0, 90.0 / 93.0]) {

@@ -1,11 +1,9 @@
 //! Opens the results in LibreOffice Calc, and checks the values and types that come back.
 
-mod common;
-
 use std::process::Command;
 
+use crate::workdir::Workdir;
 use calamine::{Data, Reader, Xlsx, open_workbook};
-use common::Workdir;
 
 /// Import options: separator, quote, UTF-8, first line, column types, language, quoted fields are
 /// not forced to text, and dates and other special numbers are detected.

@@ -1,8 +1,6 @@
 //! `ask`, typed the way people type it.
 
-mod common;
-
-use common::{Workdir, rows};
+use crate::workdir::{Workdir, rows};
 
 /// Runs `ask` on a few trials. The arguments have `|` between them.
 fn ask(work: &Workdir, args: &str) -> String {

@@ -1,10 +1,8 @@
 //! Lays the pages out in headless Chromium, and measures what a reader would see.
 
-mod common;
-
 use std::process::Command;
 
-use common::Workdir;
+use crate::workdir::Workdir;
 use serde_json::Value;
 
 const FLAGS: [&str; 9] = [

@@ -1,8 +1,6 @@
 //! Files as people save and type them give the result of a clean one, or a message with the cause.
 
-mod common;
-
-use common::{Ran, Row, Workdir};
+use crate::workdir::{Ran, Row, Workdir};
 
 fn run(work: &Workdir, scenario: impl AsRef<[u8]>) -> Ran {
     work.write("q.toml", scenario).run(&["run", "q.toml", "--method", "exact"])

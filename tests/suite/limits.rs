@@ -1,11 +1,9 @@
 //! Runaway input ends in the right answer or a clear refusal, under a cap on memory and time.
 #![cfg(unix)]
 
-mod common;
-
 use std::process::Command;
 
-use common::{Ran, Workdir, number};
+use crate::workdir::{Ran, Workdir, number};
 
 /// Runs `q.toml` with 1 GB of data and a minute of processor time. Past either, a signal ends it.
 fn capped(work: &Workdir, scenario: &str, flags: &[&str]) -> Ran {

@@ -1,10 +1,8 @@
 //! What the command line promises whatever the question: repeatable bytes, and good manners.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::Workdir;
+use crate::workdir::Workdir;
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
@@ -26,8 +24,8 @@ fn a_point_keeps_its_counts_when_the_sweep_changes() {
         let table =
             work.ok(&[&["ask", "d(n, sides)", "trials=5000", "--distribution", seed], settings].concat());
         let is_ours =
-            |row: &common::Row| [&row["game"], &row["n"], &row["sides"]] == ["nethack-5.0", "2", "6"];
-        common::rows(&table).into_iter().filter(is_ours).map(|row| row["count"].clone()).collect()
+            |row: &crate::workdir::Row| [&row["game"], &row["n"], &row["sides"]] == ["nethack-5.0", "2", "6"];
+        crate::workdir::rows(&table).into_iter().filter(is_ours).map(|row| row["count"].clone()).collect()
     };
     let alone = counts("seed=1", &["n=2", "sides=6"]);
     assert_eq!(alone.len(), 11);

@@ -1,9 +1,7 @@
 //! Each format of the results, read back without any outside program.
 
-mod common;
-
+use crate::workdir::{Workdir, number};
 use calamine::{Data, Range, Reader, Xlsx, open_workbook};
-use common::{Workdir, number};
 
 const EVERY_FORMAT: &str = "xlsx,html,wiki,markdown,json";
 
@@ -106,7 +104,7 @@ fn a_histogram_has_a_bar_for_each_value_that_can_occur() {
 #[test]
 fn items_are_ranked_by_their_chance() {
     let page = ran(
-        include_str!("../scenarios/loot/soldier.toml").replace("seed = 1", "method = 'exact'").as_str(),
+        include_str!("../../scenarios/loot/soldier.toml").replace("seed = 1", "method = 'exact'").as_str(),
         "html",
     )
     .read("out/s/report.html");
@@ -225,7 +223,7 @@ fn someone_elses_index_is_left_alone() {
     assert_eq!(dir.read("out/index.html"), "mine");
 }
 
-/// `UPDATE_CHART=1 cargo test --test formats` redraws it.
+/// `UPDATE_CHART=1 cargo test --test suite formats` redraws it.
 #[test]
 fn the_chart_in_the_docs_is_the_one_on_the_page() {
     let scenario = "event = 'death_drop'\nrepeat = 10\ntrials = 20_000\nseed = 42\n\

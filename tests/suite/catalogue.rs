@@ -1,8 +1,6 @@
 //! The catalogue explains itself, and what the docs show is what the program does.
 
-mod common;
-
-use common::Workdir;
+use crate::workdir::Workdir;
 
 fn project_file(path: &str) -> String {
     std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -1,10 +1,8 @@
 //! Bad input gets its place and a way out, and costs nothing else.
 
-mod common;
-
 use std::path::Path;
 
-use common::Workdir;
+use crate::workdir::Workdir;
 
 const SOUND: &str = "expr = '1d6'\ntrials = 100\n";
 

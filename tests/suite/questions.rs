@@ -1,8 +1,6 @@
 //! The kinds of question that a scenario can put, against answers worked out by hand.
 
-mod common;
-
-use common::{Row, Workdir, number, rows};
+use crate::workdir::{Row, Workdir, number, rows};
 
 /// The summary of a scenario, run with a fixed seed.
 fn summary(work: &Workdir, scenario: &str, method: &str) -> Vec<Row> {

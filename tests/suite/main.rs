@@ -1,0 +1,18 @@
+//! The tests that drive luckstone from outside. They are one program, so that it is linked once.
+
+mod ask;
+mod bad_input;
+mod browser;
+mod catalogue;
+mod commands;
+mod figures;
+mod formats;
+mod forms;
+mod games;
+mod language;
+mod limits;
+mod questions;
+mod spreadsheets;
+mod store;
+mod stored;
+mod workdir;
