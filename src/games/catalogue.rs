@@ -9,9 +9,6 @@ use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space
 use crate::limits::Limits;
 use crate::text::names::{fold, listed, suggest};
 
-const HELD_FIXED: &str = "Held fixed:";
-const EXAMPLE: &str = "Example:";
-
 /// A built-in event in a built-in game, if the game has it.
 pub fn built_in(game: &Game, event: &str) -> Option<Question> {
     let book = game.built_in_rules().ok().filter(|_| game.is_built_in())?;
@@ -74,6 +71,11 @@ pub fn find_event<'b>(
 #[derive(Default)]
 pub struct About {
     pub question: String,
+    pub topic: String,
+    /// The words that people would search for, with commas between them.
+    pub keywords: String,
+    /// The name of the outcome that people come for, then perhaps a comma and its wording.
+    pub main_outcome: String,
     pub held_fixed: String,
     /// The arguments of an `ask` that runs.
     pub example: String,
@@ -82,13 +84,15 @@ pub struct About {
 pub fn about(signature: &Signature) -> About {
     let mut about = About::default();
     for paragraph in signature.event.layers()[0].item.doc.split("\n\n").map(one_line) {
-        if let Some(held_fixed) = paragraph.strip_prefix(HELD_FIXED) {
-            held_fixed.trim().clone_into(&mut about.held_fixed);
-        } else if let Some(example) = paragraph.strip_prefix(EXAMPLE) {
-            example.trim().clone_into(&mut about.example);
-        } else {
-            about.question = format!("{} {paragraph}", about.question).trim().to_owned();
-        }
+        let (part, text) = match paragraph.split_once(':') {
+            Some(("Topic", text)) => (&mut about.topic, text),
+            Some(("Keywords", text)) => (&mut about.keywords, text),
+            Some(("Main outcome", text)) => (&mut about.main_outcome, text),
+            Some(("Held fixed", text)) => (&mut about.held_fixed, text),
+            Some(("Example", text)) => (&mut about.example, text),
+            _ => (&mut about.question, paragraph.as_str()),
+        };
+        *part = format!("{part} {}", text.trim()).trim().to_owned();
     }
     about
 }
