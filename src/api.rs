@@ -5,10 +5,11 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::{Diagnostic, Source};
+use crate::host;
 use crate::limits::Limits;
 use crate::scenario;
 use crate::store::Files;
-use crate::study::{OutcomeResult, PointResult, Settings, Study, Verdict};
+use crate::study::{self, OutcomeResult, PointResult, Settings, Study, Verdict};
 use crate::text::names::same;
 
 /// What is wrong with a scenario. It displays as the command would print it, with place and advice.
@@ -42,7 +43,11 @@ impl Scenario {
         let limits = Limits::default();
         let read = || scenario::Scenario::read(&Source::new("scenario", toml), &files, &limits);
         let scenario = on_deep_stacks(read)?.map_err(Error)?;
-        Ok(Self { settings: Settings::of(&scenario, limits).map_err(|error| Error(error.into()))?, scenario })
+        Ok(Self {
+            settings: Settings::of(&scenario, limits, host::fresh_seed)
+                .map_err(|error| Error(error.into()))?,
+            scenario,
+        })
     }
 
     /// The scenario's own seed, or the fresh one that it was given.
@@ -52,11 +57,8 @@ impl Scenario {
 
     /// Finds what is wrong with any point, such as values that do not go together, and plays none.
     pub fn check(&self) -> Result<(), Error> {
-        const MOST_ERRORS: usize = 10;
         let never = AtomicBool::new(false);
-        let errors = on_deep_stacks(|| {
-            Study::new(&self.scenario, &self.settings, &never, &|_| {}).check(MOST_ERRORS)
-        })?;
+        let errors = on_deep_stacks(|| study::check(&self.scenario, &self.settings.limits, &never))?;
         if errors.is_empty() { Ok(()) } else { Err(Error(errors)) }
     }
 
@@ -68,14 +70,14 @@ impl Scenario {
 
     /// As [`Self::run`], on this many threads. The results are the same on any number.
     pub fn run_on(&self, threads: NonZeroUsize) -> Result<Vec<Point>, Error> {
-        let pool = crate::study::pool(threads.get(), &self.settings.limits);
+        let pool = host::pool(threads.get(), &self.settings.limits);
         pool.map_err(|error| Error(error.into()))?.install(|| self.points())
     }
 
     fn points(&self) -> Result<Vec<Point>, Error> {
         let (mut points, never) = (Vec::new(), AtomicBool::new(false));
         let names = || self.scenario.columns.iter().map(|column| column.name.text.clone());
-        let receive = |result: PointResult| {
+        let mut receive = |result: PointResult| {
             let params = names()
                 .zip(&result.params)
                 .filter_map(|(name, value)| Some((name, value.as_ref()?.to_string())));
@@ -93,7 +95,7 @@ impl Scenario {
             Ok(())
         };
         let study = Study::new(&self.scenario, &self.settings, &never, &|_| {});
-        study.run(receive).map_err(|error| Error(error.into()))?;
+        study.run(&mut receive).map_err(|error| Error(error.into()))?;
         Ok(points)
     }
 }
@@ -101,7 +103,7 @@ impl Scenario {
 /// Rules may nest deeper than the stack of the caller's thread allows.
 fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> {
     static POOL: std::sync::LazyLock<Result<rayon::ThreadPool, Diagnostic>> =
-        std::sync::LazyLock::new(|| crate::study::pool(0, &Limits::default()));
+        std::sync::LazyLock::new(|| host::pool(0, &Limits::default()));
     POOL.as_ref().map(|pool| pool.install(work)).map_err(|error| Error(error.clone().into()))
 }
 

@@ -24,6 +24,7 @@ mod cli;
 #[cfg(test)]
 mod properties;
 
+mod host;
 mod store;
 
 mod report;

@@ -44,7 +44,7 @@ impl Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run scenario files, or repeat a run from its run.json
-    Run(Run),
+    Run(RunFlags),
     /// Answer one question in the terminal, with no file
     Ask(Box<Ask>),
     /// Find every error in scenario files, and run nothing
@@ -132,7 +132,7 @@ impl Spelling {
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunFlags {
     /// Scenario files, folders to search for them, or run.json files
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,

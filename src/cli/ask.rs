@@ -7,13 +7,14 @@ use super::console::{Console, Progress};
 use super::question::{flag_meant, scenario_text};
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::host;
 use crate::limits::Limits;
 use crate::report::markup::{self, Markup};
 use crate::report::rows::Sheet;
 use crate::report::{self, Format, Run, Stream, csv, json, raw, terminal, words};
 use crate::scenario::Scenario;
 use crate::store::{self, Files};
-use crate::study::{Settings, Study};
+use crate::study::{Settings, Study, Trace};
 
 const NAME: &str = "ask";
 
@@ -24,7 +25,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         let last = errors.pop().map(|error| error.help_if(flag_meant(flags)));
         errors.into_iter().chain(last).collect::<Vec<_>>()
     })?;
-    let settings = Settings::of(&scenario, limits.clone())?;
+    let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
     if let Some(path) = &flags.save {
@@ -36,9 +37,9 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     let advance = |points| progress.advance(points);
     let study = Study::new(&scenario, &settings, &CANCEL, &advance);
     if flags.trace {
-        return Ok(trace(run, &study, console)?);
+        return Ok(trace(run, console)?);
     }
-    let stream = stream(flags, run, &study, console)?;
+    let stream = stream(flags, run, console)?;
     let has_spoken = stream.is_some();
     let digest = report::collect(&study, stream.into_iter().collect())?;
     progress.clear();
@@ -65,17 +66,10 @@ fn format(flags: &Ask) -> Option<Format> {
 }
 
 /// The format that the flags ask for; none for plain sentences and tables.
-fn stream<'r>(
-    flags: &Ask,
-    run: Run<'r>,
-    study: &'r Study<'r>,
-    console: &'r Console,
-) -> Result<Option<Box<dyn Stream + 'r>>> {
+fn stream<'r>(flags: &Ask, run: Run<'r>, console: &'r Console) -> Result<Option<Box<dyn Stream + 'r>>> {
     let (dialect, output) = (flags.spelling.over(csv::Dialect::default()), console.data());
     Ok(Some(match format(flags) {
-        None | Some(Format::Csv) if run.scenario.raw => {
-            Box::new(raw::Trials::new(run, study, dialect, output)?)
-        }
+        None | Some(Format::Csv) if run.scenario.raw => Box::new(raw::Trials::new(run, dialect, output)),
         None | Some(Format::Csv) if flags.distribution => {
             Box::new(csv::Table::new(run, Sheet::Distribution, dialect, output)?)
         }
@@ -117,13 +111,13 @@ fn save(flags: &Ask, path: &Path, settings: &Settings, console: &Console) -> Res
     Ok(())
 }
 
-fn trace(run: Run, study: &Study, console: &Console) -> Result<Status> {
+fn trace(run: Run, console: &Console) -> Result<Status> {
     let point = run.scenario.each_point().next().filter(|_| run.scenario.points() == 1);
     let point = point.ok_or_else(|| {
         Diagnostic::new("`--trace` plays one point, and this is a sweep")
             .help("give one game, and each parameter one value")
     })?;
-    let trace = study.trace(&study.prepare(&point)?);
+    let trace = Trace::play(run.scenario, &point, run.settings)?;
     console.print(&terminal::trace(run, &trace))?;
     trace.end.map(|_| Status::Done)
 }

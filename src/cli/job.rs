@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::args::{Cli, Overrides};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::host;
 use crate::limits::Limits;
 use crate::report::batch::Outline;
 use crate::report::{Options, Run};
@@ -45,7 +46,8 @@ impl Job {
             }
         }
         flags.apply(&mut scenario);
-        let (settings, is_fresh_seed) = (Settings::of(&scenario, limits)?, scenario.seed.is_none());
+        let (settings, is_fresh_seed) =
+            (Settings::of(&scenario, limits, host::fresh_seed)?, scenario.seed.is_none());
         Ok(Self { name: input.name.clone(), file, files, scenario, settings, is_fresh_seed })
     }
 

@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
 }
 
 fn pool(cli: &Cli, limits: &Limits) -> Result<rayon::ThreadPool> {
-    crate::study::pool(cli.threads.map_or(0, usize::from), limits)
+    crate::host::pool(cli.threads.map_or(0, usize::from), limits)
 }
 
 fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {

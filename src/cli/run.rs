@@ -13,10 +13,7 @@ use crate::report::batch::{self, Outline};
 use crate::report::rows::Sheet;
 use crate::report::{self, Digest, Format, Options, SHEET_ROWS, html, terminal, words};
 use crate::store::{self, Input, Record, Staging};
-use crate::study::Study;
-
-/// The distinct errors that `check` shows for one scenario's points.
-const MOST_ERRORS: usize = 10;
+use crate::study::{self, Study};
 
 /// A scenario whose results are on disk.
 struct Finished {
@@ -25,7 +22,7 @@ struct Finished {
     options: Options,
 }
 
-pub fn run(cli: &Cli, flags: &args::Run, console: &Console) -> Status {
+pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     let (inputs, errors) = store::find(&flags.paths, &cli.limits_over(Limits::default()));
     let mut status = console.errors(&errors);
     let mut finished = Vec::new();
@@ -76,7 +73,7 @@ fn with_stack_for<T: Send>(
 fn run_one(
     input: &Input,
     cli: &Cli,
-    flags: &args::Run,
+    flags: &args::RunFlags,
     console: &Console,
 ) -> Result<Option<Finished>, Vec<Diagnostic>> {
     let job = Job::load(input, cli, &flags.overrides)?;
@@ -198,7 +195,7 @@ pub fn check(cli: &Cli, paths: &[PathBuf], console: &Console) -> Status {
         let checked = with_stack_for(input, cli, || {
             let Job { scenario, settings, .. } = Job::load(input, cli, &Overrides::default())?;
             scenario.notices.iter().for_each(|notice| console.note(&format!("{}: {notice}", input.name)));
-            let errors = Study::new(&scenario, &settings, &CANCEL, &|_| {}).check(MOST_ERRORS);
+            let errors = study::check(&scenario, &settings.limits, &CANCEL);
             if !errors.is_empty() {
                 return Err(errors);
             }

@@ -18,7 +18,7 @@ use crate::ir::{Halt, Plays, Program};
 use crate::lang::{self, Extras, Rulebook, Space};
 use crate::limits::Limits;
 use crate::simulate::single::{self, Roller};
-use crate::simulate::{self, Simulator, Stream};
+use crate::simulate::{self, Randomness, Simulator};
 use crate::solve::{self, Solver};
 use crate::stats::interval::{self, Estimate};
 use crate::stats::verdict::compare;
@@ -121,7 +121,7 @@ fn simulate(
     tuning: simulate::Tuning,
 ) -> Result<Vec<Counts>, Halt> {
     let limits = Limits::default();
-    let mut simulator = Simulator::new(program, Stream::new(seed, "test"), &limits, &NEVER);
+    let mut simulator = Simulator::new(program, Randomness::new(seed, "test"), &limits, &NEVER);
     simulator.tuning = tuning;
     simulator.count(0..trials, &|_| {})
 }
@@ -246,7 +246,7 @@ fn the_simulator_meets_a_common_error_and_only_where_a_trial_goes() {
 
 #[test]
 fn counts_depend_on_neither_threads_nor_vectors() {
-    let pools = [1, 2, 7].map(|threads| crate::study::pool(threads, &Limits::default()).unwrap());
+    let pools = [1, 2, 7].map(|threads| crate::host::pool(threads, &Limits::default()).unwrap());
     for Case { text, program, .. } in cases().take(60) {
         let portable =
             simulate(&program, 5, 50_000, simulate::Tuning { vectors: false, ..simulate::Tuning::ALL });
@@ -311,7 +311,7 @@ fn a_seed_is_pinned() {
     let rule = "event test { var n = 0; while rn2(107) < 30 { n += rnd(1d4) }; outcome x = min(n + 2d2, 6) }";
     let counts = simulate(&compile(rule), 42, 100_000, simulate::Tuning::ALL).unwrap();
     let mut alone = single::Recorder {
-        generator: Stream::new(42, "test").generator(0, 0),
+        generator: Randomness::new(42, "test").generator(0, 0),
         rolls: Vec::new(),
         most_rolls: 0,
     };

@@ -63,7 +63,6 @@ impl Digest {
             tally.logs_tested += u64::from(summary.fit.is_some());
             tally.logs_rejected += u64::from(summary.fit.as_ref().is_some_and(|fit| fit.is_rejected()));
         }
-        point.prepared = None;
         if tally.values > MOST_VALUES && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));
         }

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::catalogue::about;
 use crate::scenario::Scenario;
-use crate::study::{PointResult, Settings, Study};
+use crate::study::{Block, PointResult, Receiver, Settings, Study};
 pub use digest::{Digest, Tally};
 use markup::Markup;
 use rows::Sheet;
@@ -95,6 +95,16 @@ pub trait Destination: Sync {
 pub trait Stream: Send {
     fn point(&mut self, point: &PointResult) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;
+
+    /// As [`Receiver::trial_outcomes`].
+    fn trial_outcomes(&mut self, _outcomes: &[String]) -> Result<()> {
+        Ok(())
+    }
+
+    /// As [`Receiver::trials`].
+    fn trials(&mut self, _point: &PointResult, _block: &Block) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl From<io::Error> for Diagnostic {
@@ -103,16 +113,34 @@ impl From<io::Error> for Diagnostic {
     }
 }
 
-/// Runs a study, and hands each point to the streams.
-pub fn collect(study: &Study, mut streams: Vec<Box<dyn Stream + '_>>) -> Result<Digest> {
-    let mut digest = Digest::default();
-    study.run(|point| {
-        streams.iter_mut().try_for_each(|stream| stream.point(&point))?;
-        digest.add(point);
+/// Hands what a study finds to each stream, and keeps a digest of it.
+struct Collector<'s> {
+    streams: Vec<Box<dyn Stream + 's>>,
+    digest: Digest,
+}
+
+impl Receiver for Collector<'_> {
+    fn point(&mut self, point: PointResult) -> Result<()> {
+        self.streams.iter_mut().try_for_each(|stream| stream.point(&point))?;
+        self.digest.add(point);
         Ok(())
-    })?;
-    streams.into_iter().try_for_each(Stream::finish)?;
-    Ok(digest)
+    }
+
+    fn trial_outcomes(&mut self, outcomes: &[String]) -> Result<()> {
+        self.streams.iter_mut().try_for_each(|stream| stream.trial_outcomes(outcomes))
+    }
+
+    fn trials(&mut self, point: &PointResult, block: &Block) -> Result<()> {
+        self.streams.iter_mut().try_for_each(|stream| stream.trials(point, block))
+    }
+}
+
+/// Runs a study, and hands each point to the streams.
+pub fn collect(study: &Study, streams: Vec<Box<dyn Stream + '_>>) -> Result<Digest> {
+    let mut collector = Collector { streams, digest: Digest::default() };
+    study.run(&mut collector)?;
+    collector.streams.into_iter().try_for_each(Stream::finish)?;
+    Ok(collector.digest)
 }
 
 /// Runs a study, and writes every file that the options and the scenario ask for.
@@ -130,7 +158,7 @@ pub fn write_all(run: Run, study: &Study, options: &Options, files: &dyn Destina
         streams.push(Box::new(csv::Table::new(run, sheet, dialect, files.create(sheet.file())?)?));
     }
     if run.scenario.raw {
-        streams.push(Box::new(raw::Trials::new(run, study, dialect, files.create(raw::FILE)?)?));
+        streams.push(Box::new(raw::Trials::new(run, dialect, files.create(raw::FILE)?)));
     }
     if let Some(pivot) = &run.scenario.pivot {
         streams.push(Box::new(pivot::Files::new(run, pivot, dialect, files)));

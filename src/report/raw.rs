@@ -1,13 +1,11 @@
 //! `trials.csv`: a row for each trial, streamed a block at a time.
 
-use indexmap::IndexSet;
-
 use super::csv::{Dialect, Writer};
 use super::rows::{Cell, point_cells, point_header};
 use super::{Output, Run, Stream};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::scenario::{Method, headings};
-use crate::study::{PointResult, Study};
+use crate::diagnostic::Result;
+use crate::scenario::headings;
+use crate::study::{Block, PointResult, Values};
 use crate::text::names::same;
 
 pub const FILE: &str = "trials.csv";
@@ -15,26 +13,21 @@ const TRIAL: &str = "trial";
 
 pub struct Trials<'r> {
     run: Run<'r>,
-    study: &'r Study<'r>,
-    /// The outcomes of all the points together.
-    outcomes: IndexSet<String>,
-    writer: Writer<'r>,
+    dialect: Dialect,
+    /// The file, until the outcomes that head its columns are known.
+    output: Option<Output<'r>>,
+    writer: Option<Writer<'r>>,
 }
 
 impl<'r> Trials<'r> {
-    pub fn new(run: Run<'r>, study: &'r Study<'r>, dialect: Dialect, output: Output<'r>) -> Result<Self> {
-        if run.settings.method == Method::Exact {
-            return Err(Diagnostic::new("the method \"exact\" plays no trials to list")
-                .help("drop `raw`, or use \"both\""));
-        }
-        let mut outcomes = IndexSet::new();
-        for point in run.scenario.each_point() {
-            study.check_cancel()?;
-            outcomes.extend(
-                study.prepare(&point).iter().flat_map(|prepared| prepared.outcomes().map(str::to_owned)),
-            );
-        }
-        let mut header = point_header(run.scenario);
+    pub fn new(run: Run<'r>, dialect: Dialect, output: Output<'r>) -> Self {
+        Self { run, dialect, output: Some(output), writer: None }
+    }
+}
+
+impl Stream for Trials<'_> {
+    fn trial_outcomes(&mut self, outcomes: &[String]) -> Result<()> {
+        let mut header = point_header(self.run.scenario);
         for param in &mut header[headings::LEADING.len()..] {
             if param == TRIAL || outcomes.iter().any(|outcome| same(outcome, param)) {
                 param.insert_str(0, headings::PARAM_PREFIX);
@@ -43,37 +36,33 @@ impl<'r> Trials<'r> {
         header.push(TRIAL.to_owned());
         let figures: Vec<_> =
             outcomes.iter().map(|outcome| headings::of_further(outcome, header.contains(outcome))).collect();
-        Ok(Self { run, study, outcomes, writer: Writer::new(dialect, &[header, figures].concat(), output)? })
+        header.extend(figures);
+        self.writer =
+            self.output.take().map(|output| Writer::new(self.dialect, &header, output)).transpose()?;
+        Ok(())
     }
-}
 
-impl Stream for Trials<'_> {
-    fn point(&mut self, point: &PointResult) -> Result<()> {
-        let (Some(prepared), Some(kept)) = (&point.prepared, point.outcomes[0].summary.trials) else {
-            return Ok(());
-        };
-        let signature = &self.study.sweep(prepared).question.signature;
-        let absent = |name: &String| if signature.item(name).is_some() { Cell::Int(0) } else { Cell::Empty };
-        let mut cells: Vec<Cell> =
-            [Cell::Empty].into_iter().chain(self.outcomes.iter().map(absent)).collect();
-        let places: Vec<usize> =
-            prepared.outcomes().filter_map(|name| self.outcomes.get_index_of(name)).collect();
-        let mut number = 0;
-        self.writer.lead_with(&point_cells(self.run, point));
-        self.study.replay(prepared, kept, |lists| {
-            (0..lists.first().map_or(0, Vec::len)).try_for_each(|trial| {
-                number += 1;
-                cells[0] = Cell::Int(number);
-                places
-                    .iter()
-                    .zip(lists)
-                    .for_each(|(place, list)| cells[1 + place] = Cell::Int(list[trial].into()));
-                self.writer.row(&cells)
-            })
+    fn trials(&mut self, point: &PointResult, block: &Block) -> Result<()> {
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        writer.lead_with(&point_cells(self.run, point));
+        let mut cells = Vec::new();
+        (0..block.trials).try_for_each(|trial| {
+            cells.clear();
+            cells.push(Cell::Int(block.before as i64 + trial as i64 + 1));
+            cells.extend(block.values.iter().map(|values| match values {
+                Values::Listed(list) => Cell::Int(list[trial].into()),
+                Values::Zero => Cell::Int(0),
+                Values::Absent => Cell::Empty,
+            }));
+            writer.row(&cells)
         })
     }
 
+    fn point(&mut self, _: &PointResult) -> Result<()> {
+        Ok(())
+    }
+
     fn finish(self: Box<Self>) -> Result<()> {
-        self.writer.finish()
+        self.writer.map_or(Ok(()), Writer::finish)
     }
 }

@@ -7,7 +7,7 @@ use crate::lang::{Domain, Question, Setting};
 
 /// Evenly spaced positions in a parameter's domain.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct Stretch {
     pub first: i64,
     pub step: i64,
     pub count: u64,
@@ -17,18 +17,18 @@ pub struct Run {
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub param: usize,
-    runs: Vec<Run>,
-    /// How many values there are up to the end of each run.
+    stretches: Vec<Stretch>,
+    /// How many values there are up to the end of each stretch.
     ends: Vec<u64>,
 }
 
 impl Axis {
-    pub fn new(param: usize, runs: Vec<Run>) -> Self {
-        let running_total = |total: &mut u64, run: &Run| {
-            *total = total.saturating_add(run.count);
+    pub fn new(param: usize, stretches: Vec<Stretch>) -> Self {
+        let running_total = |total: &mut u64, stretch: &Stretch| {
+            *total = total.saturating_add(stretch.count);
             Some(*total)
         };
-        Self { param, ends: runs.iter().scan(0, running_total).collect(), runs }
+        Self { param, ends: stretches.iter().scan(0, running_total).collect(), stretches }
     }
 
     pub fn len(&self) -> u64 {
@@ -37,17 +37,17 @@ impl Axis {
 
     fn at(&self, at: u64, domain: &Domain) -> Setting {
         let which = self.ends.partition_point(|&end| end <= at);
-        let Run { first, step, count } = self.runs[which];
+        let Stretch { first, step, count } = self.stretches[which];
         domain.at(first + step * (at + count - self.ends[which]) as i64)
     }
 
     fn has(&self, position: i64) -> bool {
-        let holds = |run: &Run| {
-            position >= run.first
-                && (position - run.first) % run.step == 0
-                && (((position - run.first) / run.step) as u64) < run.count
+        let holds = |stretch: &Stretch| {
+            position >= stretch.first
+                && (position - stretch.first) % stretch.step == 0
+                && (((position - stretch.first) / stretch.step) as u64) < stretch.count
         };
-        self.runs.iter().any(holds)
+        self.stretches.iter().any(holds)
     }
 }
 

@@ -4,7 +4,7 @@ use super::Scenario;
 use super::cases::Cases;
 use super::document::Item;
 use super::keys::KEYS;
-use super::sweep::{Axis, Run, Sweep};
+use super::sweep::{Axis, Stretch, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Games, catalogue};
 use crate::lang::ast::Name;
@@ -62,7 +62,8 @@ fn add_axis(scenario: &mut Scenario, name: &Name, item: &Item, games: &Games) ->
     for sweep in &mut scenario.sweeps {
         let Some(param) = sweep.question.signature.param(&name.key) else { continue };
         let one = |text: &str| setting(sweep, param, text, Comma::Thousands, games);
-        let read = |item: &Item| item.read(|text| runs(text, one, &sweep.question.signature.params[param]));
+        let read =
+            |item: &Item| item.read(|text| stretches(text, one, &sweep.question.signature.params[param]));
         let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
         scenario.columns[column].is_given = true;
         scenario.columns[column].is_swept |= axis.len() > 1;
@@ -72,16 +73,16 @@ fn add_axis(scenario: &mut Scenario, name: &Name, item: &Item, games: &Games) ->
 }
 
 /// Names may stand in one string with commas between. Numbers may not: `1,5` could be a fraction.
-fn runs(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Vec<Run>> {
+fn stretches(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Vec<Stretch>> {
     let is_names = text.contains(',') && text.split(',').all(|part| part.contains(char::is_alphabetic));
-    match run(text, &read, param) {
-        Err(_) if is_names => text.split(',').map(|part| run(part.trim(), &read, param)).collect(),
-        whole => whole.map(|run| vec![run]),
+    match stretch(text, &read, param) {
+        Err(_) if is_names => text.split(',').map(|part| stretch(part.trim(), &read, param)).collect(),
+        whole => whole.map(|stretch| vec![stretch]),
     }
 }
 
 /// One value, `a..b`, `a..b step n`, or `*`.
-fn run(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Run> {
+fn stretch(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Stretch> {
     let (domain, text) = (&param.domain, text.replace('…', ".."));
     let position = |text: &str| read(text).map(|setting| domain.position(&setting));
     let lower = text.to_ascii_lowercase();
@@ -106,7 +107,7 @@ fn run(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) ->
     let step = step.ok_or_else(|| {
         Diagnostic::new("a step must be a positive number").help("write it like \"0..100 step 10\"")
     })?;
-    Ok(Run { first, step, count: ((last - first) / step) as u64 + 1 })
+    Ok(Stretch { first, step, count: ((last - first) / step) as u64 + 1 })
 }
 
 fn range_hint(text: &str) -> Option<String> {

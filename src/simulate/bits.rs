@@ -12,12 +12,12 @@ pub const FILL_BYTES: usize = 8 * GENERATORS;
 
 /// The randomness of one point of one run.
 #[derive(Clone, Copy, Debug)]
-pub struct Stream {
+pub struct Randomness {
     seed: u64,
     point: u64,
 }
 
-impl Stream {
+impl Randomness {
     /// `point` names the event, the game and the parameters, and not a place in a sweep, so that
     /// a point keeps its counts when the sweep around it changes.
     pub fn new(seed: u64, point: &str) -> Self {

@@ -34,12 +34,12 @@ impl Bump {
 
 /// The values from `first` to `first + reach`, going round from the highest to the lowest.
 #[derive(Clone, Copy)]
-struct Run {
+struct Window {
     first: i16,
     reach: u16,
 }
 
-impl Run {
+impl Window {
     /// The values for which `value op other` holds. There must be some.
     fn passing(op: Op, other: i16) -> Option<Self> {
         let (below, above) = (other.wrapping_sub(1), other.wrapping_add(1));
@@ -97,21 +97,21 @@ impl Machine<'_> {
         if !is_undecided || !frame.is_narrow(bounds.join(tested.bounds).join(amounts)) {
             return None;
         }
-        let run = Run::passing(*op, other as i16)?;
+        let window = Window::passing(*op, other as i16)?;
         let amount =
             if bump.op == Op::Add { bump.amount as i16 } else { (bump.amount as i16).wrapping_neg() };
         let mut counts = self.registers[bump.var].take()?.buffer::<i16>(frame);
         let out = &mut counts.own(frame.lanes)[..padded(frame.lanes)];
-        kernel!(frame.tuning, add_within(out, &values[..], run, amount));
+        kernel!(frame.tuning, add_within(out, &values[..], window, amount));
         self.registers[bump.var] = Some(Column::new(bounds, counts));
         Some(())
     }
 }
 
 #[inline(always)]
-fn add_within(counts: &mut [i16], values: &[i16], run: Run, amount: i16) {
+fn add_within(counts: &mut [i16], values: &[i16], window: Window, amount: i16) {
     for (count, &value) in counts.iter_mut().zip(values) {
-        *count = count.wrapping_add(amount & -i16::from(run.has(value)));
+        *count = count.wrapping_add(amount & -i16::from(window.has(value)));
     }
 }
 
@@ -125,9 +125,9 @@ mod tests {
             for other in [i16::MIN, i16::MIN + 1, -1, 0, 7, i16::MAX - 1, i16::MAX] {
                 let passes = |value: i16| op.apply(value.into(), other.into()).unwrap() == 1;
                 if (i16::MIN..=i16::MAX).any(passes) {
-                    let run = Run::passing(op, other).unwrap();
+                    let window = Window::passing(op, other).unwrap();
                     assert!(
-                        (i16::MIN..=i16::MAX).all(|value| run.has(value) == passes(value)),
+                        (i16::MIN..=i16::MAX).all(|value| window.has(value) == passes(value)),
                         "{op:?} {other}"
                     );
                 }

@@ -33,12 +33,12 @@ use crate::distribution::Counts;
 use crate::ir::flow::{self, Block};
 use crate::ir::{Halt, Program};
 use crate::limits::{Limit, Limits};
-pub use bits::Stream;
+pub use bits::Randomness;
 use buffer::LANES;
 use column::Column;
 use costs::Costs;
 use machine::Machine;
-use tally::Tally;
+use tally::Histogram;
 
 /// Trials in a block. Like the lane count, it is part of what a seed means.
 pub const BLOCK: u64 = 16_384;
@@ -87,16 +87,21 @@ pub struct Simulator<'p> {
     program: &'p Program,
     body: Block<'p>,
     costs: Costs,
-    stream: Stream,
+    randomness: Randomness,
     limits: &'p Limits,
     cancel: &'p AtomicBool,
     pub tuning: Tuning,
 }
 
 impl<'p> Simulator<'p> {
-    pub fn new(program: &'p Program, stream: Stream, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
+    pub fn new(
+        program: &'p Program,
+        randomness: Randomness,
+        limits: &'p Limits,
+        cancel: &'p AtomicBool,
+    ) -> Self {
         let body = flow::annotate(&program.body, program.results());
-        Self { program, costs: Costs::of(&body), body, stream, limits, cancel, tuning: Tuning::ALL }
+        Self { program, costs: Costs::of(&body), body, randomness, limits, cancel, tuning: Tuning::ALL }
     }
 
     /// Plays these trials, which must begin on a block, and counts each output's values.
@@ -113,7 +118,7 @@ impl<'p> Simulator<'p> {
         let blocks = trials.start / BLOCK..trials.end.div_ceil(BLOCK);
         let (next, stop) = (AtomicU64::new(blocks.start), AtomicBool::new(false));
         let work = |_| {
-            let mut tallies = vec![Tally::default(); self.program.outputs.len()];
+            let mut tallies = vec![Histogram::default(); self.program.outputs.len()];
             // Blocks are taken in order and always finished, so the first to fail is always met.
             while !stop.load(Relaxed) {
                 let block = next.fetch_add(1, Relaxed);
@@ -127,7 +132,8 @@ impl<'p> Simulator<'p> {
             Ok(tallies)
         };
         let workers = (blocks.end - blocks.start).min(rayon::current_num_threads() as u64);
-        let shares: Vec<Result<Vec<Tally>, (u64, Halt)>> = (0..workers).into_par_iter().map(work).collect();
+        let shares: Vec<Result<Vec<Histogram>, (u64, Halt)>> =
+            (0..workers).into_par_iter().map(work).collect();
         if let Some((_, halt)) =
             shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|failed| failed.0)
         {
@@ -151,7 +157,7 @@ impl<'p> Simulator<'p> {
         Ok(lists)
     }
 
-    fn tally_block(&self, block: u64, trials: u64, tallies: &mut [Tally]) -> Result<(), Halt> {
+    fn tally_block(&self, block: u64, trials: u64, tallies: &mut [Histogram]) -> Result<(), Halt> {
         self.play_block(block, trials, |outputs, kept| {
             for (tally, output) in tallies.iter_mut().zip(outputs) {
                 tally.add(output, kept, self.tuning);
@@ -176,7 +182,7 @@ impl<'p> Simulator<'p> {
     }
 
     fn machine(&self, block: u64) -> Machine<'_> {
-        let bits = self.stream.bits(block);
+        let bits = self.randomness.bits(block);
         Machine::new(self.program, &self.body, &self.costs, bits, self.tuning, self.limits, self.cancel)
     }
 

@@ -18,7 +18,7 @@ const WAYS: usize = 4;
 const BYTE_VALUES: usize = 256;
 
 #[derive(Clone, Default)]
-pub struct Tally {
+pub struct Histogram {
     /// The value of the first bin.
     first: i32,
     bins: Vec<[u64; WAYS]>,
@@ -26,7 +26,7 @@ pub struct Tally {
     scattered: FxHashMap<i32, u64>,
 }
 
-impl Tally {
+impl Histogram {
     pub fn add(&mut self, mut column: Column, lanes: usize, tuning: Tuning) {
         let frame = Frame { lanes, tuning };
         if lanes == 0 {
@@ -159,7 +159,7 @@ mod tests {
             let (bounds, lanes) = (Bounds { low, high: low + (width - 1) }, 3 * width as usize);
             let mut values = Buffer::<i32>::spare();
             values.own(0).iter_mut().zip(0..).for_each(|(value, lane)| *value = low + lane % width);
-            let mut tally = Tally::default();
+            let mut tally = Histogram::default();
             tally.add(Column::new(bounds, values), lanes, Tuning::ALL);
             let thrice_each: Vec<_> = (bounds.low..=bounds.high).map(|value| (value, 3)).collect();
             assert_eq!(tally.entries().collect::<Vec<_>>(), thrice_each);

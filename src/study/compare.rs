@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Study;
+use super::engines::Engines;
 use super::prepare::Prepared;
 use super::results::{Difference, OutcomeResult, Summary};
 use crate::scenario::Point;
@@ -65,17 +65,25 @@ pub fn difference(a: f64, b: f64) -> f64 {
     if (a - b).abs() <= 1e-13 * a.abs().max(b.abs()) { 0.0 } else { a - b }
 }
 
-impl Study<'_> {
+impl Baselines {
     /// Fills in the differences, and says whether this point is itself a baseline.
-    pub(super) fn compare(&self, point: &Point, prepared: &Prepared, outcomes: &mut [OutcomeResult]) -> bool {
-        let Some(baseline) = &self.scenario.baseline else { return false };
-        let twin = baseline.for_point(point, self.scenario).and_then(|twin| self.prepare(&twin).ok());
+    pub(super) fn compare(
+        &self,
+        engines: Engines,
+        point: &Point,
+        prepared: &Prepared,
+        outcomes: &mut [OutcomeResult],
+    ) -> bool {
+        let Prepared { scenario, limits, .. } = *prepared;
+        let Some(baseline) = &scenario.baseline else { return false };
+        let twin =
+            baseline.for_point(point, scenario).and_then(|twin| Prepared::new(scenario, &twin, limits).ok());
         if twin.as_ref().is_some_and(|twin| twin.identity == prepared.identity) {
-            self.baselines.get_or(&prepared.identity, || Some(means(outcomes)));
+            self.get_or(&prepared.identity, || Some(means(outcomes)));
             return true;
         }
         let theirs = twin.and_then(|twin| {
-            self.baselines.get_or(&twin.identity, || Some(means(&self.answer(&twin, &|_| {}).ok()?)))
+            self.get_or(&twin.identity, || Some(means(&engines.answer(&twin, &|_| {}).ok()?)))
         });
         for outcome in outcomes {
             let base = theirs.as_ref().and_then(|means| {

@@ -1,8 +1,11 @@
 //! Runs the solver and the simulator on one point.
 
+use std::sync::atomic::AtomicBool;
+
 use super::prepare::Prepared;
-use super::results::{OutcomeResult, Verdict};
-use super::{Study, summary};
+use super::results::{Failure, OutcomeResult, Verdict};
+use super::settings::Settings;
+use super::summary;
 use crate::diagnostic::Result;
 use crate::distribution::Counts;
 use crate::ir::Halt;
@@ -23,15 +26,24 @@ struct Simulated {
     missed: Vec<usize>,
 }
 
-impl Study<'_> {
+#[derive(Clone, Copy)]
+pub struct Engines<'s> {
+    pub settings: &'s Settings,
+    pub cancel: &'s AtomicBool,
+}
+
+impl Engines<'_> {
     pub(super) fn answer(
         &self,
         prepared: &Prepared,
         progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<Vec<OutcomeResult>> {
+    ) -> Result<Vec<OutcomeResult>, Failure> {
         let (method, limits) = (self.settings.method, &self.settings.limits);
-        let explain = |halt| self.explain(halt, prepared);
-        self.check_loops(prepared).map_err(explain)?;
+        let explain = |halt| match halt {
+            Halt::NeverKept => Failure::RuledOut(prepared.explain(halt)),
+            _ => Failure::Fault(prepared.explain(halt)),
+        };
+        prepared.check_loops().map_err(explain)?;
         let solver = Solver::new(&prepared.play, prepared.plays, limits, self.cancel);
         let solution = match method {
             Method::Simulate => solver.check_conditions().map(|()| None),
@@ -41,8 +53,8 @@ impl Study<'_> {
         let too_big =
             solution.iter().flat_map(|found| &found.outputs).find_map(|output| output.as_ref().err());
         if let (Method::Exact, Some(&limit)) = (method, too_big) {
-            let error = explain(Halt::TooBig(limit)).about("too big to solve exactly");
-            return Err(error.help("or let it be simulated, with the method \"both\""));
+            let error = prepared.explain(Halt::TooBig(limit)).about("too big to solve exactly");
+            return Err(Failure::Fault(error.help("or let it be simulated, with the method \"both\"")));
         }
         let simulated = (method != Method::Exact)
             .then(|| self.simulate(prepared, progress))
@@ -52,7 +64,7 @@ impl Study<'_> {
             progress(1.0);
         }
 
-        let signature = &self.sweep(prepared).question.signature;
+        let signature = &prepared.sweep.question.signature;
         let unsearched = solution.as_ref().and_then(|found| found.unsearched);
         let mut exact = solution.map(|found| found.outputs.into_iter());
         let (looks, missed) =
@@ -79,8 +91,8 @@ impl Study<'_> {
             if missed.contains(&at) && !is_constant {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
-            if self.scenario.only.is_empty()
-                || self.scenario.only.iter().any(|wanted| wanted.key == fold(name))
+            if prepared.scenario.only.is_empty()
+                || prepared.scenario.only.iter().any(|wanted| wanted.key == fold(name))
             {
                 let is_item = signature.item(name).is_some();
                 outcomes.push(OutcomeResult {
@@ -105,10 +117,10 @@ impl Study<'_> {
     /// With a precision to reach, looks at it after a number of blocks that grows by a quarter.
     /// A look sees whole blocks from the first on, so the same seed and that many trials repeat it.
     fn simulate(&self, prepared: &Prepared, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulated, Halt> {
-        let (simulator, cap) = (self.simulator(prepared), self.settings.trials);
+        let (simulator, cap) = (prepared.simulator(self.settings.seed, self.cancel), self.settings.trials);
         let output = |target: &Target| prepared.outcomes().position(|name| fold(name) == target.outcome.key);
         let targets: Vec<_> =
-            self.scenario.precision.iter().filter_map(|target| Some((output(target)?, target))).collect();
+            prepared.scenario.precision.iter().filter_map(|target| Some((output(target)?, target))).collect();
         let schedule = std::iter::successors(Some(FIRST_LOOK), |blocks| Some(blocks + blocks.div_ceil(4)));
         let stops: Vec<u64> = schedule
             .map(|blocks| blocks * BLOCK)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::prepare::Prepared;
 use crate::diagnostic::Diagnostic;
 use crate::distribution::{Counts, Distribution};
 use crate::games::Game;
@@ -23,8 +22,8 @@ pub struct PointResult {
     pub outcomes: Vec<OutcomeResult>,
     pub failure: Option<Failure>,
     pub is_baseline: bool,
-    /// Kept where the scenario wants its raw trials.
-    pub prepared: Option<Prepared>,
+    /// Whether a play rolls any die.
+    pub has_draws: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,11 +32,13 @@ pub enum Failure {
     Refused(Diagnostic),
     /// The rule went wrong while it ran, or the job is too big.
     Fault(Diagnostic),
+    /// The scenario's `given` cannot hold here.
+    RuledOut(Diagnostic),
 }
 
 impl Failure {
     pub fn error(&self) -> &Diagnostic {
-        let (Self::Refused(error) | Self::Fault(error)) = self;
+        let (Self::Refused(error) | Self::Fault(error) | Self::RuledOut(error)) = self;
         error
     }
 }
@@ -45,7 +46,15 @@ impl Failure {
 impl PointResult {
     pub(super) fn new(number: u64, point: &Point, scenario: &Scenario) -> Self {
         let (game, params) = (Arc::clone(&point.sweep.game), scenario.in_columns(point.sweep, &point.given));
-        Self { number, game, params, outcomes: Vec::new(), failure: None, is_baseline: false, prepared: None }
+        Self {
+            number,
+            game,
+            params,
+            outcomes: Vec::new(),
+            failure: None,
+            is_baseline: false,
+            has_draws: true,
+        }
     }
 
     pub(super) fn fail(&mut self, failure: Failure, mut outcomes: Vec<String>) {
