@@ -24,6 +24,7 @@ impl SiteId {
 pub enum FaultKind {
     Overflow,
     ZeroDivisor,
+    NegativeRoot,
     NoSides,
     NegativeDice,
     TooManyDice,
@@ -113,6 +114,8 @@ impl Halt {
             FaultKind::ZeroDivisor => {
                 Diagnostic::new("division by zero").help("test the divisor with `if` first")
             }
+            FaultKind::NegativeRoot => Diagnostic::new("the square root of a negative number")
+                .help("use `sqrt(max(0, n))`, or test the number with `if` first"),
             FaultKind::NoSides => {
                 Diagnostic::new("a die with no sides").help("rn2, rnd, rn1 and d need at least 1 side")
             }

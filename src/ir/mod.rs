@@ -3,16 +3,20 @@
 //! A [`Program`] is a rule for one point of a sweep, with its parameters folded in and its
 //! functions inlined. All that is left is integer arithmetic, dice, branches and loops.
 
+mod exposure;
 mod fault;
 pub mod flow;
 mod op;
 mod plays;
+mod pool;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
 pub use plays::Plays;
+pub use pool::{Hand, Pool};
 
 /// All the loops of one trial together may make this many times the limit on passes.
 pub const NESTED_PASSES: u64 = 20;
@@ -39,11 +43,27 @@ pub enum Expr {
     },
     /// One of these numbers, each place in the list being equally likely. There are at least two.
     Pick(Arc<[i16]>, SiteId),
+    /// The entry at a [`place`] in a table, which is not empty.
+    Lookup {
+        table: Arc<[i32]>,
+        index: Box<Expr>,
+    },
+    /// The variable at a [`place`] in a run of them, all of which have been set.
+    Element {
+        vars: Range<Var>,
+        index: Box<Expr>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stmt {
     Set(Var, Expr),
+    /// Sets the variable at a [`place`] in a run of them, all of which have been set.
+    SetElement {
+        vars: Range<Var>,
+        index: Var,
+        value: Expr,
+    },
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     /// Repeats its body until a [`Stmt::Leave`] in it. A `counted` loop is sure to end.
     Loop {
@@ -51,10 +71,35 @@ pub enum Stmt {
         counted: bool,
         site: SiteId,
     },
+    /// A pool, and the body that makes each of its draws.
+    Pool(Pool, Vec<Stmt>),
     /// Ends the loop if the condition holds. It stands directly in the loop's body, never deeper.
     Leave(Expr),
     /// An error that the rule itself raises; the site's label is the message.
     Fail(SiteId),
+}
+
+/// The place that an index names among `len`, counting from 0. An index outside names the nearer
+/// end, so a rule that can give one must check it first.
+#[inline(always)]
+pub fn place(index: i32, len: usize) -> usize {
+    (index.max(0) as usize).min(len - 1)
+}
+
+/// An assignment of the form `var = var op amount`, which changes a variable where it stands.
+#[derive(Clone, Copy)]
+pub struct Update<'e> {
+    pub var: Var,
+    pub op: Op,
+    pub amount: &'e Expr,
+    pub site: SiteId,
+}
+
+impl Update<'_> {
+    /// Whether it adds or takes off an amount that does not depend on the variable.
+    pub fn is_addition(&self) -> bool {
+        matches!(self.op, Op::Add | Op::Sub) && !self.amount.mentions(self.var)
+    }
 }
 
 /// One die compared with something else: `die op other`.
@@ -102,21 +147,30 @@ impl Expr {
         Self::binary(op, left, right, SiteId::NOWHERE)
     }
 
+    /// The square root, rounded down.
+    pub fn root(self, site: SiteId) -> Self {
+        Self::binary(Op::Root, self, Self::Const(0), site)
+    }
+
     /// Visits this expression and every part of it.
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
-        if let Self::Binary { left, right, .. } | Self::Dice { count: left, sides: right, .. } = self {
-            left.walk(visit);
-            right.walk(visit);
+        match self {
+            Self::Binary { left, right, .. } | Self::Dice { count: left, sides: right, .. } => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            Self::Lookup { index, .. } | Self::Element { index, .. } => index.walk(visit),
+            Self::Const(_) | Self::Var(_) | Self::Pick(..) => {}
         }
     }
 
     /// Visits every variable that is read.
     pub fn reads(&self, visit: &mut impl FnMut(Var)) {
-        self.walk(&mut |part| {
-            if let Self::Var(var) = part {
-                visit(*var);
-            }
+        self.walk(&mut |part| match part {
+            Self::Var(var) => visit(*var),
+            Self::Element { vars, .. } => vars.clone().for_each(&mut *visit),
+            _ => {}
         });
     }
 
@@ -127,7 +181,11 @@ impl Expr {
     }
 
     pub fn mentions(&self, var: Var) -> bool {
-        self.any(|part| *part == Self::Var(var))
+        self.any(|part| match part {
+            Self::Var(read) => *read == var,
+            Self::Element { vars, .. } => vars.contains(&var),
+            _ => false,
+        })
     }
 
     pub fn draws(&self) -> bool {
@@ -203,7 +261,7 @@ impl Stmt {
         visit(self);
         let (first, second): (&[Self], &[Self]) = match self {
             Self::If(_, then, otherwise) => (then, otherwise),
-            Self::Loop { body, .. } => (body, &[]),
+            Self::Loop { body, .. } | Self::Pool(_, body) => (body, &[]),
             _ => return,
         };
         first.iter().chain(second).for_each(|inner| inner.walk(visit));
@@ -212,19 +270,50 @@ impl Stmt {
     /// The statement's own expression, not those of statements inside it.
     pub fn expr(&self) -> Option<&Expr> {
         match self {
-            Self::Set(_, expr) | Self::If(expr, ..) | Self::Leave(expr) => Some(expr),
-            Self::Loop { .. } | Self::Fail(_) => None,
+            Self::Set(_, expr)
+            | Self::SetElement { value: expr, .. }
+            | Self::If(expr, ..)
+            | Self::Leave(expr) => Some(expr),
+            Self::Loop { .. } | Self::Pool(..) | Self::Fail(_) => None,
         }
+    }
+
+    /// Visits the variables that it reads before any statement inside it runs.
+    pub fn reads(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Self::SetElement { vars, index, .. } => vars.clone().chain([*index]).for_each(&mut *visit),
+            Self::Pool(pool, _) => [pool.draws, pool.kept].into_iter().for_each(&mut *visit),
+            _ => {}
+        }
+        if let Some(expr) = self.expr() {
+            expr.reads(visit);
+        }
+    }
+
+    /// The variables that it may set itself, and not through statements inside it.
+    pub fn sets(&self) -> Range<Var> {
+        match self {
+            Self::Set(var, _) | Self::Pool(Pool { total: var, .. }, _) => *var..var + 1,
+            Self::SetElement { vars, .. } => vars.clone(),
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    pub fn as_update(&self) -> Option<Update<'_>> {
+        let &Self::Set(var, Expr::Binary { op, ref left, ref right, site }) = self else { return None };
+        let amount = match (&**left, &**right) {
+            (&Expr::Var(own), amount) if own == var && !op.compares() => amount,
+            (amount, &Expr::Var(own)) if own == var && op == Op::Add => amount,
+            _ => return None,
+        };
+        Some(Update { var, op, amount, site })
     }
 }
 
 /// Visits every variable that `block` may set.
 pub fn assigned(block: &[Stmt], visit: &mut impl FnMut(Var)) {
     for stmt in block {
-        stmt.walk(&mut |stmt| {
-            if let Stmt::Set(var, _) = stmt {
-                visit(*var);
-            }
-        });
+        stmt.walk(&mut |stmt| stmt.sets().for_each(&mut *visit));
     }
 }

@@ -18,6 +18,8 @@ pub enum Op {
     Ge,
     Eq,
     Ne,
+    /// The square root of the first operand, rounded down. The second is always 0.
+    Root,
 }
 
 impl Op {
@@ -26,6 +28,7 @@ impl Op {
     pub fn apply(self, a: i32, b: i32) -> Result<i32, FaultKind> {
         let value = match self {
             Self::Div | Self::Rem if b == 0 => return Err(FaultKind::ZeroDivisor),
+            Self::Root => return a.checked_isqrt().ok_or(FaultKind::NegativeRoot),
             Self::Add => a.checked_add(b),
             Self::Sub => a.checked_sub(b),
             Self::Mul => a.checked_mul(b),
@@ -52,7 +55,7 @@ impl Op {
     }
 
     pub fn can_fail(self) -> bool {
-        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Rem)
+        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Rem | Self::Root)
     }
 
     pub fn compares(self) -> bool {

@@ -87,6 +87,7 @@ fn apply(op: Op, a: f64, b: f64) -> f64 {
         Op::Ge => a >= b,
         Op::Eq => a == b,
         Op::Ne => a != b,
+        Op::Root => return a.sqrt().floor(),
     };
     u8::from(holds).into()
 }

@@ -64,6 +64,7 @@ fn apply<T: Stored>(op: Op, a: Operand<T>, b: Operand<T>, frame: Frame) -> Buffe
         Op::Ge => zip(a, b, frame, |a, b| (a >= b).into()),
         Op::Eq => zip(a, b, frame, |a, b| (a == b).into()),
         Op::Ne => zip(a, b, frame, |a, b| (a != b).into()),
+        Op::Root => zip(a, b, frame, |a, _| T::cut(f64::from(a.into()).sqrt() as i32)),
         Op::Div => match b {
             Operand::Same(divisor) if frame.tuning.reciprocals => {
                 let reciprocal = divide::Reciprocal::<T>::new(divisor.into());

@@ -77,6 +77,7 @@ impl Bounds {
                 let most = b_low.abs().max(b_high.abs()) - 1;
                 Self::checked(a_low.clamp(-most, 0), a_high.clamp(0, most))
             }
+            Op::Root => Some(Self { low: a.low.checked_isqrt()?, high: a.high.isqrt() }),
             Op::Min => Some(Self { low: a.low.min(b.low), high: a.high.min(b.high) }),
             Op::Max => Some(Self { low: a.low.max(b.low), high: a.high.max(b.high) }),
             Op::Lt => truth(a.high < b.low, a.low >= b.high),

@@ -36,8 +36,9 @@ impl Costs {
             total += step.stmt.expr().map_or(0, of_expr);
             total += match &step.action {
                 Action::If(_, arms) => BRANCH + (self.weigh(&arms[0]) + self.weigh(&arms[1])) * 2 / 3,
-                Action::Loop { body, .. } => PASSES * self.weigh(body),
+                Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body),
                 Action::Leave(_) => BRANCH,
+                Action::SetElement { vars, .. } => BRANCH * vars.len() as u64,
                 Action::Set(..) | Action::Fail(_) => 0,
             };
         }
@@ -54,8 +55,9 @@ fn of_expr(expr: &Expr) -> u64 {
     let mut cost = 0;
     expr.walk(&mut |part| {
         cost += match part {
-            Expr::Binary { op: Op::Div | Op::Rem, .. } => DIVISION,
+            Expr::Binary { op: Op::Div | Op::Rem | Op::Root, .. } | Expr::Lookup { .. } => DIVISION,
             Expr::Binary { .. } => 1,
+            Expr::Element { vars, .. } => BRANCH * vars.len() as u64,
             Expr::Dice { count, .. } if let Expr::Const(count) = **count => DIE * count.clamp(0, 1000) as u64,
             Expr::Dice { .. } | Expr::Pick(..) => 5 * DIE,
             Expr::Const(_) | Expr::Var(_) => 0,

@@ -5,8 +5,8 @@ use super::buffer::padded;
 use super::column::{Column, Lanes};
 use super::dispatch::kernel;
 use super::machine::Machine;
-use crate::ir::flow::{Action, Block, Step};
-use crate::ir::{Expr, Halt, Op, SiteId, Var};
+use crate::ir::flow::{Block, Step};
+use crate::ir::{Expr, Halt, Op, SiteId, Update, Var};
 
 /// A step that adds a constant to a variable, or takes one off.
 #[derive(Clone, Copy)]
@@ -19,13 +19,9 @@ struct Bump {
 
 impl Bump {
     fn of(step: &Step) -> Option<Self> {
-        let Action::Set(var, Expr::Binary { op: op @ (Op::Add | Op::Sub), left, right, site }) = step.action
-        else {
-            return None;
-        };
-        match (&**left, &**right) {
-            (&Expr::Var(own), &Expr::Const(amount)) if own == var => {
-                Some(Self { var, op: *op, amount, site: *site })
+        match step.stmt.as_update()? {
+            Update { var, op: op @ (Op::Add | Op::Sub), amount: &Expr::Const(amount), site } => {
+                Some(Self { var, op, amount, site })
             }
             _ => None,
         }

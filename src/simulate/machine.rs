@@ -9,7 +9,7 @@ use super::costs::Costs;
 use super::movement::Mask;
 use super::{Tuning, arithmetic};
 use crate::ir::flow::{Action, Block, Step};
-use crate::ir::{Expr, FaultKind, Halt, Op, Program, SiteId, Var};
+use crate::ir::{Expr, FaultKind, Halt, Op, Program, SiteId, Update, Var};
 use crate::limits::{Limit, Limits};
 
 /// Passes or dice between looks at the flag that cancels.
@@ -82,13 +82,16 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn step(&mut self, step: &Step) -> Result<(), Halt> {
         match &step.action {
-            Action::Set(var, Expr::Binary { op, left, right, site })
-                if matches!(**left, Expr::Var(own) if own == *var) && !op.compares() =>
-            {
-                let right = self.eval(right)?;
-                self.update(*var, *op, right, *site)?;
+            _ if let Some(Update { var, op, amount, site }) = step.stmt.as_update() => {
+                let amount = self.eval(amount)?;
+                self.update(var, op, amount, site)?;
             }
             Action::Set(var, value) => self.registers[*var] = Some(self.eval(value)?),
+            Action::SetElement { vars, index, value } => {
+                let value = self.eval(value)?;
+                self.set_element(vars, &self.read(*index), &value);
+            }
+            Action::Pool(pool, body) => self.pool(pool, body)?,
             Action::If(condition, arms) => self.branch(condition, arms)?,
             Action::Loop { body, site, .. } => self.repeat(body, &step.uses, *site)?,
             Action::Leave(_) => unreachable!("a loop handles its own exits"),
@@ -137,6 +140,8 @@ impl<'p> Machine<'p> {
                 self.dice(count, sides, *lowest, *site)
             }
             Expr::Pick(faces, _) => self.pick(faces),
+            Expr::Lookup { table, index } => self.eval(index).map(|index| self.look_up(table, index)),
+            Expr::Element { vars, index } => self.eval(index).map(|index| self.element(vars, &index)),
             Expr::Const(_) | Expr::Var(_) => self.eval(expr),
         }
     }

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::distr::{Distribution, Uniform};
 
-use crate::ir::{Expr, FaultKind, Halt, NESTED_PASSES, Program, SiteId, Stmt};
+use crate::ir::{Expr, FaultKind, Halt, Hand, NESTED_PASSES, Program, SiteId, Stmt, place};
 use crate::limits::{Limit, Limits};
 
 /// Where a trial's dice come from.
@@ -65,6 +65,20 @@ impl<R: Roller> Trial<'_, R> {
         for stmt in block {
             match stmt {
                 Stmt::Set(var, value) => self.vars[*var] = self.eval(value)?,
+                Stmt::SetElement { vars, index, value } => {
+                    let var = vars.start + place(self.vars[*index], vars.len());
+                    self.vars[var] = self.eval(value)?;
+                }
+                Stmt::Pool(pool, body) => {
+                    let (draws, kept, mut hand) =
+                        (self.vars[pool.draws], self.vars[pool.kept], Hand::default());
+                    for _ in 0..draws {
+                        self.count_pass(draws as u64, pool.site)?;
+                        self.run(body)?;
+                        pool.deal(&mut hand, self.vars[pool.value], kept);
+                    }
+                    self.vars[pool.total] = pool.total_of(hand, kept)?;
+                }
                 Stmt::If(condition, then, otherwise) => {
                     let holds = self.eval(condition)? != 0;
                     self.run(if holds { then } else { otherwise })?;
@@ -72,10 +86,8 @@ impl<R: Roller> Trial<'_, R> {
                 Stmt::Loop { body, site, .. } => {
                     let mut passes = 0;
                     while !self.run(body)? {
-                        (passes, self.passes) = (passes + 1, self.passes + 1);
-                        if passes > self.most_passes || self.passes > NESTED_PASSES * self.most_passes {
-                            return Err(FaultKind::TooManyPasses.at(*site));
-                        }
+                        passes += 1;
+                        self.count_pass(passes, *site)?;
                     }
                 }
                 Stmt::Leave(condition) if self.eval(condition)? != 0 => return Ok(true),
@@ -86,10 +98,23 @@ impl<R: Roller> Trial<'_, R> {
         Ok(false)
     }
 
+    /// Counts one more pass, of a loop that makes at least `passes`.
+    fn count_pass(&mut self, passes: u64, site: SiteId) -> Result<(), Halt> {
+        self.passes += 1;
+        if passes > self.most_passes || self.passes > NESTED_PASSES * self.most_passes {
+            return Err(FaultKind::TooManyPasses.at(site));
+        }
+        Ok(())
+    }
+
     fn eval(&mut self, expr: &Expr) -> Result<i32, Halt> {
         match *expr {
             Expr::Const(value) => Ok(value),
             Expr::Var(var) => Ok(self.vars[var]),
+            Expr::Lookup { ref table, ref index } => Ok(table[place(self.eval(index)?, table.len())]),
+            Expr::Element { ref vars, ref index } => {
+                self.eval(index).map(|index| self.vars[vars.start + place(index, vars.len())])
+            }
             Expr::Pick(ref faces, site) => {
                 let place = self.roller.roll(faces.len() as u32);
                 self.roller.rolled(Roll {

@@ -2,7 +2,7 @@
 //! independently, so each is worked out alone and they are then combined.
 
 use super::budget::{Budget, PER_SORTED, PER_STATEMENT};
-use crate::ir::{DieTest, Expr, FaultKind, Halt, Op, SiteId, Var};
+use crate::ir::{DieTest, Expr, FaultKind, Halt, Op, SiteId, Var, place};
 use crate::limits::Limit;
 
 /// Every possible value in rising order, with its chance, which may have underflowed to 0.
@@ -21,6 +21,14 @@ pub fn of(expr: &Expr, value: &impl Fn(Var) -> i32, budget: &mut Budget) -> Resu
             budget.spend(faces.len() as u64 * PER_SORTED)?;
             let counts = sorted(faces.iter().map(|&face| (face.into(), 1.0)).collect());
             Ok(counts.into_iter().map(|(face, count)| (face, count / faces.len() as f64)).collect())
+        }
+        Expr::Lookup { table, index } => {
+            let entry = |(index, chance)| (table[place(index, table.len())], chance);
+            Ok(sorted(of(index, value, budget)?.into_iter().map(entry).collect()))
+        }
+        Expr::Element { vars, index } => {
+            let entry = |(index, chance)| (value(vars.start + place(index, vars.len())), chance);
+            Ok(sorted(of(index, value, budget)?.into_iter().map(entry).collect()))
         }
         _ if let Some(DieTest { op, sides, lowest, site, other }) = expr.as_die_test() => {
             compare_die(op, &of(sides, value, budget)?, lowest, &of(other, value, budget)?, site, budget)
@@ -157,13 +165,13 @@ fn convolve(a: &[f64], b: &[f64], budget: &mut Budget) -> Result<Vec<f64>, Halt>
 
 /// Chances that arrive in any order, with values repeated.
 #[derive(Default)]
-struct Mixture {
+pub struct Mixture {
     entries: Chances,
     merged: usize,
 }
 
 impl Mixture {
-    fn add(
+    pub fn add(
         &mut self,
         entries: impl ExactSizeIterator<Item = (i32, f64)>,
         budget: &mut Budget,
@@ -177,7 +185,7 @@ impl Mixture {
         budget.hold(self.merged as u64)
     }
 
-    fn finish(self) -> Chances {
+    pub fn finish(self) -> Chances {
         sorted(self.entries)
     }
 }

@@ -12,7 +12,8 @@ use super::plan::{Node, Shape};
 use super::spread::spread;
 use super::states::{Groups, States, Values};
 use super::walk::{Cut, Walk};
-use crate::ir::{Expr, Fault, FaultKind, Halt};
+use crate::ir::{Expr, Fault, FaultKind, Halt, Pool};
+use crate::limits::Limit;
 
 /// Making a kernel costs about as much as taking this many states through the code.
 const STATES_PER_KERNEL: usize = 32;
@@ -39,6 +40,33 @@ pub struct Cache {
 impl Walk<'_, '_> {
     pub fn draw(&mut self, value: &Expr, shape: &Shape, states: &States) -> Result<States, Halt> {
         let (groups, kernels) = self.draw_kernels(value, shape, states)?;
+        spread(states, shape, &groups, &kernels, self.tuning.dense, self.budget)
+    }
+
+    pub fn pool(
+        &mut self,
+        pool: &Pool,
+        body: &[Node],
+        shape: &Shape,
+        states: &States,
+    ) -> Result<States, Halt> {
+        let groups = states.group(shape.keys.iter().copied());
+        let kernels = self.kernels(shape, &groups, states, |walk, mut start| {
+            let (draws, kept) = (start.vars[pool.draws].at(0), start.vars[pool.kept].at(0));
+            if draws as u64 > walk.budget.limits.get(Limit::Passes) {
+                return Err(FaultKind::TooManyPasses.at(pool.site));
+            }
+            let ends = if draws > 0 { walk.run(body, start.clone())? } else { States::default() };
+            walk.cut.mass *= f64::from(draws);
+            let one = (0..ends.len()).map(|end| (ends.vars[pool.value].at(end), ends.weights[end]));
+            let totals =
+                super::pool::totals(pool, &chances::sorted(one.collect()), draws, kept, walk.budget)?;
+            let values;
+            (values, start.weights) = totals.into_iter().unzip();
+            start.vars[pool.total] = Values::new(values);
+            Ok(start)
+        })?;
+        self.note_cuts(&groups, &kernels, states);
         spread(states, shape, &groups, &kernels, self.tuning.dense, self.budget)
     }
 
@@ -99,6 +127,11 @@ impl Walk<'_, '_> {
             return Ok(None);
         }
         self.reach = self.reach.max(reach);
+        self.note_cuts(&groups, &kernels, states);
+        spread(states, shape, &groups, &kernels, self.tuning.dense, self.budget).map(Some)
+    }
+
+    fn note_cuts(&mut self, groups: &Groups, kernels: &[Rc<Kernel>], states: &States) {
         if kernels.iter().any(|kernel| kernel.cut.any) {
             let lost = groups
                 .of
@@ -107,7 +140,6 @@ impl Walk<'_, '_> {
                 .map(|(&group, weight)| weight * kernels[group as usize].cut.mass);
             self.cut = Cut { any: true, mass: self.cut.mass + lost.sum::<f64>() };
         }
-        spread(states, shape, &groups, &kernels, self.tuning.dense, self.budget).map(Some)
     }
 
     /// Each group's kernel, from the cache or from `make`, which is given the state to start from.

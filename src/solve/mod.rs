@@ -8,6 +8,7 @@ mod chances;
 mod kernel;
 mod outcome;
 mod plan;
+mod pool;
 mod slice;
 mod spread;
 mod states;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::ir::flow::{Action, Step};
-use crate::ir::{Expr, Op, SiteId, Stmt, Var};
+use crate::ir::{Expr, Pool, SiteId, Stmt, Update, Var};
 
 /// The most statements that are gathered into one stretch, and how deep such stretches nest.
 const LONGEST_STRETCH: usize = 64;
@@ -14,7 +14,19 @@ pub enum Node {
     Set {
         var: Var,
         value: Expr,
+        added: bool,
         dying: Vec<Var>,
+    },
+    /// Moves the spare variable into an array.
+    Store {
+        vars: std::ops::Range<Var>,
+        index: Var,
+        dying: Vec<Var>,
+    },
+    Pool {
+        pool: Pool,
+        body: Vec<Node>,
+        shape: Shape,
     },
     /// An assignment that draws. It writes the one variable of `shape.written`.
     Draw {
@@ -76,7 +88,19 @@ impl Planner {
         while !steps.is_empty() {
             let length = if self.stretches && depth < DEEPEST_STRETCH { stretch_length(steps) } else { 1 };
             let (stretch, rest) = steps.split_at(length);
-            let mut body = vec![self.step(&stretch[0], depth)];
+            let mut body = Vec::new();
+            if let Action::SetElement { value, .. } = stretch[0].action {
+                body.push(match value.draws() {
+                    true => Node::Draw {
+                        value: value.clone(),
+                        shape: self.reading(value, self.spare, Vec::new()),
+                    },
+                    false => {
+                        Node::Set { var: self.spare, value: value.clone(), added: false, dying: Vec::new() }
+                    }
+                });
+            }
+            body.push(self.step(&stretch[0], depth));
             body.extend(self.block(&stretch[1..], depth + 1));
             let compound = length > 1 || matches!(stretch[0].action, Action::If(..) | Action::Loop { .. });
             if self.stretches && compound && stretch.iter().any(|step| draws(step.stmt)) {
@@ -93,20 +117,33 @@ impl Planner {
         let dying = step.uses.dying.clone();
         match &step.action {
             Action::Set(var, value) if !value.draws() => {
-                Node::Set { var: *var, value: (*value).clone(), dying }
+                Node::Set { var: *var, value: (*value).clone(), added: addition(step.stmt).is_some(), dying }
             }
-            Action::Set(var, value) => match addition(*var, value).filter(|_| self.stretches) {
-                Some((op, amount, site)) => {
+            Action::Set(var, value) => match addition(step.stmt).filter(|_| self.stretches) {
+                Some(Update { op, amount, site, .. }) => {
                     let sum = Expr::binary(op, Expr::Var(*var), Expr::Var(self.spare), site);
                     let draw = Node::Draw {
                         value: amount.clone(),
                         shape: self.reading(amount, self.spare, Vec::new()),
                     };
-                    let add = Node::Set { var: *var, value: sum, dying: [dying, vec![self.spare]].concat() };
+                    let add = Node::Set {
+                        var: *var,
+                        value: sum,
+                        added: true,
+                        dying: [dying, vec![self.spare]].concat(),
+                    };
                     Node::Stretch { body: vec![draw, add], shape: self.shape(std::slice::from_ref(step)) }
                 }
                 None => Node::Draw { value: (*value).clone(), shape: self.reading(value, *var, dying) },
             },
+            Action::SetElement { vars, index, .. } => {
+                Node::Store { vars: vars.clone(), index: *index, dying }
+            }
+            Action::Pool(pool, body) => {
+                let mut shape = self.reading(&Expr::Const(0), pool.total, dying);
+                shape.keys.clone_from(&step.uses.inputs);
+                Node::Pool { pool: *pool, body: self.block(&body.steps, 0), shape }
+            }
             Action::If(condition, arms) => Node::If {
                 condition: self.condition(condition),
                 arms: [self.block(&arms[0].steps, depth), self.block(&arms[1].steps, depth)],
@@ -147,28 +184,19 @@ impl Planner {
     }
 }
 
-/// If the value is `var + amount` or `var - amount`, and the amount does not depend on `var`.
-pub fn addition(var: Var, value: &Expr) -> Option<(Op, &Expr, SiteId)> {
-    let Expr::Binary { op: op @ (Op::Add | Op::Sub), left, right, site } = value else { return None };
-    let amount = match (&**left, &**right) {
-        (Expr::Var(first), amount) if *first == var => amount,
-        (amount, Expr::Var(second)) if *second == var && *op == Op::Add => amount,
-        _ => return None,
-    };
-    (!amount.mentions(var)).then_some((*op, amount, *site))
+fn addition(stmt: &Stmt) -> Option<Update<'_>> {
+    stmt.as_update().filter(Update::is_addition)
 }
 
 /// Notes the variables that a statement uses in any way but by adding to them.
 fn note_uses(stmt: &Stmt, used: &mut BTreeSet<Var>) {
-    let read = match stmt {
-        Stmt::Set(var, value) if let Some((_, amount, _)) = addition(*var, value) => Some(amount),
-        Stmt::Set(var, value) => {
-            used.insert(*var);
-            Some(value)
-        }
-        _ => stmt.expr(),
-    };
-    used.extend(read.map(reads).unwrap_or_default());
+    if let Some(addition) = addition(stmt) {
+        return used.extend(reads(addition.amount));
+    } else if let Stmt::Pool(pool, _) = stmt {
+        used.insert(pool.value);
+    }
+    used.extend(stmt.sets());
+    stmt.reads(&mut |var| _ = used.insert(var));
 }
 
 fn reads(expr: &Expr) -> Vec<Var> {

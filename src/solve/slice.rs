@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Expr, Program, Stmt, Var};
+use crate::ir::{Expr, Pool, Program, Stmt, Var};
 
 /// A program of its own, with its variables numbered afresh.
 #[derive(Default)]
@@ -70,6 +70,7 @@ impl<'p> Slicer<'p> {
         while std::mem::take(&mut cut.grew) {
             cut.mark(&self.program.body);
         }
+        cut.names = (0..self.program.vars).filter(|&var| cut.needed[var]).zip(0..).collect();
         let body = cut.copy(&self.program.body, &mut self.covered);
         let (value, keep) = (value.map(|var| cut.rename(var)), keep.map(|var| cut.rename(var)));
         Slice { body, vars: cut.names.len(), value, keep }
@@ -96,6 +97,8 @@ impl Cut<'_> {
             let kept = self.is_root(stmt)
                 | match stmt {
                     Stmt::Set(var, _) => self.needed[*var],
+                    Stmt::SetElement { vars, .. } => self.needed[vars.clone()].contains(&true),
+                    Stmt::Pool(pool, body) => self.mark(body) | self.needed[pool.total],
                     Stmt::If(_, then, otherwise) => self.mark(then) | self.mark(otherwise),
                     Stmt::Loop { body, .. } => self.mark(body),
                     Stmt::Leave(_) | Stmt::Fail(_) => false,
@@ -114,8 +117,10 @@ impl Cut<'_> {
     }
 
     fn need(&mut self, stmt: &Stmt) {
-        if let Some(expr) = stmt.expr() {
-            expr.reads(&mut |var| self.grew |= !std::mem::replace(&mut self.needed[var], true));
+        let mut need = |var: Var| self.grew |= !std::mem::replace(&mut self.needed[var], true);
+        stmt.reads(&mut need);
+        if let Stmt::Pool(pool, _) = stmt {
+            [pool.total, pool.value].into_iter().for_each(need);
         }
     }
 
@@ -125,6 +130,16 @@ impl Cut<'_> {
             kept.push(match stmt {
                 Stmt::Set(var, value) if self.needed[*var] => {
                     Stmt::Set(self.rename(*var), self.renamed(value))
+                }
+                Stmt::SetElement { vars, index, value } if self.needed[vars.start] => Stmt::SetElement {
+                    vars: self.rename_all(vars),
+                    index: self.rename(*index),
+                    value: self.renamed(value),
+                },
+                Stmt::Pool(pool, body) if self.needed[pool.total] => {
+                    let [total, value, draws, kept] =
+                        [pool.total, pool.value, pool.draws, pool.kept].map(|var| self.rename(var));
+                    Stmt::Pool(Pool { total, value, draws, kept, ..*pool }, self.copy(body, covered))
                 }
                 Stmt::If(condition, then, otherwise) => {
                     let (then, otherwise) = (self.copy(then, covered), self.copy(otherwise, covered));
@@ -145,14 +160,23 @@ impl Cut<'_> {
         kept
     }
 
-    fn rename(&mut self, var: Var) -> Var {
-        let next = self.names.len();
-        *self.names.entry(var).or_insert(next)
+    fn rename(&self, var: Var) -> Var {
+        self.names[&var]
+    }
+
+    fn rename_all(&self, vars: &std::ops::Range<Var>) -> std::ops::Range<Var> {
+        self.rename(vars.start)..self.rename(vars.start) + vars.len()
     }
 
     fn renamed(&mut self, expr: &Expr) -> Expr {
         match expr {
             Expr::Const(_) | Expr::Pick(..) => expr.clone(),
+            Expr::Lookup { table, index } => {
+                Expr::Lookup { table: table.clone(), index: self.renamed(index).into() }
+            }
+            Expr::Element { vars, index } => {
+                Expr::Element { vars: self.rename_all(vars), index: self.renamed(index).into() }
+            }
             Expr::Var(var) => Expr::Var(self.rename(*var)),
             Expr::Binary { op, left, right, site } => {
                 Expr::binary(*op, self.renamed(left), self.renamed(right), *site)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Expr, Halt, Var};
+use crate::ir::{Expr, Halt, Var, place};
 
 /// One variable's value in each state. A variable that nothing will read is `Same(0)`.
 #[derive(Clone, Debug)]
@@ -105,6 +105,17 @@ impl States {
                     }
                 };
                 values.map_err(|fault| fault.at(*site))
+            }
+            Expr::Lookup { table, index } => {
+                let index = self.eval(index)?;
+                Ok(Values::new(
+                    (0..self.len()).map(|state| table[place(index.at(state), table.len())]).collect(),
+                ))
+            }
+            Expr::Element { vars, index } => {
+                let index = self.eval(index)?;
+                let element = |state| self.vars[vars.start + place(index.at(state), vars.len())].at(state);
+                Ok(Values::new((0..self.len()).map(element).collect()))
             }
             Expr::Dice { .. } | Expr::Pick(..) => unreachable!("draws go through kernels"),
         }

@@ -3,11 +3,11 @@
 use super::Tuning;
 use super::budget::{Budget, PER_STATE, PER_STATEMENT};
 use super::kernel::Cache;
-use super::plan::{Condition, Node, Planner, addition};
+use super::plan::{Condition, Node, Planner};
 use super::slice::Slice;
 use super::states::{Pile, States, Values};
 use crate::distribution::MOST_UNASSIGNED;
-use crate::ir::{FaultKind, Halt, SiteId, Var, flow};
+use crate::ir::{FaultKind, Halt, SiteId, Var, flow, place};
 use crate::limits::Limit;
 
 /// Below this, a weight has too few bits left to go on shrinking.
@@ -57,9 +57,8 @@ impl Walk<'_, '_> {
         }
         self.budget.spend(PER_STATEMENT + states.vars.len() as u64)?;
         match node {
-            Node::Set { var, value, dying } => {
+            &Node::Set { ref var, ref value, added, ref dying } => {
                 let values = states.eval(value)?;
-                let added = addition(*var, value).is_some();
                 if added {
                     let (low, high) = values.range();
                     self.reach = self.reach.max(-low).max(high);
@@ -71,6 +70,21 @@ impl Walk<'_, '_> {
                 let overwritten = std::mem::replace(&mut states.vars[*var], values).varies() && !added;
                 self.forget(states, dying, overwritten)
             }
+            Node::Store { vars, index, dying } => {
+                let (index, values) =
+                    (states.vars[*index].clone(), states.vars.pop().expect("the spare is last"));
+                states.vars.push(Values::Same(0));
+                for (at, var) in vars.clone().enumerate() {
+                    self.pay_for(&states)?;
+                    let source = |state| {
+                        if place(index.at(state), vars.len()) == at { &values } else { &states.vars[var] }
+                    };
+                    states.vars[var] =
+                        Values::new((0..states.len()).map(|state| source(state).at(state)).collect());
+                }
+                self.forget(states, dying, true)
+            }
+            Node::Pool { pool, body, shape } => self.pool(pool, body, shape, &states),
             Node::Draw { value, shape } => self.draw(value, shape, &states),
             Node::If { condition, arms: [then, otherwise], dying } => {
                 let (yes, no) = self.split(condition, states)?;
