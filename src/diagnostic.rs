@@ -108,6 +108,10 @@ impl Diagnostic {
         &self.message
     }
 
+    pub(crate) fn place(&self) -> Option<&Span> {
+        self.span.as_ref()
+    }
+
     /// The message, its line and the advice on one line, for a cell of a table.
     pub(crate) fn one_line(&self) -> String {
         let place = self.span.as_ref().map_or_else(String::new, |span| {

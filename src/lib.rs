@@ -34,6 +34,7 @@ mod study;
 mod scenario;
 
 mod games;
+mod request;
 
 mod lang;
 mod simulate;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::question::Question;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
 use crate::report::Format;
@@ -26,8 +27,8 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  luckstone ask resist monster=Archon effect='scroll of taming'
-  luckstone ask 'rnl(7) == 0' luck=-13..13 game=3.6
+  luckstone ask resist monster=Archon effect=\"scroll of taming\"
+  luckstone ask \"rnl(7) == 0\" luck=-13..13 game=3.6
   luckstone init && luckstone run scenarios --format html
 
 Exit codes: 0 done; 1 the engines disagree, or with --strict a claim or a log fails;
@@ -47,7 +48,7 @@ pub enum Command {
     Run(RunFlags),
     /// Answer one question in the terminal, with no file
     Ask(Box<Ask>),
-    /// Find every error in scenario files, and run nothing
+    /// Look for errors in scenario files and their rules. It plays nothing, so a fault that takes a draw shows only in a run
     Check {
         /// Scenario files, or folders to search for them
         #[arg(required = true)]
@@ -159,59 +160,10 @@ pub struct RunFlags {
 
 #[derive(Args)]
 pub struct Ask {
-    /// An event's name, or an expression such as "2d6 >= 9"
-    #[arg(value_name = "EVENT_OR_EXPRESSION", allow_hyphen_values = true)]
-    pub question: String,
-    /// Parameters, or keys such as game: luck=5, luck=-13..13, source=wand,scroll, 'monster=*'
-    #[arg(value_name = "NAME=VALUE")]
-    pub settings: Vec<String>,
+    #[command(flatten)]
+    pub question: Question,
     #[command(flatten)]
     pub overrides: Overrides,
-    /// One game, or several with commas between
-    #[arg(long)]
-    pub game: Vec<String>,
-    /// A heading for the answer
-    #[arg(long, allow_hyphen_values = true)]
-    pub title: Option<String>,
-    /// Your own rule file
-    #[arg(long, value_name = "FILE")]
-    pub rules: Vec<String>,
-    /// A CSV with a column for each parameter and a row for each point
-    #[arg(long, value_name = "FILE")]
-    pub cases: Option<String>,
-    /// A further outcome: 'rich=gold_piece >= 190'
-    #[arg(long = "outcome", alias = "outcomes", value_name = "NAME=EXPRESSION")]
-    pub outcomes: Vec<String>,
-    /// Keep only the plays in which this holds
-    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
-    pub given: Option<String>,
-    /// Play the event N times, and add up each outcome
-    #[arg(long, value_name = "N")]
-    pub repeat: Option<String>,
-    /// Play the event until this holds, and count the tries
-    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
-    pub until: Option<String>,
-    /// Where --until gives up
-    #[arg(long, alias = "max_tries", value_name = "N")]
-    pub max_tries: Option<String>,
-    /// Report only these outcomes, with commas between
-    #[arg(long, value_name = "OUTCOME")]
-    pub only: Vec<String>,
-    /// Someone's figure or formula for an outcome's mean: resisted=7.5%
-    #[arg(long = "claim", alias = "claims", value_name = "OUTCOME=CLAIM")]
-    pub claims: Vec<String>,
-    /// A CSV of real play, to test against the rule
-    #[arg(long, value_name = "FILE")]
-    pub observed: Option<String>,
-    /// Simulate until the interval is this narrow: resisted=0.001, or damage=1%
-    #[arg(long, value_name = "OUTCOME=WIDTH")]
-    pub precision: Vec<String>,
-    /// Compare every point with this one: game=3.6
-    #[arg(long, value_name = "NAME=VALUE", allow_hyphen_values = true)]
-    pub baseline: Option<String>,
-    /// A key of a grid: rows=xl, columns=casts, style=percent
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub pivot: Vec<String>,
     /// Print the answer in this format
     #[arg(long, ignore_case = true)]
     pub format: Option<Format>,
@@ -226,6 +178,9 @@ pub struct Ask {
     /// Also save the question as a scenario file
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Print the question as a link, to put after the address of luckstone's web page
+    #[arg(long, conflicts_with_all = ["format", "distribution", "trace"])]
+    pub link: bool,
     /// Exit with 1 if a claim fails or a log does not fit
     #[arg(long)]
     pub strict: bool,

@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
+use clap::Args;
+
 use super::args::{Ask, Overrides};
 use super::console::{Console, Progress};
-use super::question::{flag_meant, scenario_text};
 use super::{CANCEL, Status};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::markup::{self, Markup};
 use crate::report::rows::Sheet;
 use crate::report::{self, Format, Run, Stream, csv, json, raw, terminal, words};
+use crate::request::{Key, Request};
 use crate::scenario::Scenario;
 use crate::store::{self, Files};
 use crate::study::{Settings, Study, Trace};
@@ -19,17 +21,16 @@ use crate::study::{Settings, Study, Trace};
 const NAME: &str = "ask";
 
 pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
-    let text = scenario_text(flags, &keys_of(&flags.overrides), false)?;
-    let (source, files) = (Source::new("your question", text), Files::in_folder(Path::new(""), limits));
-    let scenario = Scenario::read(&source, &files, limits).map_err(|mut errors| {
-        let last = errors.pop().map(|error| error.help_if(flag_meant(flags)));
-        errors.into_iter().chain(last).collect::<Vec<_>>()
-    })?;
+    let scenario = scenario(flags, limits)?;
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
     if let Some(path) = &flags.save {
-        save(flags, path, &settings, console)?;
+        save(with_seed(run), path, console)?;
+    }
+    if flags.link {
+        console.print(&(with_seed(run).to_link() + "\n"))?;
+        return Ok(Status::Done);
     }
 
     let is_text = format(flags).is_none() && !flags.distribution && !scenario.raw;
@@ -50,14 +51,25 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     Ok(Status::of(&digest.tally, flags.strict))
 }
 
-fn keys_of(flags: &Overrides) -> Vec<(&'static str, String)> {
-    let keys = [
-        ("trials", flags.trials.map(|trials| trials.to_string())),
-        ("seed", flags.seed.map(|seed| seed.to_string())),
-        ("method", flags.method.map(|method| method.name().to_owned())),
-        ("raw", flags.raw.then(|| true.to_string())),
+fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
+    let command = Ask::augment_args(clap::Command::new(NAME));
+    let known: Vec<_> =
+        command.get_arguments().filter_map(|flag| Some(format!("--{}", flag.get_long()?))).collect();
+    let mut request = flags.question.request(&known)?;
+    let Overrides { seed, trials, method, raw } = flags.overrides;
+    let overrides = [
+        (Key::Seed, seed.map(|seed| seed.to_string())),
+        (Key::Trials, trials.map(|trials| trials.to_string())),
+        (Key::Method, method.map(|method| method.name().to_owned())),
+        (Key::Raw, raw.then(|| true.to_string())),
     ];
-    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    for (key, value) in overrides {
+        value.iter().for_each(|value| request.set(key, value));
+    }
+    Scenario::of(&request, &Files::in_folder(Path::new(""), limits), limits).map_err(|mut errors| {
+        let last = errors.pop().map(|error| error.help_if(flags.question.flag_meant(&known)));
+        errors.into_iter().chain(last).collect()
+    })
 }
 
 /// A way of spelling CSV asks for CSV.
@@ -98,11 +110,20 @@ fn stream<'r>(flags: &Ask, run: Run<'r>, console: &'r Console) -> Result<Option<
     }))
 }
 
-/// The saved scenario has this run's seed, so that running it gives this answer.
-fn save(flags: &Ask, path: &Path, settings: &Settings, console: &Console) -> Result<()> {
-    let keys = keys_of(&Overrides { seed: Some(settings.seed), ..flags.overrides });
-    let is_elsewhere = path.parent().is_some_and(|folder| !matches!(folder.to_str(), Some("" | ".")));
-    if !store::create_new(path, scenario_text(flags, &keys, is_elsewhere)?.as_bytes())? {
+/// The request with this run's seed, so that asking it again gives this answer.
+fn with_seed(run: Run) -> Request {
+    let mut request = run.scenario.request.clone();
+    request.set(Key::Seed, &run.settings.seed.to_string());
+    request
+}
+
+fn save(mut request: Request, path: &Path, console: &Console) -> Result<()> {
+    if path.parent().is_some_and(|folder| !matches!(folder.to_str(), Some("" | "."))) {
+        request.move_paths(|path| {
+            std::path::absolute(path).map_or(path.to_owned(), |whole| whole.display().to_string())
+        });
+    }
+    if !store::create_new(path, request.to_file().as_bytes())? {
         return Err(
             Diagnostic::new(format!("{} exists already", path.display())).help("save under another name")
         );

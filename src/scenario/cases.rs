@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::values::no_parameter;
+use super::parameters::no_parameter;
 use super::written::Written;
 use super::{Scenario, headings};
 use crate::diagnostic::{Result, Source, Span};

@@ -1,13 +1,13 @@
 //! Someone's figure or formula for an outcome's mean.
 
 use super::Scenario;
-use super::document::Item;
-use super::values::no_parameter;
+use super::parameters::no_parameter;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::ast::{Expr, Name};
 use crate::lang::{Setting, parse, real};
 use crate::limits::Limits;
+use crate::request::Item;
 use crate::text::plain;
 
 /// A formula must match to this many parts in one, which leaves room for rounding alone.

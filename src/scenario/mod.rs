@@ -1,11 +1,11 @@
-//! Scenarios: TOML and CSV in, checked points out.
+//! Scenarios: a request and its files in, checked points out.
 
 mod cases;
+mod choices;
 mod claim;
-mod document;
 pub mod headings;
-mod keys;
 mod observed;
+mod parameters;
 mod pivot;
 pub mod schema;
 mod sweep;
@@ -15,43 +15,25 @@ mod written;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::games::{Game, Games, catalogue};
 use crate::ir::Plays;
 use crate::lang::ast::Name;
 use crate::lang::{self, Setting};
 use crate::limits::{Limit, Limits};
+use crate::request::{Key, Request};
 use crate::text::Load;
 use crate::text::names::{advise, listed, same};
+pub use choices::{Method, bounded, one_of, seed, trials};
 pub use claim::{Claim, Claimed};
-pub use keys::{KEYS, bounded, one_of, seed, trials};
 pub use observed::Log;
 pub use pivot::{Dimension, Figure, Pivot, Style};
 pub use sweep::{Point, Sweep};
 pub use targets::{Baseline, Target};
-use written::{Subject, Written};
+pub use written::Repetition;
+use written::{Reader, Subject, Written};
 
 pub const DEFAULT_TRIALS: u64 = 1_000_000;
-
-/// Which engines run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Method {
-    #[default]
-    Both,
-    Simulate,
-    Exact,
-}
-
-/// How many plays make a trial.
-#[derive(Clone, Debug)]
-pub enum Repetition {
-    Once,
-    Repeat(i32, Span),
-    Until { max_tries: Option<i32> },
-}
 
 /// A parameter, as a column of the results.
 #[derive(Clone, Debug)]
@@ -66,6 +48,8 @@ pub struct Column {
 /// A scenario in which nothing is left to check but what running its points will show.
 #[derive(Debug)]
 pub struct Scenario {
+    /// What was asked, from which it can be written in any form.
+    pub request: Request,
     /// Where the event or the expression is named.
     pub span: Span,
     pub title: Option<String>,
@@ -92,26 +76,38 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Reads a scenario file.
     pub fn read(source: &Arc<Source>, files: &dyn Load, limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
-        let written = Written::read(source, files, limits)?;
-        let games = Games::with_rules(&written.rules, limits)?;
-        let mut sweeps = Vec::new();
-        for game in chosen_games(&written, &games)? {
-            let book = games.rules(&game, files, limits)?;
-            let question = match &written.subject {
-                Subject::Event(name) => {
-                    let event = catalogue::find_event(&games, &game, &book, name)?;
-                    lang::of_event(&book, event, written.extras.clone(), limits)
-                }
-                Subject::Expr(value) => lang::of_expression(&book, value, written.extras.clone(), limits),
-            };
-            let in_this_game =
-                |error: Diagnostic| if book.is_partly_checked() { error.about(game.name()) } else { error };
-            let question = question.map_err(in_this_game)?;
-            sweeps.push(Sweep::new(game, question));
-        }
+        Self::of(&Request::from_file(source), files, limits)
+    }
 
-        let mut scenario = Self {
+    pub fn of(request: &Request, files: &dyn Load, limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
+        match Self::examine(request, files, limits) {
+            (Some(scenario), errors) if errors.is_empty() => Ok(scenario),
+            (_, errors) => Err(errors),
+        }
+    }
+
+    /// Every error that does not follow from another. If the points are sound, the scenario comes
+    /// too, less the keys that are wrong.
+    pub fn examine(request: &Request, files: &dyn Load, limits: &Limits) -> (Option<Self>, Vec<Diagnostic>) {
+        let mut keys = Reader::new(request);
+        let begun = Written::read(&mut keys, files, limits).and_then(|written| {
+            let games = keys.keep(Games::with_rules(&written.rules, limits))?;
+            let sweeps = keys.keep(sweeps(&written, &games, files, limits))?;
+            Some((Self::new(request, &written, sweeps), written, games))
+        });
+        let Some((mut scenario, written, games)) = begun else { return (None, keys.errors) };
+        if let Some(decided) = request.decided(|name| scenario.column(name).is_some()) {
+            return Self::examine(&decided, files, limits);
+        }
+        let has_points = scenario.fill(&mut keys, &written, &games, limits);
+        (has_points.then_some(scenario), keys.errors)
+    }
+
+    fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>) -> Self {
+        Self {
+            request: request.clone(),
             span: written.span.clone(),
             title: written.title.clone(),
             event: sweeps[0].question.signature.name().trim().to_owned(),
@@ -129,13 +125,31 @@ impl Scenario {
             pivot: None,
             raw: written.raw,
             notices: Vec::new(),
-        };
-        scenario.fill(&written, &games, limits)?;
-        Ok(scenario)
+        }
     }
 
-    fn fill(&mut self, written: &Written, games: &Games, limits: &Limits) -> Result<(), Vec<Diagnostic>> {
-        self.only = written.only.iter().map(|name| self.outcome(name, games)).collect::<Result<_>>()?;
+    /// Reads the keys that name outcomes and parameters, and says whether the points are sound.
+    fn fill(&mut self, keys: &mut Reader, written: &Written, games: &Games, limits: &Limits) -> bool {
+        let only: Vec<_> = written.only.iter().map(|name| keys.keep(self.outcome(name, games))).collect();
+        self.only = only.into_iter().collect::<Option<_>>().unwrap_or_default();
+        let has_points = keys.keep(self.fill_points(written, games, limits)).is_some();
+        let claims = written.claims.iter().map(|(name, item)| Claim::read(name, item, self, games, limits));
+        self.claims = claims.filter_map(|claim| keys.keep(claim)).collect();
+        self.precision = keys.get(Key::Precision, |item| Target::read(item, self, games)).unwrap_or_default();
+        if has_points {
+            self.baseline = keys.get(Key::Baseline, |item| Baseline::read(item, self, games));
+            self.pivot = keys.get(Key::Pivot, |item| Pivot::read(item, self, games));
+        }
+        self.note_left_out(games);
+        has_points
+    }
+
+    fn fill_points(
+        &mut self,
+        written: &Written,
+        games: &Games,
+        limits: &Limits,
+    ) -> Result<(), Vec<Diagnostic>> {
         let mut cases = written.cases.as_ref().map(|file| cases::read(file, self, games)).transpose()?;
         if let Some(file) = &written.observed {
             let (log, implied) = observed::read(file, self, written, games)?;
@@ -148,18 +162,7 @@ impl Scenario {
             return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
         }
         self.log.iter().try_for_each(|log| log.check_reached(&self.sweeps))?;
-        let mut errors = Vec::new();
-        let mut keep = |error| errors.push(error);
-        let claims = written.claims.iter().map(|(name, item)| Claim::read(name, item, self, games, limits));
-        self.claims = claims.filter_map(|claim| claim.map_err(&mut keep).ok()).collect();
-        let targets = written.precision.as_ref().map(|item| Target::read(item, self, games));
-        self.precision = targets.and_then(|targets| targets.map_err(&mut keep).ok()).unwrap_or_default();
-        let baseline = written.baseline.as_ref().map(|item| Baseline::read(item, self, games));
-        self.baseline = baseline.and_then(|baseline| baseline.map_err(&mut keep).ok());
-        let pivot = written.pivot.as_ref().map(|item| Pivot::read(item, self, games));
-        self.pivot = pivot.and_then(|pivot| pivot.map_err(&mut keep).ok());
-        self.note_left_out(games);
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        Ok(())
     }
 
     pub fn points(&self) -> u64 {
@@ -254,6 +257,25 @@ impl Scenario {
             ));
         }
     }
+}
+
+/// The question in each game, with no values given yet.
+fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limits) -> Result<Vec<Sweep>> {
+    let sweep = |game: Arc<Game>| {
+        let book = games.rules(&game, files, limits)?;
+        let question = match &written.subject {
+            Subject::Event(name) => {
+                let event = catalogue::find_event(games, &game, &book, name)?;
+                lang::of_event(&book, event, written.extras.clone(), limits)
+            }
+            Subject::Expr(value) => lang::of_expression(&book, value, written.extras.clone(), limits),
+        };
+        let in_this_game =
+            |error: Diagnostic| if book.is_partly_checked() { error.about(game.name()) } else { error };
+        let question = question.map_err(in_this_game)?;
+        Ok(Sweep::new(game, question))
+    };
+    chosen_games(written, games)?.into_iter().map(sweep).collect()
 }
 
 fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {

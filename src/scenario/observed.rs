@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cases::{self, Cases};
-use super::values::setting;
+use super::parameters::setting;
 use super::written::Written;
 use super::{Scenario, Sweep, headings};
 use crate::diagnostic::{Result, Source, Span};

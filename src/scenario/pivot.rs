@@ -1,12 +1,12 @@
 //! `[pivot]`: which figure goes in a grid, and what its rows and columns are.
 
-use super::document::Item;
-use super::keys::{bounded, one_of};
-use super::values::no_parameter;
+use super::choices::{bounded, one_of};
+use super::parameters::no_parameter;
 use super::{Scenario, headings};
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::ast::Name;
+use crate::request::Item;
 use crate::text::names::{advise, listed};
 
 /// What can stand along a side of the grid.

@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Figure, KEYS, Method, Style};
+use super::{Figure, Method, Style};
 use crate::diagnostic::Result;
 use crate::games::{Games, catalogue};
 use crate::lang::{Domain, Parameter};
+use crate::request::Key;
 
 /// The most words that are offered for one parameter.
 const MOST_SUGGESTED: usize = 100;
@@ -17,7 +18,7 @@ pub fn schema() -> Result<Value> {
     let game_names: Vec<_> = games.all().iter().map(|game| game.name()).collect();
 
     let mut properties = Map::new();
-    for (key, description) in KEYS {
+    for (key, description) in Key::all().map(|key| (key.name(), format!("{}.", key.meaning()))) {
         let mut shape = match key {
             "event" => suggesting(&event_names),
             "game" => one_or_list(suggesting(&game_names)),

@@ -1,12 +1,12 @@
 //! `precision` and `baseline`: what a simulation aims at, and what points are measured from.
 
-use super::document::{Item, Value};
-use super::values::no_parameter;
+use super::parameters::no_parameter;
 use super::{Point, Scenario, headings};
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::Setting;
 use crate::lang::ast::Name;
+use crate::request::{Item, Value};
 use crate::text::names::fold;
 use crate::text::numbers::Comma;
 

@@ -2,14 +2,14 @@
 
 use super::Scenario;
 use super::cases::Cases;
-use super::document::Item;
-use super::keys::KEYS;
+use super::parameters::{no_parameter, setting};
 use super::sweep::{Axis, Stretch, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::games::{Games, catalogue};
+use crate::games::Games;
 use crate::lang::ast::Name;
-use crate::lang::{Parameter, Setting, Signature};
-use crate::text::names::{advise, listed};
+use crate::lang::{Parameter, Setting};
+use crate::request::Item;
+use crate::text::names::listed;
 use crate::text::numbers::{self, Comma};
 
 const MOST_ERRORS: usize = 10;
@@ -118,43 +118,6 @@ fn range_hint(text: &str) -> Option<String> {
     hint.or_else(|| {
         text.contains(',').then(|| "several values go in a list: [1, 2] or [\"a\", \"b\"]".into())
     })
-}
-
-/// Reads a value. If this game refuses what others take, the error names those.
-pub fn setting(sweep: &Sweep, param: usize, text: &str, comma: Comma, games: &Games) -> Result<Setting> {
-    let signature = &sweep.question.signature;
-    let Parameter { name, domain, .. } = &signature.params[param];
-    domain.read(&name.text, text, comma).map_err(|error| {
-        let takes_it = |other: &Signature| {
-            other
-                .param(&name.key)
-                .is_some_and(|at| other.params[at].domain.read(&name.text, text, comma).is_ok())
-        };
-        let is_built_in = signature.event.item.span.source.built_in;
-        match is_built_in.then(|| catalogue::games_where(games, signature.name(), takes_it)).flatten() {
-            Some(others) => error.about(sweep.game.name()).help(only_in(&others, sweep.game.name())),
-            None => error,
-        }
-    })
-}
-
-fn only_in(others: &str, game: &str) -> String {
-    format!(
-        "it has not been checked for {game}, or does not exist there; the games that have it are {others}"
-    )
-}
-
-pub fn no_parameter(scenario: &Scenario, name: &str, games: &Games) -> Diagnostic {
-    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", scenario.event));
-    let known = scenario.columns.iter().map(|column| &column.name.text);
-    if let Some(others) = catalogue::games_where(games, &scenario.event, |event| event.param(name).is_some())
-    {
-        error.help(only_in(&others, "this game"))
-    } else if KEYS.iter().any(|key| key.0 == name) {
-        error.help(format!("`{name}` is a key of the scenario itself: move it above the first [table]"))
-    } else {
-        error.help(advise(name, known).unwrap_or_else(|| "it takes no parameters".into()))
-    }
 }
 
 fn add_cases(scenario: &mut Scenario, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {

@@ -1,0 +1,270 @@
+//! A request as `NAME=VALUE` words, of which both a command line and a link are made.
+
+use std::ops::Range;
+
+use super::{Item, Key, Request, Shape, Value};
+use crate::diagnostic::{Result, Source, Span};
+use crate::lang::ast::Name;
+use crate::text::names::fold;
+
+const COMMAND_LINE: &str = "the command line";
+const QUOTE_IT: &str =
+    "put a value or an expression with spaces in quotes: monster=\"gold golem\", \"2d6 >= 9\"";
+
+/// One argument of `ask`, or one part of a link.
+#[derive(Clone, Debug)]
+pub enum Word {
+    /// `--until "value == 6"`, by its key and its value.
+    Flag(Key, Span),
+    /// `luck=5`, `game=3.6` or `pivot.rows=xl`.
+    Setting(Span),
+}
+
+impl Word {
+    pub fn flag(key: Key, value: &str) -> Self {
+        let (flag, quote) = (format!("--{} ", key.word()), if value.contains(' ') { "\"" } else { "" });
+        let start = flag.len() + quote.len();
+        let typed = Source::new(COMMAND_LINE, format!("{flag}{quote}{value}{quote}"));
+        Self::Flag(key, typed.span(start..start + value.len()))
+    }
+
+    pub fn setting(text: &str) -> Self {
+        Self::Setting(Item::alone(COMMAND_LINE, text).span)
+    }
+}
+
+impl Request {
+    /// The arguments of `ask`: an event or an expression, then its settings and flags.
+    /// The question can also be a link, to which they add.
+    pub fn from_ask(question: &str, words: &[Word]) -> Self {
+        let is_link = question.starts_with('#') || (question.contains("://") && question.contains('#'));
+        let mut request = if is_link { Self::from_link(question) } else { Self::default() };
+        words.iter().for_each(|word| request.add(word, Key::hides_parameter));
+        if is_link {
+            return request;
+        }
+        let question = Item::alone(COMMAND_LINE, question).span;
+        let word = match pair(&question) {
+            Some((name, _)) if matches!(Key::named(&name.key), Some(Key::Event | Key::Expr)) => {
+                Word::Setting(question)
+            }
+            _ if request.would_be_an_event(question.text()) => Word::Flag(Key::Event, question),
+            _ => Word::Flag(Key::Expr, question),
+        };
+        request.add(&word, Key::hides_parameter);
+        request
+    }
+
+    /// `death drop` is an event. `d6` is not, nor `xl-luck` where `xl` is given a value.
+    pub(super) fn would_be_an_event(&self, question: &str) -> bool {
+        let params = self.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
+        let is_given = |name: &str| params.iter().any(|param| param.0.key == fold(name));
+        let has_own_rules = self.get(Key::Rules).is_some();
+        let is_allowed =
+            |c: char| c.is_alphabetic() || "_- ".contains(c) || (has_own_rules && c.is_ascii_digit());
+        let is_difference =
+            question.contains(" -") || question.split_once('-').is_some_and(|(left, _)| is_given(left));
+        question.starts_with(char::is_alphabetic) && question.chars().all(is_allowed) && !is_difference
+    }
+
+    /// The request with each word that could be a key or a parameter taken for the key, unless
+    /// there is such a parameter. None if that changes nothing.
+    pub fn decided(&self, is_parameter: impl Fn(&str) -> bool) -> Option<Self> {
+        let mut decided = Self { undecided: Vec::new(), ..self.clone() };
+        let mut is_changed = false;
+        for (key, span) in &self.undecided {
+            let Some((name, value)) = pair(span).filter(|(name, _)| !is_parameter(&name.key)) else {
+                continue;
+            };
+            if let Some(Item { value: Value::Table(params), .. }) = decided.entries.get_mut(&Key::Params) {
+                params.retain(|param| param.0.key != name.key);
+                if params.is_empty() {
+                    decided.entries.remove(&Key::Params);
+                }
+            }
+            decided.add(&Word::Flag(*key, value), |_| true);
+            is_changed = true;
+        }
+        is_changed.then_some(decided)
+    }
+
+    /// `is_firm` says which keys a setting names even where a parameter could be meant.
+    pub(super) fn add(&mut self, word: &Word, is_firm: fn(Key) -> bool) {
+        let added = match word {
+            Word::Flag(key, value) => self.add_value(*key, value),
+            Word::Setting(span) => self.add_setting(span, is_firm),
+        };
+        self.errors.extend(added.err());
+    }
+
+    fn add_setting(&mut self, span: &Span, is_firm: fn(Key) -> bool) -> Result<()> {
+        let not_a_pair =
+            || span.error(format!("expected NAME=VALUE, found \"{}\"", span.text())).help(QUOTE_IT);
+        let (name, value) = pair(span).ok_or_else(not_a_pair)?;
+        let dotted =
+            name.text.split_once('.').and_then(|(table, _)| Some((Key::called(table)?, table.len())));
+        if let Some((key, length)) = dotted.filter(|found| has_entries(found.0)) {
+            return self.add_entry(key, named(part(&name.span, length + 1..name.text.len())), &value);
+        }
+        match Key::called(&name.key) {
+            Some(key) if is_firm(key) => return self.add_value(key, &value),
+            key => self.undecided.extend(key.map(|key| (key, span.clone()))),
+        }
+        self.add_entry(Key::Params, name, &value)
+    }
+
+    fn add_value(&mut self, key: Key, value: &Span) -> Result<()> {
+        let item = match (key.shape(), pair(value)) {
+            (_, Some((name, value))) if has_entries(key) => return self.add_entry(key, name, &value),
+            (Shape::Table | Shape::TableOfLists, _) => {
+                let error =
+                    value.error(format!("expected {}, found \"{}\"", key.placeholder(), value.text()));
+                let what =
+                    if key.shape() == Shape::Table { "name the outcome" } else { "give one key at a time" };
+                return Err(error.help_if(key.example().map(|example| format!("{what}, as in {example}"))));
+            }
+            (Shape::List, _) => list(value, in_brackets(value).unwrap_or_else(|| between_commas(value))),
+            _ => Item::at(value.clone()),
+        };
+        match self.entries.get_mut(&key) {
+            Some(earlier) if matches!(key.shape(), Shape::List | Shape::Paths) => join(earlier, item),
+            Some(_) => return Err(given_twice(key.name(), value)),
+            None => drop(self.entries.insert(key, item)),
+        }
+        Ok(())
+    }
+
+    fn add_entry(&mut self, key: Key, name: Name, value: &Span) -> Result<()> {
+        let is_list = key.shape() == Shape::TableOfLists;
+        let item = if is_list { list(value, values(value)) } else { Item::at(value.clone()) };
+        let empty = || Item { value: Value::Table(Vec::new()), span: name.span.to(value) };
+        let Value::Table(entries) = &mut self.entries.entry(key).or_insert_with(empty).value else {
+            return Err(given_twice(key.name(), value));
+        };
+        match entries.iter_mut().find(|entry| entry.0.key == name.key) {
+            Some(earlier) if is_list => join(&mut earlier.1, item),
+            Some(_) => return Err(given_twice(&name.text, value)),
+            None => entries.push((name, item)),
+        }
+        Ok(())
+    }
+
+    /// Each key with a value to give it, and for a table the name of the entry.
+    pub(super) fn words(&self) -> Vec<(Key, Option<&str>, String)> {
+        let mut words = Vec::new();
+        for (&key, item) in &self.entries {
+            match (&item.value, key.shape()) {
+                (Value::Table(entries), shape) => words.extend(entries.iter().map(|(name, item)| {
+                    let value = if shape == Shape::TableOfLists {
+                        joined(item, values)
+                    } else {
+                        texts(item).concat()
+                    };
+                    (key, Some(name.text.as_str()), value)
+                })),
+                (_, Shape::List) => words.push((key, None, joined(item, between_commas))),
+                _ => words.extend(texts(item).into_iter().map(|text| (key, None, text.to_owned()))),
+            }
+        }
+        words
+    }
+}
+
+fn has_entries(key: Key) -> bool {
+    matches!(key.shape(), Shape::Table | Shape::TableOfLists | Shape::OneOrTable)
+}
+
+fn given_twice(name: &str, span: &Span) -> crate::diagnostic::Diagnostic {
+    span.error(format!("`{name}` is given twice")).help("remove one")
+}
+
+/// These bytes of a span, without the spaces around them.
+fn part(span: &Span, bytes: Range<usize>) -> Span {
+    let text = &span.text()[bytes.clone()];
+    let start = span.start + bytes.end - text.trim_start().len();
+    span.source.span(start..start + text.trim().len())
+}
+
+fn named(span: Span) -> Name {
+    Name::new(span.text().to_owned(), span)
+}
+
+/// A name and its value. The `=` of a comparison parts none.
+fn pair(span: &Span) -> Option<(Name, Span)> {
+    let at = span.text().find('=')?;
+    let (name, value) = (part(span, 0..at), part(span, at + 1..span.text().len()));
+    let is_name = !name.text().is_empty() && !name.text().ends_with(['<', '>', '!']);
+    (is_name && !span.text()[at + 1..].starts_with('=')).then(|| (named(name), value))
+}
+
+/// A parameter's values. `1,000` is a number, and a comma before a space may be part of a name,
+/// which only the parameter can tell.
+fn values(span: &Span) -> Vec<Span> {
+    let continues = |next: &str| match next.as_bytes() {
+        [b'0', digit, _, ..] => digit.is_ascii_digit(),
+        [b' ', ..] => next.trim_start().starts_with(char::is_alphabetic),
+        _ => false,
+    };
+    let is_one = span.text().split(',').skip(1).any(continues);
+    in_brackets(span).unwrap_or_else(|| if is_one { vec![span.clone()] } else { between_commas(span) })
+}
+
+fn between_commas(span: &Span) -> Vec<Span> {
+    let ends = span.text().match_indices(',').map(|comma| comma.0).chain([span.text().len()]);
+    ends.scan(0, |start, end| Some(part(span, std::mem::replace(start, end + 1)..end))).collect()
+}
+
+/// `[a, "b, c"]`: in brackets, only quotes keep a comma within a value.
+fn in_brackets(span: &Span) -> Option<Vec<Span>> {
+    let inner = span.text().strip_prefix('[')?.strip_suffix(']')?;
+    let (mut rest, mut found) = (part(span, 1..1 + inner.len()), Vec::new());
+    loop {
+        let text = rest.text();
+        let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''));
+        let closing = quote.and_then(|quote| Some(1 + text[1..].find(quote)?)).unwrap_or(0);
+        let end = text[closing..].find(',').map_or(text.len(), |comma| closing + comma);
+        let is_quoted = closing > 0 && text[closing + 1..end].trim().is_empty();
+        found.push(part(&rest, if is_quoted { 1..closing } else { 0..end }));
+        if end == text.len() {
+            return Some(found);
+        }
+        rest = part(&rest, end + 1..text.len());
+    }
+}
+
+fn list(whole: &Span, parts: Vec<Span>) -> Item {
+    match <[Span; 1]>::try_from(parts) {
+        Ok([only]) => Item::at(only),
+        Err(parts) => {
+            Item { value: Value::List(parts.into_iter().map(Item::at).collect()), span: whole.clone() }
+        }
+    }
+}
+
+fn join(earlier: &mut Item, later: Item) {
+    let elements = |item: Item| match item.value {
+        Value::List(items) => items,
+        _ => vec![item],
+    };
+    let value = std::mem::replace(&mut earlier.value, Value::List(Vec::new()));
+    let mut items = elements(Item { value, span: earlier.span.clone() });
+    items.extend(elements(later));
+    earlier.value = Value::List(items);
+}
+
+fn texts(item: &Item) -> Vec<&str> {
+    item.each().unwrap_or_default().iter().filter_map(|item| item.text().ok()).collect()
+}
+
+/// The values with commas between, and in brackets if `read` would not otherwise give them back.
+fn joined(item: &Item, read: fn(&Span) -> Vec<Span>) -> String {
+    let texts = texts(item);
+    let plain = texts.join(",");
+    if !plain.starts_with('[')
+        && read(&Item::alone("", &plain).span).iter().map(Span::text).eq(texts.iter().copied())
+    {
+        return plain;
+    }
+    let quoted = |text: &&str| if text.contains('\'') { format!("\"{text}\"") } else { format!("'{text}'") };
+    format!("[{}]", texts.iter().map(quoted).collect::<Vec<_>>().join(","))
+}
