@@ -63,22 +63,8 @@ impl<'r> Grid<'r> {
 
     fn entry(&self, point: &PointResult, outcome: &OutcomeResult) -> Entry {
         let (summary, Pivot { figure, style, digits, .. }) = (&outcome.summary, self.pivot);
-        let quantile = |at: usize| summary.quantiles.map(|quantiles| quantiles[at].into());
-        let number = match figure {
-            Figure::Mean => summary.best_mean(),
-            Figure::Chance => summary.odds.map(|odds| odds.hit),
-            Figure::Sd => summary.sd,
-            Figure::Min => summary.min.map(f64::from),
-            Figure::P05 => quantile(0),
-            Figure::Median => quantile(1),
-            Figure::P95 => quantile(2),
-            Figure::Max => summary.max.map(f64::from),
-            Figure::Tries50 => summary.odds.and_then(|odds| odds.tries(0.5)),
-            Figure::Tries95 => summary.odds.and_then(|odds| odds.tries(0.95)),
-            Figure::Difference => {
-                summary.difference.map(|found| found.value).or(point.is_baseline.then_some(0.0))
-            }
-        };
+        let is_own_baseline = point.is_baseline && *figure == Figure::Difference;
+        let number = summary.figure(*figure).or(is_own_baseline.then_some(0.0));
         let is_chance = *figure == Figure::Chance || (*figure == Figure::Mean && summary.is_yes_or_no);
         let odds: Option<Odds> = summary.odds.filter(|_| is_chance);
         let fixed = |number: f64| match digits.map(|places| format!("{number:.places$}")) {
@@ -118,11 +104,7 @@ impl<'r> Grid<'r> {
                 Dimension::Param(_) => format!("{} {label}", self.name(dimension)),
                 _ => label.clone(),
             });
-            if labels.is_empty() {
-                self.pivot.figure.name().to_owned()
-            } else {
-                named.collect::<Vec<_>>().join(", ")
-            }
+            if labels.is_empty() { self.pivot.figure.name() } else { named.collect::<Vec<_>>().join(", ") }
         };
         self.pivot
             .rows

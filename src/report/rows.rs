@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Run, number};
 use crate::lang::Setting;
-use crate::scenario::{Method, Scenario, headings};
+use crate::scenario::{Figure, Level, Method, Scenario, headings};
 use crate::stats::figures::{Sum, simple_fraction};
 use crate::stats::interval;
 use crate::study::{OutcomeResult, PointResult};
@@ -80,7 +80,9 @@ impl Sheet {
         }
         let further = Further::of(scenario)
             .headings()
-            .map(|name| headings::of_further(name, scenario.column(name).is_some()));
+            .map(str::to_owned)
+            .chain(Figure::added_by(&scenario.quantiles).map(Figure::name))
+            .map(|name| headings::of_further(&name, scenario.column(&name).is_some()));
         headings::SUMMARY.map(str::to_owned).into_iter().chain(further).collect()
     }
 
@@ -141,8 +143,8 @@ impl Further {
 fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
     let (summary, further) = (&outcome.summary, Further::of(run.scenario));
     let interval = summary.estimate.and_then(|estimate| estimate.interval());
-    let quantile = |at: usize| Cell::int(summary.quantiles.map(|quantiles| quantiles[at]));
-    let tries = |level| Cell::real(summary.odds.and_then(|odds| odds.tries(level)));
+    let quantile = |level| Cell::int(summary.quantile(level));
+    let tries = |level| Cell::real(summary.tries(level));
     let seed = match (run.settings.method, number::seed(run.settings.seed)) {
         (Method::Exact, _) => Cell::Empty,
         (_, text) => text.parse().map_or(Cell::Text(text.into()), Cell::Int),
@@ -157,13 +159,13 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         Cell::real(summary.exact_mean),
         Cell::real(summary.sd),
         Cell::int(summary.min),
-        quantile(0),
-        quantile(1),
-        quantile(2),
+        quantile(Level::P05),
+        quantile(Level::MEDIAN),
+        quantile(Level::P95),
         Cell::int(summary.max),
         Cell::real(summary.odds.map(|odds| odds.hit)),
-        tries(0.5),
-        tries(0.95),
+        tries(Level::MEDIAN),
+        tries(Level::P95),
         Cell::real(summary.unassigned),
         Cell::word(Some(summary.verdict.name())),
         Cell::real(summary.p_bound),
@@ -191,6 +193,10 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Cell::real));
         cells.push(Cell::word(fit.map(|fit| fit.verdict())));
     }
+    cells.extend(Figure::added_by(&run.scenario.quantiles).map(|figure| match figure {
+        Figure::Quantile(level) => quantile(level),
+        _ => Cell::real(summary.figure(figure)),
+    }));
     cells
 }
 

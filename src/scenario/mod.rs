@@ -3,6 +3,7 @@
 mod cases;
 mod choices;
 mod claim;
+mod figure;
 pub mod headings;
 mod observed;
 mod parameters;
@@ -26,8 +27,9 @@ use crate::text::Load;
 use crate::text::names::{advise, listed, same};
 pub use choices::{Method, bounded, one_of, seed, trials};
 pub use claim::{Claim, Claimed};
+pub use figure::{Figure, Level};
 pub use observed::Log;
-pub use pivot::{Dimension, Figure, Pivot, Style};
+pub use pivot::{Dimension, Pivot, Style};
 pub use sweep::{Point, Sweep};
 pub use targets::{Baseline, Target};
 pub use written::Repetition;
@@ -65,6 +67,8 @@ pub struct Scenario {
     pub columns: Vec<Column>,
     /// The outcomes to report; all of them if empty.
     pub only: Vec<Name>,
+    /// The levels asked for, by `quantiles` or by a figure that another key names, in rising order.
+    pub quantiles: Vec<Level>,
     pub claims: Vec<Claim>,
     pub log: Option<Log>,
     pub precision: Vec<Target>,
@@ -118,6 +122,7 @@ impl Scenario {
             columns: columns(&sweeps),
             sweeps,
             only: Vec::new(),
+            quantiles: Vec::new(),
             claims: Vec::new(),
             log: None,
             precision: Vec::new(),
@@ -140,6 +145,12 @@ impl Scenario {
             self.baseline = keys.get(Key::Baseline, |item| Baseline::read(item, self, games));
             self.pivot = keys.get(Key::Pivot, |item| Pivot::read(item, self, games));
         }
+        self.quantiles = keys.get(Key::Quantiles, Level::read_all).unwrap_or_default();
+        let named =
+            self.pivot.iter().map(|pivot| pivot.figure).filter(|figure| !Figure::USUAL.contains(figure));
+        self.quantiles.extend(named.filter_map(Figure::level));
+        self.quantiles.sort();
+        self.quantiles.dedup();
         self.note_left_out(games);
         has_points
     }

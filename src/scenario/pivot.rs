@@ -1,6 +1,7 @@
 //! `[pivot]`: which figure goes in a grid, and what its rows and columns are.
 
 use super::choices::{bounded, one_of};
+use super::figure::Figure;
 use super::parameters::no_parameter;
 use super::{Scenario, headings};
 use crate::diagnostic::Result;
@@ -16,41 +17,6 @@ pub enum Dimension {
     Outcome,
     /// One of the scenario's columns.
     Param(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
-    Mean,
-    Chance,
-    Sd,
-    Min,
-    P05,
-    Median,
-    P95,
-    Max,
-    Tries50,
-    Tries95,
-    Difference,
-}
-
-impl Figure {
-    pub const ALL: [(&str, Self); 11] = [
-        ("mean", Self::Mean),
-        ("chance", Self::Chance),
-        ("sd", Self::Sd),
-        ("min", Self::Min),
-        ("p05", Self::P05),
-        ("median", Self::Median),
-        ("p95", Self::P95),
-        ("max", Self::Max),
-        ("tries_50", Self::Tries50),
-        ("tries_95", Self::Tries95),
-        ("difference", Self::Difference),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +68,7 @@ impl Pivot {
                 "rows" => pivot.rows = side(value)?,
                 "columns" => pivot.columns = side(value)?,
                 "outcome" => pivot.outcome = Some(scenario.outcome(&value.name()?, games)?),
-                "figure" => pivot.figure = value.read(|text| one_of("figure", text, &Figure::ALL))?,
+                "figure" => pivot.figure = value.read(Figure::read)?,
                 "style" => pivot.style = value.read(|text| one_of("style", text, &Style::ALL))?,
                 "digits" => pivot.digits = Some(value.read(|text| bounded("digits", text, 0, 12))? as usize),
                 _ => {

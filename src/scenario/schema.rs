@@ -23,6 +23,7 @@ pub fn schema() -> Result<Value> {
             "event" => suggesting(&event_names),
             "game" => one_or_list(suggesting(&game_names)),
             "method" => suggesting(&Method::ALL.map(|method| method.0)),
+            "quantiles" => one_or_list(json!({ "type": ["number", "string"] })),
             "rules" | "only" => one_or_list(json!({ "type": "string" })),
             "trials" | "seed" | "repeat" | "max_tries" => json!({ "type": ["number", "string"] }),
             "params" | "outcomes" | "claims" => json!({ "type": "object" }),
@@ -59,7 +60,7 @@ pub fn schema() -> Result<Value> {
 }
 
 /// These words are offered, but a user's own and other spellings are valid too.
-fn suggesting(words: &[&str]) -> Value {
+fn suggesting(words: &[impl serde::Serialize]) -> Value {
     json!({ "anyOf": [{ "enum": words }, { "type": ["string", "number"] }] })
 }
 
@@ -77,7 +78,7 @@ fn pivot() -> Value {
             "rows": side,
             "columns": side,
             "outcome": { "type": "string" },
-            "figure": suggesting(&Figure::ALL.map(|figure| figure.0)),
+            "figure": suggesting(&Figure::USUAL.map(Figure::name)),
             "style": suggesting(&Style::ALL.map(|style| style.0)),
             "digits": { "type": "integer", "minimum": 0, "maximum": 12 },
         },

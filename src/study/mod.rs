@@ -4,6 +4,7 @@ mod check;
 mod claims;
 mod compare;
 mod engines;
+mod levels;
 mod logs;
 mod prepare;
 mod replay;

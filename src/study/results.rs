@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::distribution::{Counts, Distribution};
 use crate::games::Game;
 use crate::lang::Setting;
-use crate::scenario::{Point, Scenario};
+use crate::scenario::{Figure, Level, Point, Scenario};
 use crate::stats::figures::Odds;
 use crate::stats::fit::Fit;
 use crate::stats::interval::{Estimate, Interval};
@@ -134,6 +134,8 @@ pub struct Summary {
     pub max: Option<i32>,
     /// At 5%, 50% and 95%.
     pub quantiles: Option<[i32; 3]>,
+    /// At the usual levels, and at the scenario's own.
+    pub(super) levels: Vec<AtLevel>,
     /// Of being other than 0.
     pub odds: Option<Odds>,
     /// Whether no value but 0 and 1 is possible, or was seen.
@@ -156,6 +158,36 @@ impl Summary {
     pub fn is_exact(&self) -> bool {
         self.exact_mean.is_some()
     }
+
+    pub fn quantile(&self, level: Level) -> Option<i32> {
+        self.levels.iter().find(|at| at.level == level)?.quantile
+    }
+
+    /// The fewest tries that give this chance of a success. For the count that `until` makes, a
+    /// success is its condition; for any other outcome, a trial in which it is not 0.
+    pub fn tries(&self, level: Level) -> Option<f64> {
+        self.levels.iter().find(|at| at.level == level)?.tries
+    }
+
+    pub fn figure(&self, figure: Figure) -> Option<f64> {
+        match figure {
+            Figure::Mean => self.best_mean(),
+            Figure::Chance => self.odds.map(|odds| odds.hit),
+            Figure::Sd => self.sd,
+            Figure::Min => self.min.map(f64::from),
+            Figure::Max => self.max.map(f64::from),
+            Figure::Quantile(level) => self.quantile(level).map(f64::from),
+            Figure::Tries(level) => self.tries(level),
+            Figure::Difference => self.difference.map(|difference| difference.value),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AtLevel {
+    pub level: Level,
+    pub quantile: Option<i32>,
+    pub tries: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -10,7 +10,7 @@ use super::prepare::Prepared;
 use super::replay::{Block, Replay};
 use super::results::{Failure, PointResult};
 use super::settings::Settings;
-use super::{claims, logs};
+use super::{claims, levels, logs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::{Point, Scenario};
 
@@ -111,6 +111,7 @@ impl<'s> Study<'s> {
         result.params = self.scenario.in_columns(point.sweep, &prepared.settings);
         result.has_draws = prepared.has_draws();
         result.outcomes = self.engines.answer(&prepared, self.progress)?;
+        result.outcomes.iter_mut().for_each(|outcome| levels::fill(self.scenario, outcome));
         claims::judge(&prepared, &mut result.outcomes);
         logs::judge(&prepared, &mut result.outcomes, cancel).map_err(Failure::Refused)?;
         result.is_baseline = self.baselines.compare(self.engines, point, &prepared, &mut result.outcomes);
