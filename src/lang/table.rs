@@ -57,7 +57,7 @@ impl Table {
             ));
         }
         let earlier = self.rows.len();
-        sheet.rows.iter().try_for_each(|row| self.merge_row(row, &targets, earlier))
+        sheet.rows().try_for_each(|row| self.merge_row(&row?, &targets, earlier))
     }
 
     fn merge_row(&mut self, row: &Row, targets: &[(usize, usize)], earlier: usize) -> Result<()> {

@@ -47,10 +47,7 @@ fn mend(line: &str) -> String {
 
 /// A number, even one that will be refused as ambiguous or not whole, with a message that says so.
 fn is_numeric(bare: &str) -> bool {
-    let decimal_comma = bare
-        .split_once(',')
-        .is_some_and(|(a, b)| [a.trim_start_matches('-'), b].iter().all(|part| part.parse::<u64>().is_ok()));
-    !bare.contains('\'') && (decimal_comma || numbers::whole(bare, Comma::Thousands).is_ok())
+    !bare.contains('\'') && numbers::real(bare, Comma::Thousands).is_ok()
 }
 
 /// A line's key, its value, and its comment with the `#`.

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::parameters::no_parameter;
 use super::written::Written;
 use super::{Scenario, headings};
 use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
+use crate::limits::{Limit, Limits};
 use crate::text::names::fold;
 use crate::text::numbers::Comma;
 use crate::text::sheet::{Row, Sheet};
 
-/// Headings of columns that are there for the reader. `note` is also one of the results' own.
-const REMARKS: [&str; 7] = ["notes", "comment", "comments", "remark", "remarks", "label", "description"];
+/// Headings of columns that are there for the reader. The last is pandas' for its row numbers.
+pub const REMARKS: [&str; 9] =
+    ["note", "notes", "comment", "comments", "remark", "remarks", "label", "description", "unnamed:_0"];
 
 pub struct Cases {
     pub header: Span,
@@ -25,31 +29,60 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn new(
-        sheet: &Sheet,
-        params: Vec<(usize, String)>,
-        rows: impl Iterator<Item = Row>,
-        games: &Games,
-    ) -> Result<Self> {
-        let game_at = position(sheet, headings::GAME).filter(|at| params.iter().all(|param| param.0 != *at));
-        let with_game = |row: Row| {
-            let name = game_at.map(|at| row.cell(at)).filter(|name| !name.is_empty());
-            let game = name.map(|name| games.find(name).map_err(|error| error.at(&row.span))).transpose()?;
-            Ok((row, game))
-        };
-        Ok(Self {
-            header: sheet.header.span.clone(),
-            params,
-            rows: rows.map(with_game).collect::<Result<_>>()?,
-            comma: sheet.comma,
-        })
-    }
-
     pub fn rows_for<'c>(&'c self, game: &'c Arc<Game>) -> impl Iterator<Item = &'c Row> {
         self.rows
             .iter()
             .filter(move |row| row.1.as_ref().is_none_or(|own| Arc::ptr_eq(own, game)))
             .map(|row| &row.0)
+    }
+}
+
+/// A sheet's `game` column, which sorts the rows for the scenario's games from the rest.
+pub struct GameColumn {
+    pub at: Option<usize>,
+    /// Each spelling met, with its game if the scenario has that.
+    spellings: FxHashMap<String, Option<Arc<Game>>>,
+    /// The first row for another game, and how many there are.
+    passed_over: Option<(Span, u64)>,
+}
+
+/// Which of the scenario's games a row is for.
+pub enum Audience {
+    All,
+    One(Arc<Game>),
+    Nobody,
+}
+
+impl GameColumn {
+    pub fn of(sheet: &Sheet, params: &[(usize, String)]) -> Self {
+        let at = position(sheet, headings::GAME).filter(|at| params.iter().all(|param| param.0 != *at));
+        Self { at, spellings: FxHashMap::default(), passed_over: None }
+    }
+
+    pub fn audience(&mut self, row: &Row, scenario: &Scenario, games: &Games) -> Result<Audience> {
+        let Some(name) = self.at.map(|at| row.cell(at)).filter(|name| !name.is_empty()) else {
+            return Ok(Audience::All);
+        };
+        if !self.spellings.contains_key(name) {
+            let game = games.find(name).map_err(|error| error.at(&row.span))?;
+            let is_played = scenario.sweeps.iter().any(|sweep| Arc::ptr_eq(&sweep.game, &game));
+            self.spellings.insert(name.to_owned(), is_played.then_some(game));
+        }
+        Ok(self.spellings[name].clone().map_or_else(
+            || {
+                self.passed_over.get_or_insert_with(|| (row.span.clone(), 0)).1 += 1;
+                Audience::Nobody
+            },
+            Audience::One,
+        ))
+    }
+
+    pub fn notice(&self) -> Option<String> {
+        self.passed_over.as_ref().map(|(first, rows)| {
+            format!(
+                "rows for games that the scenario lacks are not used: {rows} in all, the first at {first:?}"
+            )
+        })
     }
 }
 
@@ -67,7 +100,7 @@ pub fn parameter(scenario: &Scenario, sheet: &Sheet, heading: &str) -> Option<St
     candidates.into_iter().flatten().find(|key| scenario.column(key).is_some()).map(str::to_owned)
 }
 
-pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<Cases> {
+pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: &Limits) -> Result<Cases> {
     let is_known = |heading: &str| {
         let key = fold(heading);
         scenario.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
@@ -91,7 +124,7 @@ pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<Ca
             // Settings that a row cannot have must not pass for ignored columns of a result file.
             None if headings::is_ours(&fold(heading))
                 && (point.is_some() || !headings::could_be_meant(&fold(heading))) => {}
-            None if sheet.rows.iter().all(|row| row.cell(at).is_empty()) && point.is_some() => {}
+            None if point.is_some() && sheet.rows().flatten().all(|row| row.cell(at).is_empty()) => {}
             None if REMARKS.contains(&fold(heading).as_str()) => {}
             None if headings::could_be_meant(&fold(heading)) => {
                 let error = sheet.header.span.error(format!("`{heading}` cannot differ from row to row"));
@@ -103,40 +136,63 @@ pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<Ca
             }
         }
     }
-    if sheet.rows.is_empty() {
+    if sheet.rows().next().is_none() {
         return Err(sheet
             .header
             .span
             .error("there are no rows under this header")
             .help("add a row for each point"));
     }
-    // A result file has many rows for each point.
-    let mut seen = rustc_hash::FxHashSet::default();
-    let identity = |row: &Row, point: usize| -> Vec<String> {
-        [0, point]
-            .into_iter()
-            .chain(params.iter().map(|param| param.0))
-            .map(|at| row.cell(at).to_owned())
-            .collect()
-    };
-    let rows: Vec<Row> = sheet
-        .rows
-        .iter()
-        .filter(|row| point.is_none_or(|point| seen.insert(identity(row, point))))
-        .cloned()
+    let mut game_column = GameColumn::of(&sheet, &params);
+    let identifying: Vec<usize> = [0]
+        .into_iter()
+        .chain(point)
+        .chain(game_column.at)
+        .chain(params.iter().map(|param| param.0))
         .collect();
-    Cases::new(&sheet, params, rows.into_iter(), games)
+    let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
+    for row in sheet.rows() {
+        let row = row?;
+        // A result file has many rows for each point.
+        if point.is_some() && !seen.insert(joined(&row, &identifying)) {
+            continue;
+        }
+        let game = match game_column.audience(&row, scenario, games)? {
+            Audience::Nobody => continue,
+            Audience::One(game) => Some(game),
+            Audience::All => None,
+        };
+        if rows.len() as u64 >= limits.get(Limit::Points) {
+            return Err(limits.exceeded(Limit::Points).at(&row.span));
+        }
+        rows.push((row, game));
+    }
+    scenario.notices.extend(game_column.notice());
+    let cases = Cases { header: sheet.header.span.clone(), params, rows, comma: sheet.comma };
+    let points: usize = scenario.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
+    if points as u64 > limits.get(Limit::Points) {
+        return Err(limits.exceeded(Limit::Points).about(&format!("{points} points")).at(&cases.header));
+    }
+    Ok(cases)
 }
 
-/// The games that the scenario's CSV files name in a `game` column.
-pub fn games_named(written: &Written) -> Vec<Name> {
-    let mut names: Vec<Name> = Vec::new();
+/// Some cells of a row as one key.
+pub fn joined(row: &Row, columns: &[usize]) -> String {
+    columns.iter().flat_map(|&at| [row.cell(at), "\0"]).collect()
+}
+
+/// The games that the scenario's CSV files name in a `game` column, as far as the first unknown one.
+pub fn games_named(written: &Written, games: &Games) -> Vec<Name> {
+    let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
     for file in written.cases.iter().chain(&written.observed) {
         let Ok(sheet) = Sheet::read(file, |heading| fold(heading) == headings::GAME) else { continue };
         let Some(at) = position(&sheet, headings::GAME) else { continue };
-        for row in sheet.rows.iter().filter(|row| !row.cell(at).is_empty()) {
-            if names.iter().all(|known| known.text != row.cell(at)) {
+        for row in sheet.rows().flatten().filter(|row| !row.cell(at).is_empty()) {
+            if seen.insert(row.cell(at).to_owned()) {
                 names.push(Name::new(row.cell(at), row.span.clone()));
+                if games.find(row.cell(at)).is_err() {
+                    return names;
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ use crate::lang::ast::{Expr, Name};
 use crate::lang::{Setting, parse, real};
 use crate::limits::Limits;
 use crate::request::Item;
+use crate::text::numbers::{self, Comma};
 use crate::text::plain;
 
 /// A formula must match to this many parts in one, which leaves room for rounding alone.
@@ -81,33 +82,13 @@ impl Claim {
 
 /// A bare figure (`0.28`, `7.5%`, `1 in 39`) stands for everything that rounds to it.
 fn figure(text: &str) -> Option<Claimed> {
+    let rounded = |text: &str| {
+        numbers::real(text, Comma::Thousands).ok().map(|real| Claimed::within(real.value, real.unit / 2.0))
+    };
     let text: String = text.chars().map(plain).collect::<String>().to_lowercase();
-    if let Some((one, many)) = text.split_once(" in ") {
-        let (one, many) = (decimal(one)?.value, decimal(many).filter(|many| many.low > 0.0)?);
-        return Some(Claimed { value: one / many.value, low: one / many.high, high: one / many.low });
-    }
-    match text.strip_suffix('%') {
-        Some(percent) => decimal(percent).map(|c| Claimed {
-            value: c.value / 100.0,
-            low: c.low / 100.0,
-            high: c.high / 100.0,
-        }),
-        None => decimal(&text),
-    }
-}
-
-fn decimal(text: &str) -> Option<Claimed> {
-    let text = text.trim().replace('_', "");
-    let is_grouped =
-        text.split(',').skip(1).all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3))
-            && !text.starts_with("0,");
-    let text = text.replace(',', if is_grouped { "" } else { "." });
-    let value = text.parse().ok().filter(|value: &f64| value.is_finite())?;
-    let (digits, exponent) = text
-        .split_once('e')
-        .map_or(Some((text.as_str(), 0)), |(digits, power)| Some((digits, power.parse::<i32>().ok()?)))?;
-    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    Some(Claimed::within(value, 0.5 * libm::pow(10.0, f64::from(exponent) - decimals as f64)))
+    let Some((one, many)) = text.split_once(" in ") else { return rounded(&text) };
+    let (one, many) = (rounded(one)?.value, rounded(many).filter(|many| many.low > 0.0)?);
+    Some(Claimed { value: one / many.value, low: one / many.high, high: one / many.low })
 }
 
 #[cfg(test)]
@@ -118,6 +99,7 @@ mod tests {
     fn a_figure_is_judged_to_its_digits() {
         for (text, inside, outside) in [
             ("19.7%", 0.19658, 0.1964),
+            ("33,333%", 1.0 / 3.0, 0.33334),
             ("0.28", 0.284, 0.286),
             ("0,280", 0.2804, 0.281),
             ("150", 150.4, 150.6),

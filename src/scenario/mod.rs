@@ -28,7 +28,7 @@ use crate::text::names::{advise, listed, same};
 pub use choices::{Method, bounded, one_of, seed, trials};
 pub use claim::{Claim, Claimed};
 pub use figure::{Figure, Level};
-pub use observed::Log;
+pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style};
 pub use sweep::{Point, Sweep};
 pub use targets::{Baseline, Target};
@@ -161,9 +161,10 @@ impl Scenario {
         games: &Games,
         limits: &Limits,
     ) -> Result<(), Vec<Diagnostic>> {
-        let mut cases = written.cases.as_ref().map(|file| cases::read(file, self, games)).transpose()?;
+        let mut cases =
+            written.cases.as_ref().map(|file| cases::read(file, self, games, limits)).transpose()?;
         if let Some(file) = &written.observed {
-            let (log, implied) = observed::read(file, self, written, games)?;
+            let (log, implied) = observed::read(file, self, written, games, limits)?;
             (self.log, cases) = (Some(log), cases.or(implied));
         }
         values::fill_sweeps(self, &written.params, cases.as_ref(), games)
@@ -291,7 +292,7 @@ fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limits) -
 
 fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
     let mut chosen: Vec<Arc<Game>> = Vec::new();
-    let implied = if written.games.is_empty() { cases::games_named(written) } else { Vec::new() };
+    let implied = if written.games.is_empty() { cases::games_named(written, games) } else { Vec::new() };
     for name in written.games.iter().chain(&implied) {
         let found = match (name.text.as_str(), &written.subject) {
             ("*", Subject::Event(event)) => {

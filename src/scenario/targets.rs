@@ -8,7 +8,7 @@ use crate::lang::Setting;
 use crate::lang::ast::Name;
 use crate::request::{Item, Value};
 use crate::text::names::fold;
-use crate::text::numbers::Comma;
+use crate::text::numbers::{self, Comma};
 
 /// How narrow an outcome's interval must get.
 #[derive(Debug)]
@@ -34,11 +34,9 @@ impl Target {
     }
 
     fn new(outcome: Name, item: &Item) -> Result<Self> {
-        let text = item.text()?.trim_start_matches('±').replace(',', ".").replace('_', "");
-        let (number, scale) = text.strip_suffix('%').map_or((text.as_str(), 1.0), |percent| (percent, 0.01));
-        match number.trim().parse::<f64>() {
-            Ok(width) if width > 0.0 && width.is_finite() => {
-                Ok(Self { outcome, half_width: width * scale, is_relative: scale < 1.0 })
+        match numbers::real(item.text()?.trim_start_matches('±'), Comma::Thousands) {
+            Ok(width) if width.value > 0.0 => {
+                Ok(Self { outcome, half_width: width.value, is_relative: width.is_percent })
             }
             _ => Err(item
                 .span

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::figures::Moments;
+use super::figures::{Moments, sum};
 use crate::distribution::Counts;
 
 /// Rounded, so that a last bit in the platform's logarithm cannot reach a result.
@@ -69,6 +69,16 @@ impl Estimate {
 
     pub fn interval(self) -> Option<Interval> {
         self.is_settled.then(|| Interval::around(self.mean, self.standard_error()))
+    }
+
+    /// The weightiest of the values beyond all that came up, if together they move the mean by more
+    /// than a standard error. The interval knows nothing of them.
+    pub fn unmet_jackpot(self, counts: &Counts, chances: &[(i32, f64)]) -> Option<i32> {
+        let seen = counts.0.first()?.0..=counts.0.last()?.0;
+        let unmet = chances.iter().filter(|entry| !seen.contains(&entry.0));
+        let pull = |entry: &(i32, f64)| (f64::from(entry.0) - self.mean) * entry.1;
+        let matters = self.is_settled && sum(unmet.clone().map(pull)).abs() > self.standard_error();
+        unmet.max_by(|a, b| pull(a).abs().total_cmp(&pull(b).abs())).filter(|_| matters).map(|entry| entry.0)
     }
 }
 

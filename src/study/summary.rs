@@ -41,6 +41,12 @@ pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> 
         summary.verdict = if disagreement.is_some() { Verdict::Disagrees } else { Verdict::Agrees };
         summary.p_bound = Some(p_bound);
         summary.notes.extend(disagreement);
+        let jackpot = summary.estimate.and_then(|estimate| estimate.unmet_jackpot(counts, chances));
+        summary.notes.extend(jackpot.map(|value| {
+            format!(
+                "no trial met the rare value {value}, so the simulated mean and its interval leave it out"
+            )
+        }));
     }
     summary
 }

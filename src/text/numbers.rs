@@ -12,70 +12,46 @@ pub enum Comma {
     Unknown,
 }
 
-/// Reads a whole number: `-5`, `+5`, `5.0`, `5,0`, `1e6`, `1_000`, `1,000`, `1.000.000`, `0x2a`.
-pub fn whole(text: &str, comma: Comma) -> Result<i128> {
-    let text = text.trim();
-    let not_whole = || Diagnostic::new(format!("\"{text}\" is not a whole number"));
-    let too_large = || Diagnostic::new(format!("{text} is too large"));
+/// A number as it was written: `digits` times ten to the `power`.
+struct Written {
+    digits: String,
+    power: i64,
+    is_percent: bool,
+    /// Whether its one mark, read here as a decimal mark, could as well group thousands.
+    doubtful_mark: Option<char>,
+}
 
-    let cleaned = text.chars().map(plain).collect::<String>().to_lowercase();
-    let cleaned = cleaned.trim().trim_start_matches('\'');
-    let sign = if cleaned.starts_with('-') { -1 } else { 1 };
-    let unsigned = cleaned.strip_prefix(['-', '+']).unwrap_or(cleaned).trim_start();
-    if let Some(hex) = unsigned.strip_prefix("0x") {
-        let size = u64::from_str_radix(&hex.replace('_', ""), 16).map_err(|_| not_whole())?;
-        return Ok(sign * i128::from(size));
-    }
-    let (figure, exponent) = match unsigned.split_once('e') {
-        Some((figure, exponent)) => (figure, exponent.parse::<i16>().map_err(|_| not_whole())?),
-        None => (unsigned, 0),
-    };
-    let (integer, fraction) = match decimal_mark(figure, comma) {
-        Mark::At(mark) => (&figure[..mark], &figure[mark + 1..]),
-        Mark::Ambiguous(mark) if exponent != 0 => (&figure[..mark], &figure[mark + 1..]),
-        Mark::Ambiguous(_) => {
-            return Err(Diagnostic::new(format!(
-                "\"{text}\" is ambiguous: the mark may be a thousands separator or a decimal mark"
-            ))
-            .help("write the number with digits alone"));
+impl Written {
+    fn read(text: &str, comma: Comma) -> Option<Self> {
+        let text = text.chars().map(plain).filter(|&c| c != '_').collect::<String>().to_lowercase();
+        let text = text.trim().trim_start_matches('\'');
+        let (text, is_percent) = text.strip_suffix('%').map_or((text, false), |rest| (rest.trim_end(), true));
+        let sign = if text.starts_with('-') { "-" } else { "" };
+        let text = text.strip_prefix(['-', '+']).unwrap_or(text).trim_start();
+        if let Some(hex) = text.strip_prefix("0x") {
+            let digits = format!("{sign}{}", u64::from_str_radix(hex, 16).ok()?);
+            return Some(Self { digits, power: 0, is_percent, doubtful_mark: None });
         }
-        Mark::Absent => (figure, ""),
-    };
-    let digits = ungrouped(integer).ok_or_else(not_whole)? + fraction;
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(not_whole());
-    }
-    let significant = digits.trim_end_matches('0');
-    if significant.is_empty() {
-        return Ok(0);
-    }
-    let zeros = (digits.len() - significant.len()) as i64;
-    let shift = i64::from(exponent) + zeros - fraction.len() as i64;
-    let shift = u32::try_from(shift).map_err(|_| not_whole())?;
-    let size = significant.parse::<i128>().ok().zip(10_i128.checked_pow(shift));
-    let size = size.and_then(|(digits, scale)| digits.checked_mul(scale)).ok_or_else(too_large)?;
-    Ok(sign * size)
-}
-
-enum Mark {
-    Absent,
-    At(usize),
-    Ambiguous(usize),
-}
-
-fn decimal_mark(figure: &str, comma: Comma) -> Mark {
-    let Some(at) = figure.rfind(['.', ',']) else { return Mark::Absent };
-    let (before, mark, after) = (&figure[..at], &figure[at..=at], &figure[at + 1..]);
-    let could_group = after.len() == 3
-        && (1..=3).contains(&before.len())
-        && !before.starts_with('0')
-        && before.bytes().all(|byte| byte.is_ascii_digit());
-    if before.contains(mark) || (could_group && mark == "," && comma == Comma::Thousands) {
-        Mark::Absent
-    } else if could_group {
-        Mark::Ambiguous(at)
-    } else {
-        Mark::At(at)
+        let (figure, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let exponent = i64::from(exponent.parse::<i16>().ok()?);
+        let (mut integer, mut fraction, mut doubtful_mark) = (figure, "", None);
+        if let Some(at) = figure.rfind(['.', ',']) {
+            let (before, mark, after) = (&figure[..at], char::from(figure.as_bytes()[at]), &figure[at + 1..]);
+            // Nobody groups the thousands of a percentage, or of a figure with an exponent.
+            let could_group = (after.len() == 3 && (1..=3).contains(&before.len()))
+                && !(before.starts_with('0') || is_percent || exponent != 0);
+            if !(before.contains(mark) || could_group && (mark, comma) == (',', Comma::Thousands)) {
+                (integer, fraction, doubtful_mark) = (before, after, could_group.then_some(mark));
+            }
+        }
+        let digits = ungrouped(integer)? + fraction;
+        let power = exponent - fraction.len() as i64 - if is_percent { 2 } else { 0 };
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| Self {
+            digits: format!("{sign}{digits}"),
+            power,
+            is_percent,
+            doubtful_mark,
+        })
     }
 }
 
@@ -84,7 +60,55 @@ fn ungrouped(integer: &str) -> Option<String> {
     let groups: Vec<&str> = integer.split(['.', ',', ' ', '\'']).collect();
     let in_threes = groups[1..].iter().all(|group| group.len() == 3);
     let led = groups.len() == 1 || (1..=3).contains(&groups[0].len());
-    (in_threes && led).then(|| groups.concat().replace('_', ""))
+    (in_threes && led).then(|| groups.concat())
+}
+
+fn ambiguous(text: &str) -> Diagnostic {
+    Diagnostic::new(format!(
+        "\"{text}\" is ambiguous: the mark may be a thousands separator or a decimal mark"
+    ))
+    .help("write the number with digits alone")
+}
+
+/// Reads a whole number: `-5`, `+5`, `5.0`, `5,0`, `1e6`, `1_000`, `1,000`, `1.000.000`, `0x2a`.
+pub fn whole(text: &str, comma: Comma) -> Result<i128> {
+    let text = text.trim();
+    if let Ok(number) = text.parse() {
+        return Ok(number);
+    }
+    let not_whole = || Diagnostic::new(format!("\"{text}\" is not a whole number"));
+    let written = Written::read(text, comma).filter(|written| !written.is_percent).ok_or_else(not_whole)?;
+    let significant = written.digits.trim_end_matches('0');
+    if written.doubtful_mark.is_some() {
+        return Err(ambiguous(text));
+    } else if matches!(significant, "" | "-") {
+        return Ok(0);
+    }
+    let zeros = (written.digits.len() - significant.len()) as i64;
+    let scale = 10_i128.checked_pow(u32::try_from(written.power + zeros).map_err(|_| not_whole())?);
+    let number = significant.parse::<i128>().ok().zip(scale).and_then(|(digits, by)| digits.checked_mul(by));
+    number.ok_or_else(|| Diagnostic::new(format!("{text} is too large")))
+}
+
+/// A number that need not be whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Real {
+    /// A percentage is already divided by 100.
+    pub value: f64,
+    /// What its last digit counts: 0.01 for `0.25` and for `25%`.
+    pub unit: f64,
+    pub is_percent: bool,
+}
+
+/// Reads all that [`whole`] does, and also `0.25`, `0,25` and `25%`. A lone point is a decimal mark.
+pub fn real(text: &str, comma: Comma) -> Result<Real> {
+    let unreadable = || Diagnostic::new(format!("\"{}\" is not a number", text.trim()));
+    let Written { digits, power, is_percent, doubtful_mark } =
+        Written::read(text, comma).ok_or_else(unreadable)?;
+    let scaled =
+        |digits: &str| format!("{digits}e{power}").parse().ok().filter(|size: &f64| size.is_finite());
+    let (value, unit) = scaled(&digits).zip(scaled("1")).ok_or_else(unreadable)?;
+    if doubtful_mark == Some(',') { Err(ambiguous(text)) } else { Ok(Real { value, unit, is_percent }) }
 }
 
 /// Reads `true`, `yes`, `1` and their opposites, also as German and French spreadsheets save them.
@@ -125,11 +149,27 @@ mod tests {
     }
 
     #[test]
+    fn spellings_of_other_numbers() {
+        for (text, value, unit) in [
+            ("33,333%", 0.33333, 1e-5),
+            ("33,3 %", 0.333, 1e-3),
+            ("1.000", 1.0, 1e-3),
+            ("1,500", 1500.0, 1.0),
+            ("-.5", -0.5, 0.1),
+            ("2,5e-3", 0.0025, 1e-4),
+        ] {
+            let found = real(text, Comma::Thousands).unwrap();
+            assert_eq!((found.value, found.unit), (value, unit), "{text}");
+        }
+    }
+
+    #[test]
     fn what_could_be_misread_is_refused() {
         for (text, cause) in [
             ("1.000", "ambiguous"),
             ("1,000", "ambiguous"),
             ("1,5", "not a whole"),
+            ("100%", "not a whole"),
             ("1 2", "not a whole"),
             ("3.4.3", "not a whole"),
             ("--1", "not a whole"),

@@ -21,13 +21,14 @@ fn assert_refused(ran: &Ran, cause: &str) {
 }
 
 /// The text as Notepad, PowerShell and old Macs save it.
-fn savings(text: &str) -> [Vec<u8>; 5] {
+fn savings(text: &str) -> [Vec<u8>; 6] {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{windows}");
     [
         encoding_rs::WINDOWS_1252.encode(&windows).0.into_owned(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into_bytes(),
         text.replace('\n', "\r").into_bytes(),
     ]
@@ -87,6 +88,7 @@ fn cases_may_come_from_any_spreadsheet() {
     for cases in [
         "monster,damage,magic_resistant\ngold golem,1500,false\nArchon,,true\n",
         "My cases;;\n;;\nMonster;Damage;Magic resistant\nGold Golem;1.500,00;FALSCH\n\nARCHON;;WAHR\n;;\n",
+        ",monster,damage,magic_resistant\n0,gold golem,1500,False\n1,Archon,,True\n",
         "monster\tdamage\tmagic-resistant\n gold_golem \t1 500\tno\nArchon\t\tYes",
         "sep=,\n\"monster\",\"damage\",\"magic_resistant\",Comments\n“gold golem”,\"1,500\",0,\"a, b\"\nArchon,,1,\n",
     ] {
@@ -107,7 +109,8 @@ fn cases_that_could_be_misread_are_refused() {
         ("monster,xl,XL\nArchon,1,2\n", "two columns"),
         ("monster,trials\nArchon,15\n", "cannot differ from row to row"),
         ("monster,damage\n", "no rows"),
-        ("PK\x03\x04", "workbook"),
+        ("monster,note\nArchon,\"\nlich,\"\n", "c.csv:2"),
+        ("PK\x03\x04\x14\0", "workbook"),
     ] {
         assert_refused(&run(work.write("c.csv", cases), CASES), cause);
     }
@@ -142,26 +145,23 @@ fn our_own_results_are_valid_cases() {
 }
 
 #[test]
-fn a_log_may_be_kept_in_many_ways() {
+fn cases_for_another_game_are_pointed_out() {
     let work = Workdir::new();
-    for log in [
-        "value,count\n0,1\n1,3\n",
-        "Tosses\n\nCount;Value\n3,0;yes\n1;no\n",
-        "outcome,value,times\nvalue,1,2\nvalue,0,1\nvalue,1,1\n",
-        "date\tvalue\nMon\tTRUE\nTue\t0\nWed\t1\nThu\t1\n",
-    ] {
-        // The parameter's name must not capture the log's counts.
-        let row =
-            &summary(work.write("o.csv", log), "expr = 'rn2(count)'\nobserved = 'o.csv'\nparams.count = 2")
-                [0];
-        assert_eq!([&row["observed_events"], &row["observed_mean"]], ["4", "0.75"], "{log}");
-    }
+    let ran =
+        run(work.write("c.csv", "game,n\n3.6,1\n5.0,2\n5,3\n"), "expr = 'n'\ngame = '3.6'\ncases = 'c.csv'");
+    assert!(ran.stderr.contains("not used: 2 in all, the first at c.csv:3"), "{}", ran.stderr);
 }
 
 #[test]
-fn a_gap_in_a_log_is_pointed_out() {
+fn short_texts_in_legacy_code_pages_keep_their_letters() {
     let work = Workdir::new();
-    let ran = run(work.write("o.csv", "day,value\nMon,3\nTue,\n"), "expr = '1d6'\nobserved = 'o.csv'");
-    assert!(ran.stderr.contains("not as 0; the first is at o.csv:3"), "{}", ran.stderr);
-    assert_eq!(work.rows("out/q/summary.csv")[0]["observed_events"], "1");
+    for (encoding, title) in [
+        (encoding_rs::WINDOWS_1252, "crêpe"),
+        (encoding_rs::WINDOWS_1252, "1\u{a0}000 – “Größe” ±5 €"),
+        (encoding_rs::WINDOWS_1252, "það"),
+        (encoding_rs::WINDOWS_1251, "Золото, которое остаётся от золотого голема"),
+    ] {
+        summary(&work, encoding.encode(&format!("title = '{title}'\nexpr = '1'")).0);
+        assert!(work.read("out/q/run.json").contains(title), "{title}");
+    }
 }

@@ -11,6 +11,7 @@ mod forms;
 mod games;
 mod language;
 mod limits;
+mod logs;
 mod questions;
 mod spreadsheets;
 mod store;

@@ -1,0 +1,109 @@
+//! Logs of real play: every row is used or pointed out, and no verdict rests on a guess.
+
+use crate::workdir::{Ran, Row, Workdir, number};
+
+const D6: &str = "expr = '1d6'";
+const PULL: &str = "event = 'pull'\nrules = 'r.rules'";
+
+fn run(scenario: &str, log: &str) -> (Ran, Vec<Row>) {
+    let work = Workdir::new();
+    work.write("r.rules", "event pull { give [1/10 \"sword\", 2/10 \"bow\", 6/10 \"sling\"] }");
+    work.write("o.csv", log)
+        .write("q.toml", format!("observed = 'o.csv'\nseed = 1\ntrials = 10_000\n{scenario}"));
+    let ran = work.run(&["run", "q.toml"]);
+    let rows = if ran.code == Some(0) { work.rows("out/q/summary.csv") } else { Vec::new() };
+    (ran, rows)
+}
+
+/// Each row's events and their mean.
+fn tested(scenario: &str, log: &str) -> Vec<(f64, f64)> {
+    let (ran, rows) = run(scenario, log);
+    assert_eq!(ran.code, Some(0), "{log}: {}", ran.stderr);
+    rows.iter().map(|row| (number(row, "observed_events"), number(row, "observed_mean"))).collect()
+}
+
+fn assert_says(scenario: &str, log: &str, code: i32, words: &str) {
+    let (ran, _) = run(scenario, log);
+    assert!(ran.code == Some(code) && ran.stderr.contains(words), "{log}: {}", ran.stderr);
+}
+
+#[test]
+fn a_log_may_be_kept_in_many_ways() {
+    for log in [
+        "value,count\n0,1\n1,3\n",
+        "Tosses\n\nCount;Value\n3,0;yes\n1;no\n",
+        "outcome,value,times\nvalue,1,2\nvalue,0,1\nvalue,1,1\n",
+        "date\tvalue\nMon\tTRUE\nTue\t0\nWed\t1\nThu\t1\n",
+        "\"\",\"value\",\"Freq\"\n\"1\",0,1\n\"2\",1,3\n",
+        ",value\n0,1\n1,0\n2,1\n3,1\n",
+        "value,n\n0,1\n1,3\n",
+        "n,value\n1,1\n2,0\n3,1\n4,1\n",
+        "depth,value,note\n7,1,\"two\nlines\"\n3,0,\n9,1,\n2,1,\n",
+    ] {
+        // The parameter's name must not capture the log's counts.
+        assert_eq!(tested("expr = 'rn2(count)'\nparams.count = 2", log), [(4.0, 0.75)], "{log}");
+    }
+}
+
+#[test]
+fn a_column_that_may_be_the_count_is_asked_about() {
+    for log in [
+        "value,Anzahl\n1,20\n2,17\n",
+        "value;Anzahl\n1;1.200\n2;900\n",
+        "n,value\n1,4\n2,6\n",
+        "n,value\n5,4\n9,4\n",
+        "value,freq,times\n1,2,3\n",
+    ] {
+        assert_says(D6, log, 2, "head that column `count` if it does");
+    }
+}
+
+#[test]
+fn a_log_may_name_what_dropped() {
+    for log in [
+        "time,item\n9:00,Sling\n9:01,bow\n9:02,nothing\n9:03,sling\n",
+        "when,what\nMon,sling\nMon,sling\nTue,bow\nTue,none\n",
+        "what,Freq\nsling,2\nbow,1\n-,1\n",
+        "outcome\nsling; bow\nsling\nnone\nnone\n",
+    ] {
+        assert_eq!(tested(PULL, log), [(4.0, 0.0), (4.0, 0.25), (4.0, 0.5)], "{log}");
+    }
+    assert_says(PULL, "item\nsling\nswrod\n", 2, "did you mean \"sword\"?");
+    let (_, gold) = run(
+        "event = 'death_drop'\nparams.monster = 'gold golem'\nonly = 'gold piece'",
+        "item,count\ngold piece,9\n",
+    );
+    assert_eq!(gold[0]["observed_verdict"], "consistent");
+}
+
+#[test]
+fn rows_that_are_not_used_as_they_stand_are_pointed_out() {
+    assert_says(D6, "day,value\nMon,3\nTue,\n", 0, "not as 0; the first is at o.csv:3");
+    assert_says(
+        "expr = '1d6'\ngame = '3.6'",
+        "game,value\n3.6,1\n5.0,2\n",
+        0,
+        "not used: 1 in all, the first at o.csv:3",
+    );
+    let (scenario, log) = ("expr = 'rnd(x)'\nparams.x = [4, 6]", "x,value\n4,1\n,3\n6,5\n");
+    assert_says(scenario, log, 0, "counts at all its values; the first is at o.csv:3");
+    assert_eq!(tested(scenario, log), [(2.0, 2.0), (2.0, 4.0)]);
+    assert_says(scenario, "x,value\n4,1\n5,3\n", 2, "no point of the scenario has x = 5");
+    assert_says(D6, "value,note\n1,lucky\n2,\"\n3,\"\n4,\n", 2, "o.csv:3");
+}
+
+#[test]
+fn simulated_trials_are_taken_as_a_sample() {
+    let verdict = |log| run("expr = '1d6'\nmethod = 'simulate'", log).1[0]["observed_verdict"].clone();
+    assert_eq!(verdict("value,count\n999,100000\n"), "inconsistent");
+    assert_eq!(verdict("value,count\n1,1e6\n2,1e6\n3,1e6\n4,1e6\n5,1e6\n6,1e6\n"), "consistent");
+}
+
+#[test]
+fn a_jackpot_that_no_trial_met_is_named() {
+    let note = |expr: &str| run(&format!("expr = '{expr}'"), "value\n1\n").1[0]["note"].clone();
+    assert!(
+        note("rn2(2) + 1000000000 * one_in(100000000)").contains("no trial met the rare value 100000000")
+    );
+    assert_eq!(note("rn2(100000)"), "");
+}
