@@ -29,11 +29,14 @@ mod store;
 
 mod report;
 
+mod search;
+
 mod study;
 
 mod scenario;
 
 mod games;
+
 mod request;
 
 mod lang;

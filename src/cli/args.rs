@@ -27,9 +27,11 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  luckstone search tame medusa
   luckstone ask resist monster=Archon effect=\"scroll of taming\"
   luckstone ask \"rnl(7) == 0\" luck=-13..13 game=3.6
-  luckstone init && luckstone run scenarios --format html
+  luckstone init
+  luckstone run scenarios --format html
 
 Exit codes: 0 done; 1 the engines disagree, or with --strict a claim or a log fails;
 2 bad input, a failed point or a failed write; 130 interrupted.";
@@ -54,7 +56,15 @@ pub enum Command {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
-    /// List the events, the games, or a table of facts
+    /// Find the question for a few words, such as: tame medusa
+    Search {
+        /// Words for what happens, or the names of monsters, items, effects or a game
+        #[arg(required = true)]
+        words: Vec<String>,
+        #[command(flatten)]
+        whose: Whose,
+    },
+    /// List the events by topic, the games, or a table of facts
     List {
         /// events, games, monsters, effects, weapons, activities, tables, any table's name, or reference
         #[arg(default_value = "events")]
@@ -65,7 +75,8 @@ pub enum Command {
     /// Show an event's parameters and outcomes, how games differ, and what is held fixed
     Show {
         /// The event's name
-        event: String,
+        #[arg(required = true)]
+        event: Vec<String>,
         #[command(flatten)]
         whose: Whose,
         /// Print the rule's text instead
@@ -87,6 +98,12 @@ pub enum Command {
     },
     /// Print the man page
     Man,
+    /// Write the reference of events and the schema into the folder of the docs
+    #[command(hide = true)]
+    Manual {
+        /// The folder of the docs
+        docs: PathBuf,
+    },
 }
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::args::{Ask, Overrides};
 use super::console::{Console, Progress};
-use super::{CANCEL, Status};
+use super::{CANCEL, Status, browse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
@@ -52,10 +52,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
 }
 
 fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
-    let command = Ask::augment_args(clap::Command::new(NAME));
-    let known: Vec<_> =
-        command.get_arguments().filter_map(|flag| Some(format!("--{}", flag.get_long()?))).collect();
-    let mut request = flags.question.request(&known)?;
+    let mut request = flags.question.request(flag_names)?;
     let Overrides { seed, trials, method, raw } = flags.overrides;
     let overrides = [
         (Key::Seed, seed.map(|seed| seed.to_string())),
@@ -67,9 +64,18 @@ fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
         value.iter().for_each(|value| request.set(key, value));
     }
     Scenario::of(&request, &Files::in_folder(Path::new(""), limits), limits).map_err(|mut errors| {
-        let last = errors.pop().map(|error| error.help_if(flags.question.flag_meant(&known)));
+        if let Some(instead) = browse::instead_of_event(&request, &flags.question.loose_words(), limits) {
+            // The words that are no settings were part of the search, and need no errors of their own.
+            return errors.pop().map(|no_event| no_event.help(instead)).into_iter().collect();
+        }
+        let last = errors.pop().map(|error| error.help_if(flags.question.flag_meant(flag_names)));
         errors.into_iter().chain(last).collect()
     })
+}
+
+fn flag_names() -> Vec<String> {
+    let command = Ask::augment_args(clap::Command::new(NAME));
+    command.get_arguments().filter_map(|flag| Some(format!("--{}", flag.get_long()?))).collect()
 }
 
 /// A way of spelling CSV asks for CSV.

@@ -1,92 +1,107 @@
-//! `list` and `show`.
+//! `list`, `show` and `search`.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::args::Whose;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::games::{Game, Games, catalogue};
+use crate::games::Game;
+use crate::games::library::Library;
+use crate::lang::Space;
 use crate::lang::ast::{ItemKind, Name};
-use crate::lang::{self, Extras, Rulebook, Space};
 use crate::limits::Limits;
-use crate::report::catalogue as text;
+use crate::report::{catalogue as text, reference};
+use crate::request::{Item, Key, Request};
+use crate::search;
 use crate::store::Files;
 use crate::text::names::{advise, fold, listed};
 
-struct Library {
-    games: Games,
-    files: Files,
-    /// The game that the flags name.
-    chosen: Option<Arc<Game>>,
+/// The width of text that goes to no terminal, and the most that is easy to read in one.
+const WIDEST: usize = 110;
+const NARROWEST: usize = 30;
+/// The commands that `search` prints, and those that an error does.
+const MOST_FOUND: usize = 8;
+const MOST_SUGGESTED: usize = 4;
+
+fn width() -> usize {
+    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|size| size.0.0.into());
+    set.or_else(measured).unwrap_or(WIDEST).clamp(NARROWEST, WIDEST)
 }
 
-impl Library {
-    fn open(whose: &Whose, limits: &Limits) -> Result<Self> {
-        let files = Files::in_folder(Path::new(""), limits);
-        let games = Games::with_rules(
-            &whose.rules.iter().map(|path| files.open(path)).collect::<Result<Vec<_>>>()?,
-            limits,
-        )?;
-        Ok(Self { chosen: whose.game.as_ref().map(|name| games.find(name)).transpose()?, games, files })
-    }
-
-    fn game_or(&self, fallback: Option<Arc<Game>>, limits: &Limits) -> Result<(Arc<Game>, Arc<Rulebook>)> {
-        let game = self.chosen.clone().or(fallback).map_or_else(|| self.games.default_game(), Ok)?;
-        let book = self.games.rules(&game, &self.files, limits)?;
-        Ok((game, book))
-    }
+/// Does some work with the rule files and the game that the flags name.
+fn browse<T>(
+    whose: &Whose,
+    limits: &Limits,
+    work: impl FnOnce(&Library, Option<&Arc<Game>>) -> Result<T>,
+) -> Result<T> {
+    let files = Files::in_folder(Path::new(""), limits);
+    let library = Library::open(&whose.rules, &files, limits)?;
+    let chosen = whose.game.as_ref().map(|name| library.games.find(name)).transpose()?;
+    work(&library, chosen.as_ref())
 }
 
 pub fn list(what: &str, whose: &Whose, limits: &Limits) -> Result<String> {
-    let library = Library::open(whose, limits)?;
-    let (_, book) = library.game_or(None, limits)?;
+    browse(whose, limits, |library, chosen| match fold(what).as_str() {
+        "events" => Ok(text::list_events(&library.events(chosen)?, width())),
+        "games" => text::list_games(&library.games),
+        "reference" => {
+            Ok(reference::pages(library)?.into_iter().map(|page| page.text).collect::<Vec<_>>().join("\n"))
+        }
+        _ => list_table(what, library, chosen),
+    })
+}
+
+fn list_table(what: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Result<String> {
+    let game = chosen.cloned().map_or_else(|| library.games.default_game(), Ok)?;
+    let book = library.rules(&game)?;
     let defined = || book.by_users().chain(book.all(Space::Value));
     let tables = || defined().filter(|found| matches!(found.item.kind, ItemKind::Table(_)));
     let table_names = || tables().map(|table| table.item.name.text.as_str());
-    match fold(what).as_str() {
-        "games" => text::list_games(&library.games),
-        "reference" => text::reference(&Games::built_in()?),
-        "tables" => Ok(listed(table_names()) + "\n"),
-        "events" if library.chosen.is_none() && whose.rules.is_empty() => {
-            Ok(text::list_events(catalogue::events(&library.games)?.iter().map(|event| &event.1.signature)))
-        }
-        "events" => {
-            let is_new_event = |found: &&Arc<lang::Definition>| {
-                matches!(found.item.kind, ItemKind::Event(_)) && found.earlier.is_none()
-            };
-            let events = book.by_users().filter(is_new_event).chain(book.events());
-            let events: Vec<_> = events
-                .map(|event| lang::of_event(&book, event, Extras::default(), limits))
-                .collect::<Result<_>>()?;
-            Ok(text::list_events(events.iter().map(|event| &event.signature)))
-        }
-        key => match tables().find(|table| table.item.name.key == key) {
-            Some(table) => Ok(text::list_table(&*table.table()?, &table.layers()[0].item.doc)),
-            None => Err(Diagnostic::new(format!("there is no list of \"{what}\"")).help(
-                advise(what, ["events", "games", "tables"].into_iter().chain(table_names()))
-                    .unwrap_or_else(|| "try `luckstone list tables`".into()),
-            )),
-        },
+    match tables().find(|table| table.item.name.key == fold(what)) {
+        _ if fold(what) == "tables" => Ok(text::wrapped("", &listed(table_names()), width())),
+        Some(table) => Ok(text::list_table(&*table.table()?, &table.layers()[0].item.doc)),
+        None => Err(Diagnostic::new(format!("there is no list of \"{what}\"")).help(
+            advise(what, ["events", "games", "tables"].into_iter().chain(table_names()))
+                .unwrap_or_else(|| "try `luckstone list tables`".into()),
+        )),
     }
 }
 
-pub fn show(event: &str, whose: &Whose, rule: bool, limits: &Limits) -> Result<String> {
-    let library = Library::open(whose, limits)?;
-    let default = library.games.default_game()?;
-    let first_with_it = [&default]
-        .into_iter()
-        .chain(library.games.all())
-        .find(|game| catalogue::built_in(game, event).is_some());
-    let (game, book) = library.game_or(first_with_it.cloned(), limits)?;
-    let name = Name::new(event, Source::new("the command line", event).span(0..event.len()));
-    let question = lang::of_event(
-        &book,
-        catalogue::find_event(&library.games, &game, &book, &name)?,
-        Extras::default(),
-        limits,
-    )?;
-    match rule {
-        true => Ok(text::rule_text(&question.signature)),
-        false => text::show(&question.signature, &game, library.chosen.is_some(), &library.games),
+pub fn show(words: &[String], whose: &Whose, rule: bool, limits: &Limits) -> Result<String> {
+    let event = words.join(" ");
+    let name = Name::new(&event, Source::new("the command line", &event).span(0..event.len()));
+    browse(whose, limits, |library, chosen| match library.event(&name, chosen) {
+        Ok(event) if rule => Ok(text::rule_text(event.signature())),
+        Ok(event) => Ok(text::show(&event, chosen.is_some(), library, width())),
+        Err(error) => Err(error.help_if(instead_of(&name, "", library, chosen))),
+    })
+}
+
+pub fn search(words: &[String], whose: &Whose, limits: &Limits) -> Result<String> {
+    let query = words.join(" ");
+    let found = browse(whose, limits, |library, chosen| search::find(library, &query, chosen))?;
+    if found.is_empty() {
+        let error = Diagnostic::new(format!("no event has to do with \"{query}\""));
+        return Err(error.help("try other words, or `luckstone list`, which shows every event by topic"));
     }
+    Ok(text::suggestions(&found, MOST_FOUND, width()))
+}
+
+/// What a search finds, if a request names an event that no game has. `more` are further words.
+pub fn instead_of_event(request: &Request, more: &str, limits: &Limits) -> Option<String> {
+    let texts = |key| request.get(key).map(Item::names).into_iter().flatten().flatten().map(|name| name.text);
+    let whose = Whose {
+        game: texts(Key::Game).next().filter(|game| game != "*"),
+        rules: texts(Key::Rules).collect(),
+    };
+    let event = request.get(Key::Event)?.name().ok()?;
+    browse(&whose, limits, |library, chosen| Ok(instead_of(&event, more, library, chosen))).ok()?
+}
+
+fn instead_of(event: &Name, more: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Option<String> {
+    let query = (!library.knows(event)).then(|| format!("{} {more}", event.text))?;
+    let found = search::find(library, &query, chosen).ok().filter(|found| !found.is_empty())?;
+    let text = text::suggestions(&found, MOST_SUGGESTED, width() - "  = help: ".len());
+    Some(format!("these questions may be what you want:\n\n{}", text.trim_end()))
 }

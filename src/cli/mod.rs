@@ -6,6 +6,7 @@ mod browse;
 mod console;
 mod init;
 mod job;
+mod manual;
 mod question;
 mod run;
 mod signals;
@@ -73,10 +74,12 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         Command::Run(flags) => return Ok(run::run(cli, flags, console)),
         Command::Check { paths } => return Ok(run::check(cli, paths, console)),
         Command::Ask(flags) => return ask::ask(flags, &limits, console),
+        Command::Search { words, whose } => browse::search(words, whose, &limits)?,
         Command::List { what, whose } => browse::list(what, whose, &limits)?,
         Command::Show { event, whose, rule } => browse::show(event, whose, *rule, &limits)?,
         Command::Init { folder } => init::init(folder)?,
-        Command::Schema => format!("{:#}\n", schema()?),
+        Command::Schema => schema()?,
+        Command::Manual { docs } => manual::write(docs, &limits)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "luckstone", &mut script);
@@ -94,7 +97,8 @@ fn man_page() -> std::io::Result<String> {
     command.build();
     clap_mangen::Man::new(command.clone()).render(&mut page)?;
     let mut text = String::from_utf8_lossy(&page).into_owned();
-    for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
+    for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help" && !inner.is_hide_set())
+    {
         let (man, mut section) = (clap_mangen::Man::new(inner.clone()), Vec::new());
         man.render_synopsis_section(&mut section)?;
         man.render_options_section(&mut section)?;

@@ -23,13 +23,13 @@ pub struct Question {
 }
 
 impl Question {
-    /// `flags` are all those of `ask`, for advice on a slip.
-    pub fn request(&self, flags: &[String]) -> Result<Request> {
+    /// `flags` gives all those of `ask`, for advice on a slip.
+    pub fn request(&self, flags: fn() -> Vec<String>) -> Result<Request> {
         // A question may begin with a minus sign, so a misspelt flag ahead of it is taken for it.
         if self.question.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic)) {
             let flag = self.question.split('=').next().unwrap_or_default();
             let advice =
-                suggest(flag, flags).unwrap_or_else(|| "`luckstone ask --help` lists the flags".into());
+                suggest(flag, flags()).unwrap_or_else(|| "`luckstone ask --help` lists the flags".into());
             return Err(Diagnostic::new(format!("`ask` has no flag `{flag}`")).help(advice));
         }
         let settings = self.settings.iter().map(|setting| Word::setting(setting));
@@ -39,11 +39,23 @@ impl Question {
         ))
     }
 
+    /// The arguments after the question that set nothing, and the values of those that do.
+    pub fn loose_words(&self) -> String {
+        let is_key =
+            |setting: &&String| setting.split_once('=').is_some_and(|(name, _)| Key::called(name).is_some());
+        let words = self
+            .settings
+            .iter()
+            .filter(|setting| !is_key(setting))
+            .flat_map(|setting| setting.rsplit('=').next());
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     /// Advice for a NAME=VALUE whose name is that of a flag and of no key, such as `format=csv`.
-    pub fn flag_meant(&self, flags: &[String]) -> Option<String> {
+    pub fn flag_meant(&self, flags: fn() -> Vec<String>) -> Option<String> {
         let names = self.settings.iter().filter_map(|setting| setting.split('=').next());
         let mut meant = names.filter(|name| Key::called(name).is_none()).map(|name| format!("--{name}"));
-        meant.find(|flag| flags.contains(flag)).map(|flag| format!("if you meant the flag, write `{flag}`"))
+        meant.find(|flag| flags().contains(flag)).map(|flag| format!("if you meant the flag, write `{flag}`"))
     }
 }
 

@@ -71,6 +71,8 @@ pub fn find_event<'b>(
 #[derive(Default)]
 pub struct About {
     pub question: String,
+    /// Further paragraphs, which say what else a reader should know.
+    pub notes: String,
     pub topic: String,
     /// The words that people would search for, with commas between them.
     pub keywords: String,
@@ -90,7 +92,9 @@ pub fn about(signature: &Signature) -> About {
             Some(("Main outcome", text)) => (&mut about.main_outcome, text),
             Some(("Held fixed", text)) => (&mut about.held_fixed, text),
             Some(("Example", text)) => (&mut about.example, text),
-            _ => (&mut about.question, paragraph.as_str()),
+            Some(("Note", text)) => (&mut about.notes, text),
+            _ if about.question.is_empty() => (&mut about.question, paragraph.as_str()),
+            _ => (&mut about.notes, paragraph.as_str()),
         };
         *part = format!("{part} {}", text.trim()).trim().to_owned();
     }

@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 mod embedded;
+pub mod library;
 
 use std::sync::{Arc, OnceLock};
 

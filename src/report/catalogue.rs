@@ -1,25 +1,84 @@
-//! The catalogue as text: `list`, `show`, and the reference of events in the docs.
+//! The catalogue as text: `list`, `show` and what a search finds.
 
 use std::sync::Arc;
 
-use super::markup::Markup;
 use super::terminal::table;
 use crate::diagnostic::Result;
-use crate::games::catalogue::{self, about, changes, one_line};
+use crate::games::catalogue::{self, changes, one_line};
+use crate::games::library::{Library, Listed, by_topic};
 use crate::games::{Game, Games};
 use crate::lang::ast::ItemKind;
 use crate::lang::{Definition, Parameter, Signature, Table};
+use crate::request::Request;
+use crate::search::Suggestion;
 use crate::text::names::listed;
 
-const DAGGER: &str = "† was read from the game's source, and not run.";
+pub(super) const DAGGER: &str = "What is marked † was read from the game's source, and not run.";
+/// A name longer than this has its text on the next line.
+const WIDEST_NAME: usize = 26;
 
-fn headings<const N: usize>(names: [&str; N]) -> Vec<String> {
-    names.map(str::to_owned).to_vec()
+/// A paragraph whose lines hang under the end of `lead`. A user's text must not steer the terminal.
+pub fn wrapped(lead: &str, text: &str, width: usize) -> String {
+    let hanging = " ".repeat(textwrap::core::display_width(lead));
+    let options = textwrap::Options::new(width)
+        .initial_indent(lead)
+        .subsequent_indent(&hanging)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(&text.replace(char::is_control, " "), options).trim_end().to_owned() + "\n"
 }
 
-pub fn list_events<'s>(events: impl Iterator<Item = &'s Signature>) -> String {
-    let rows = events.map(|event| vec![event.name().to_owned(), about(event).question]);
-    table(headings(["event", "question"]), rows) + "\n"
+/// The room that names take in a column, which leaves at least half of a line for their texts.
+fn name_width<'n>(names: impl Iterator<Item = &'n str>, width: usize) -> usize {
+    names.map(|name| name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME).min(width / 2 - 4)
+}
+
+/// A name, with its text beside it.
+fn entry(name: &str, text: &str, room: usize, width: usize) -> String {
+    match name.chars().count() > room {
+        true => format!("  {name}\n{}", wrapped(&" ".repeat(room + 4), text, width)),
+        false => wrapped(&format!("  {name:room$}  "), text, width),
+    }
+}
+
+/// Nothing at all if there are no entries.
+fn section(heading: &str, entries: impl Iterator<Item = [String; 2]>, width: usize) -> String {
+    let entries: Vec<_> = entries.collect();
+    let room = name_width(entries.iter().map(|[name, _]| name.as_str()), width);
+    let lines: String = entries.iter().map(|[name, text]| entry(name, text, room, width)).collect();
+    if lines.is_empty() { lines } else { format!("{heading}\n{lines}") }
+}
+
+/// The parts that have anything in them, with empty lines between.
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.trim().is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn list_events(events: &[Listed], width: usize) -> String {
+    let room = name_width(events.iter().map(Listed::name), width);
+    let topics = by_topic(events).into_iter().map(|(topic, events)| {
+        let lines = events.iter().map(|event| entry(event.name(), &event.about.question, room, width));
+        wrapped("", topic, width) + &lines.collect::<String>()
+    });
+    let next = "`luckstone show EVENT` describes an event, and `luckstone search WORDS` finds one.";
+    paragraphs(topics.chain([wrapped("", next, width)]))
+}
+
+/// The first few questions, each with its command, and then the names of the other events.
+pub fn suggestions(found: &[Suggestion], most: usize, width: usize) -> String {
+    let (shown, others) = found.split_at(most.min(found.len()));
+    let shown = shown.iter().map(|Suggestion { event, request }| {
+        format!("{}  {}\n", wrapped("", &event.about.question, width), command(request))
+    });
+    let others = (!others.is_empty()).then(|| {
+        wrapped("", &format!("See also {}.", listed(others.iter().map(|other| other.event.name()))), width)
+    });
+    paragraphs(shown.chain(others))
+}
+
+/// It stays on one line, so that it can be copied.
+fn command(request: &Request) -> String {
+    request.to_line().replace(char::is_control, " ")
 }
 
 pub fn list_games(games: &Games) -> Result<String> {
@@ -35,7 +94,8 @@ pub fn list_games(games: &Games) -> Result<String> {
         Ok(vec![game.name().to_owned(), game.title().to_owned(), game.version().to_owned(), base, events])
     };
     let rows: Vec<_> = games.all().iter().map(row).collect::<Result<_>>()?;
-    Ok(table(headings(["game", "title", "version", "base", "events"]), rows.into_iter()) + "\n")
+    Ok(table(["game", "title", "version", "base", "events"].map(str::to_owned).to_vec(), rows.into_iter())
+        + "\n")
 }
 
 /// A table of facts: all its columns if they fit on a line, else the first few.
@@ -49,36 +109,36 @@ pub fn list_table(facts: &Table, doc: &str) -> String {
     format!("{doc}{}\n", table(header, rows))
 }
 
-fn default_of(param: &Parameter) -> String {
+/// None for a parameter that must be given.
+pub(super) fn default_of(param: &Parameter) -> Option<String> {
     use crate::lang::ast::ExprKind;
-    match param.default.as_ref().map(|default| (&default.kind, default.span.text())) {
-        None => "required".to_owned(),
-        Some((ExprKind::Word(word), _)) => word.text.clone(),
-        Some((ExprKind::Int(_) | ExprKind::Name(_), text)) => text.to_owned(),
-        Some((ExprKind::Choose(_, _, last), _)) if let ExprKind::Word(word) = &last.kind => {
-            format!("{}, or derived", word.text)
+    let default = param.default.as_ref()?;
+    Some(match &default.kind {
+        ExprKind::Word(word) => word.text.clone(),
+        ExprKind::Int(_) | ExprKind::Name(_) => default.span.text().to_owned(),
+        ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Int(_)) => default.span.text().to_owned(),
+        ExprKind::Choose(_, _, last) if let ExprKind::Word(word) = &last.kind => {
+            format!("{}, or worked out from the others", word.text)
         }
-        Some(_) => "derived".to_owned(),
-    }
-}
-
-const PARAMS: [&str; 4] = ["parameter", "takes", "default", "meaning"];
-
-fn param_rows(event: &Signature) -> impl Iterator<Item = Vec<String>> {
-    event.params.iter().map(|param| {
-        vec![param.name.text.clone(), param.domain.to_string(), default_of(param), one_line(&param.doc)]
+        _ => "worked out from the others".to_owned(),
     })
 }
 
-fn outcome_rows(event: &Signature) -> impl Iterator<Item = Vec<String>> {
-    let named = event.outcomes.iter().map(|outcome| vec![outcome.name.text.clone(), one_line(&outcome.doc)]);
-    named.chain(
-        event.gives_items().then(|| vec!["(each item)".to_owned(), "How many of it there are.".to_owned()]),
-    )
+fn describe(param: &Parameter) -> [String; 2] {
+    let default =
+        default_of(param).map_or("must be given".into(), |default| format!("by default it is {default}"));
+    let text = format!("{} It takes {}, and {default}.", one_line(&param.doc), param.domain);
+    [param.name.text.clone(), text.trim_start().to_owned()]
+}
+
+/// Each outcome's name and meaning.
+pub(super) fn outcomes(event: &Signature) -> impl Iterator<Item = [String; 2]> {
+    let named = event.outcomes.iter().map(|outcome| [outcome.name.text.clone(), one_line(&outcome.doc)]);
+    named.chain(event.gives_items().then(|| ["(each item)", "How many of it there are."].map(str::to_owned)))
 }
 
 /// A line for each game: how its event differs from its base's. Games that say the same share one.
-fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(Vec<String>, String)> {
+pub(super) fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(Vec<String>, String)> {
     let mut lines: Vec<(Vec<String>, String)> = Vec::new();
     for other in games {
         let theirs = catalogue::built_in(other, event.name());
@@ -105,46 +165,39 @@ fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(Vec<Stri
     lines
 }
 
-fn example(event: &Signature, game: &Game, is_default: bool) -> Option<String> {
-    let arguments = Some(about(event).example).filter(|example| !example.is_empty())?;
-    let quoted = arguments
-        .split(' ')
-        .map(|word| if word.contains('*') { format!("'{word}'") } else { word.to_owned() });
-    let game = if is_default { String::new() } else { format!(" game={}", game.name()) };
-    Some(format!("luckstone ask {} {}{game}", event.name(), quoted.collect::<Vec<_>>().join(" ")))
-}
-
-/// All about one event. With `is_chosen`, the differences are those on the way to this game alone.
-pub fn show(event: &Signature, game: &Game, is_chosen: bool, games: &Games) -> Result<String> {
-    let about = about(event);
-    let mut text = format!("{} in {}\n\n{}\n\n", event.name(), game.title(), about.question);
-    if !event.params.is_empty() {
-        text += &(table(headings(PARAMS), param_rows(event)) + "\n\n");
-    }
-    text += &(table(headings(["outcome", "meaning"]), outcome_rows(event)) + "\n\n");
+/// All about one event. With `is_chosen`, the differences are those on the way to its game alone.
+pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) -> String {
+    let (signature, game, about) = (event.signature(), &event.game, &event.about);
+    let prose = |text: &str| wrapped("", text, width);
     let mut lineage: Vec<&Game> = game.lineage().collect();
     lineage.reverse();
-    let held_fixed =
-        [about.held_fixed].into_iter().chain(lineage.iter().skip(1).map(|game| one_line(game.doc())));
-    let held_fixed: Vec<_> = held_fixed.filter(|part| !part.is_empty()).collect();
-    if !held_fixed.is_empty() {
-        text += &format!("Held fixed: {}\n\n", held_fixed.join(" "));
-    }
-    let compared = if is_chosen { lineage } else { games.all().iter().map(|game| &**game).collect() };
-    let differences = differences(event, game, &compared);
-    if !differences.is_empty() && event.event.layers()[0].item.span.source.built_in | is_chosen {
-        text += "How games differ from their bases:\n";
-        text.extend(differences.iter().map(|(names, said)| format!("  {}. {said}\n", listed(names))));
-        text += "\n";
-    }
-    if text.contains('†') {
-        text += &format!("{DAGGER}\n\n");
-    }
-    text.extend(
-        example(event, game, game.name() == games.default_game()?.name())
-            .map(|example| format!("Example: {example}\n")),
-    );
-    Ok(text.trim_end().to_owned() + "\n")
+    let held_fixed = lineage.iter().skip(1).map(|game| one_line(game.doc()));
+    let held_fixed: Vec<_> =
+        [about.held_fixed.clone()].into_iter().chain(held_fixed).filter(|part| !part.is_empty()).collect();
+    let compared = match is_chosen {
+        true => lineage,
+        false if signature.event.layers()[0].item.span.source.built_in => {
+            library.games.all().iter().map(|game| &**game).collect()
+        }
+        false => Vec::new(),
+    };
+    let difference =
+        |(names, said): (Vec<String>, String)| wrapped("  - ", &format!("{}. {said}", listed(names)), width);
+    let differences: String = differences(signature, game, &compared).into_iter().map(difference).collect();
+    let unless_empty = |part: &str, text: String| if part.is_empty() { String::new() } else { text };
+
+    let text = paragraphs([
+        prose(&format!("{} in {}", event.name(), game.title())),
+        prose(&about.question),
+        prose(&about.notes),
+        section("Parameters", signature.params.iter().map(describe), width),
+        section("Outcomes", outcomes(signature), width),
+        unless_empty(&held_fixed.concat(), prose(&format!("Held fixed: {}", held_fixed.join(" ")))),
+        unless_empty(&differences, format!("How games differ from their bases\n{differences}")),
+    ]);
+    let dagger = if text.contains('†') { prose(DAGGER) } else { String::new() };
+    let example = format!("Example\n  {}\n", command(&library.example(event)));
+    paragraphs([text, dagger, unless_empty(&about.example, example)])
 }
 
 /// The text of an event's rule, and of every function, kit and inline table that it uses.
@@ -166,48 +219,4 @@ pub fn rule_text(event: &Signature) -> String {
         format!("# {:?}\n{}\n", item.span, doc.chain(code).collect::<Vec<_>>().join("\n"))
     };
     used.into_iter().map(text).collect::<Vec<_>>().join("\n")
-}
-
-/// `docs/events.md`.
-pub fn reference(games: &Games) -> Result<String> {
-    let events = catalogue::events(games)?;
-    let default = games.default_game()?;
-    let markdown = |header: Vec<String>, rows: &mut dyn Iterator<Item = Vec<String>>| {
-        let line = |cells: Vec<String>| {
-            format!(
-                "| {} |\n",
-                cells.iter().map(|cell| cell.replace("**", "\\*\\*")).collect::<Vec<_>>().join(" | ")
-            )
-        };
-        let rule = "---|".repeat(header.len());
-        format!("{}|{rule}\n{}\n", line(header), rows.map(line).collect::<String>())
-    };
-    let links: Vec<_> = events.iter().map(|event| format!("[{0}](#{0})", event.1.signature.name())).collect();
-    let mut text = format!(
-        "# Events\n\n<!-- Made from the rule files: luckstone list reference > docs/events.md -->\n\n\
-         Parameters and outcomes are those of {}, or of the first variant that has the event. \
-         `luckstone show EVENT --game G` gives any other game's. A game that is not named under an event does not have it. \
-         A statement marked {DAGGER}\n\n{}\n",
-        default.title(),
-        links.join(" · "),
-    );
-    let all: Vec<&Game> = games.all().iter().map(|game| &**game).collect();
-    for (game, question) in &events {
-        let (event, about) = (&question.signature, about(&question.signature));
-        text += &format!("\n## {}\n\n{}\n\n", event.name(), about.question);
-        text.extend(
-            example(event, game, game.name() == default.name()).map(|example| format!("    {example}\n\n")),
-        );
-        text += &markdown(headings(PARAMS), &mut param_rows(event));
-        text += &markdown(headings(["outcome", "meaning"]), &mut outcome_rows(event));
-        text += &format!("Held fixed: {}\n\n", about.held_fixed);
-        for (names, said) in differences(event, game, &all) {
-            text += &format!(
-                "- **{}.** {}\n",
-                Markup::Markdown.escape(&listed(names)),
-                said.replace("**", "\\*\\*")
-            );
-        }
-    }
-    Ok(text)
 }

@@ -8,7 +8,6 @@ mod file;
 mod form;
 mod item;
 mod keys;
-#[cfg_attr(not(test), expect(dead_code))]
 mod line;
 mod link;
 mod mend;
@@ -17,6 +16,7 @@ mod words;
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::lang::ast::Name;
 pub use item::{Item, Value};
 pub use keys::{Key, Shape};
 pub use words::Word;
@@ -42,6 +42,31 @@ impl Request {
     /// Gives a key one value, in place of any that it had.
     pub fn set(&mut self, key: Key, text: &str) {
         self.entries.insert(key, Item::alone(key.name(), text));
+    }
+
+    /// Gives a parameter one value, in place of any that it had.
+    pub fn set_param(&mut self, name: &str, text: &str) {
+        let (name, item) = (Name::new(name, Item::alone(name, name).span), Item::alone(name, text));
+        let empty = || Item { value: Value::Table(Vec::new()), span: name.span.clone() };
+        if let Value::Table(params) = &mut self.entries.entry(Key::Params).or_insert_with(empty).value {
+            match params.iter_mut().find(|param| param.0.key == name.key) {
+                Some(param) => param.1 = item,
+                None => params.push((name, item)),
+            }
+        }
+    }
+
+    pub fn retain_params(&mut self, is_kept: impl Fn(&str) -> bool) {
+        if let Some(Item { value: Value::Table(params), .. }) = self.entries.get_mut(&Key::Params) {
+            params.retain(|param| is_kept(&param.0.key));
+            if params.is_empty() {
+                self.entries.remove(&Key::Params);
+            }
+        }
+    }
+
+    pub fn add_rules(&mut self, paths: &[String]) {
+        paths.iter().for_each(|path| self.add(&Word::flag(Key::Rules, path), |_| true));
     }
 
     /// Rewrites the path of each file that the request names.

@@ -76,12 +76,7 @@ impl Request {
             let Some((name, value)) = pair(span).filter(|(name, _)| !is_parameter(&name.key)) else {
                 continue;
             };
-            if let Some(Item { value: Value::Table(params), .. }) = decided.entries.get_mut(&Key::Params) {
-                params.retain(|param| param.0.key != name.key);
-                if params.is_empty() {
-                    decided.entries.remove(&Key::Params);
-                }
-            }
+            decided.retain_params(|param| param != name.key);
             decided.add(&Word::Flag(*key, value), |_| true);
             is_changed = true;
         }

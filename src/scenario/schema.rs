@@ -1,46 +1,51 @@
 //! A JSON Schema for scenario files, made from the rule files, so that editors can complete them.
+//!
+//! It accepts every scenario that luckstone does. So it offers words and never insists on them,
+//! and it takes a key in any spelling.
 
+use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Figure, Method, Style};
+use super::{Figure, Method, Pivot, Style};
 use crate::diagnostic::Result;
 use crate::games::{Games, catalogue};
 use crate::lang::{Domain, Parameter};
-use crate::request::Key;
+use crate::request::{Key, Shape};
 
 /// The most words that are offered for one parameter.
-const MOST_SUGGESTED: usize = 100;
+const MOST_OFFERED: usize = 100;
 
-pub fn schema() -> Result<Value> {
+pub fn schema() -> Result<String> {
     let games = Games::built_in()?;
     let events = catalogue::events(&games)?;
     let event_names: Vec<_> = events.iter().map(|event| event.1.signature.name()).collect();
     let game_names: Vec<_> = games.all().iter().map(|game| game.name()).collect();
 
-    let mut properties = Map::new();
-    for (key, description) in Key::all().map(|key| (key.name(), format!("{}.", key.meaning()))) {
+    let property = |key: Key| {
         let mut shape = match key {
-            "event" => suggesting(&event_names),
-            "game" => one_or_list(suggesting(&game_names)),
-            "method" => suggesting(&Method::ALL.map(|method| method.0)),
-            "quantiles" => one_or_list(json!({ "type": ["number", "string"] })),
-            "rules" | "only" => one_or_list(json!({ "type": "string" })),
-            "trials" | "seed" | "repeat" | "max_tries" => json!({ "type": ["number", "string"] }),
-            "params" | "outcomes" | "claims" => json!({ "type": "object" }),
-            "precision" | "baseline" => json!({ "type": ["object", "number", "string"] }),
-            "raw" => json!({ "type": "boolean" }),
-            "pivot" => pivot(),
-            _ => json!({ "type": "string" }),
+            Key::Event => offering(&event_names),
+            Key::Game => offering(&game_names),
+            Key::Method => offering(&Method::ALL.map(|method| method.0)),
+            Key::Pivot => pivot(),
+            _ => json!({}),
         };
-        shape["description"] = description.into();
-        properties.insert(key.into(), shape);
-    }
+        shape["type"] = types(key.shape());
+        shape["description"] = format!("{}.", key.meaning()).into();
+        (key.name().to_owned(), shape)
+    };
 
-    let params_of = |event: &&str| {
+    // Many events share a parameter, so each is described once, under a name of its own.
+    let mut shared: IndexMap<Value, String> = IndexMap::new();
+    let mut params_of = |event: &&str| {
         let mut params = Map::new();
         for question in games.all().iter().filter_map(|game| catalogue::built_in(game, event)) {
             for param in &question.signature.params {
-                params.entry(&param.name.text).or_insert_with(|| parameter(param));
+                params.entry(&param.name.text).or_insert_with(|| {
+                    let is_taken = shared.values().any(|known| *known == param.name.key);
+                    let name = if is_taken { format!("{event}.{}", param.name.key) } else { param.name.key.clone() };
+                    json!({ "$ref": format!("#/definitions/{}", shared.entry(parameter(param)).or_insert(name)) })
+                });
             }
         }
         json!({
@@ -48,53 +53,77 @@ pub fn schema() -> Result<Value> {
             "then": { "properties": { "params": { "properties": params } } },
         })
     };
-    Ok(json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A luckstone scenario",
-        "type": "object",
-        "properties": properties,
-        "additionalProperties": false,
-        "oneOf": [{ "required": ["event"] }, { "required": ["expr"] }],
-        "allOf": event_names.iter().map(params_of).collect::<Vec<_>>(),
-    }))
+    let by_event: Vec<_> = event_names.iter().map(&mut params_of).collect();
+    Ok(laid_out(
+        &json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "title": "A luckstone scenario",
+            "type": "object",
+            "propertyNames": any_spelling_of(Key::all().map(Key::name)),
+            "properties": Key::all().map(property).collect::<Map<_, _>>(),
+            "allOf": by_event,
+            "definitions": shared.into_iter().map(|(shape, name)| (name, shape)).collect::<Map<_, _>>(),
+        }),
+        0,
+    ) + "\n")
+}
+
+fn types(shape: Shape) -> Value {
+    match shape {
+        Shape::One | Shape::Path => json!(["string", "number", "boolean"]),
+        Shape::List | Shape::Paths => json!(["string", "number", "boolean", "array"]),
+        Shape::Table | Shape::TableOfLists => json!(["object"]),
+        Shape::OneOrTable => json!(["string", "number", "boolean", "object"]),
+    }
 }
 
 /// These words are offered, but a user's own and other spellings are valid too.
-fn suggesting(words: &[impl serde::Serialize]) -> Value {
-    json!({ "anyOf": [{ "enum": words }, { "type": ["string", "number"] }] })
+fn offering(words: &[impl Serialize]) -> Value {
+    json!({ "anyOf": [{ "enum": words }, {}] })
 }
 
-fn one_or_list(one: Value) -> Value {
-    json!({ "anyOf": [one, { "type": "array", "items": one }] })
+/// Letter case does not count, nor what stands between words. A name with a character from beyond
+/// ASCII may be the full-width form of a key.
+fn any_spelling_of<'n>(names: impl Iterator<Item = &'n str>) -> Value {
+    let letter =
+        |c: char| if c == '_' { "[\\s_-]+".to_owned() } else { format!("[{c}{}]", c.to_ascii_uppercase()) };
+    let spellings: Vec<String> = names.map(|name| name.chars().map(letter).collect()).collect();
+    json!({ "pattern": format!("^[\\s_-]*({})[\\s_-]*$|[^ -~]", spellings.join("|")) })
 }
 
 fn pivot() -> Value {
-    let side = one_or_list(json!({ "type": "string" }));
-    json!({
-        "type": "object",
-        "required": ["rows"],
-        "additionalProperties": false,
-        "properties": {
-            "rows": side,
-            "columns": side,
-            "outcome": { "type": "string" },
-            "figure": suggesting(&Figure::USUAL.map(Figure::name)),
-            "style": suggesting(&Style::ALL.map(|style| style.0)),
-            "digits": { "type": "integer", "minimum": 0, "maximum": 12 },
-        },
-    })
+    let property = |key: &str| match key {
+        "figure" => offering(&Figure::USUAL.map(Figure::name)),
+        "style" => offering(&Style::ALL.map(|style| style.0)),
+        _ => json!({}),
+    };
+    let properties: Map<_, _> = Pivot::KEYS.iter().map(|key| ((*key).to_owned(), property(key))).collect();
+    json!({ "propertyNames": any_spelling_of(Pivot::KEYS.into_iter()), "properties": properties })
 }
 
 fn parameter(param: &Parameter) -> Value {
     let mut shape = match &param.domain {
-        Domain::Numbers { .. } => json!({ "type": ["integer", "string", "array"] }),
-        Domain::Bool => json!({ "type": ["boolean", "string", "array"] }),
-        Domain::Rows { table, rows } if (1..=MOST_SUGGESTED).contains(&rows.len()) => {
-            let words: Vec<_> = rows.iter().map(|&row| table.row_name(row)).collect();
-            json!({ "anyOf": [{ "enum": words }, { "type": ["string", "array"] }] })
+        Domain::Rows { table, rows } if (1..=MOST_OFFERED).contains(&rows.len()) => {
+            offering(&rows.iter().map(|&row| table.row_name(row)).collect::<Vec<_>>())
         }
-        Domain::Rows { .. } => json!({ "type": ["string", "integer", "array"] }),
+        _ => json!({}),
     };
     shape["description"] = format!("{} It takes {}.", catalogue::one_line(&param.doc), param.domain).into();
     shape
+}
+
+/// A line for each key, each event and each parameter.
+fn laid_out(value: &Value, depth: usize) -> String {
+    let inner = |value| laid_out(value, depth + 1);
+    let (open, parts, close): (_, Vec<String>, _) = match value {
+        Value::Object(entries) if depth < 2 => (
+            '{',
+            entries.iter().map(|(key, value)| format!("{}: {}", json!(key), inner(value))).collect(),
+            '}',
+        ),
+        Value::Array(values) if depth < 2 => ('[', values.iter().map(inner).collect(), ']'),
+        _ => return value.to_string(),
+    };
+    let indent = "  ".repeat(depth);
+    format!("{open}\n{indent}  {}\n{indent}{close}", parts.join(&format!(",\n{indent}  ")))
 }

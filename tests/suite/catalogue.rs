@@ -1,49 +1,54 @@
 //! The catalogue explains itself, and what the docs show is what the program does.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use serde_json::Value;
+
 use crate::workdir::Workdir;
 
 fn project_file(path: &str) -> String {
     std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// Splits a command as a shell would, for the quotes that the examples use.
-fn words(command: &str) -> Vec<String> {
-    let (mut words, mut quote) = (vec![String::new()], None);
-    for character in command.chars() {
-        match (character, quote) {
-            ('"' | '\'', None) => quote = Some(character),
-            (_, Some(open)) if open == character => quote = None,
-            (' ', None) => words.push(String::new()),
-            _ => words.last_mut().unwrap().push(character),
-        }
-    }
-    words
-}
-
 fn run_example(workdir: &Workdir, command: &str) {
-    let words = words(command);
+    let words = shlex::split(command).unwrap();
     let args: Vec<&str> = words[1..].iter().map(String::as_str).chain(["--trials", "200"]).collect();
     assert!(workdir.ok(&args).lines().count() > 3, "{command}");
 }
 
+/// The pages of the reference in a folder of docs, by name.
+fn reference_pages(docs: &Path) -> BTreeMap<OsString, String> {
+    let pages = docs.join("events").read_dir().unwrap().map(Result::unwrap);
+    pages.map(|page| (page.file_name(), std::fs::read_to_string(page.path()).unwrap())).collect()
+}
+
 #[test]
 fn the_generated_docs_are_not_stale() {
-    let workdir = Workdir::new();
-    for (path, args) in
-        [("docs/events.md", &["list", "reference"][..]), ("docs/scenario.schema.json", &["schema"])]
-    {
-        assert!(project_file(path) == workdir.ok(args), "run: cargo run -- {} > {path}", args.join(" "));
-    }
+    let (workdir, docs) = (Workdir::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"));
+    workdir.ok(&["manual", "docs"]);
+    let schema = "docs/scenario.schema.json";
+    assert!(
+        reference_pages(&docs) == reference_pages(&workdir.path("docs"))
+            && project_file(schema) == workdir.read(schema),
+        "run: cargo run -- manual docs"
+    );
 }
 
 #[test]
 fn every_event_is_documented_and_its_example_runs() {
-    let (workdir, reference) = (Workdir::new(), project_file("docs/events.md"));
-    let sections: Vec<&str> = reference.split("\n## ").skip(1).collect();
-    assert_eq!(sections.len(), workdir.ok(&["list"]).lines().count() - 1);
+    let workdir = Workdir::new();
+    let (reference, list) = (workdir.ok(&["list", "reference"]), workdir.ok(&["list"]));
+    let sections: Vec<&str> =
+        reference.split("\n## ").skip(1).filter(|part| !part.starts_with('[')).collect();
+    assert_eq!(
+        sections.len(),
+        list.lines().filter(|line| line.starts_with("  ") && !line.starts_with("   ")).count()
+    );
     for section in sections {
         assert!(
-            section.contains('?') && !section.contains("|  |") && !section.contains("Held fixed: \n"),
+            section.contains('?') && !section.contains("|  |") && !section.contains("Held fixed:\n"),
             "{section}"
         );
         run_example(&workdir, section.lines().find_map(|line| line.strip_prefix("    ")).unwrap());
@@ -111,4 +116,100 @@ fn the_example_scenarios_run_and_the_engines_agree() {
 #[test]
 fn the_readmes_questions_give_its_answers() {
     trycmd::TestCases::new().case("README.md");
+}
+
+/// The commands that a text offers.
+fn commands(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim).filter(|line| line.starts_with("luckstone ask")).collect()
+}
+
+#[test]
+fn a_search_puts_its_words_into_commands_that_run() {
+    let workdir = Workdir::new();
+    for (words, parts) in [
+        ("tame medusa", &["monster=Medusa", "effect=\"scroll of taming\""][..]),
+        ("What are the odds of taming Meduza?", &["monster=Medusa", "taming"]),
+        ("gold golem drop", &["ask death_drop", "monster=\"gold golem\""]),
+        ("soldier carries wand of death", &["monster=soldier", "--only \"wand of death\""]),
+        ("conflict slashem", &["ask conflict", "game=slashem"]),
+        ("katana damage 3.6", &["weapon=katana", "game=nethack-3.6"]),
+    ] {
+        let found = workdir.ok(&["search", words]);
+        assert!(parts.iter().all(|part| commands(&found)[0].contains(part)), "{words}:\n{found}");
+        commands(&found).into_iter().for_each(|command| run_example(&workdir, command));
+    }
+    assert_eq!(workdir.run(&["search", "xylophone"]).code, Some(2));
+}
+
+#[test]
+fn a_name_that_is_no_event_ends_in_what_a_search_finds() {
+    let workdir = Workdir::new();
+    for args in [&["ask", "pray"][..], &["ask", "taming"], &["show", "Archon"], &["ask", "tame", "medusa"]] {
+        let (ran, found) = (workdir.run(args), workdir.ok(&[&["search"], &args[1..]].concat()));
+        let offered = commands(&ran.stderr);
+        assert!(ran.code == Some(2) && ran.stderr.matches("error:").count() == 1, "{}", ran.stderr);
+        assert!(!offered.is_empty() && commands(&found).starts_with(&offered), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_users_events_are_listed_shown_and_found() {
+    let workdir = Workdir::new();
+    let rules = "## Does the lever \x1b[2J open the gate?\n##\n## Rust is left out.\n##\n## Topic: My castle\n##\n\
+        ## Keywords: portcullis\nevent lever { outcome opens = one_in(3) }";
+    workdir.write("my.rules", rules);
+    let with_rules = |args: &[&str]| workdir.ok(&[args, &["--rules", "my.rules"]].concat());
+    let (list, shown) = (with_rules(&["list"]), with_rules(&["show", "lever"]));
+    assert!(list.contains("\nMy castle\n  lever ") && !list.contains("Rust is left"), "{list}");
+    assert!(shown.contains("gate?\n\nRust is left out.") && !shown.contains('\x1b'), "{shown}");
+    assert_eq!(commands(&with_rules(&["search", "portcullis"])), ["luckstone ask lever --rules my.rules"]);
+}
+
+#[test]
+fn show_and_list_wrap_to_the_terminal() {
+    for args in [&["show", "resist"][..], &["list"]] {
+        let output = Workdir::new().command(args).env("COLUMNS", "60").output().unwrap().stdout;
+        let text = String::from_utf8(output).unwrap();
+        let widest = text
+            .lines()
+            .filter(|line| !line.contains("luckstone ask"))
+            .map(|line| line.chars().count())
+            .max();
+        assert!((55..=60).contains(&widest.unwrap()), "{text}");
+    }
+}
+
+/// Holds a value to the rules that the schema has for it: its type, and the names of its keys.
+fn fits(value: &Value, schema: &Value) -> bool {
+    let kind = match value {
+        Value::Object(_) => "object",
+        Value::Array(_) => "array",
+        Value::String(_) => "string",
+        Value::Bool(_) => "boolean",
+        _ => "number",
+    };
+    let names = regex::Regex::new(schema["propertyNames"]["pattern"].as_str().unwrap_or("")).unwrap();
+    let mut entries = value.as_object().into_iter().flatten();
+    schema["type"].as_array().is_none_or(|types| types.contains(&kind.into()))
+        && entries.all(|(key, value)| names.is_match(key) && fits(value, &schema["properties"][key]))
+}
+
+#[test]
+fn the_schema_takes_what_is_typed_loosely_and_no_unknown_key() {
+    let workdir = Workdir::new();
+    let schema: Value = serde_json::from_str(&workdir.ok(&["schema"])).unwrap();
+    for (scenario, is_sound) in [
+        ("expr = 3\ntitle = 1999\nraw = 'yes'\ngame = [3.6, '5.0']\ngiven = true", true),
+        ("EXPR = '1d6'\nUntil = 'value > 2'\nmax-tries = 3.0\nquantiles = 90", true),
+        ("expr = 'rnd(n)'\nparams.n = [2.0, '3..4']\npivot = { Rows = 'n', digits = '2' }", true),
+        ("expr = '1d6'\ntrails = 5", false),
+        ("expr = '1d6'\nparams = 5", false),
+    ] {
+        let is_taken = workdir.write("q.toml", scenario).run(&["check", "q.toml"]).code == Some(0);
+        assert_eq!(
+            [is_taken, fits(&toml::from_str(scenario).unwrap(), &schema)],
+            [is_sound; 2],
+            "{scenario}"
+        );
+    }
 }

@@ -1,0 +1,30 @@
+//! `manual`: the parts of the docs that are made from the rule files.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use crate::diagnostic::Result;
+use crate::games::library::Library;
+use crate::limits::Limits;
+use crate::report::reference;
+use crate::scenario::schema::schema;
+use crate::store::Files;
+
+/// Writes the reference of events and the schema, and removes the pages of topics that are gone.
+pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
+    let (folder, files) = (docs.join("events"), Files::from_texts([]));
+    let pages = reference::pages(&Library::open(&[], &files, limits)?)?;
+    fs::create_dir_all(&folder)?;
+    for entry in fs::read_dir(&folder)? {
+        let path = entry?.path();
+        if fs::read_to_string(&path).is_ok_and(|page| reference::is_ours(&page)) {
+            fs::remove_file(path)?;
+        }
+    }
+    for page in &pages {
+        fs::File::create_new(folder.join(&page.file))?.write_all(page.text.as_bytes())?;
+    }
+    fs::write(docs.join("scenario.schema.json"), schema()?)?;
+    Ok(format!("Wrote {} pages in {}, and the schema.\n", pages.len(), folder.display()))
+}
