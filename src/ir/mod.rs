@@ -3,6 +3,7 @@
 //! A [`Program`] is a rule for one point of a sweep, with its parameters folded in and its
 //! functions inlined. All that is left is integer arithmetic, dice, branches and loops.
 
+pub mod bounds;
 mod exposure;
 mod fault;
 pub mod flow;

@@ -6,7 +6,6 @@
 
 mod arithmetic;
 mod bits;
-mod bounds;
 mod branch;
 mod buffer;
 mod chance;
@@ -33,7 +32,7 @@ use rayon::prelude::*;
 
 use crate::distribution::Counts;
 use crate::ir::flow::{self, Block};
-use crate::ir::{Halt, Program};
+use crate::ir::{Halt, Program, bounds};
 use crate::limits::{Limit, Limits};
 pub use bits::Randomness;
 use buffer::LANES;

@@ -1,9 +1,9 @@
-//! Range analysis, done as the program runs.
+//! The least and the greatest of a set of values.
 //!
-//! Every column carries bounds on its lanes. From those of its operands, an operation knows
-//! whether it can fail, whether 16 bits will hold its result, and often the result itself.
+//! In both engines every column carries bounds. From those of its operands, an operation knows
+//! whether it can fail, how much room its result needs, and often the result itself.
 
-use crate::ir::Op;
+use super::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
