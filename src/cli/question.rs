@@ -73,6 +73,7 @@ fn flag(key: Key) -> Arg {
         .aliases(Some(key.name()).filter(|&name| name != key.word()))
         .value_name(key.placeholder())
         .help(format!("{}{example}", key.meaning()))
+        .help_heading("The question")
         .action(ArgAction::Append)
         .allow_hyphen_values(matches!(key.shape(), Shape::One | Shape::OneOrTable))
 }

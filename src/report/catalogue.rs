@@ -127,7 +127,11 @@ pub(super) fn default_of(param: &Parameter) -> Option<String> {
 fn describe(param: &Parameter) -> [String; 2] {
     let default =
         default_of(param).map_or("must be given".into(), |default| format!("by default it is {default}"));
-    let text = format!("{} It takes {}, and {default}.", one_line(&param.doc), param.domain);
+    let (doc, takes) = (one_line(&param.doc), &param.domain);
+    let text = match doc.to_lowercase().contains("by default") {
+        true => format!("{doc} It takes {takes}."),
+        false => format!("{doc} It takes {takes}, and {default}."),
+    };
     [param.name.text.clone(), text.trim_start().to_owned()]
 }
 

@@ -116,6 +116,8 @@ pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
 /// Which groups of further columns a scenario's summary has.
 struct Further {
     claimed: bool,
+    /// Whether some claim is not of a mean.
+    claimed_figure: bool,
     compared: bool,
     observed: bool,
 }
@@ -124,15 +126,17 @@ impl Further {
     fn of(scenario: &Scenario) -> Self {
         Self {
             claimed: !scenario.claims.is_empty(),
+            claimed_figure: scenario.claims.iter().any(|claim| claim.figure != Figure::Mean),
             compared: scenario.baseline.is_some(),
             observed: scenario.log.is_some(),
         }
     }
 
     fn headings(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let groups: [(bool, &[&str]); 4] = [
+        let groups: [(bool, &[&str]); 5] = [
             (true, &headings::FRACTION),
             (self.claimed, &headings::CLAIMED),
+            (self.claimed_figure, &headings::CLAIMED_FIGURE),
             (self.compared, &headings::COMPARED),
             (self.observed, &headings::OBSERVED),
         ];
@@ -177,6 +181,9 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
     ];
     if further.claimed {
         cells.push(Cell::real(summary.claim.and_then(|claim| claim.error)));
+    }
+    if further.claimed_figure {
+        cells.push(summary.claim.map_or(Cell::Empty, |claim| Cell::Text(claim.figure.name().into())));
     }
     if further.compared {
         let interval = summary.difference.and_then(|difference| difference.interval);

@@ -146,7 +146,7 @@ pub fn difference(summary: &Summary, point: &PointResult) -> String {
 }
 
 pub fn claim(summary: &Summary) -> String {
-    let Some(ClaimVerdict { value, holds, error }) = summary.claim else { return String::new() };
+    let Some(ClaimVerdict { value, holds, error, .. }) = summary.claim else { return String::new() };
     let in_points = is_chance(summary);
     let claimed = match value {
         None => "no number".to_owned(),

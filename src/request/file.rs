@@ -33,6 +33,7 @@ impl Request {
         let mut request = Self::default();
         for (name, item) in entries {
             match Key::named(&name.key) {
+                Some(Key::Claims) => drop(request.entries.insert(Key::Claims, flattened(item))),
                 Some(key) => drop(request.entries.insert(key, item)),
                 None => request.errors.push(unknown_key(&name)),
             }
@@ -46,6 +47,19 @@ impl Request {
             self.errors.push(start.error("this scenario has neither an `event` nor an `expr`").help(advice));
         }
     }
+}
+
+/// TOML takes `damage.p90 = 8` for a table within a table, where one name is meant.
+fn flattened(item: Item) -> Item {
+    let Value::Table(entries) = item.value else { return item };
+    let dotted = |(outer, item): (Name, Item)| match flattened(item) {
+        Item { value: Value::Table(inner), .. } => {
+            let whole = |inner: Name| Name::new(format!("{}.{}", outer.text, inner.text), inner.span);
+            inner.into_iter().map(|(name, item)| (whole(name), item)).collect()
+        }
+        item => vec![(outer, item)],
+    };
+    Item { value: Value::Table(entries.into_iter().flat_map(dotted).collect()), span: item.span }
 }
 
 fn unknown_key(name: &Name) -> Diagnostic {

@@ -153,7 +153,7 @@ impl Request {
                     let value = if shape == Shape::TableOfLists {
                         joined(item, values)
                     } else {
-                        texts(item).concat()
+                        texts(item).join(",")
                     };
                     (key, Some(name.text.as_str()), value)
                 })),

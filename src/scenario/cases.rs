@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parameters::no_parameter;
 use super::written::Written;
-use super::{Scenario, headings};
+use super::{Figure, Scenario, headings};
 use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
@@ -23,6 +23,8 @@ pub struct Cases {
     pub header: Span,
     /// Each parameter's place in a row, and its key.
     pub params: Vec<(usize, String)>,
+    /// Each column of claims, with what its heading says after `claim`.
+    pub claims: Vec<(usize, Name)>,
     /// Each row, with the one game that it is for, if it names one.
     pub rows: Vec<(Row, Option<Arc<Game>>)>,
     pub comma: Comma,
@@ -106,11 +108,12 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
         scenario.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
             || scenario.column(&key).is_some()
             || headings::is_ours(&key)
+            || claimed(heading).is_some()
     };
     let sheet = Sheet::read(file, is_known)?;
     let point =
         position(&sheet, headings::POINT).filter(|_| parameter(scenario, &sheet, headings::POINT).is_none());
-    let mut params: Vec<(usize, String)> = Vec::new();
+    let (mut params, mut claims) = (Vec::<(usize, String)>::new(), Vec::new());
     for (at, heading) in sheet.headings() {
         match parameter(scenario, &sheet, heading) {
             Some(key) if params.iter().any(|param| param.1 == key) => {
@@ -121,6 +124,10 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
                     .help("delete one"));
             }
             Some(key) => params.push((at, key)),
+            None if let Some(subject) = claimed(heading).filter(|_| point.is_none()) => {
+                claims.push((at, Name::new(subject, sheet.header.span.clone())));
+            }
+            None if point.is_some() && Figure::read(heading).is_ok() => {}
             // Settings that a row cannot have must not pass for ignored columns of a result file.
             None if headings::is_ours(&fold(heading))
                 && (point.is_some() || !headings::could_be_meant(&fold(heading))) => {}
@@ -132,7 +139,9 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
             }
             None => {
                 let error = no_parameter(scenario, heading, games).at(&sheet.header.span);
-                return Err(error.help("a column headed `note` is ignored"));
+                return Err(
+                    error.help("a column headed `note` is ignored, and one headed `claim` is checked")
+                );
             }
         }
     }
@@ -168,12 +177,20 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
         rows.push((row, game));
     }
     scenario.notices.extend(game_column.notice());
-    let cases = Cases { header: sheet.header.span.clone(), params, rows, comma: sheet.comma };
+    let cases = Cases { header: sheet.header.span.clone(), params, claims, rows, comma: sheet.comma };
     let points: usize = scenario.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
     if points as u64 > limits.get(Limit::Points) {
         return Err(limits.exceeded(Limit::Points).about(&format!("{points} points")).at(&cases.header));
     }
     Ok(cases)
+}
+
+/// The outcome that a heading like `claim_resisted` names; empty for `claim` alone.
+fn claimed(heading: &str) -> Option<String> {
+    let key = fold(heading);
+    let (first, rest) = key.split_once(['_', '.']).unwrap_or((&key, ""));
+    let is_result = !rest.is_empty() && headings::is_ours(&key);
+    (["claim", "claims", "claimed"].contains(&first) && !is_result).then(|| rest.to_owned())
 }
 
 /// Some cells of a row as one key.

@@ -1,15 +1,19 @@
-//! Someone's figure or formula for an outcome's mean.
+//! Someone's figure or formula for an outcome's mean, or for another figure of it.
 
-use super::Scenario;
+use std::sync::Arc;
+
+use super::cases::Cases;
 use super::parameters::no_parameter;
+use super::{Figure, Point, Scenario};
 use crate::diagnostic::Result;
-use crate::games::Games;
+use crate::games::{Game, Games};
 use crate::lang::ast::{Expr, Name};
 use crate::lang::{Setting, parse, real};
 use crate::limits::Limits;
-use crate::request::Item;
+use crate::request::{Item, Value};
 use crate::text::numbers::{self, Comma};
 use crate::text::plain;
+use crate::text::sheet::Row;
 
 /// A formula must match to this many parts in one, which leaves room for rounding alone.
 const FORMULA_TOLERANCE: f64 = 1e-9;
@@ -17,7 +21,15 @@ const FORMULA_TOLERANCE: f64 = 1e-9;
 #[derive(Debug)]
 pub struct Claim {
     pub outcome: Name,
-    says: Says,
+    pub figure: Figure,
+    reach: Reach,
+}
+
+#[derive(Debug)]
+enum Reach {
+    Everywhere(Says),
+    /// For each game, what each of its rows of `cases` says.
+    ByRow(Vec<(Arc<Game>, Vec<Option<Says>>)>),
 }
 
 #[derive(Debug)]
@@ -26,7 +38,15 @@ enum Says {
     Formula(Expr),
 }
 
-/// What is claimed at one point, and the means that would bear it out.
+/// What a claim comes to at one point.
+#[derive(Clone, Copy, Debug)]
+pub enum Stated {
+    Number(Claimed),
+    /// Its formula divides by zero, say.
+    NoNumber,
+}
+
+/// What is claimed at one point, and the figures that would bear it out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Claimed {
     pub value: f64,
@@ -39,19 +59,94 @@ impl Claimed {
         let margin = margin + FORMULA_TOLERANCE * value.abs();
         Self { value, low: value - margin, high: value + margin }
     }
+
+    /// A chance of "0" or "1" means 0% or 100%, and not whatever is nearer to that than to the other.
+    pub fn as_chance(self) -> Self {
+        let is_whole = self.high - self.low >= 1.0 && (self.value == 0.0 || self.value == 1.0);
+        if is_whole { Self::within(self.value, 0.005) } else { self }
+    }
 }
 
 impl Claim {
+    /// An entry of `[claims]`.
     pub(super) fn read(
-        outcome: &Name,
+        name: &Name,
         item: &Item,
         scenario: &Scenario,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
-        let outcome = scenario.outcome(outcome, games)?;
-        if let Some(figure) = figure(item.text()?) {
-            return Ok(Self { outcome, says: Says::Figure(figure) });
+        let (outcome, figure) = subject(name, scenario, games)?;
+        let says = Says::read(item, Comma::Thousands, scenario, games, limits)?;
+        Ok(Self { outcome, figure, reach: Reach::Everywhere(says) })
+    }
+
+    /// One of [`Cases::claims`]. An empty cell claims nothing.
+    pub(super) fn read_column(
+        (at, name): &(usize, Name),
+        cases: &Cases,
+        scenario: &Scenario,
+        games: &Games,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (outcome, figure) = match name.key.is_empty() {
+            true => {
+                let advice = "head the column `claim_` and the outcome's name, as in `claim_resisted`";
+                (scenario.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
+            }
+            false => subject(name, scenario, games)?,
+        };
+        let says = |row: &Row| {
+            let cell = Item { value: Value::Text(row.cell(*at).to_owned()), span: row.span.clone() };
+            let read = || Says::read(&cell, cases.comma, scenario, games, limits);
+            (!row.cell(*at).is_empty()).then(read).transpose()
+        };
+        let rows =
+            |game: &Arc<Game>| Ok((Arc::clone(game), cases.rows_for(game).map(says).collect::<Result<_>>()?));
+        let by_row = scenario.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
+        Ok(Self { outcome, figure, reach: Reach::ByRow(by_row) })
+    }
+
+    /// None where the point's row claims nothing.
+    pub fn at(&self, point: &Point, param: impl Fn(&Name) -> Option<Setting>) -> Result<Option<Stated>> {
+        let says = match &self.reach {
+            Reach::Everywhere(says) => Some(says),
+            Reach::ByRow(games) => {
+                let rows = games.iter().find(|rows| Arc::ptr_eq(&rows.0, &point.sweep.game));
+                rows.and_then(|rows| rows.1[point.case].as_ref())
+            }
+        };
+        says.map(|says| Ok(says.at(param)?.map_or(Stated::NoNumber, Stated::Number))).transpose()
+    }
+}
+
+/// What a claim is about: `damage` for its mean, `damage.p90`, or `p90` if there is one outcome.
+fn subject(name: &Name, scenario: &Scenario, games: &Games) -> Result<(Name, Figure)> {
+    let no_outcome = match scenario.outcome(name, games) {
+        Ok(outcome) => return Ok((outcome, Figure::Mean)),
+        Err(error) => error,
+    };
+    let (outcome, figure) = match (Figure::read(&name.text), name.text.split_once('.')) {
+        (Ok(figure), _) => {
+            let advice = format!("name the outcome too, as in `OUTCOME.{}`", figure.name());
+            (scenario.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
+        }
+        (_, Some((outcome, figure))) => (
+            scenario.outcome(&Name::new(outcome, name.span.clone()), games)?,
+            Figure::read(figure).map_err(|error| error.at(&name.span))?,
+        ),
+        (_, None) => return Err(no_outcome),
+    };
+    match figure {
+        Figure::Difference => Err(name.span.error("a difference cannot be claimed").help("claim the mean")),
+        _ => Ok((outcome, figure)),
+    }
+}
+
+impl Says {
+    fn read(item: &Item, comma: Comma, scenario: &Scenario, games: &Games, limits: &Limits) -> Result<Self> {
+        if let Some(figure) = figure(item.text()?, comma) {
+            return Ok(Self::Figure(figure));
         }
         let formula = parse::expression(&item.code()?, limits)?;
         let mut unknown = None;
@@ -60,13 +155,13 @@ impl Claim {
         });
         match unknown {
             Some(name) => Err(no_parameter(scenario, &name.text, games).at(&name.span)),
-            None => Ok(Self { outcome, says: Says::Formula(formula) }),
+            None => Ok(Self::Formula(formula)),
         }
     }
 
     /// The claim at a point; none where the formula gives no number, as in dividing by zero.
-    pub fn at(&self, param: impl Fn(&Name) -> Option<Setting>) -> Result<Option<Claimed>> {
-        let formula = match &self.says {
+    fn at(&self, param: impl Fn(&Name) -> Option<Setting>) -> Result<Option<Claimed>> {
+        let formula = match self {
             Says::Figure(figure) => return Ok(Some(*figure)),
             Says::Formula(formula) => formula,
         };
@@ -81,10 +176,9 @@ impl Claim {
 }
 
 /// A bare figure (`0.28`, `7.5%`, `1 in 39`) stands for everything that rounds to it.
-fn figure(text: &str) -> Option<Claimed> {
-    let rounded = |text: &str| {
-        numbers::real(text, Comma::Thousands).ok().map(|real| Claimed::within(real.value, real.unit / 2.0))
-    };
+fn figure(text: &str, comma: Comma) -> Option<Claimed> {
+    let rounded =
+        |text: &str| numbers::real(text, comma).ok().map(|real| Claimed::within(real.value, real.unit / 2.0));
     let text: String = text.chars().map(plain).collect::<String>().to_lowercase();
     let Some((one, many)) = text.split_once(" in ") else { return rounded(&text) };
     let (one, many) = (rounded(one)?.value, rounded(many).filter(|many| many.low > 0.0)?);
@@ -93,7 +187,7 @@ fn figure(text: &str) -> Option<Claimed> {
 
 #[cfg(test)]
 mod tests {
-    use super::figure;
+    use super::{Comma, figure};
 
     #[test]
     fn a_figure_is_judged_to_its_digits() {
@@ -107,10 +201,10 @@ mod tests {
             ("1 in 39", 1.0 / 39.4, 1.0 / 39.6),
             ("2.5e-3", 0.00254, 0.00256),
         ] {
-            let claim = figure(text).unwrap();
+            let claim = figure(text, Comma::Thousands).unwrap();
             let holds = |mean| (claim.low..=claim.high).contains(&mean);
             assert!(holds(inside) && !holds(outside), "{text}");
         }
-        assert_eq!(figure("1/3"), None);
+        assert_eq!(figure("1/3", Comma::Thousands), None);
     }
 }

@@ -39,6 +39,7 @@ pub const SUMMARY: [&str; 21] = [
 pub const CLAIMED: [&str; 1] = ["claim_error"];
 pub const COMPARED: [&str; 3] = ["difference", "difference_low", "difference_high"];
 pub const OBSERVED: [&str; 4] = ["observed_events", "observed_mean", "observed_p", "observed_verdict"];
+pub const CLAIMED_FIGURE: [&str; 1] = ["claim_figure"];
 pub const FRACTION: [&str; 2] = ["chance_numerator", "chance_denominator"];
 
 fn is_reserved(key: &str) -> bool {
@@ -48,7 +49,9 @@ fn is_reserved(key: &str) -> bool {
 pub fn is_ours(key: &str) -> bool {
     let key = key.strip_prefix(RESULT_PREFIX).unwrap_or(key);
     is_reserved(key)
-        || [&CLAIMED[..], &COMPARED, &OBSERVED, &FRACTION].iter().any(|group| group.contains(&key))
+        || [&CLAIMED[..], &CLAIMED_FIGURE, &COMPARED, &OBSERVED, &FRACTION]
+            .iter()
+            .any(|group| group.contains(&key))
 }
 
 /// Whether someone might head a column so, hoping to set it for each row.

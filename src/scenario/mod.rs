@@ -16,6 +16,9 @@ mod written;
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::games::{Game, Games, catalogue};
 use crate::ir::Plays;
@@ -24,9 +27,10 @@ use crate::lang::{self, Setting};
 use crate::limits::{Limit, Limits};
 use crate::request::{Key, Request};
 use crate::text::Load;
-use crate::text::names::{advise, listed, same};
+use crate::text::names::{advise, fold, listed, same};
+use cases::Cases;
 pub use choices::{Method, bounded, one_of, seed, trials};
-pub use claim::{Claim, Claimed};
+pub use claim::{Claim, Stated};
 pub use figure::{Figure, Level};
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style};
@@ -135,19 +139,25 @@ impl Scenario {
 
     /// Reads the keys that name outcomes and parameters, and says whether the points are sound.
     fn fill(&mut self, keys: &mut Reader, written: &Written, games: &Games, limits: &Limits) -> bool {
-        let only: Vec<_> = written.only.iter().map(|name| keys.keep(self.outcome(name, games))).collect();
-        self.only = only.into_iter().collect::<Option<_>>().unwrap_or_default();
-        let has_points = keys.keep(self.fill_points(written, games, limits)).is_some();
-        let claims = written.claims.iter().map(|(name, item)| Claim::read(name, item, self, games, limits));
-        self.claims = claims.filter_map(|claim| keys.keep(claim)).collect();
+        let only: Vec<_> = written.only.iter().map(|name| keys.keep(self.chosen(name, games))).collect();
+        self.only = only.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+        let points = keys.keep(self.fill_points(written, games, limits));
+        let has_points = points.is_some();
+        self.log = keys.get(Key::Tally, |item| observed::tally::read(item, self, games)).or(self.log.take());
+        self.fill_claims(keys, written, points.flatten().as_ref(), games, limits);
         self.precision = keys.get(Key::Precision, |item| Target::read(item, self, games)).unwrap_or_default();
         if has_points {
             self.baseline = keys.get(Key::Baseline, |item| Baseline::read(item, self, games));
             self.pivot = keys.get(Key::Pivot, |item| Pivot::read(item, self, games));
         }
         self.quantiles = keys.get(Key::Quantiles, Level::read_all).unwrap_or_default();
-        let named =
-            self.pivot.iter().map(|pivot| pivot.figure).filter(|figure| !Figure::USUAL.contains(figure));
+        let claimed = self.claims.iter().map(|claim| claim.figure);
+        let named = self
+            .pivot
+            .iter()
+            .map(|pivot| pivot.figure)
+            .chain(claimed)
+            .filter(|figure| !Figure::USUAL.contains(figure));
         self.quantiles.extend(named.filter_map(Figure::level));
         self.quantiles.sort();
         self.quantiles.dedup();
@@ -155,12 +165,34 @@ impl Scenario {
         has_points
     }
 
+    fn fill_claims(
+        &mut self,
+        keys: &mut Reader,
+        written: &Written,
+        cases: Option<&Cases>,
+        games: &Games,
+        limits: &Limits,
+    ) {
+        let entries = written.claims.iter().map(|(name, item)| Claim::read(name, item, self, games, limits));
+        let columns = cases.into_iter().flat_map(|cases| {
+            cases.claims.iter().map(|column| Claim::read_column(column, cases, self, games, limits))
+        });
+        self.claims = entries.chain(columns).filter_map(|claim| keys.keep(claim)).collect();
+        let mut seen = FxHashSet::default();
+        for Claim { outcome, .. } in self.claims.iter().filter(|claim| !seen.insert(&claim.outcome.key)) {
+            let error = outcome.span.error(format!("there is another claim about `{}`", outcome.text));
+            keys.errors
+                .push(error.help("an outcome takes one claim; to check two, copy it under [outcomes]"));
+        }
+    }
+
+    /// Gives back the rows that the points come from, if a file has any.
     fn fill_points(
         &mut self,
         written: &Written,
         games: &Games,
         limits: &Limits,
-    ) -> Result<(), Vec<Diagnostic>> {
+    ) -> Result<Option<Cases>, Vec<Diagnostic>> {
         let mut cases =
             written.cases.as_ref().map(|file| cases::read(file, self, games, limits)).transpose()?;
         if let Some(file) = &written.observed {
@@ -174,7 +206,7 @@ impl Scenario {
             return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
         }
         self.log.iter().try_for_each(|log| log.check_reached(&self.sweeps))?;
-        Ok(())
+        Ok(cases)
     }
 
     pub fn points(&self) -> u64 {
@@ -199,37 +231,72 @@ impl Scenario {
         self.columns.iter().map(setting).collect()
     }
 
-    /// The outcomes that a trial can have in one game, items included.
-    pub fn outcomes<'s>(&self, sweep: &'s Sweep) -> Vec<&'s str> {
-        let question = &sweep.question;
+    /// The outcomes that `until` makes.
+    pub fn counted(&self) -> &'static [&'static str] {
         match self.repetition {
-            Repetition::Until { max_tries } => {
-                [Plays::TRIES].into_iter().chain(max_tries.map(|_| Plays::SUCCEEDED)).collect()
-            }
-            _ => question
-                .signature
-                .outcome_names()
-                .chain(question.extras.outcomes.iter().map(|o| o.0.text.as_str()))
-                .collect(),
+            Repetition::Until { max_tries: Some(_) } => &[Plays::TRIES, Plays::SUCCEEDED],
+            Repetition::Until { max_tries: None } => &[Plays::TRIES],
+            _ => &[],
         }
     }
 
-    /// The outcome that a key of the scenario names, spelt as the results will spell it.
+    /// The outcomes that a trial can have in one game, items included. Under `until`, those of the
+    /// last play count only if `only` names them.
+    pub fn outcomes<'s>(&self, sweep: &'s Sweep) -> Vec<&'s str> {
+        let counted = self.counted();
+        let is_reported = |name: &&str| {
+            counted.is_empty()
+                || (self.only.iter().any(|kept| same(&kept.text, name))
+                    && !counted.contains(&fold(name).as_str()))
+        };
+        counted.iter().copied().chain(sweep.outcomes_of_a_play().filter(is_reported)).collect()
+    }
+
+    /// For an outcome that is a word, the outcomes that stand for its words.
+    fn words_of(&self, _outcome: &Name) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The outcomes that an entry of `only` stands for.
+    fn chosen(&self, name: &Name, games: &Games) -> Result<Vec<Name>> {
+        match self.words_of(name)[..] {
+            [] => Ok(vec![self.spelt(name, games)?]),
+            ref words => Ok(words.iter().map(|word| Name::new(*word, name.span.clone())).collect()),
+        }
+    }
+
+    /// The reported outcome that a key of the scenario names, spelt as the results will spell it.
     fn outcome(&self, name: &Name, games: &Games) -> Result<Name> {
-        let known: Vec<&str> = self.sweeps.iter().flat_map(|sweep| self.outcomes(sweep)).collect();
+        let found = self.spelt(name, games)?;
+        let is_named = self.only.iter().any(|kept| kept.key == found.key);
+        if !self.only.is_empty() && !is_named {
+            return Err(name
+                .span
+                .error(format!("`only` leaves out \"{}\"", found.text))
+                .help("add it to `only`"));
+        }
+        if !(is_named || self.counted().is_empty() || self.counted().contains(&found.key.as_str())) {
+            let error = name.span.error(format!("under `until`, \"{}\" is not reported", found.text));
+            return Err(
+                error.help(format!("for its value in the last try, set `only` to tries and {}", found.text))
+            );
+        }
+        Ok(found)
+    }
+
+    /// Any outcome of a play or of `until`, in its own spelling.
+    fn spelt(&self, name: &Name, games: &Games) -> Result<Name> {
+        let of_plays = self.sweeps.iter().flat_map(Sweep::outcomes_of_a_play);
+        let known: IndexSet<&str> = self.counted().iter().copied().chain(of_plays).collect();
         let Some(found) = known.iter().find(|known| same(known, &name.text)) else {
             let has_it =
                 |event: &lang::Signature| event.outcomes.iter().any(|outcome| outcome.name.key == name.key);
-            let elsewhere = catalogue::games_where(games, &self.event, has_it)
-                .filter(|_| !matches!(self.repetition, Repetition::Until { .. }));
+            let elsewhere = catalogue::games_where(games, &self.event, has_it);
             let advice =
                 elsewhere.map(|others| format!("it has not been checked for this game, only for {others}"));
             let error = name.span.error(format!("there is no outcome \"{}\"", name.text));
             return Err(error.help_if(advice.or_else(|| advise(&name.text, &known))));
         };
-        if !self.only.is_empty() && self.only.iter().all(|kept| kept.key != name.key) {
-            return Err(name.span.error(format!("`only` leaves out \"{found}\"")).help("add it to `only`"));
-        }
         Ok(Name::new(*found, name.span.clone()))
     }
 

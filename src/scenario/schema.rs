@@ -73,7 +73,7 @@ fn types(shape: Shape) -> Value {
         Shape::One | Shape::Path => json!(["string", "number", "boolean"]),
         Shape::List | Shape::Paths => json!(["string", "number", "boolean", "array"]),
         Shape::Table | Shape::TableOfLists => json!(["object"]),
-        Shape::OneOrTable => json!(["string", "number", "boolean", "object"]),
+        Shape::OneOrTable => json!(["string", "number", "boolean", "object", "array"]),
     }
 }
 

@@ -64,6 +64,8 @@ pub struct Sweep {
 #[derive(Clone, Debug)]
 pub struct Point<'s> {
     pub sweep: &'s Sweep,
+    /// Which of the sweep's rows of `cases` it comes from.
+    pub(super) case: usize,
     /// What the scenario gives each of the game's parameters.
     pub given: Vec<Option<Setting>>,
 }
@@ -71,6 +73,12 @@ pub struct Point<'s> {
 impl Sweep {
     pub(super) fn new(game: Arc<Game>, question: Question) -> Self {
         Self { game, cases: vec![vec![None; question.signature.params.len()]], question, axes: Vec::new() }
+    }
+
+    /// The event's outcomes, items included, and those that the scenario adds.
+    pub(super) fn outcomes_of_a_play(&self) -> impl Iterator<Item = &str> {
+        let added = self.question.extras.outcomes.iter().map(|outcome| outcome.0.text.as_str());
+        self.question.signature.outcome_names().chain(added)
     }
 
     pub fn len(&self) -> u64 {
@@ -87,7 +95,7 @@ impl Sweep {
         for (given, case) in given.iter_mut().zip(&self.cases[at as usize]).filter(|pair| pair.1.is_some()) {
             given.clone_from(case);
         }
-        Point { sweep: self, given }
+        Point { sweep: self, case: at as usize, given }
     }
 
     /// Whether some point gives the parameter this value.

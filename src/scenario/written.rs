@@ -89,7 +89,9 @@ impl Written {
         let claims = keys.get(Key::Claims, entries).unwrap_or_default();
         let harmless = keys.errors.len();
 
-        for (first, second) in [(Key::Event, Key::Expr), (Key::Repeat, Key::Until)] {
+        for (first, second) in
+            [(Key::Event, Key::Expr), (Key::Repeat, Key::Until), (Key::Observed, Key::Tally)]
+        {
             if keys.request.get(first).is_some() {
                 let message =
                     format!("a scenario cannot have both `{}` and `{}`", first.name(), second.name());

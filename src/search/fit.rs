@@ -11,6 +11,9 @@ use crate::lang::{Domain, Table};
 /// What a word is worth as the whole name of a monster or an item. See [`texts`] for the others.
 const WHOLE_NAME: f64 = 7.0;
 
+/// Of values that fit alike, that of the event's example goes first.
+const IN_EXAMPLE: f64 = 1.1;
+
 /// A value that a search names.
 #[derive(Clone, Debug)]
 pub struct Named {
@@ -91,14 +94,15 @@ impl<'t> Matcher<'t> {
                 if event.about.example.contains(&format!("{}=", param.name.text)) { 1.0 } else { 0.8 };
             for (row, worth) in fitting.iter().filter(|fitting| rows.binary_search(&fitting.0).is_ok()) {
                 let named = Named { param: Some(at), value: table.row_name(*row).to_owned() };
+                let share = share * if event.about.example.contains(&named.value) { IN_EXAMPLE } else { 1.0 };
                 found.push((named, worth.iter().map(|worth| worth * share).collect()));
             }
         }
         for item in signature.outcome_names().skip(signature.outcomes.len()) {
-            found.extend(
-                worth_of(self.terms, item)
-                    .map(|worth| (Named { param: None, value: item.to_owned() }, worth)),
-            );
+            // "Taming" is more likely to mean the effect than the finding of a scroll.
+            let worth = worth_of(self.terms, item)
+                .filter(|worth| worth.contains(&WHOLE_NAME) || self.terms.len() == 1);
+            found.extend(worth.map(|worth| (Named { param: None, value: item.to_owned() }, worth)));
         }
         found
     }
@@ -139,7 +143,15 @@ fn worth_of(query: &[Term], name: &str) -> Option<Worth> {
     let name = terms(name);
     let likeness: Vec<_> = query.iter().map(|term| term.likeness_in(&name)).collect();
     let share = (likeness.iter().flatten().count() as f64 / name.len() as f64).min(1.0);
-    let is_sure = share == 1.0 || likeness.contains(&Some(Likeness::Same));
+    // One word stands for a longer name only if it is the last, which says what the thing is: "long"
+    // in a sentence is no long worm.
+    let is_told = name.last()?.likeness_in(query) == Some(Likeness::Same)
+        || query.len() == 1
+        || likeness.iter().flatten().count() > 1;
+    let is_sure = match share == 1.0 {
+        true => likeness.iter().flatten().any(|&found| found != Likeness::Beginning),
+        false => likeness.contains(&Some(Likeness::Same)) && is_told,
+    };
     let worth = |likeness: &Option<Likeness>| WHOLE_NAME * share * likeness.map_or(0.0, Likeness::weight);
-    (!name.is_empty() && is_sure).then(|| likeness.iter().map(worth).collect())
+    is_sure.then(|| likeness.iter().map(worth).collect())
 }

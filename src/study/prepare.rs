@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Expr, Fault, FaultKind, Halt, Output, Plays, Program, Site, SiteId, Stmt};
 use crate::lang::{self, Lowered, Setting};
 use crate::limits::Limits;
-use crate::scenario::{Claimed, Point, Repetition, Scenario, Sweep};
+use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
 use crate::simulate::{Randomness, Simulator};
 use crate::text::names::fold;
@@ -30,7 +30,7 @@ pub struct Prepared<'s> {
     /// The event, the game and the parameters, whatever their order or spelling.
     pub identity: String,
     /// For each of the scenario's claims.
-    pub claims: Vec<Option<Claimed>>,
+    pub claims: Vec<Option<Stated>>,
 }
 
 impl<'s> Prepared<'s> {
@@ -57,10 +57,13 @@ impl<'s> Prepared<'s> {
                 play.vars += 1;
             }
         }
-        let is_wanted = |output: &Output| {
-            scenario.only.is_empty() || scenario.only.iter().any(|name| name.key == fold(&output.name))
-        };
-        play.outputs.retain(is_wanted);
+        let is_named = |output: &Output| scenario.only.iter().any(|name| name.key == fold(&output.name));
+        play.outputs.retain(|output| match plays {
+            Plays::Until { .. } => {
+                is_named(output) && !scenario.counted().contains(&fold(&output.name).as_str())
+            }
+            _ => is_named(output) || scenario.only.is_empty(),
+        });
         let trial = plays.unfold(&play);
 
         let params = &question.signature.params;
@@ -72,7 +75,7 @@ impl<'s> Prepared<'s> {
         named.sort();
         let identity = format!("{};{};{}", scenario.event, point.sweep.game.name(), named.join(";"));
         let setting = |name: &lang::ast::Name| settings[question.signature.param(&name.key)?].clone();
-        let claims = scenario.claims.iter().map(|claim| claim.at(setting)).collect::<Result<_>>()?;
+        let claims = scenario.claims.iter().map(|claim| claim.at(point, setting)).collect::<Result<_>>()?;
         Ok(Self { scenario, sweep: point.sweep, limits, play, plays, trial, settings, identity, claims })
     }
 

@@ -192,11 +192,13 @@ pub(super) struct AtLevel {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ClaimVerdict {
+    /// What the claim is of.
+    pub figure: Figure,
     /// None where the formula gives no number.
     pub value: Option<f64>,
     /// None where the trials are too few to say.
     pub holds: Option<bool>,
-    /// The claim less the mean.
+    /// The claim less that figure.
     pub error: Option<f64>,
 }
 

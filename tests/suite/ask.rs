@@ -135,3 +135,34 @@ fn a_trace_shows_the_draws_that_make_the_outcome() {
     };
     assert_eq!(last("1..6") * 100 + last("1..20"), last("value ="), "{trace}");
 }
+
+#[test]
+fn an_error_quotes_what_was_typed() {
+    let ran = Workdir::new().run(&["ask", "resist", "monster=gold golum", "--claim", "resistd=5%"]);
+    assert!(
+        ran.stderr.contains("| monster=gold golum\n") && ran.stderr.contains("| --claim resistd=5%\n"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn a_newer_key_gives_way_to_a_parameter_of_its_name() {
+    let work = Workdir::new();
+    let first_row = |args: &str| rows(&ask(&work, &format!("{args}|--format|csv"))).remove(0);
+    assert_eq!(first_row("rnd(10)|quantiles=90")["p90"], "9");
+    let row = first_row("rnd(quantiles)|quantiles=90|--quantiles|10");
+    assert_eq!([&row["max"], &row["p10"]], ["90", "9"]);
+}
+
+#[test]
+fn a_link_gives_the_same_answer() {
+    let work = Workdir::new();
+    let question = "rnd(n) + 1|n=4,6|--outcome|top=value > n|--claim|top=25%|seed=3";
+    let link = ask(&work, &format!("{question}|--link"));
+    let address = format!("https://example.org/odds/{}", link.trim());
+    assert_eq!(
+        work.ok(&["ask", &address, "--format", "csv"]),
+        ask(&work, &format!("{question}|--format|csv"))
+    );
+}

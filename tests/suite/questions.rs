@@ -214,3 +214,110 @@ fn raw_trials_are_the_ones_that_were_counted() {
         );
     }
 }
+
+#[test]
+fn any_quantile_can_be_asked_for_and_tabled() {
+    let work = Workdir::new();
+    let scenario = "expr = 'rnd(n) * one_in(2)'\nparams.n = [1000]\nquantiles = [99.9, 90, '2.5%', 95]";
+    let row = &summary(&work, &format!("{scenario}\npivot = {{ rows = 'n', figure = 'p75' }}"), "exact")[0];
+    assert_eq!(["p02.5", "p75", "p90", "p99.9"].map(|name| row[name].as_str()), ["0", "500", "800", "998"]);
+    // 2^-4 is the first power under 10%, and 2^-10 the first under 0.1%.
+    assert_eq!(["tries_90", "tries_99.9"].map(|name| row[name].as_str()), ["4", "10"]);
+    assert!(work.read("out/q/pivot.csv").contains("1000,500"));
+
+    work.write("again.toml", "expr = 'rnd(n)'\ncases = 'out/q/summary.csv'").ok(&["check", "again.toml"]);
+    for wrong in ["0.9", "100", "0", "high"] {
+        assert_eq!(work.run(&["ask", "1d6", "--quantiles", wrong]).code, Some(2), "{wrong}");
+    }
+}
+
+#[test]
+fn the_tries_under_until_are_those_asked_about_whatever_the_cap() {
+    // (5/6)^4, (5/6)^17 and (5/6)^26 are the first powers under 0.5, 0.05 and 0.01.
+    for cap in ["", "max_tries = 17", "max_tries = 4", "max_tries = 2"] {
+        let scenario = format!("expr = '1d6'\nuntil = 'value == 6'\nquantiles = 99\n{cap}");
+        let row = &summary(&Workdir::new(), &scenario, "exact")[0];
+        assert_eq!(
+            ["tries_50", "tries_95", "tries_99"].map(|name| row[name].as_str()),
+            ["4", "17", "26"],
+            "{cap}"
+        );
+    }
+}
+
+#[test]
+fn a_claim_can_be_of_another_figure() {
+    let work = Workdir::new();
+    let once_in_six = "expr = '1d6 == 6'\n[claims]\n";
+    let wait = "expr = '1d6'\nuntil = 'value == 6'\n[claims]\n";
+    for (scenario, claim, verdict) in [
+        ("expr = '1d6'\n[claims]\n", "value.p75 = 5", "holds"),
+        ("expr = '1d6'\n[claims]\n", "p75 = 4", "fails"),
+        ("expr = '1d6'\n[claims]\n", "value.p99.9 = '2 * 3'", "holds"),
+        (once_in_six, "'value.tries_90' = 13", "holds"),
+        (once_in_six, "tries_90 = 20", "fails"),
+        (wait, "tries_90 = 13", "holds"),
+        (wait, "tries.median = 6", "fails"),
+    ] {
+        for method in ["exact", "simulate"] {
+            let row = &summary(&work, &format!("{scenario}{claim}"), method)[0];
+            assert!(
+                row["claim_verdict"] == verdict && claim.contains(&row["claim_figure"]),
+                "{claim}: {row:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn never_and_always_are_not_what_a_chance_rounds_to() {
+    for (expr, claim, verdict) in [
+        ("one_in(3)", 0, "fails"),
+        ("!one_in(3)", 1, "fails"),
+        ("1d6 > 6", 0, "holds"),
+        ("rn2(3) + one_in(3)", 1, "holds"),
+    ] {
+        let found = summary(&Workdir::new(), &format!("expr = '{expr}'\nclaims.value = {claim}"), "exact");
+        assert_eq!(found[0]["claim_verdict"], verdict, "{expr}");
+    }
+}
+
+#[test]
+fn a_published_table_is_checked_row_by_row() {
+    let work = Workdir::new();
+    work.write("table.csv", "n;game;Claim\n4;;2,5\n6;3.6;3\n8;;\n10;5.0;(n + 1) / 2\n3;3.6;2,1\n");
+    let found = summary(&work, "expr = 'rnd(n)'\ncases = 'table.csv'", "exact");
+    assert_eq!(column(&found, "n"), ["4", "6", "8", "3", "4", "8", "10"]);
+    assert_eq!(column(&found, "claim_verdict"), ["holds", "holds", "", "fails", "holds", "", "holds"]);
+
+    let two_outcomes = "expr = 'rnd(n)'\ncases = 'table.csv'\noutcomes.one = 'value == 1'";
+    let ran = work.write("q.toml", two_outcomes).run(&["check", "q.toml"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("claim_"), "{}", ran.stderr);
+    work.write("table.csv", "n,claim_one,claim value\n4,25%,2\n5,1 in 6,3\n");
+    assert_eq!(
+        column(&summary(&work, two_outcomes, "exact"), "claim_verdict"),
+        ["holds", "holds", "holds", "fails"]
+    );
+}
+
+#[test]
+fn a_tally_needs_no_file() {
+    let work = Workdir::new();
+    let ask = |expr: &str, tally: &str| {
+        work.run(&["ask", expr, "--tally", tally, "method=exact", "--format", "csv"])
+    };
+    // As for the log of six hits in ten, above. An outcome comes if it is not 0.
+    for (expr, tally) in [
+        ("1d4 == 1", "6 of 10"),
+        ("one_in(4) * 1d6", "value=6/10"),
+        ("1d4 == 1", "1:6,0:4"),
+        ("1d4 == 1", "value=yes, no, 1, 1, 0, 0, 1, 1, 0, 1"),
+    ] {
+        let row = &rows(&ask(expr, tally).stdout)[0];
+        assert!((number(row, "observed_p") - 2.0 * 20_686.0 / 1_048_576.0).abs() < 1e-9, "{tally}: {row:?}");
+    }
+    for wrong in ["11 of 10", "1,000", "1:1,500", "1:0", "six", "valu=1"] {
+        let ran = ask("1d4", wrong);
+        assert!(ran.code == Some(2) && ran.stderr.contains(wrong), "{wrong}: {}", ran.stderr);
+    }
+}

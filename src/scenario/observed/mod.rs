@@ -1,7 +1,8 @@
 //! A log of real play: a row for each event, or a row for each value with its count.
 
 mod layout;
-mod tally;
+pub mod tally;
+mod totals;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use crate::lang::ast::Name;
 use crate::limits::{Limit, Limits};
 use crate::text::names::{fold, listed};
 use layout::Layout;
-use tally::{Entries, Subject, Tally};
+use totals::{Entries, Subject, Totals};
 
 #[derive(Debug)]
 pub struct Log {
@@ -131,7 +132,7 @@ pub(super) fn read(
     limits: &Limits,
 ) -> Result<(Log, Option<Cases>)> {
     let (sheet, layout) = Layout::read(file, scenario, games)?;
-    let Tally { groups, subjects, events, notices } = Tally::of(&sheet, &layout, scenario, games, limits)?;
+    let Totals { groups, subjects, events, notices } = Totals::of(&sheet, &layout, scenario, games, limits)?;
     let header = sheet.header.span.clone();
     if events == 0 {
         return Err(header
@@ -146,7 +147,8 @@ pub(super) fn read(
 
     let is_open = |key: &str| written.params.iter().all(|given| given.0.key != key);
     let params: Vec<_> = layout.params.iter().filter(|param| is_open(&param.1)).cloned().collect();
-    let mut implied = Cases { header: header.clone(), params, rows: Vec::new(), comma: sheet.comma };
+    let mut implied =
+        Cases { header: header.clone(), params, claims: Vec::new(), rows: Vec::new(), comma: sheet.comma };
     let mut by_game = FxHashMap::default();
     for sweep in &scenario.sweeps {
         let signature = &sweep.question.signature;

@@ -1,219 +1,115 @@
-//! Adds up a log's rows as they go by, so that its length costs no memory.
+//! `tally`: a log short enough to type, such as `resisted = "17 of 20"` or `value = "1:3, 2:5"`.
 
-use std::sync::Arc;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::layout::{Layout, Naming, VALUE, is_nothing};
-use crate::diagnostic::{Result, Span};
-use crate::games::{Game, Games};
+use super::totals::{Entries, MOST_EVENTS, Subject};
+use super::{Index, Log};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::games::Games;
 use crate::lang::ast::Name;
-use crate::limits::{Limit, Limits};
-use crate::scenario::Scenario;
-use crate::scenario::cases::{Audience, GameColumn, joined};
-use crate::text::names::{advise, fold};
-use crate::text::numbers::{boolean, whole};
-use crate::text::sheet::{Row, Sheet};
+use crate::request::{Item, Value};
+use crate::scenario::{Scenario, bounded};
+use crate::text::names::fold;
+use crate::text::numbers::boolean;
 
-const MOST_EVENTS: u64 = 1_000_000_000_000;
+const FORMS: &str = "write how often it came, as in \"17 of 20\"; each value with its count, as in \"1:3, 2:5\"; \
+    or the values alone, as in \"4, 6, 1\"";
 
-/// What some of a log's values are of.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    /// An outcome, by its key. A lone column `value` leaves it open.
-    Values(Option<String>),
-    /// A column of names. Its one value, 1, counts the events in which this outcome was named.
-    Named(usize, String),
-    /// A column of names. Its one value, 1, counts the events that it records.
-    Events(usize),
+struct Typed<'s> {
+    scenario: &'s Scenario,
+    games: &'s Games,
+    outcomes: Vec<Name>,
+    subjects: IndexSet<Subject>,
+    families: FxHashMap<usize, Vec<String>>,
+    entries: Entries,
 }
 
-/// Counts, each under the number of its subject and a value.
-#[derive(Debug, Default)]
-pub struct Entries(pub Vec<((u32, i32), u64)>);
-
-impl Entries {
-    fn add(&mut self, subject: usize, value: i32, count: u64) {
-        let (entries, key) = (&mut self.0, (subject as u32, value));
-        if entries.len() == entries.capacity() {
-            entries.sort();
-            entries.dedup_by(|next, kept| {
-                kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
-                next.0 == kept.0
-            });
-            entries.reserve_exact(entries.len());
+pub fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Log> {
+    let (outcomes, subjects, families, entries) = Default::default();
+    let mut typed = Typed { scenario, games, outcomes, subjects, families, entries };
+    match &item.value {
+        Value::Table(named) => named.iter().try_for_each(|(name, seen)| typed.add(name, seen))?,
+        _ => {
+            let advice = "name the outcome, as in resisted=\"17 of 20\"";
+            typed.add(&scenario.sole_outcome(&item.span).map_err(|error| error.help(advice))?, item)?;
         }
-        entries.push((key, count));
     }
+    if typed.entries.0.iter().all(|entry| entry.1 == 0) {
+        return Err(item.span.error("this tally has no events").help(FORMS));
+    }
+    // Its one group names no parameter, and so counts at every point.
+    let everywhere = || Index::from([(Vec::new(), [(Vec::new(), vec![0])].into())]);
+    Ok(Log {
+        header: item.span.clone(),
+        outcomes: typed.outcomes,
+        subjects: typed.subjects.into_iter().collect(),
+        families: typed.families,
+        groups: vec![(typed.entries, item.span.clone())],
+        by_game: scenario.sweeps.iter().map(|sweep| (sweep.game.name().to_owned(), everywhere())).collect(),
+    })
 }
 
-/// The rows that name the same game and parameters.
-pub struct Group {
-    pub first: Row,
-    pub game: Option<Arc<Game>>,
-    pub entries: Entries,
-}
+impl Typed<'_> {
+    fn add(&mut self, name: &Name, seen: &Item) -> Result<()> {
+        let texts: Vec<&str> = seen.each()?.iter().map(Item::text).collect::<Result<_>>()?;
+        self.add_text(name, &texts.join(", "), &seen.span).map_err(|error| error.at(&seen.span))
+    }
 
-#[derive(Default)]
-pub struct Tally {
-    pub groups: IndexMap<String, Group, FxBuildHasher>,
-    /// Each with the outcome's name where the log first gives it.
-    pub subjects: IndexMap<Subject, Option<Name>, FxBuildHasher>,
-    pub events: u64,
-    pub notices: Vec<String>,
-}
-
-struct Reader<'r> {
-    sheet: &'r Sheet,
-    layout: &'r Layout,
-    scenario: &'r Scenario,
-    games: &'r Games,
-    tally: Tally,
-    /// The subject of each column's values, by what the row's `outcome` cell says.
-    known: FxHashMap<String, Vec<usize>>,
-}
-
-impl Tally {
-    pub fn of(
-        sheet: &Sheet,
-        layout: &Layout,
-        scenario: &Scenario,
-        games: &Games,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let mut reader =
-            Reader { sheet, layout, scenario, games, tally: Self::default(), known: FxHashMap::default() };
-        let mut game_column = GameColumn::of(sheet, &layout.params);
-        let params = || layout.params.iter().map(|param| param.0);
-        let grouping: Vec<usize> = params().chain(game_column.at).collect();
-        let recorded: Vec<usize> = layout
-            .values
-            .iter()
-            .map(|column| column.0)
-            .chain(layout.namings.iter().map(|naming| naming.at))
-            .collect();
-        let (mut gap, mut untied): (Option<Span>, Option<Span>) = (None, None);
-        for row in sheet.rows() {
-            let row = row?;
-            let game = match game_column.audience(&row, scenario, games)? {
-                Audience::Nobody => continue,
-                Audience::One(game) => Some(game),
-                Audience::All => None,
-            };
-            let is_empty = |at: &usize| row.cell(*at).is_empty();
-            gap = gap.or_else(|| recorded.iter().any(is_empty).then(|| row.span.clone()));
-            untied = untied.or_else(|| grouping.iter().any(is_empty).then(|| row.span.clone()));
-            let count = reader.count(&row, recorded.iter().all(is_empty))?;
-            let place = reader.tally.groups.entry(joined(&row, &grouping));
-            let group = place.index();
-            place.or_insert_with(|| Group { first: row.clone(), game, entries: Entries::default() });
-            if group as u64 >= limits.get(Limit::Points) {
-                return Err(limits.exceeded(Limit::Points).at(&row.span));
+    fn add_text(&mut self, name: &Name, text: &str, span: &Span) -> Result<()> {
+        let (family, words) = (self.families.len(), self.scenario.words_of(name));
+        if !words.is_empty() {
+            for (word, count) in counted(text)? {
+                let outcome = self.outcome(&Name::new(format!("{}_{word}", name.text), span.clone()))?;
+                self.count(Subject::Named(family, outcome), 1, count);
+                self.count(Subject::Events(family), 1, count);
             }
-            reader.values(&row, group, count)?;
-            layout.namings.iter().try_for_each(|naming| reader.names(&row, naming, group, count))?;
-        }
-        let gap = gap.map(|first| {
-            let advice = if layout.namings.is_empty() { "" } else { ". Write `nothing` where nothing came" };
-            format!(
-                "the log's empty cells count as not recorded, not as 0; the first is at {first:?}{advice}"
-            )
-        });
-        let untied = untied.map(|first| {
-            format!("a row of the log with an empty game or parameter counts at all its values; the first is at {first:?}")
-        });
-        let notices = [game_column.notice(), gap, untied].into_iter().flatten().collect();
-        Ok(Self { notices, ..reader.tally })
-    }
-}
-
-impl Reader<'_> {
-    fn number(&self, what: &str, row: &Row, at: usize, low: i128, high: i128) -> Result<i128> {
-        let text = row.cell(at);
-        let number =
-            whole(text, self.sheet.comma).or_else(|error| boolean(text).map(i128::from).ok_or(error));
-        let number = number.map_err(|error| error.about(what).at(&row.span))?;
-        let beyond = || {
-            row.span.error(format!("{what} cannot be {text}")).help(format!("it must lie in {low}..{high}"))
-        };
-        Some(number).filter(|number| (low..=high).contains(number)).ok_or_else(beyond)
-    }
-
-    /// How many events a row stands for.
-    fn count(&mut self, row: &Row, is_blank: bool) -> Result<u64> {
-        let read = |at| self.number("a count", row, at, 0, MOST_EVENTS.into());
-        let count = self.layout.count.map_or(Ok(1), read)? as u64;
-        if is_blank && self.layout.count.is_some() && count > 0 {
-            return Err(row
-                .span
-                .error("this row has a count but no value")
-                .help("fill it in, or delete the row"));
-        }
-        self.tally.events += if is_blank { 0 } else { count };
-        if self.tally.events > 1000 * MOST_EVENTS {
-            return Err(row.span.error("by this row the log has over 10^15 events").help("check its counts"));
-        }
-        Ok(count)
-    }
-
-    fn subject(&mut self, subject: Subject, name: impl FnOnce() -> Option<Name>) -> usize {
-        let place = self.tally.subjects.entry(subject);
-        let number = place.index();
-        place.or_insert_with(name);
-        number
-    }
-
-    fn values(&mut self, row: &Row, group: usize, count: u64) -> Result<()> {
-        let said = self.layout.outcome.map_or("", |at| row.cell(at));
-        if !self.known.contains_key(said) {
-            let named = |_| self.scenario.outcome(&Name::new(said, row.span.clone()), self.games);
-            let in_row = self.layout.outcome.map(named).transpose()?;
-            let subjects = self.layout.values.iter().map(|(_, headed)| {
-                let is_generic = headed.as_ref().is_none_or(|name| name.key == VALUE);
-                let name = in_row.clone().filter(|_| is_generic).or_else(|| headed.clone());
-                self.subject(Subject::Values(name.as_ref().map(|name| name.key.clone())), || name)
-            });
-            let subjects = subjects.collect();
-            self.known.insert(said.to_owned(), subjects);
-        }
-        for (&(at, _), &subject) in self.layout.values.iter().zip(&self.known[said]) {
-            if !row.cell(at).is_empty() {
-                let value = self.number("a value", row, at, i32::MIN.into(), i32::MAX.into())?;
-                self.tally.groups[group].entries.add(subject, value as i32, count);
-            }
-        }
-        Ok(())
-    }
-
-    fn names(&mut self, row: &Row, naming: &Naming, group: usize, count: u64) -> Result<()> {
-        let cell = row.cell(naming.at);
-        if cell.is_empty() {
+            self.families.insert(family, words.into_iter().map(fold).collect());
             return Ok(());
         }
-        let mut subjects = vec![self.subject(Subject::Events(naming.at), || None)];
-        for word in cell.split(';').map(str::trim) {
-            match naming.words.get(&fold(word)) {
-                Some(outcome) => {
-                    subjects.push(self.subject(Subject::Named(naming.at, fold(outcome)), || {
-                        Some(Name::new(outcome, row.span.clone()))
-                    }))
-                }
-                None if is_nothing(word) => {}
-                None => {
-                    let mut words: Vec<_> = naming.words.keys().map(|word| word.replace('_', " ")).collect();
-                    words.sort();
-                    let error =
-                        row.span.error(format!("`{}` has no \"{word}\" to give", self.scenario.event));
-                    return Err(error
-                        .help_if(advise(word, words))
-                        .help("put `;` between names, and `nothing` for none"));
-                }
-            }
+        let outcome = self.outcome(name)?;
+        if let Some((hits, events)) =
+            [" out of ", " of ", " in ", "/"].into_iter().find_map(|of| text.split_once(of))
+        {
+            let events = bounded("the number of events", events, 1, MOST_EVENTS.into())?;
+            let hits = bounded("the number of times that it came", hits, 0, events)?;
+            self.count(Subject::Named(family, outcome.clone()), 1, hits as u64);
+            self.count(Subject::Events(family), 1, events as u64);
+            self.families.insert(family, vec![outcome]);
+            return Ok(());
         }
-        subjects.sort_unstable();
-        subjects.dedup();
-        subjects.into_iter().for_each(|subject| self.tally.groups[group].entries.add(subject, 1, count));
+        for (value, count) in counted(text)? {
+            let number = bounded("a value", value, i32::MIN.into(), i32::MAX.into());
+            let number = number.or_else(|error| boolean(value).map(i128::from).ok_or(error.help(FORMS)))?;
+            self.count(Subject::Values(Some(outcome.clone())), number as i32, count);
+        }
         Ok(())
     }
+
+    /// The key of the outcome that a name stands for.
+    fn outcome(&mut self, name: &Name) -> Result<String> {
+        let outcome = self.scenario.outcome(name, self.games)?;
+        Ok(self.outcomes.push_mut(outcome).key.clone())
+    }
+
+    fn count(&mut self, subject: Subject, value: i32, count: u64) {
+        self.entries.add(self.subjects.insert_full(subject).0, value, count);
+    }
+}
+
+/// Each value with its count. Commas part the values, so a number here can have none.
+fn counted(text: &str) -> Result<Vec<(&str, u64)>> {
+    let parts = || text.split([',', ';']).map(str::trim);
+    let is_thousands = |part: &str| matches!(part.as_bytes(), [b'0', b'0'..=b'9', _, ..]);
+    if parts().any(|part| is_thousands(part) || part.contains(':') != text.contains(':')) {
+        let error = Diagnostic::new(format!("\"{text}\" could be read in more than one way"));
+        return Err(error.help("write each number with digits alone, and give every value a count, or none"));
+    }
+    let with_count = |part| match str::split_once(part, ':') {
+        Some((value, count)) => {
+            Ok((value.trim(), bounded("a count", count.trim(), 0, MOST_EVENTS.into())? as u64))
+        }
+        None => Ok((part, 1)),
+    };
+    parts().map(with_count).collect()
 }
