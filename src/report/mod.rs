@@ -11,6 +11,7 @@ pub mod markup;
 mod number;
 mod pivot;
 pub mod raw;
+pub mod record;
 pub mod reference;
 pub mod rows;
 pub mod terminal;
