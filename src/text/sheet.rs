@@ -197,7 +197,7 @@ mod tests {
         }
         assert_eq!(
             read("xl,note\n1,\"a, b\nc\"\n2,5\" tall\n").unwrap(),
-            [["1", "a, b c"], ["2", "5\" tall"]]
+            [["1", "a, b\nc"], ["2", "5\" tall"]]
         );
     }
 }
