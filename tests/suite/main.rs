@@ -16,4 +16,5 @@ mod questions;
 mod spreadsheets;
 mod store;
 mod stored;
+mod surprises;
 mod workdir;
