@@ -1,5 +1,6 @@
 //! `ask`: one question, answered on standard output.
 
+use std::io::IsTerminal;
 use std::path::Path;
 
 use clap::Args;
@@ -10,9 +11,8 @@ use super::{CANCEL, Status, browse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
-use crate::report::markup::{self, Markup};
-use crate::report::rows::Sheet;
-use crate::report::{self, Format, Run, Stream, csv, json, raw, terminal, words};
+use crate::report::csv::Dialect;
+use crate::report::{Document, Format, Reports, Run, axes, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
 use crate::store::{self, Files};
@@ -33,21 +33,23 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         return Ok(Status::Done);
     }
 
-    let is_text = format(flags).is_none() && !flags.distribution && !scenario.raw;
-    let progress = Progress::new(NAME, scenario.points(), is_text && scenario.pivot.is_none());
+    let document = Document::of_question(run, format(flags), flags.distribution)?;
+    if document == Document::Workbook && std::io::stdout().is_terminal() {
+        let error = Diagnostic::new("a workbook cannot be shown in a terminal");
+        return Err(error.help("send it to a file, with `> results.xlsx` at the end of the command").into());
+    }
+    let progress = Progress::new(NAME, scenario.points(), document == Document::Text);
     let advance = |points| progress.advance(points);
     let study = Study::new(&scenario, &settings, &CANCEL, &advance);
     if flags.trace {
         return Ok(trace(run, console)?);
     }
-    let stream = stream(flags, run, console)?;
-    let has_spoken = stream.is_some();
-    let digest = report::collect(&study, stream.into_iter().collect())?;
+    let mut reports =
+        Reports::new(run, flags.spelling.over(Dialect::default()), [(document, console.data())])?;
+    study.run(&mut reports)?;
     progress.clear();
-    console.failures(&digest, |point| words::label(&scenario, point));
-    if !has_spoken && digest.tally.failed_points < digest.tally.points {
-        console.print(&terminal::answer(run, &digest))?;
-    }
+    let digest = reports.finish()?;
+    console.failures(&digest, |point| axes::label(&scenario, point));
     Ok(Status::of(&digest.tally, flags.strict))
 }
 
@@ -81,39 +83,6 @@ fn flag_names() -> Vec<String> {
 /// A way of spelling CSV asks for CSV.
 fn format(flags: &Ask) -> Option<Format> {
     flags.format.or((flags.spelling.decimal_comma || flags.spelling.bom).then_some(Format::Csv))
-}
-
-/// The format that the flags ask for; none for plain sentences and tables.
-fn stream<'r>(flags: &Ask, run: Run<'r>, console: &'r Console) -> Result<Option<Box<dyn Stream + 'r>>> {
-    let (dialect, output) = (flags.spelling.over(csv::Dialect::default()), console.data());
-    Ok(Some(match format(flags) {
-        None | Some(Format::Csv) if run.scenario.raw => Box::new(raw::Trials::new(run, dialect, output)),
-        None | Some(Format::Csv) if flags.distribution => {
-            Box::new(csv::Table::new(run, Sheet::Distribution, dialect, output)?)
-        }
-        Some(_) if run.scenario.raw => {
-            return Err(Diagnostic::new("raw trials come only as CSV").help("leave out `--format`"));
-        }
-        Some(Format::Json) => Box::new(json::Document::new(run, output)?),
-        Some(Format::Xlsx | Format::Html) => {
-            let error = Diagnostic::new("`ask` prints csv, json, wiki or markdown");
-            return Err(error.help(
-                "keep the question with `--save q.toml`, then `luckstone run q.toml --format xlsx,html`",
-            ));
-        }
-        Some(_) if flags.distribution => {
-            return Err(
-                Diagnostic::new("the distribution comes only as CSV or JSON").help("leave out `--format`")
-            );
-        }
-        format if run.scenario.pivot.is_some() => {
-            return Ok(report::pivot_stream(run, format, dialect, output));
-        }
-        Some(Format::Csv) => Box::new(csv::Table::new(run, Sheet::Summary, dialect, output)?),
-        Some(Format::Wiki) => Box::new(markup::Summary::new(run, Markup::Wiki, output)?),
-        Some(Format::Markdown) => Box::new(markup::Summary::new(run, Markup::Markdown, output)?),
-        None => return Ok(None),
-    }))
 }
 
 /// The request with this run's seed, so that asking it again gives this answer.

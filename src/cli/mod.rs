@@ -6,7 +6,6 @@ mod browse;
 mod console;
 mod init;
 mod job;
-mod joint;
 mod manual;
 mod question;
 mod run;
@@ -20,6 +19,7 @@ use clap::{CommandFactory, Parser};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::Tally;
+use crate::report::words::printable_lines;
 use crate::scenario::schema::schema;
 use args::{Cli, Command};
 use console::Console;
@@ -57,7 +57,7 @@ pub fn main() -> ExitCode {
         .map_err(Vec::from)
         .and_then(|pool| pool.install(|| dispatch(&cli, &console)));
     let status = match result {
-        _ if CANCEL.load(Relaxed) => signals::die(),
+        _ if CANCEL.load(Relaxed) => Status::Interrupted,
         Ok(status) => status,
         Err(_) if console.is_closed() => Status::Done,
         Err(errors) => console.errors(&errors),
@@ -88,7 +88,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         }
         Command::Man => man_page().map_err(Diagnostic::from)?,
     };
-    console.print(&text)?;
+    console.print(&printable_lines(&text))?;
     Ok(Status::Done)
 }
 

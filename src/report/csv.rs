@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{Cell, Sheet, point_cells};
-use super::{Output, Run, Stream, number};
+use super::{Digest, Output, Run, Stream, number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::headings;
 use crate::study::PointResult;
@@ -44,13 +44,28 @@ impl Dialect {
                 }
             }
             Cell::Text(words) => {
-                if words.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
+                let could_run =
+                    words.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
+                if could_run || could_be_converted(words) {
                     text.push('\'');
                 }
-                text.push_str(words);
+                let is_harmless =
+                    |character: char| !character.is_control() || character.is_ascii_whitespace();
+                text.extend(
+                    words.chars().map(|character| if is_harmless(character) { character } else { ' ' }),
+                );
             }
         }
     }
+}
+
+/// Whether a spreadsheet could take the text for a number, a date or a time, and then show it otherwise.
+fn could_be_converted(text: &str) -> bool {
+    let is_numeric = |character: char| character.is_ascii_digit() || "./:-,%eE".contains(character);
+    let text = text.trim();
+    text.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+        && text.chars().all(is_numeric)
+        && !text.parse::<u32>().is_ok_and(|whole| whole.to_string() == text)
 }
 
 /// Whether a file that begins so is one of our result tables.
@@ -83,7 +98,10 @@ impl<'o> Writer<'o> {
         if dialect.bom {
             output.write_all("\u{feff}".as_bytes())?;
         }
+        // LibreOffice splits at commas and semicolons alike by default. A cell that holds the comment
+        // character is quoted, so that is the one which does not separate cells here.
         let csv = csv::WriterBuilder::new()
+            .comment(Some(if dialect.decimal_comma { b',' } else { b';' }))
             .delimiter(dialect.separator())
             .buffer_capacity(1 << 16)
             .from_writer(output);
@@ -145,7 +163,7 @@ impl Stream for Table<'_> {
         })
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
+    fn finish(self: Box<Self>, _: &mut Digest) -> Result<()> {
         self.writer.finish()
     }
 }
@@ -166,6 +184,13 @@ mod tests {
         assert_eq!(spelt(Cell::Text("-1d6".into()), false), "'-1d6");
         assert_eq!(spelt(Cell::Int(-13), false), "-13");
         assert_eq!(spelt(Cell::Real(-0.5), true), "-0,5");
+    }
+
+    #[test]
+    fn a_name_that_looks_like_a_number_or_a_date_is_guarded() {
+        let names = ["5.0", "1/2", "3-5", "007", "1e3", "16", "2d6", "1 in 39"];
+        let guarded = ["'5.0", "'1/2", "'3-5", "'007", "'1e3", "16", "2d6", "1 in 39"];
+        assert_eq!(names.map(|name| spelt(Cell::Text(name.into()), false)), guarded);
     }
 
     #[test]

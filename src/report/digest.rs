@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::study::{Failure, PointResult, Verdict};
+use super::aim::asked_for;
+use super::grid::Grid;
+use super::number::grouped;
+use crate::diagnostic::Result;
+use crate::scenario::{MainOutcome, Scenario};
+use crate::study::{Failure, OutcomeResult, PointResult, Summary, Verdict};
+use crate::text::names::{fold, same};
 
 /// Summary rows that are kept.
 const MOST_ROWS: u64 = 20_000;
@@ -10,6 +16,8 @@ const MOST_ROWS: u64 = 20_000;
 const MOST_VALUES: u64 = 200_000;
 /// Points with something wrong that are kept beyond those.
 const MOST_TROUBLED: usize = 50;
+/// Under `rank`, the best of the later points that are kept too.
+pub const MOST_RANKED: usize = 1000;
 
 /// Counts over a whole run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +27,8 @@ pub struct Tally {
     pub failed_points: u64,
     /// The failed points whose input made no sense.
     pub refused_points: u64,
+    /// The failed points at which `given` cannot hold.
+    pub ruled_out_points: u64,
     /// Rows of the summary.
     pub outcomes: u64,
     /// Rows of the distribution.
@@ -33,71 +43,174 @@ pub struct Tally {
     pub logs_rejected: u64,
 }
 
-#[derive(Default)]
 pub struct Digest {
-    /// The first points. The later of them have lost their `counts` and `exact`.
+    /// The first points, with the opposite of a negated main outcome added. The later of them have lost their `counts` and `exact`.
     pub points: Vec<PointResult>,
     /// Later points that failed, disagree, or fail a claim or a log; without distributions.
     pub troubled: Vec<PointResult>,
+    /// Later points that may have a place in the scenario's ranking, with that outcome alone.
+    pub contenders: Vec<PointResult>,
+    /// The pivot, over all the points.
+    pub grid: Option<Grid>,
     pub tally: Tally,
     /// What the workbook had no room for, in words.
     pub omissions: Vec<String>,
+    has_draws: bool,
+    main: Option<MainOutcome>,
 }
 
 impl Digest {
-    pub fn add(&mut self, mut point: PointResult) {
-        let (before, tally) = (self.tally, &mut self.tally);
-        tally.points += 1;
-        tally.failed_points += u64::from(point.failure.is_some());
-        tally.refused_points += u64::from(matches!(point.failure, Some(Failure::Refused(_))));
-        tally.trials = tally.trials.saturating_add(point.outcomes[0].summary.trials.unwrap_or(0));
-        for outcome in &point.outcomes {
-            let summary = &outcome.summary;
-            let holds = summary.claim.and_then(|claim| claim.holds);
-            tally.outcomes += 1;
-            tally.values += outcome.values() as u64;
-            tally.agree += u64::from(summary.verdict == Verdict::Agrees);
-            tally.disagree += u64::from(summary.verdict == Verdict::Disagrees);
-            tally.claims_held += u64::from(holds == Some(true));
-            tally.claims_failed += u64::from(holds == Some(false));
-            tally.logs_tested += u64::from(summary.fit.is_some());
-            tally.logs_rejected += u64::from(summary.fit.as_ref().is_some_and(|fit| fit.is_rejected()));
+    pub fn new(scenario: &Scenario) -> Self {
+        Self {
+            points: Vec::new(),
+            troubled: Vec::new(),
+            contenders: Vec::new(),
+            grid: scenario.pivot.as_ref().map(|_| Grid::default()),
+            tally: Tally::default(),
+            omissions: Vec::new(),
+            has_draws: false,
+            main: MainOutcome::of(scenario),
         }
-        if tally.values > MOST_VALUES && before.points > 0 {
+    }
+
+    pub fn add(&mut self, scenario: &Scenario, mut point: PointResult) -> Result<()> {
+        let before = self.tally;
+        self.tally.add(&point);
+        self.has_draws |= point.has_draws && point.failure.is_none();
+        let opposite = self.main.as_ref().filter(|main| main.is_negated).and_then(|main| {
+            point
+                .outcomes
+                .iter()
+                .find(|found| same(&found.name, &main.outcome))?
+                .opposite(main.name(), scenario)
+        });
+        point.outcomes.extend(opposite);
+        if let Some((grid, pivot)) = self.grid.as_mut().zip(scenario.pivot.as_ref()) {
+            grid.add(scenario, pivot, &point)?;
+        }
+        if (self.tally.values > MOST_VALUES || before.outcomes >= MOST_ROWS) && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));
         }
         if before.outcomes < MOST_ROWS {
             self.points.push(point);
-        } else if tally.troubles() > before.troubles() && self.troubled.len() < MOST_TROUBLED {
+        } else if self.tally.troubles() > before.troubles() && self.troubled.len() < MOST_TROUBLED {
             self.troubled.push(point);
+        } else if let Some(ranking) = &scenario.ranking {
+            self.contend(scenario, point, ranking.is_lowest_first);
         }
+        Ok(())
+    }
+
+    /// Whether the outcome is ranked by its chance or by its mean is known only at the end, so the best
+    /// points by either are kept.
+    fn contend(&mut self, scenario: &Scenario, mut point: PointResult, is_lowest_first: bool) {
+        let ranked =
+            asked_for(scenario).into_iter().next().or_else(|| Some(fold(&self.main.as_ref()?.name())));
+        point.outcomes.retain(|outcome| ranked.as_ref().is_none_or(|key| fold(&outcome.name) == *key));
+        self.contenders.push(point);
+        if self.contenders.len() < 4 * MOST_RANKED {
+            return;
+        }
+        let figures: [fn(&OutcomeResult) -> Option<f64>; 2] =
+            [|outcome| outcome.summary.best_mean(), |outcome| outcome.summary.odds.map(|odds| odds.hit)];
+        let (mut kept, sign) = (Vec::new(), if is_lowest_first { 1.0 } else { -1.0 });
+        for figure in figures {
+            let key = |point: &PointResult| {
+                point.outcomes.first().map_or(Some(0.0), figure).map_or(f64::MAX, |it| sign * it)
+            };
+            self.contenders.sort_by(|a, b| key(a).total_cmp(&key(b)).then(a.number.cmp(&b.number)));
+            kept.extend(self.contenders.drain(..MOST_RANKED));
+        }
+        self.contenders = kept;
     }
 
     /// All the points that were kept.
     pub fn all(&self) -> impl Iterator<Item = &PointResult> {
-        self.points.iter().chain(&self.troubled)
+        self.points.iter().chain(&self.troubled).chain(&self.contenders)
+    }
+
+    /// Whether every point was kept.
+    pub fn is_whole(&self) -> bool {
+        self.points.len() as u64 == self.tally.points
+    }
+
+    /// Whether anything was left to chance.
+    pub fn has_draws(&self) -> bool {
+        self.has_draws
     }
 }
 
+/// A point that `given` rules out has no figures, but nothing is wrong with it.
+pub fn has_failed(point: &PointResult) -> bool {
+    point.failure.as_ref().is_some_and(|failure| !matches!(failure, Failure::RuledOut(_)))
+}
+
+pub fn is_troubled(summary: &Summary) -> bool {
+    summary.verdict == Verdict::Disagrees
+        || summary.claim.is_some_and(|claim| claim.holds == Some(false))
+        || summary.fit.as_ref().is_some_and(|fit| fit.is_rejected())
+}
+
 impl Tally {
-    fn troubles(&self) -> u64 {
-        self.failed_points + self.disagree + self.claims_failed + self.logs_rejected
+    fn add(&mut self, point: &PointResult) {
+        self.points += 1;
+        self.failed_points += u64::from(point.failure.is_some());
+        self.refused_points += u64::from(matches!(point.failure, Some(Failure::Refused(_))));
+        self.ruled_out_points += u64::from(matches!(point.failure, Some(Failure::RuledOut(_))));
+        self.trials = self.trials.saturating_add(point.outcomes[0].summary.trials.unwrap_or(0));
+        for outcome in &point.outcomes {
+            let summary = &outcome.summary;
+            let holds = summary.claim.and_then(|claim| claim.holds);
+            self.outcomes += 1;
+            self.values += outcome.values() as u64;
+            self.agree += u64::from(summary.verdict == Verdict::Agrees);
+            self.disagree += u64::from(summary.verdict == Verdict::Disagrees);
+            self.claims_held += u64::from(holds == Some(true));
+            self.claims_failed += u64::from(holds == Some(false));
+            self.logs_tested += u64::from(summary.fit.is_some());
+            self.logs_rejected += u64::from(summary.fit.as_ref().is_some_and(|fit| fit.is_rejected()));
+        }
     }
 
-    /// The verdicts in a line: "54 agree; 1 of 2 claims fail".
-    pub fn verdicts(&self) -> String {
-        let claims = self.claims_held + self.claims_failed;
-        let parts = [
-            (self.agree > 0, format!("the engines agree on {} of {} outcomes", self.agree, self.outcomes)),
-            (self.disagree > 0, format!("the engines DISAGREE on {}", self.disagree)),
-            (self.failed_points > 0, format!("{} of {} points failed", self.failed_points, self.points)),
-            (claims > 0 && self.claims_failed == 0, "the claim holds throughout".to_owned()),
-            (self.claims_failed > 0, format!("the claim fails in {} of {claims} cases", self.claims_failed)),
+    fn troubles(&self) -> u64 {
+        self.failed_points - self.ruled_out_points + self.disagree + self.claims_failed + self.logs_rejected
+    }
+
+    /// What a reader must not miss, each with whether it is bad news.
+    pub fn findings(&self) -> Vec<(String, bool)> {
+        let of = |some: u64, all: u64| format!("{} of {}", grouped(some), grouped(all));
+        let (claims, failed) =
+            (self.claims_held + self.claims_failed, self.failed_points - self.ruled_out_points);
+        let disagreement = format!(
+            "the simulation and the exact answer DISAGREE on {} outcomes, which is a bug in luckstone: trust neither",
+            of(self.disagree, self.outcomes)
+        );
+        let claim = match (self.claims_failed, claims) {
+            (0, 1) => "the claim holds".to_owned(),
+            (0, _) => format!("the claim holds in all {} cases", grouped(claims)),
+            (_, 1) => "the claim fails".to_owned(),
+            (failed, _) => format!("the claim fails in {} cases", of(failed, claims)),
+        };
+        let found = [
+            (self.disagree, disagreement, true),
+            (failed, format!("{} points failed", of(failed, self.points)), true),
             (
-                self.logs_tested > 0,
-                format!("the log rules out {} of {} cases", self.logs_rejected, self.logs_tested),
+                self.ruled_out_points,
+                format!("the condition rules out {} points", of(self.ruled_out_points, self.points)),
+                false,
+            ),
+            (claims, claim, self.claims_failed > 0),
+            (
+                self.logs_tested,
+                format!("the log rules out {} cases", of(self.logs_rejected, self.logs_tested)),
+                false,
             ),
         ];
-        parts.into_iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join("; ")
+        found.into_iter().filter(|found| found.0 > 0).map(|found| (found.1, found.2)).collect()
+    }
+
+    /// The findings in a line.
+    pub fn verdicts(&self) -> String {
+        self.findings().into_iter().map(|finding| finding.0).collect::<Vec<_>>().join("; ")
     }
 }

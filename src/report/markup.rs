@@ -1,10 +1,9 @@
 //! Tables for a wiki page or a Markdown file, ready to paste.
 
-use std::io::{BufWriter, Write};
-
-use super::{Output, Run, Stream, words};
-use crate::diagnostic::Result;
-use crate::study::PointResult;
+use super::answer::Caption;
+use super::number::significant;
+use super::table::{Row, Table, View};
+use super::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
@@ -21,12 +20,21 @@ impl Markup {
             let next = text[at + character.len_utf8()..].chars().next().unwrap_or(' ');
             let in_word = previous.is_alphanumeric() && next.is_alphanumeric();
             match (self, character) {
-                (_, '\n' | '\r') => escaped.push(' '),
+                _ if character.is_control() => escaped.push(' '),
                 (_, '_' | '\'') if in_word => escaped.push(character),
                 (_, '&') => escaped += "&amp;",
                 (_, '<') => escaped += "&lt;",
                 (_, '>') => escaped += "&gt;",
-                (Self::Wiki, ':') if next == '/' => escaped += "&#58;",
+                // A bare address would become a link, and take the escapes after it into its target.
+                (Self::Wiki, ':') if next == '/' || in_word && !next.is_ascii_digit() => escaped += "&#58;",
+                (Self::Markdown, ':') if next == '/' => escaped += "\\:",
+                (Self::Markdown, '.')
+                    if text[..at]
+                        .get(at.saturating_sub(3)..)
+                        .is_some_and(|last| last.eq_ignore_ascii_case("www")) =>
+                {
+                    escaped += "\\."
+                }
                 (Self::Wiki, '|' | '!' | '[' | ']' | '{' | '}' | '\'' | '~' | '_') => {
                     escaped += &format!("&#{};", u32::from(character))
                 }
@@ -40,65 +48,87 @@ impl Markup {
         escaped
     }
 
-    pub fn head(self, caption: &str, header: &[String]) -> String {
-        let (caption, cells) = (self.escape(caption), self.cells(header));
-        match self {
-            Self::Wiki => {
-                format!("{{| class=\"wikitable sortable\"\n|+ {caption}\n! {}\n", cells.join(" !! "))
+    /// Each table with its caption, then its notes and what the event holds fixed.
+    pub fn tables(self, view: &View, tables: &[Table]) -> String {
+        let mut paragraphs = Vec::new();
+        for table in tables {
+            let caption = Caption::new(view, table);
+            paragraphs.push(if self == Self::Wiki {
+                wiki(table, &caption)
+            } else {
+                markdown(table, &caption)
+            });
+            paragraphs.extend(table.notes.iter().map(|note| self.escape(&note.replace('`', "")) + "\n"));
+        }
+        let held = words::held_fixed(view.scenario).into_iter().map(|held| format!("Held fixed: {held}"));
+        paragraphs.extend(held.map(|held| self.escape(&held.replace('`', "")) + "\n"));
+        paragraphs.join("\n")
+    }
+}
+
+fn wiki(table: &Table, caption: &Caption) -> String {
+    let escape = |text: &str| Markup::Wiki.escape(text);
+    let mut text = format!("{{| class=\"wikitable sortable\"\n|+ {}", escape(&caption.main));
+    if !caption.small_print.is_empty() {
+        text += &format!("<br /><small>{}</small>", escape(&caption.small_print));
+    }
+    let (mut upper, mut lower) = (Vec::new(), Vec::new());
+    for columns in table.groups() {
+        match &columns[0] {
+            column if !table.has_two_levels() => upper.push(escape(&column.heading)),
+            column if column.group.is_empty() => {
+                upper.push(format!("rowspan=\"2\" | {}", escape(&column.heading)))
             }
-            Self::Markdown => {
-                format!("**{caption}**\n\n| {} |\n|{}\n", cells.join(" | "), "---|".repeat(cells.len()))
+            column => {
+                upper.push(format!("colspan=\"{}\" | {}", columns.len(), escape(&column.group)));
+                lower.extend(columns.iter().map(|column| escape(&column.heading)));
             }
         }
     }
-
-    pub fn row(self, cells: &[String]) -> String {
-        match self {
-            Self::Wiki => format!("|-\n| {}\n", self.cells(cells).join(" || ")),
-            Self::Markdown => format!("| {} |\n", self.cells(cells).join(" | ")),
-        }
+    for level in [upper, lower].iter().filter(|level| !level.is_empty()) {
+        text += &format!("\n|-\n! {}", level.join(" !! "));
     }
-
-    pub fn foot(self) -> &'static str {
-        if self == Self::Wiki { "|}\n" } else { "" }
+    let needs_keys = needs_sort_keys(table);
+    for row in &table.rows {
+        let cell = |((text, key), needs_key): ((&str, Option<f64>), &bool)| match key.filter(|_| *needs_key) {
+            Some(key) => format!("data-sort-value=\"{}\" | {}", sort_value(key), escape(text)),
+            None => escape(text),
+        };
+        let cells: Vec<_> = row.texts().zip(sort_keys(row)).zip(&needs_keys).map(cell).collect();
+        text += &format!("\n|-\n| {}", cells.join(" || "));
     }
-
-    fn cells(self, cells: &[String]) -> Vec<String> {
-        cells.iter().map(|cell| self.escape(cell)).collect()
-    }
+    text + "\n|}\n"
 }
 
-/// `summary.wiki` or `summary.md`.
-pub struct Summary<'r> {
-    run: Run<'r>,
-    markup: Markup,
-    output: BufWriter<Output<'r>>,
+/// A chance near 1 keeps the digits that set it apart from certainty.
+fn sort_value(key: f64) -> String {
+    significant(key, if (0.999..1.0).contains(&key) || key.abs() >= 1e4 { 12 } else { 6 })
 }
 
-impl<'r> Summary<'r> {
-    pub fn new(run: Run<'r>, markup: Markup, output: Output<'r>) -> Result<Self> {
-        let question = format!("{}; {}", words::question(run.scenario), words::effort(run));
-        let caption =
-            run.scenario.title.as_ref().map_or(question.clone(), |title| format!("{title} ({question})"));
-        let mut output = BufWriter::new(output);
-        output.write_all(markup.head(&caption, &words::summary_header(run)).as_bytes())?;
-        Ok(Self { run, markup, output })
-    }
+fn sort_keys(row: &Row) -> impl Iterator<Item = Option<f64>> {
+    let of_places = row.places.iter().map(|place| place.position.map(|position| position as f64));
+    of_places.chain(row.cells.iter().map(|cell| cell.number))
 }
 
-impl Stream for Summary<'_> {
-    fn point(&mut self, point: &PointResult) -> Result<()> {
-        let mut rows = point
-            .outcomes
-            .iter()
-            .map(|outcome| self.markup.row(&words::summary_row(self.run, point, outcome)));
-        Ok(rows.try_for_each(|row| self.output.write_all(row.as_bytes()))?)
+/// MediaWiki sorts a column as text, unless all of its cells are plain numbers.
+fn needs_sort_keys(table: &Table) -> Vec<bool> {
+    let mut needs = vec![false; table.columns.len()];
+    for row in &table.rows {
+        needs.iter_mut().zip(row.texts()).for_each(|(needs, text)| *needs |= text.parse::<f64>().is_err());
     }
+    needs
+}
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        self.output.write_all(self.markup.foot().as_bytes())?;
-        Ok(self.output.flush()?)
-    }
+fn markdown(table: &Table, caption: &Caption) -> String {
+    let escape = |text: &str| Markup::Markdown.escape(text);
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let mut text =
+        format!("**{}** {}", escape(caption.main.trim()), escape(&caption.small_print)).trim_end().to_owned();
+    text += &format!("\n\n{}|", line(table.columns.iter().map(|column| escape(&column.flat())).collect()));
+    text.extend((0..table.columns.len()).map(|at| if table.is_numeric(at) { "--:|" } else { "---|" }));
+    text.push('\n');
+    text.extend(table.rows.iter().map(|row| line(row.texts().map(escape).collect())));
+    text
 }
 
 #[cfg(test)]
@@ -113,5 +143,11 @@ mod tests {
         );
         assert_eq!(Markdown.escape("St:18/** | [x](y)"), r"St:18/\*\* \| \[x\](y)");
         assert_eq!(Wiki.escape("spell_ac of SLASH'EM"), "spell_ac of SLASH'EM");
+    }
+
+    #[test]
+    fn a_bare_address_stays_text() {
+        assert_eq!(Markdown.escape("https://a.org/b_ www.c.org"), r"https\://a.org/b\_ www\.c.org");
+        assert_eq!(Wiki.escape("http://a.org mailto:b St:18"), "http&#58;//a.org mailto&#58;b St:18");
     }
 }

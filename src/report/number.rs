@@ -54,6 +54,16 @@ pub fn grouped(number: u64) -> String {
     groups.join(",")
 }
 
+/// A number that is spelt already, with its thousands marked if it has five digits or more.
+pub fn with_commas(mut text: String) -> String {
+    let start = usize::from(text.starts_with('-'));
+    let end = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
+    if let Ok(whole @ 10_000..) = text[start..end].parse() {
+        text.replace_range(start..end, &grouped(whole));
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

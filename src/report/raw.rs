@@ -2,7 +2,7 @@
 
 use super::csv::{Dialect, Writer};
 use super::rows::{Cell, point_cells, point_header};
-use super::{Output, Run, Stream};
+use super::{Digest, Output, Run, Stream};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
 use crate::study::{Block, PointResult, Values};
@@ -62,7 +62,7 @@ impl Stream for Trials<'_> {
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
+    fn finish(self: Box<Self>, _: &mut Digest) -> Result<()> {
         self.writer.map_or(Ok(()), Writer::finish)
     }
 }

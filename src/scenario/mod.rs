@@ -9,6 +9,7 @@ mod observed;
 mod parameters;
 mod pivot;
 pub mod schema;
+mod showing;
 mod sweep;
 mod targets;
 mod values;
@@ -33,7 +34,8 @@ pub use choices::{Method, bounded, one_of, seed, trials};
 pub use claim::{Claim, Stated};
 pub use figure::{Figure, Level};
 pub use observed::{Log, Logged};
-pub use pivot::{Dimension, Pivot, Style};
+pub use pivot::{Dimension, Pivot, Style, Tail};
+pub use showing::{Labels, MainOutcome, Ranking};
 pub use sweep::{Point, Sweep};
 pub use targets::{Baseline, Target};
 pub use written::Repetition;
@@ -78,6 +80,8 @@ pub struct Scenario {
     pub precision: Vec<Target>,
     pub baseline: Option<Baseline>,
     pub pivot: Option<Pivot>,
+    pub ranking: Option<Ranking>,
+    pub labels: Labels,
     pub raw: bool,
     /// What the user should know, though nothing is wrong.
     pub notices: Vec<String>,
@@ -132,6 +136,8 @@ impl Scenario {
             precision: Vec::new(),
             baseline: None,
             pivot: None,
+            ranking: None,
+            labels: Labels::default(),
             raw: written.raw,
             notices: Vec::new(),
         }
@@ -150,6 +156,11 @@ impl Scenario {
             self.baseline = keys.get(Key::Baseline, |item| Baseline::read(item, self, games));
             self.pivot = keys.get(Key::Pivot, |item| Pivot::read(item, self, games));
         }
+        self.ranking = keys.get(Key::Rank, |item| Ranking::read(item, self, games));
+        if let Some(top) = keys.get(Key::Top, |item| Ranking::read_top(item, self)) {
+            self.ranking.get_or_insert_default().top = Some(top);
+        }
+        self.labels = keys.get(Key::Labels, |item| Labels::read(item, self, games)).unwrap_or_default();
         self.quantiles = keys.get(Key::Quantiles, Level::read_all).unwrap_or_default();
         let claimed = self.claims.iter().map(|claim| claim.figure);
         let named = self
@@ -319,7 +330,8 @@ impl Scenario {
         let targeted = self.precision.iter().map(|target| &target.outcome);
         let logged = self.log.iter().flat_map(|log| &log.outcomes);
         let tabled = self.pivot.iter().flat_map(|pivot| &pivot.outcome);
-        self.only.iter().chain(claimed).chain(targeted).chain(logged).chain(tabled)
+        let ranked = self.ranking.iter().flat_map(|ranking| &ranking.outcome);
+        ranked.chain(&self.only).chain(claimed).chain(targeted).chain(logged).chain(tabled)
     }
 
     fn note_left_out(&mut self, games: &Games) {

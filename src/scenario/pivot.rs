@@ -3,20 +3,38 @@
 use super::choices::{bounded, one_of};
 use super::figure::Figure;
 use super::parameters::no_parameter;
-use super::{Scenario, headings};
+use super::{MainOutcome, Scenario, headings};
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::ast::Name;
 use crate::request::Item;
-use crate::text::names::{advise, listed};
+use crate::text::names::{advise, listed, same};
+use crate::text::numbers;
 
 /// What can stand along a side of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dimension {
     Game,
     Outcome,
+    /// Each value of the outcome.
+    Value,
     /// One of the scenario's columns.
     Param(usize),
+}
+
+impl Dimension {
+    pub const VALUE: &str = "value";
+}
+
+/// In a grid by value, the other values that a cell counts with its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tail {
+    AtMost,
+    AtLeast,
+}
+
+impl Tail {
+    const ALL: [(&str, Self); 2] = [("at_most", Self::AtMost), ("at_least", Self::AtLeast)];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +42,16 @@ pub enum Style {
     Decimal,
     Percent,
     OneIn,
+    Fraction,
 }
 
 impl Style {
-    pub const ALL: [(&str, Self); 5] = [
+    pub const ALL: [(&str, Self); 7] = [
         ("decimal", Self::Decimal),
         ("percent", Self::Percent),
         ("1 in N", Self::OneIn),
+        ("fraction", Self::Fraction),
+        ("fractions", Self::Fraction),
         ("decimals", Self::Decimal),
         ("one_in", Self::OneIn),
     ];
@@ -43,13 +64,25 @@ pub struct Pivot {
     /// None where the outcomes are a side of the grid.
     pub outcome: Option<Name>,
     pub figure: Figure,
-    pub style: Style,
-    /// Decimal places; by default as many as four significant digits take.
+    pub tail: Option<Tail>,
+    /// By default a chance is a percentage, and anything else a decimal.
+    pub style: Option<Style>,
+    /// Decimal places; by default as many as tell the figures apart.
     pub digits: Option<usize>,
+    /// Whether neighbouring rows that read the same become one.
+    pub merges: bool,
 }
 
 impl Pivot {
-    pub const KEYS: [&str; 6] = ["rows", "columns", "outcome", "figure", "style", "digits"];
+    pub const KEYS: [&str; 7] = ["rows", "columns", "outcome", "figure", "style", "digits", "merge"];
+
+    pub fn is_by_value(&self) -> bool {
+        self.rows.iter().chain(&self.columns).any(|&side| side == Dimension::Value)
+    }
+
+    pub fn figure_name(&self) -> String {
+        self.tail.map_or_else(|| self.figure.name(), |tail| Tail::ALL[tail as usize].0.to_owned())
+    }
 
     pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
         let mut pivot = Self {
@@ -57,8 +90,10 @@ impl Pivot {
             columns: Vec::new(),
             outcome: None,
             figure: Figure::Mean,
-            style: Style::Decimal,
+            tail: None,
+            style: None,
             digits: None,
+            merges: true,
         };
         let side = |value: &Item| {
             value.names()?.iter().map(|name| dimension(name, scenario, games)).collect::<Result<_>>()
@@ -68,9 +103,16 @@ impl Pivot {
                 "rows" => pivot.rows = side(value)?,
                 "columns" => pivot.columns = side(value)?,
                 "outcome" => pivot.outcome = Some(scenario.outcome(&value.name()?, games)?),
+                "figure" if let Ok(tail) = one_of("figure", value.text()?, &Tail::ALL) => {
+                    pivot.tail = Some(tail)
+                }
                 "figure" => pivot.figure = value.read(Figure::read)?,
-                "style" => pivot.style = value.read(|text| one_of("style", text, &Style::ALL))?,
+                "style" => pivot.style = Some(value.read(|text| one_of("style", text, &Style::ALL))?),
                 "digits" => pivot.digits = Some(value.read(|text| bounded("digits", text, 0, 12))? as usize),
+                "merge" => {
+                    let refusal = || value.span.error("`merge` takes true or false");
+                    pivot.merges = numbers::boolean(value.text()?).ok_or_else(refusal)?;
+                }
                 _ => {
                     return Err(key
                         .span
@@ -96,6 +138,19 @@ impl Pivot {
         if self.figure == Figure::Difference && scenario.baseline.is_none() {
             return refuse("a difference needs a `baseline`", "add one, or choose another figure");
         }
+        match (self.is_by_value(), self.figure, self.tail) {
+            (true, Figure::Mean | Figure::Chance, _) => self.figure = Figure::Chance,
+            (true, ..) => {
+                return refuse(
+                    "a grid by value holds chances",
+                    "set `figure` to chance, at_most or at_least",
+                );
+            }
+            (false, _, Some(_)) => {
+                return refuse("this figure is for a grid by value", "add `value` to `rows` or `columns`");
+            }
+            (false, ..) => {}
+        }
         let swept = scenario.columns.iter().enumerate().filter(|column| column.1.is_swept);
         let swept = swept.map(|(at, column)| (Dimension::Param(at), column.name.text.as_str()));
         let varying =
@@ -109,10 +164,21 @@ impl Pivot {
         }
         if self.outcome.is_none() && !sides.contains(&Dimension::Outcome) {
             let advice = "name one with `outcome`, or set `columns = \"outcome\"`";
-            self.outcome = Some(scenario.sole_outcome(&item.span).map_err(|error| error.help(advice))?);
+            let sole =
+                scenario.sole_outcome(&item.span).or_else(|error| main_outcome(scenario, item).ok_or(error));
+            self.outcome = Some(sole.map_err(|error| error.help(advice))?);
         }
         Ok(())
     }
+}
+
+/// The rule's main outcome, unless the scenario singles out others.
+fn main_outcome(scenario: &Scenario, item: &Item) -> Option<Name> {
+    let sweep = &scenario.sweeps[0];
+    let is_plain = scenario.only.is_empty() && sweep.question.extras.outcomes.is_empty();
+    let main = MainOutcome::of(scenario).filter(|_| is_plain)?;
+    let is_reported = scenario.outcomes(sweep).into_iter().any(|name| same(name, &main.outcome));
+    is_reported.then(|| Name::new(main.name(), item.span.clone()))
 }
 
 fn dimension(name: &Name, scenario: &Scenario, games: &Games) -> Result<Dimension> {
@@ -124,6 +190,7 @@ fn dimension(name: &Name, scenario: &Scenario, games: &Games) -> Result<Dimensio
             .column(key)
             .or(param)
             .map(Dimension::Param)
+            .or((key == Dimension::VALUE).then_some(Dimension::Value))
             .ok_or_else(|| no_parameter(scenario, &name.text, games).at(&name.span)),
     }
 }

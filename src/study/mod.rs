@@ -6,6 +6,7 @@ mod compare;
 mod engines;
 mod levels;
 mod logs;
+mod opposite;
 mod prepare;
 mod replay;
 mod results;

@@ -132,8 +132,6 @@ pub struct Summary {
     /// Empty where the tail was cut.
     pub min: Option<i32>,
     pub max: Option<i32>,
-    /// At 5%, 50% and 95%.
-    pub quantiles: Option<[i32; 3]>,
     /// At the usual levels, and at the scenario's own.
     pub(super) levels: Vec<AtLevel>,
     /// Of being other than 0.

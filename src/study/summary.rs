@@ -2,7 +2,7 @@
 
 use super::results::{Summary, Verdict};
 use crate::distribution::{Counts, Distribution};
-use crate::stats::figures::{Moments, Odds, quantile};
+use crate::stats::figures::{Moments, Odds};
 use crate::stats::interval::Estimate;
 use crate::stats::verdict;
 
@@ -22,9 +22,6 @@ pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> 
     let (cut_below, cut_above) = exact.map_or((false, false), |exact| (exact.cut_below, exact.cut_above));
     summary.min = chances.first().filter(|_| !cut_below).map(|entry| entry.0);
     summary.max = chances.last().filter(|_| !cut_above).map(|entry| entry.0);
-    if let [Some(low), Some(median), Some(high)] = [0.05, 0.5, 0.95].map(|level| quantile(chances, level)) {
-        summary.quantiles = Some([low, median, high]);
-    }
     summary.odds = Some(Odds::of(chances));
     summary.is_yes_or_no = chances.iter().all(|entry| matches!(entry.0, 0 | 1));
     summary.sd = summary.estimate.map(|estimate| estimate.sd);

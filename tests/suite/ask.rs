@@ -17,41 +17,44 @@ fn a_chance_is_a_sentence_that_names_its_assumptions() {
     // An Archon has MR 80 and level 19, and a scroll attacks at 9: 80 / (100 + 9 - 19).
     assert_says(
         "resist|monster=archon|source=scroll",
-        &["NetHack 5.0", "assuming", "xl = 1", "88.89% (8/9)"],
+        &["NetHack 5.0", "By default", "xl = 1", "11.11% (1/9)"],
     );
-    assert_says("1d6 == 6", &["16.67% (1/6), or 1 in 6. It takes 4 tries for a 50% chance, and 17 for 95%."]);
+    assert_says(
+        "1d6 == 6",
+        &["16.67% (1/6), or 1 in 6.\nIt takes 4 tries for a 50% chance, and 17 for 95%."],
+    );
 }
 
 #[test]
 fn a_number_is_a_histogram() {
-    assert_says("-1d6", &["mean -3.5", "-6   16.7% #"]);
-    assert_says("rn2(100)", &["mean 49.5", " 0..4    5.0% #", "95..99    5.0% #"]);
+    assert_says("-1d6", &["-3.5 on average", "-6   16.7% #"]);
+    assert_says("rn2(100)", &["49.5 on average", " 0..4    5.0% #", "95..99    5.0% #"]);
 }
 
 #[test]
 fn a_sweep_is_a_table() {
-    assert_says("rn2(n) == 0|n=2..4", &["50% (1/2)", "33.33% (1/3)", "25% (1/4)"]);
+    assert_says("rn2(n) == 0|n=2..4", &["50.00%       1/2", "33.33%       1/3", "25.00%       1/4"]);
 }
 
 #[test]
 fn the_trials_that_counted_are_shown() {
     let work = Workdir::new();
     let kept = &rows(&ask(&work, "1d6|given=value > 3|seed=1|--format|csv"))[0]["trials"];
-    assert!(ask(&work, "1d6|given=value > 3|seed=1").contains(&format!("; {kept} kept")));
+    assert!(ask(&work, "1d6|given=value > 3|seed=1").contains(&format!("({kept} trials kept")));
 }
 
 #[test]
 fn only_certainty_reads_as_certain() {
     assert_says("rn2(1000000000) == 0|method=simulate|seed=1", &["none in 1,000 trials; under 0.48%"]);
     assert_says("rn2(1000000000) != 0|method=simulate|seed=1", &["all of 1,000 trials; over 99.5"]);
-    assert_says("rn2(1000000) == 0", &["value: 0.0001%"]);
-    assert_says("rn2(1000000) != 0", &["value: 99.9999%"]);
+    assert_says("rn2(1000000) == 0", &[": 0.0001%"]);
+    assert_says("rn2(1000000) != 0", &[": 99.9999%"]);
     assert_says("rn2(1000000) != 0|--claim|value=0.999999", &["claim of 99.9999% holds"]);
     // 2^-2000 is too small for the solver to hold, but it is not 0.
-    assert_says("d(2000, 2) == 2000", &["value: under 1e-298%"]);
-    assert_says("d(2000, 2) != 2000", &["value: >99.99999999%"]);
-    assert_says("d(n, 2) == n|n=1,2000", &["50% (1/2)", "under 1e-298%"]);
-    assert_says("1d6 == 7", &["always 0"]);
+    assert_says("d(2000, 2) == 2000", &[": under 1e-298%"]);
+    assert_says("d(2000, 2) != 2000", &[": >99.99999999%"]);
+    assert_says("d(n, 2) == n|n=1,2000", &["1/2", "under 1e-298%"]);
+    assert_says("1d6 == 7", &[": never."]);
 }
 
 #[test]
@@ -68,9 +71,9 @@ fn lists_and_flags_go_any_way_round() {
             found.iter().step_by(2).map(|row| format!("{} {}", &row["game"][8..], row["monster"])).collect();
         assert_eq!(points, ["3.6 Archon", "3.6 master lich", "5.0 Archon", "5.0 master lich"], "{args}");
     }
-    assert_says("rnd(n)|n=1,000", &["mean 500.5"]);
-    assert_says("xl-luck|xl=5|luck=2", &["always 3"]);
-    assert_says("rnd(seed)|param.seed=3", &["mean 2,"]);
+    assert_says("rnd(n)|n=1,000", &["500.5 on average"]);
+    assert_says("xl-luck|xl=5|luck=2", &[": 3."]);
+    assert_says("rnd(seed)|param.seed=3", &[": 2 on average"]);
     assert_says("resist|--help", &["Usage:"]);
 }
 
@@ -78,7 +81,7 @@ fn lists_and_flags_go_any_way_round() {
 fn a_users_event_may_have_a_digit_in_its_name() {
     let work = Workdir::new();
     work.write("my.rules", "event roll2 { outcome total = 2d6 }");
-    assert!(ask(&work, "roll2|--rules|my.rules").contains("total: mean 7,"));
+    assert!(ask(&work, "roll2|--rules|my.rules").contains("Total: 7 on average"));
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn data_comes_as_csv_or_json() {
     let chances: Vec<_> =
         rows(&ask(&work, "2d2|--distribution")).iter().map(|row| row["exact"].clone()).collect();
     assert_eq!(chances, ["0.25", "0.5", "0.25"]);
-    assert!(ask(&work, "1d6|--decimal-comma").contains(";3,5;"));
+    assert!(ask(&work, "1d6|--decimal-comma").contains(";\"3,5\";"));
     assert_eq!(rows(&ask(&work, "1d6|--raw")).len(), 1000);
     let json: serde_json::Value = serde_json::from_str(&ask(&work, "1d6|--format|json")).unwrap();
     assert_eq!(json["points"][0]["outcomes"][0]["exact_mean"], 3.5);

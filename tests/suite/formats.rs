@@ -43,18 +43,34 @@ fn has_text(sheet: &Range<Data>, text: &str) -> bool {
 #[test]
 fn a_workbook_has_typed_cells_and_no_formulas() {
     let mut book = book(&ran(DIE, "xlsx"));
-    assert_eq!(book.sheet_names(), ["summary", "distribution", "pivot", "charts", "chart_data", "settings"]);
+    assert_eq!(
+        book.sheet_names(),
+        ["pivot", "answer", "charts", "summary", "distribution", "columns", "settings", "chart_data"]
+    );
     let summary = book.worksheet_range("summary").unwrap();
     assert_eq!(column(&summary, "chance"), [[0.5; 3], [0.25; 3], [0.125; 3]].concat());
     assert_eq!(column(&summary, "shift")[..3], [-1.0, 0.0, 1.0]);
     assert_eq!(column(&summary, "game")[0], "nethack-5.0");
     assert_eq!(column(&summary, "claim")[0], Data::Empty);
     assert_eq!(column(&book.worksheet_range("distribution").unwrap(), "exact")[16..], [0.875, 0.125]);
-    assert_eq!(column(&book.worksheet_range("pivot").unwrap(), "shift 0"), [0.5, 0.25, 0.125]);
+    let pivot = book.worksheet_range("pivot").unwrap();
+    assert_eq!(pivot.rows().next_back().unwrap(), [8.0, 0.125, 0.125, 0.125]);
+    assert!(has_text(&book.worksheet_range("columns").unwrap(), "standard deviation"));
     assert!(has_text(&book.worksheet_range("settings").unwrap(), "=1+1 <script>"));
     for name in book.sheet_names() {
         assert_eq!(book.worksheet_formula(&name).unwrap().used_cells().count(), 0, "{name}");
     }
+}
+
+#[test]
+fn a_workbook_opens_on_the_best_figure() {
+    let mut book = book(&ran("expr = 'one_in(n)'\ntrials = 100\nparams.n = [4, 8]", "xlsx"));
+    let first = book.worksheet_range_at(0).unwrap().unwrap();
+    let rows: Vec<_> = first.rows().skip_while(|row| row[0] != "n").take(3).collect();
+    assert!(
+        rows[0][1] == "Chance" && rows[1][..2] == [4.0, 0.25] && rows[2][..2] == [8.0, 0.125],
+        "{rows:?}"
+    );
 }
 
 #[test]
@@ -95,6 +111,48 @@ fn two_swept_parameters_give_lines_and_a_heat_map() {
 }
 
 #[test]
+fn a_page_shows_the_pivot_and_says_which_lines_are_the_same() {
+    let page = ran(DIE, "html").read("out/s/report.html");
+    assert!(page.contains(r#"<th scope="row">8</th><td>12.5%</td><td>12.5%</td><td>12.5%</td>"#), "{page}");
+    let twins = ran("expr = 'rnd(n) + 0 * m'\nmethod = 'exact'\nparams = { n = '1..5', m = [1, 2] }", "html");
+    assert!(twins.read("out/s/report.html").contains("The line for m: 1 is the same as that for m: 2."));
+}
+
+#[test]
+fn no_escape_code_of_a_users_reaches_a_reader() {
+    let dir = Workdir::new();
+    dir.write(
+        "my.rules",
+        "## Is it \x1b[2J so?\n##\n## Held fixed: \x1b[2J\nevent mine { param n: 1..2\noutcome a = rnd(n) }",
+    );
+    let pivot = "params.n = [1, 2]\npivot.rows = 'n'\nlabels.n = \"\\u001b[2J\"";
+    dir.write(
+        if cfg!(unix) { "\x1b.toml" } else { "s.toml" },
+        format!("title = \"\\u001b[2J\"\nevent = 'mine'\nrules = 'my.rules'\ntrials = 9\n{pivot}"),
+    );
+    let mut texts = vec![
+        dir.ok(&["run", ".", "--format", "html,wiki,markdown"]),
+        dir.ok(&["show", "mine", "--rules", "my.rules"]),
+    ];
+    let folder = dir
+        .path("out")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .find(|path| path.join("run.json").exists());
+    texts.extend(
+        folder
+            .unwrap()
+            .read_dir()
+            .unwrap()
+            .map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()),
+    );
+    texts.push(dir.read("out/index.html"));
+    assert!(texts.len() > 10);
+    texts.iter().for_each(|text| assert!(!text.contains('\x1b'), "{text}"));
+}
+
+#[test]
 fn a_histogram_has_a_bar_for_each_value_that_can_occur() {
     let page = ran("expr = '10 * 2d6'\ntrials = 1000\nseed = 1", "html").read("out/s/report.html");
     assert_eq!(page.matches("<rect").count(), 11);
@@ -120,9 +178,7 @@ fn a_page_tells_of_failed_points_and_claims() {
     dir.write("s.toml", "expr = 'rnd(n)'\nmethod = 'exact'\n[params]\nn = [0, 1, 3]\n[claims]\nvalue = 'n'");
     assert_eq!(dir.run(&["run", "s.toml", "--format", "html"]).code, Some(2));
     let page = dir.read("out/s/report.html");
-    for told in
-        ["1 of 3 points failed", "<li>n = 0: ", "the claim fails in 1 of 2 cases", "3 fails, off by +1"]
-    {
+    for told in ["1 of 3 points failed", "<li>n = 0: ", "The claim fails in 1 of 2 cases", ">fails<"] {
         assert!(page.contains(told), "{told}");
     }
 }
@@ -135,7 +191,9 @@ fn a_page_stays_small_on_thousands_of_points() {
         ran(&format!("expr = 'rn2(a) + b'\nmethod = 'exact'\n{params}\n[outcomes]\n{outcomes}"), "html")
             .read("out/s/report.html");
     assert!(page.len() < 300_000, "{}", page.len());
-    for admission in ["of 4,900 points", "of 44,100 rows", "Only 40 of the 70 values", "no chart here: 3"] {
+    for admission in
+        ["of 4,900 points", "of the 4,900 points", "Only 40 of the 70 values", "no chart here: 3"]
+    {
         assert!(page.contains(admission), "{admission}");
     }
 }
@@ -144,11 +202,11 @@ fn a_page_stays_small_on_thousands_of_points() {
 fn text_formats_hold_the_same_chances() {
     let dir = ran(DIE, EVERY_FORMAT);
     assert!(dir.read("out/s/pivot.md").contains("| 8 | 12.5% | 12.5% | 12.5% |"));
-    assert!(dir.read("out/s/pivot.wiki").contains("| 4 || 25.0% || 25.0% || 25.0%"));
+    assert!(dir.read("out/s/pivot.wiki").contains(r#"| 4 || data-sort-value="0.25" | 25.0% ||"#));
     assert_eq!(number(&dir.rows("out/s/pivot.csv")[2], "shift -1"), 0.125);
     for (file, bar) in [("summary.md", r"a\|b"), ("summary.wiki", "a&#124;b")] {
         let table = dir.read(&format!("out/s/{file}"));
-        assert_eq!(table.matches("12.5% (1/8)").count(), 3, "{file}");
+        assert_eq!(table.matches("12.5%").count(), 1, "{file}");
         assert!(table.contains(bar) && !table.contains("<script"), "{file}");
     }
     let json: serde_json::Value = serde_json::from_str(&dir.read("out/s/results.json")).unwrap();

@@ -1,5 +1,6 @@
 //! The tests that drive luckstone from outside. They are one program, so that it is linked once.
 
+mod answers;
 mod ask;
 mod bad_input;
 mod browser;
@@ -12,9 +13,9 @@ mod games;
 mod language;
 mod limits;
 mod logs;
+mod publishing;
 mod questions;
 mod spreadsheets;
 mod store;
 mod stored;
-mod surprises;
 mod workdir;

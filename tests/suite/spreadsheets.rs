@@ -90,6 +90,24 @@ fn the_decimal_comma_csv_survives_german_settings() {
 
 #[test]
 #[ignore = "needs LibreOffice Calc"]
+fn a_decimal_comma_survives_an_import_that_splits_at_commas_too() {
+    let dir = ran(&["--decimal-comma"]);
+    convert(&dir, "out/=1+1/summary.csv", Some(&GERMAN.replace(":59,", ":9/44/59,")), "xlsx");
+    check_summary(&dir, "calc/summary.xlsx", "'=1+1");
+}
+
+#[test]
+#[ignore = "needs LibreOffice Calc"]
+fn a_name_or_an_expression_turns_into_no_number_or_date() {
+    let dir = Workdir::new();
+    dir.write("5.0.toml", "expr = '1/2'\nmethod = 'exact'").ok(&["run", "5.0.toml"]);
+    convert(&dir, "out/5.0/summary.csv", Some(ENGLISH), "xlsx");
+    let mut book: Xlsx<_> = open_workbook(dir.path("calc/summary.xlsx")).unwrap();
+    assert_eq!(book.worksheet_range("summary").unwrap()[1][..2], ["'5.0", "'1/2"]);
+}
+
+#[test]
+#[ignore = "needs LibreOffice Calc"]
 fn the_wrong_settings_give_text_and_not_a_wrong_number() {
     let dir = ran(&[]);
     convert(&dir, "out/=1+1/summary.csv", Some(&GERMAN.replace(":59,", ":44,")), "xlsx");
@@ -115,14 +133,15 @@ fn only_certainty_is_shown_as_0_or_100_percent() {
                     freak = 'value == 0 && 20d6 == 20'\nsafe = 'value != 0 || 20d6 != 20'";
     dir.write("s.toml", format!("expr = 'rn2(50000)'\nmethod = 'exact'\nonly = ['rare', 'usual', 'never', 'always', 'freak', 'safe']\n[outcomes]\n{outcomes}"));
     dir.ok(&["run", "s.toml", "--format", "xlsx"]);
-    // The last option saves each cell as it is shown.
+    // These options save each sheet by itself, and each cell as it is shown.
     convert(
         &dir,
         "out/s/results.xlsx",
         None,
-        "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true",
+        "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,-1",
     );
-    let shown: Vec<_> = dir.rows("calc/results.csv").into_iter().map(|row| row["chance"].clone()).collect();
+    let shown: Vec<_> =
+        dir.rows("calc/results-summary.csv").into_iter().map(|row| row["chance"].clone()).collect();
     // 1 / (50,000 * 6^20) is 5.47e-21.
     assert_eq!(shown, ["0.002%", "99.998%", "0%", "100%", "5.47E-21", ">99.99999999%"]);
 }

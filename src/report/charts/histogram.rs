@@ -37,7 +37,7 @@ impl Bar {
     }
 }
 
-pub fn chart(title: String, outcome: &OutcomeResult) -> Option<Chart> {
+pub fn chart(title: String, heading: &str, outcome: &OutcomeResult) -> Option<Chart> {
     let (low, high) = window(outcome)?;
     let inside = || value_rows(outcome).filter(|row| (low..=high).contains(&row.value.into()));
     // Where only every tenth value can occur, bars of any other pitch would show a false comb.
@@ -77,7 +77,7 @@ pub fn chart(title: String, outcome: &OutcomeResult) -> Option<Chart> {
         (group > 1).then(|| format!("Each bar spans {pitch} values.")),
         (outside > 0.0).then(|| format!("Values beyond the chart have {} in all.", words::share(outside))),
     ];
-    let shape = Shape::Histogram(Histogram { outcome: outcome.name.clone(), bars, pitch });
+    let shape = Shape::Histogram(Histogram { outcome: heading.to_owned(), bars, pitch });
     Some(Chart { title, remarks: remarks.into_iter().flatten().collect(), is_chance: true, shape })
 }
 

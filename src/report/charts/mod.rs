@@ -2,9 +2,15 @@
 
 mod histogram;
 mod sweep;
+mod tries;
 
+use super::amount::hits;
+use super::axes::{self, spaced};
 use super::number::grouped;
-use super::{Digest, Run, words};
+use super::subject::{Kind, SCARCE, Subject};
+use super::table::{Entry, View};
+use super::words;
+use crate::scenario::Figure;
 use crate::stats::interval::{self, Interval};
 use crate::study::{OutcomeResult, PointResult};
 pub use histogram::Histogram;
@@ -14,13 +20,9 @@ const MOST_POINTS: usize = 4;
 /// The histograms of one point in a sweep, and of a point that stands alone.
 const FEW_HISTOGRAMS: usize = 2;
 const MOST_HISTOGRAMS: usize = 12;
-/// With more items than this at a point, they are ranked.
-const FEW_ITEMS: usize = 2;
 const MOST_RANKS: usize = 400;
 /// More zeros than this at the foot of a ranking are counted, not listed.
 const FEW_ZEROS: usize = 10;
-/// Of an item with a lower mean than this, the question is whether there is any, not how many.
-const SCARCE: f64 = 1.5;
 
 /// Charts, and sentences on what they leave out.
 #[derive(Default)]
@@ -74,7 +76,7 @@ pub struct Heat {
 pub struct Ranking {
     /// What is ranked, and by which figure.
     pub headings: [String; 2],
-    /// Highest first.
+    /// The best first.
     pub rows: Vec<(String, Reading)>,
 }
 
@@ -92,11 +94,21 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// With `is_chance`, of the outcome being other than 0; else of its mean.
-    fn of(outcome: &OutcomeResult, is_chance: bool) -> Option<Self> {
+    /// The outcome's chance or its mean, whichever a reader wants first.
+    fn of(entry: Entry) -> Option<Self> {
+        let is_chance = entry.subject.kind == Kind::Chance;
+        let Some(outcome) = entry.subject.at(entry.point) else {
+            // An item is left out of a point at which it cannot occur.
+            let text = if is_chance { "never" } else { "0" }.into();
+            return Some(Self { exact: Some(entry.first_figure().number?), text, ..Self::default() });
+        };
         let summary = &outcome.summary;
-        let (mean, odds) = summary.best_mean().zip(summary.odds)?;
-        let claim = summary.claim.and_then(|claim| claim.value).filter(|claim| claim.is_finite());
+        let mean = summary.best_mean()?;
+        let claim = summary.claim.filter(|claim| match claim.figure {
+            Figure::Mean => !is_chance || summary.is_yes_or_no,
+            figure => is_chance && figure == Figure::Chance,
+        });
+        let claim = claim.and_then(|claim| claim.value).filter(|claim| claim.is_finite());
         if !is_chance {
             return Some(Self {
                 exact: summary.exact_mean,
@@ -107,22 +119,14 @@ impl Reading {
                 number: None,
             });
         }
-        let seen = summary.estimate.and_then(|estimate| {
-            let hits = match &outcome.counts {
-                Some(counts) => estimate.trials - counts.count_of(0),
-                None if summary.is_yes_or_no => (estimate.mean * estimate.trials as f64).round() as u64,
-                None if !summary.is_exact() => (odds.hit * estimate.trials as f64).round() as u64,
-                None => return None,
-            };
-            Some((hits, estimate.trials))
-        });
+        let seen = hits(outcome).zip(summary.estimate.map(|estimate| estimate.trials));
         Some(Self {
-            exact: summary.is_exact().then_some(odds.hit),
+            exact: Some(summary.odds?.hit).filter(|_| summary.is_exact()),
             simulated: seen.map(|(hits, trials)| hits as f64 / trials as f64),
             interval: seen.map(|(hits, trials)| interval::of_share(hits, trials)),
-            claim: claim.filter(|_| summary.is_yes_or_no),
-            text: words::unseen(summary).unwrap_or_else(|| words::percent(odds, None)),
-            number: outcome.is_item.then_some(mean),
+            claim,
+            text: words::chance(summary),
+            number: (!entry.subject.is_yes_or_no || outcome.is_item).then_some(mean),
         })
     }
 
@@ -132,34 +136,54 @@ impl Reading {
 }
 
 /// How each outcome changes over the sweep.
-pub fn of_sweep(run: Run, digest: &Digest) -> Gallery {
-    let mut gallery = sweep::gallery(run.scenario, &digest.points);
-    if (digest.points.len() as u64) < digest.tally.points {
-        let [kept, all] = [digest.points.len() as u64, digest.tally.points].map(grouped);
+pub fn of_sweep(view: &View) -> Gallery {
+    let mut gallery = sweep::gallery(view);
+    if !view.digest.is_whole() {
+        let [kept, all] = [view.digest.points.len() as u64, view.digest.tally.points].map(grouped);
         gallery.remarks.insert(0, format!("The charts cover only the first {kept} of {all} points."));
     }
     gallery
 }
 
-/// The distributions and the items of a few points, spread over the sweep.
-pub fn of_points(run: Run, digest: &Digest) -> Gallery {
-    let is_single = digest.tally.points == 1;
-    let has_charts = |point: &&PointResult| has_many_items(point) || spread_out(point).next().is_some();
-    let candidates: Vec<_> = digest.points.iter().filter(has_charts).collect();
-    let chosen = spaced(candidates, MOST_POINTS);
-    let most = if is_single { MOST_HISTOGRAMS } else { FEW_HISTOGRAMS };
+/// The distributions and the lists of a few points, spread over the sweep.
+pub fn of_points(view: &View) -> Gallery {
+    let (digest, lists) = (view.digest, &view.focus.lists);
+    let has_charts = |point: &&PointResult| {
+        point.failure.is_none() && (!lists.is_empty() || spread_out(view, point).next().is_some())
+    };
+    let chosen = spaced(digest.points.iter().filter(has_charts).collect(), MOST_POINTS);
+    let most = if digest.tally.points == 1 { MOST_HISTOGRAMS } else { FEW_HISTOGRAMS };
     let (mut gallery, mut is_cut) = (Gallery::default(), false);
-    for point in &chosen {
-        let label = words::label(run.scenario, point);
+    if let [point] = &digest.points[..] {
+        let sought = view.focus.leads.iter().chain(&view.focus.converse).filter(|lead| lead.has_tries);
+        gallery
+            .charts
+            .extend(sought.take(FEW_HISTOGRAMS).filter_map(|subject| tries::chart(Entry { subject, point })));
+    }
+    for &point in &chosen {
+        let label = axes::label(view.scenario, point);
         let title = |what: &str| if label.is_empty() { what.to_owned() } else { format!("{what}: {label}") };
-        if has_many_items(point) {
-            let items = point.outcomes.iter().filter(|outcome| outcome.is_item);
-            let rows = items.filter_map(|item| Some((item.name.clone(), Reading::of(item, true)?)));
-            gallery.charts.push(ranking(title("Items"), true, ["item", "any at all"], rows.collect()));
+        let (leading, lesser): (Vec<_>, Vec<_>) = spread_out(view, point)
+            .take(most)
+            .partition(|(subject, _)| view.focus.leads.iter().any(|lead| lead.name == subject.name));
+        let draw = |(subject, outcome): (&Subject, _)| {
+            histogram::chart(title(&subject.wording), &subject.heading, outcome)
+        };
+        gallery.charts.extend(leading.into_iter().filter_map(draw));
+        for list in lists {
+            let row =
+                |subject: &Subject| Some((subject.heading.clone(), Reading::of(Entry { subject, point })?));
+            let title = title(&format!("The chance of each {}", list.heading.to_lowercase()));
+            gallery.charts.push(ranking(
+                title,
+                true,
+                false,
+                [&list.heading, "Chance"],
+                list.members.iter().filter_map(row).collect(),
+            ));
         }
-        let drawn = spread_out(point).take(most);
-        gallery.charts.extend(drawn.filter_map(|outcome| histogram::chart(title(&outcome.name), outcome)));
-        is_cut |= spread_out(point).count() > most;
+        gallery.charts.extend(lesser.into_iter().filter_map(draw));
+        is_cut |= spread_out(view, point).count() > most;
     }
     if !chosen.is_empty() && (chosen.len() as u64) < digest.tally.points {
         let all = grouped(digest.tally.points);
@@ -171,23 +195,27 @@ pub fn of_points(run: Run, digest: &Digest) -> Gallery {
     gallery
 }
 
-fn has_many_items(point: &PointResult) -> bool {
-    point.outcomes.iter().filter(|outcome| outcome.is_item).count() > FEW_ITEMS
-}
-
 /// The outcomes of which a histogram says more than a single figure does.
-fn spread_out(point: &PointResult) -> impl Iterator<Item = &OutcomeResult> {
-    let is_ranked = has_many_items(point);
-    point.outcomes.iter().filter(move |outcome| {
-        let is_scarce = outcome.is_item && outcome.summary.best_mean() < Some(SCARCE);
-        outcome.values() > 1
-            && !outcome.summary.is_yes_or_no
-            && !(is_scarce && (is_ranked || outcome.values() <= 4))
+fn spread_out<'v>(
+    view: &'v View,
+    point: &PointResult,
+) -> impl Iterator<Item = (&'v Subject<'v>, &'v OutcomeResult)> {
+    let found = view.focus.all().filter_map(|subject| Some((subject, subject.at(point)?)));
+    found.filter(|(subject, outcome)| {
+        let is_scarce = subject.list.is_some() && outcome.summary.best_mean() < Some(SCARCE);
+        outcome.values() > 1 && !outcome.summary.is_yes_or_no && !is_scarce
     })
 }
 
-fn ranking(title: String, is_chance: bool, headings: [&str; 2], mut rows: Vec<(String, Reading)>) -> Chart {
-    rows.sort_by(|a, b| b.1.best().total_cmp(&a.1.best()));
+fn ranking(
+    title: String,
+    is_chance: bool,
+    is_lowest_first: bool,
+    headings: [&str; 2],
+    mut rows: Vec<(String, Reading)>,
+) -> Chart {
+    let sign = if is_lowest_first { 1.0 } else { -1.0 };
+    rows.sort_by(|a, b| (sign * a.1.best()).total_cmp(&(sign * b.1.best())));
     let is_nothing = |reading: &Reading| reading.exact == Some(0.0);
     let zeros = rows.iter().rev().take_while(|row| is_nothing(&row.1)).count();
     let zeros = (zeros > FEW_ZEROS && zeros < rows.len()).then(|| {
@@ -195,27 +223,8 @@ fn ranking(title: String, is_chance: bool, headings: [&str; 2], mut rows: Vec<(S
         format!("For the other {} it is exactly 0.", grouped(zeros as u64))
     });
     let cut = (rows.len() > MOST_RANKS)
-        .then(|| format!("Only the highest {MOST_RANKS} of {} are listed.", grouped(rows.len() as u64)));
+        .then(|| format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len() as u64)));
     rows.truncate(MOST_RANKS);
     let shape = Shape::Ranking(Ranking { headings: headings.map(str::to_owned), rows });
     Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape }
-}
-
-/// At most `most` of the entries, which must be 2 or more: the first, the last, and others evenly between.
-fn spaced<T>(entries: Vec<T>, most: usize) -> Vec<T> {
-    let count = entries.len();
-    if count <= most {
-        return entries;
-    }
-    let mut wanted = (0..most).map(|at| at * (count - 1) / (most - 1)).peekable();
-    entries.into_iter().enumerate().filter_map(|(at, entry)| wanted.next_if_eq(&at).map(|_| entry)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn thinning_keeps_both_ends() {
-        assert_eq!(super::spaced((0..10).collect(), 4), [0, 3, 6, 9]);
-        assert_eq!(super::spaced(vec![5, 6], 4), [5, 6]);
-    }
 }

@@ -2,11 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Chart, Gallery, Heat, Lines, Reading, SCARCE, Shape, ranking, spaced};
+use super::{Chart, Gallery, Heat, Lines, Reading, Shape, ranking};
+use crate::report::axes::{self, spaced};
 use crate::report::number::grouped;
-use crate::report::words;
-use crate::scenario::Scenario;
-use crate::study::{OutcomeResult, PointResult};
+use crate::report::subject::Kind;
+use crate::report::table::{Entry, View};
+use crate::report::words::uncapitalised;
+use crate::scenario::Dimension;
 
 const MOST_OUTCOMES: usize = 6;
 const MOST_LINES: usize = 8;
@@ -17,38 +19,51 @@ const MOST_ON_A_SIDE: usize = 40;
 /// One outcome at one point: the point's place on each axis, and the figure there.
 type Mark<'m> = (&'m [String], Reading);
 
-pub fn gallery(scenario: &Scenario, points: &[PointResult]) -> Gallery {
-    let mut gallery = Gallery::default();
-    let sound: Vec<_> = points.iter().filter(|point| point.failure.is_none()).collect();
-    let axes = words::axes(scenario);
-    if sound.len() < 2 || axes.is_empty() {
+pub fn gallery(view: &View) -> Gallery {
+    let (scenario, mut gallery) = (view.scenario, Gallery::default());
+    let sound: Vec<_> = view.digest.points.iter().filter(|point| point.failure.is_none()).collect();
+    let swept = axes::swept(scenario);
+    if sound.len() < 2 || swept.is_empty() {
         return gallery;
     }
-    let places: Vec<_> = sound.iter().map(|point| words::coordinates(scenario, point)).collect();
+    let axes: Vec<_> = swept.iter().map(|&axis| axes::heading(scenario, axis)).collect();
+    let texts = |point| axes::places(scenario, point).into_iter().map(|place| place.text).collect::<Vec<_>>();
+    let places: Vec<_> = sound.iter().map(|point| texts(point)).collect();
     let (mut drawn, mut left_out, mut constant) = (0, 0, Vec::new());
-    for (name, found) in by_outcome(&sound) {
+    for (at, subject) in view.focus.all().enumerate() {
         if drawn == MOST_OUTCOMES {
             left_out += 1;
             continue;
         }
-        let summaries = || found.values().map(|outcome| &outcome.summary);
-        let is_item = found.values().any(|outcome| outcome.is_item);
-        let is_yes_or_no = summaries().all(|summary| summary.is_yes_or_no);
-        let is_scarce = is_item && summaries().all(|summary| summary.best_mean() < Some(SCARCE));
-        let is_chance = is_scarce || (is_yes_or_no && summaries().any(words::is_chance));
-        // An item is left out of a point at which it cannot occur.
-        let text = if is_chance { "0%" } else { "0" };
-        let absent = is_item.then(|| Reading { exact: Some(0.0), text: text.into(), ..Reading::default() });
-        let reading = |at| found.get(&at).map_or(absent.clone(), |outcome| Reading::of(outcome, is_chance));
+        let readings = sound.iter().map(|point| Reading::of(Entry { subject, point }));
         let marks: Vec<Mark> =
-            places.iter().enumerate().filter_map(|(at, place)| Some((&place[..], reading(at)?))).collect();
+            places.iter().zip(readings).filter_map(|(place, it)| Some((&place[..], it?))).collect();
         let Some((_, first)) = marks.first() else { continue };
-        let what = format!("{name}: {}", if is_chance { "chance" } else { "mean" });
+        let is_chance = subject.kind == Kind::Chance;
+        let figure = if is_chance {
+            "Chance"
+        } else if view.digest.has_draws() {
+            "Mean"
+        } else {
+            "Value"
+        };
+        let what = match figure {
+            "Value" => subject.wording.clone(),
+            figure => format!("{} ({})", subject.wording, figure.to_lowercase()),
+        };
         if marks.iter().all(|(_, reading)| reading.text == first.text && reading.claim.is_none()) {
-            constant.push(format!("{what} {} throughout.", first.text));
+            // The answer's first sentences say this of the leading outcomes.
+            constant.extend(
+                (at >= view.focus.leads.len()).then(|| format!("{what}: {} throughout.", first.text)),
+            );
             continue;
         }
-        gallery.charts.extend(Outcome { what, is_chance, axes: &axes, marks }.charts());
+        let game = swept.iter().position(|&axis| axis == Dimension::Game);
+        let ranking = scenario.ranking.as_ref().filter(|_| at == 0);
+        let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
+        gallery
+            .charts
+            .extend(Outcome { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks }.charts());
         drawn += 1;
     }
     left_out += constant.len().saturating_sub(MOST_OUTCOMES);
@@ -59,27 +74,15 @@ pub fn gallery(scenario: &Scenario, points: &[PointResult]) -> Gallery {
     gallery
 }
 
-/// Each outcome's results by the index of their point. Items come last, the most plentiful first.
-fn by_outcome<'p>(points: &[&'p PointResult]) -> IndexMap<&'p str, IndexMap<usize, &'p OutcomeResult>> {
-    let mut outcomes: IndexMap<_, IndexMap<_, _>> = IndexMap::new();
-    for (at, point) in points.iter().enumerate() {
-        for outcome in point.outcomes.iter().filter(|outcome| !outcome.name.is_empty()) {
-            outcomes.entry(outcome.name.as_str()).or_default().insert(at, outcome);
-        }
-    }
-    outcomes.sort_by_cached_key(|_, found| {
-        let items = found.values().filter(|outcome| outcome.is_item);
-        let plenty = items.filter_map(|item| item.summary.best_mean()).reduce(|a, b| a + b);
-        plenty.map(|plenty| std::cmp::Reverse(plenty.abs().to_bits()))
-    });
-    outcomes
-}
-
 struct Outcome<'o> {
-    /// "damage: mean".
+    /// "Damage (mean)".
     what: String,
+    figure: &'static str,
     is_chance: bool,
+    is_lowest_first: bool,
     axes: &'o [String],
+    /// Which of the axes is the game, whose values need no heading.
+    game: Option<usize>,
     marks: Vec<Mark<'o>>,
 }
 
@@ -114,8 +117,8 @@ impl Outcome<'_> {
         if charts.is_empty() {
             let names = joined(self.axes, &varying);
             let rows = self.marks.iter().map(|mark| (joined(mark.0, &varying), mark.1.clone())).collect();
-            let figure = if self.is_chance { "chance" } else { "mean" };
-            charts.push(ranking(format!("{}, ranked", self.what), self.is_chance, [&names, figure], rows));
+            let title = format!("{}, ranked", self.what);
+            charts.push(ranking(title, self.is_chance, self.is_lowest_first, [&names, self.figure], rows));
         }
         charts
     }
@@ -130,9 +133,9 @@ impl Outcome<'_> {
 
     fn lines(&self, across: usize, others: &[usize], groups: &IndexMap<String, Vec<&Mark>>) -> Chart {
         let line = |marks: &Vec<&Mark>| {
-            let named = others.iter().map(|&axis| match self.axes[axis].as_str() {
-                crate::scenario::headings::GAME => marks[0].0[axis].clone(),
-                name => format!("{name} = {}", marks[0].0[axis]),
+            let named = others.iter().map(|&axis| match self.game == Some(axis) {
+                true => marks[0].0[axis].clone(),
+                false => format!("{}: {}", self.axes[axis], marks[0].0[axis]),
             });
             let placed = |mark: &&Mark| (mark.0[across].parse().unwrap_or(0.0), mark.1.clone());
             let mut readings: Vec<(f64, _)> = marks.iter().map(placed).collect();
@@ -143,7 +146,7 @@ impl Outcome<'_> {
         let mut remarks: Vec<_> = thinned(MOST_PER_LINE, longest, &self.axes[across]).into_iter().collect();
         let lines = Lines { across: self.axes[across].clone(), lines: groups.values().map(line).collect() };
         remarks.extend(hidden(&lines));
-        let title = format!("{} by {}", self.what, lines.across);
+        let title = format!("{}, by {}", self.what, uncapitalised(&lines.across));
         Chart { title, remarks, is_chance: self.is_chance, shape: Shape::Lines(lines) }
     }
 
@@ -163,7 +166,12 @@ impl Outcome<'_> {
         };
         let rows = spaced(groups.iter().collect(), MOST_ON_A_SIDE).into_iter().map(row).collect();
         Chart {
-            title: format!("{} by {down} and {}", self.what, self.axes[across]),
+            title: format!(
+                "{}, by {} and {}",
+                self.what,
+                uncapitalised(&down),
+                uncapitalised(&self.axes[across])
+            ),
             remarks: remarks.into_iter().flatten().collect(),
             is_chance: self.is_chance,
             shape: Shape::Heat(Heat { across: self.axes[across].clone(), down, columns, rows }),
@@ -176,12 +184,16 @@ fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
     let values = || lines.lines.iter().flat_map(|line| &line.1).map(|entry| entry.1.best());
     let hair = (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)) / 200.0;
     lines.lines.iter().enumerate().filter_map(move |(at, (name, under))| {
-        let (cover, _) = lines.lines[at + 1..].iter().rfind(|(_, over)| {
+        let (cover, over) = lines.lines[at + 1..].iter().rfind(|(_, over)| {
             let mut pairs = over.iter().zip(under);
             over.len() == under.len()
                 && pairs.all(|(a, b)| a.0 == b.0 && (a.1.best() - b.1.best()).abs() <= hair)
         })?;
-        Some(format!("The line for {name} lies under that for {cover}."))
+        let is_same = over.iter().zip(under).all(|(a, b)| a.1.text == b.1.text);
+        Some(format!(
+            "The line for {name} is {}the same as that for {cover}.",
+            if is_same { "" } else { "almost " }
+        ))
     })
 }
 
@@ -192,6 +204,10 @@ fn joined(labels: &[String], axes: &[usize]) -> String {
 
 fn thinned(most: usize, count: usize, axis: &str) -> Option<String> {
     (count > most).then(|| {
-        format!("Only {most} of the {} values of {axis} are drawn, evenly spaced.", grouped(count as u64))
+        format!(
+            "Only {most} of the {} values of {} are drawn, evenly spaced.",
+            grouped(count as u64),
+            uncapitalised(axis)
+        )
     })
 }

@@ -1,14 +1,20 @@
 //! `index.html`: the scenarios of a batch, each with its verdicts and a link.
 
-use askama::Template;
+use std::io::Write;
 
-use super::{Badge, FILE, badges};
+use askama::Template;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::FILE;
 use crate::diagnostic::Result;
 use crate::report::batch::Outline;
 use crate::report::rows::Sheet;
-use crate::report::{Output, write_whole};
+use crate::report::{Output, words};
 
 pub const INDEX: &str = "index.html";
+
+/// What is encoded in the path of a link.
+const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
 
 /// Near the top of each page, from `base.html`.
 const MARK: &str = r#"<meta name="generator" content="luckstone "#;
@@ -28,21 +34,8 @@ pub struct Entry<'e> {
 
 impl Entry<'_> {
     fn link(&self) -> String {
-        let encoded = self.name.bytes().map(|byte| match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' => {
-                char::from(byte).to_string()
-            }
-            _ => format!("%{byte:02X}"),
-        });
-        format!(
-            "{}/{}",
-            encoded.collect::<String>(),
-            if self.has_page { FILE } else { Sheet::Summary.file() }
-        )
-    }
-
-    fn badges(&self) -> Vec<Badge> {
-        badges(&self.outline.tally)
+        let file = if self.has_page { FILE } else { Sheet::Summary.file() };
+        format!("{}/{file}", utf8_percent_encode(self.name, NOT_IN_PATH))
     }
 }
 
@@ -55,12 +48,13 @@ struct Index<'i> {
     groups: indexmap::IndexMap<&'i str, Vec<&'i Entry<'i>>>,
 }
 
-pub fn write_index(entries: &[Entry], output: Output) -> Result<()> {
+pub fn write_index(entries: &[Entry], mut output: Output) -> Result<()> {
     let mut index = Index { title: "What are the odds?", count: entries.len(), groups: Default::default() };
     for entry in entries {
         let folder = entry.name.rsplit_once('/').map_or("", |split| split.0);
         index.groups.entry(folder).or_default().push(entry);
     }
     index.groups.sort_keys();
-    write_whole(output, index.render()?.as_bytes())
+    output.write_all(words::printable_lines(&index.render()?).as_bytes())?;
+    Ok(output.flush()?)
 }

@@ -1,12 +1,11 @@
-//! The parts of a page that are tables: heat maps, rankings and the summary.
+//! The parts of a page that are tables: heat maps, rankings and the tables of figures.
 
 use askama::Template;
 
 use super::scale::extent;
 use crate::report::charts::{Chart, Heat, Ranking, Reading};
-use crate::report::number::grouped;
-use crate::report::{Digest, Run, shortened, words};
-use crate::study::{OutcomeResult, Verdict};
+use crate::report::table::Table;
+use crate::report::words;
 
 /// The shades of a heat map, each a class in `page.css`.
 const SHADES: f64 = 10.0;
@@ -14,11 +13,11 @@ const SHADES: f64 = 10.0;
 const MOST_WRITTEN: usize = 12;
 /// The column labels of a heat map too dense to have them all.
 const MOST_LABELS: usize = 8;
-/// The rows of a ranking or of the summary that show without a click.
+/// The rows of a ranking or of a table that show without a click.
 const OPEN_ROWS: usize = 25;
-const MOST_ROWS: usize = 200;
-const MOST_BYTES: usize = 60_000;
-const MOST_CHARACTERS: usize = 120;
+/// The most that a table of figures may take of a page, and a cell of it.
+const MOST_BYTES: usize = 50_000;
+const MOST_CHARACTERS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "heat.html")]
@@ -92,58 +91,31 @@ impl<'r> Ranks<'r> {
     }
 }
 
-pub struct Summary {
-    pub header: Vec<String>,
-    /// Each row's cells, and whether something is wrong in it.
-    pub rows: Vec<(Vec<String>, bool)>,
-    pub is_open: bool,
-    pub caption: String,
+#[derive(Template)]
+#[template(path = "figures.html")]
+pub struct Figures<'f> {
+    table: &'f Table,
+    /// As many as there is room for.
+    rows: usize,
+    is_open: bool,
+    is_numeric: Vec<bool>,
 }
 
-impl Summary {
-    /// The rows stay in order, but those with something wrong get a place first.
-    pub fn new(run: Run, digest: &Digest) -> Self {
-        let all = digest.all().flat_map(|point| point.outcomes.iter().map(move |outcome| (point, outcome)));
-        let mut candidates: Vec<_> = all.enumerate().collect();
-        candidates.sort_by_key(|(_, (_, outcome))| !is_troubled(outcome));
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        for (at, (point, outcome)) in candidates.into_iter().take(MOST_ROWS) {
-            let cells = words::summary_row(run, point, outcome);
-            let cells: Vec<_> =
-                cells.iter().map(|cell| shortened(cell, MOST_CHARACTERS).into_owned()).collect();
-            bytes += cells.iter().map(|cell| cell.len() + "<td></td>".len()).sum::<usize>();
-            if bytes > MOST_BYTES {
-                break;
-            }
-            rows.push((at, cells, is_troubled(outcome)));
-        }
-        rows.sort_by_key(|row| row.0);
-
-        let header = words::summary_header(run);
-        let is_used: Vec<_> =
-            (0..header.len()).map(|at| rows.iter().any(|row| !row.1[at].is_empty())).collect();
-        let used = |cells: Vec<String>| {
-            cells.into_iter().zip(&is_used).filter(|cell| *cell.1).map(|cell| cell.0).collect()
-        };
-        let caption = match digest.tally.outcomes {
-            1 => "1 row".to_owned(),
-            all if all == rows.len() as u64 => format!("{all} rows"),
-            all => format!("{} of {} rows; summary.csv has them all", rows.len(), grouped(all)),
-        };
+impl<'f> Figures<'f> {
+    pub fn new(table: &'f Table, is_asked_for: bool) -> Self {
+        let mut bytes = 0;
+        let fitting = table.rows.iter().take_while(|row| {
+            bytes +=
+                row.texts().map(|text| text.len().min(MOST_CHARACTERS) + "<td></td>".len()).sum::<usize>();
+            bytes <= MOST_BYTES
+        });
         let is_open =
-            rows.len() <= OPEN_ROWS || run.scenario.baseline.is_some() || rows.iter().any(|row| row.2);
-        Self {
-            header: used(header),
-            rows: rows.into_iter().map(|row| (used(row.1), row.2)).collect(),
-            is_open,
-            caption,
-        }
+            is_asked_for || table.rows.len() <= OPEN_ROWS || table.rows.iter().any(|row| row.is_troubled);
+        let is_numeric = (0..table.columns.len()).map(|at| table.is_numeric(at)).collect();
+        Self { table, rows: fitting.count(), is_open, is_numeric }
     }
-}
 
-fn is_troubled(outcome: &OutcomeResult) -> bool {
-    let summary = &outcome.summary;
-    matches!(summary.verdict, Verdict::Disagrees | Verdict::Failed)
-        || summary.claim.is_some_and(|claim| claim.holds == Some(false))
-        || summary.fit.as_ref().is_some_and(|fit| fit.is_rejected())
+    fn short(&self, text: &str) -> String {
+        words::shortened(text, MOST_CHARACTERS).into_owned()
+    }
 }

@@ -5,12 +5,10 @@ mod histogram;
 
 use comfy_table::{Table, presets};
 
-use super::{Digest, Run, words};
-use crate::study::{OutcomeResult, PointResult, Trace, Verdict};
-pub use answer::answer;
-
-/// The rows of a scenario's table after a run.
-const SHORT_TABLE: usize = 8;
+use super::Run;
+use super::words::{self, printable, printable_lines};
+use crate::study::Trace;
+pub use answer::{answer, brief};
 
 /// Columns with nothing in them are left out.
 pub fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -22,54 +20,6 @@ pub fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> St
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(used(header)).add_rows(rows.into_iter().map(used));
     table.trim_fmt()
-}
-
-/// A user's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-fn is_troubled(outcome: &OutcomeResult) -> bool {
-    let summary = &outcome.summary;
-    matches!(summary.verdict, Verdict::Disagrees | Verdict::Failed)
-        || summary.claim.is_some_and(|claim| claim.holds == Some(false))
-}
-
-/// At most `most` rows of the summary, in order. Those with something wrong get a place first.
-fn summary_table(run: Run, digest: &Digest, most: usize, rest_is: &str) -> String {
-    let all = digest.all().flat_map(|point| point.outcomes.iter().map(move |outcome| (point, outcome)));
-    let mut rows: Vec<(usize, (&PointResult, &OutcomeResult))> = all.enumerate().collect();
-    rows.sort_by_key(|row| !is_troubled(row.1.1));
-    rows.truncate(most);
-    rows.sort_by_key(|row| row.0);
-    let shown = rows.iter().map(|(_, (point, outcome))| words::summary_row(run, point, outcome));
-    let mut text = table(words::summary_header(run), shown) + "\n";
-    if let hidden @ 1.. = digest.tally.outcomes - rows.len() as u64 {
-        text += &format!(" ... and {} more {rest_is}\n", super::number::grouped(hidden));
-    }
-    text
-}
-
-/// What the notes say, once each.
-fn notes(digest: &Digest) -> String {
-    let sound = digest.all().filter(|point| point.failure.is_none());
-    let notes: indexmap::IndexSet<_> =
-        sound.flat_map(|point| &point.outcomes).flat_map(|outcome| &outcome.summary.notes).collect();
-    notes.iter().take(SHORT_TABLE).map(|note| format!(" note: {}\n", printable(note))).collect()
-}
-
-/// A scenario's results in brief.
-pub fn brief(run: Run, digest: &Digest) -> String {
-    let title = run.scenario.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-    let heading = [
-        format!("{}{title}", run.name),
-        format!("{}; {}", words::question(run.scenario), words::effort(run)),
-    ];
-    let table = summary_table(run, digest, SHORT_TABLE, "in summary.csv");
-    let verdicts = Some(digest.tally.verdicts())
-        .filter(|verdicts| !verdicts.is_empty() && digest.tally.outcomes > SHORT_TABLE as u64);
-    let verdicts = verdicts.map(|verdicts| format!(" {verdicts}\n")).unwrap_or_default();
-    format!("{}\n{}\n{table}{}{verdicts}", printable(&heading[0]), printable(&heading[1]), notes(digest))
 }
 
 /// One trial, draw by draw. An error that ended it is left to the caller.
@@ -96,5 +46,5 @@ pub fn trace(run: Run, trace: &Trace) -> String {
         text.extend(outcomes.iter().map(|(name, value)| format!("{name} = {value}\n")));
         text += if *is_kept { "" } else { "`given` does not keep this trial.\n" };
     }
-    text
+    printable_lines(&text)
 }

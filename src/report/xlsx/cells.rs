@@ -5,7 +5,7 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 use crate::diagnostic::Result;
 use crate::report::number::significant;
 use crate::report::rows::Cell;
-use crate::report::shortened;
+use crate::report::words::{printable_lines, shortened};
 use crate::stats::figures::Odds;
 
 /// A cell holds 32,767 UTF-16 units, and a character may take two.
@@ -22,16 +22,22 @@ const BOOLEAN: &str = r#""TRUE";"TRUE";"FALSE""#;
 pub fn headed(name: &str, header: &[String]) -> Result<Worksheet> {
     let mut sheet = Worksheet::new();
     sheet.set_name(name)?.set_freeze_panes(1, 0)?;
-    let format = Format::new()
-        .set_bold()
-        .set_align(FormatAlign::Center)
-        .set_background_color("#E8ECF1")
-        .set_border_bottom(FormatBorder::Thin);
+    let format = heading_format();
     for (column, heading) in (0..=u16::MAX).zip(header) {
-        sheet.write_string_with_format(0, column, shortened(heading, MOST_CHARACTERS), &format)?;
+        sheet.write_string_with_format(0, column, fitted(heading), &format)?;
         sheet.set_column_width(column, width(heading))?;
     }
     Ok(sheet)
+}
+
+pub fn heading_format() -> Format {
+    let format = Format::new().set_bold().set_align(FormatAlign::Center);
+    format.set_background_color("#E8ECF1").set_border_bottom(FormatBorder::Thin)
+}
+
+/// Text that a cell can hold.
+pub fn fitted(text: &str) -> String {
+    printable_lines(&shortened(text, MOST_CHARACTERS))
 }
 
 /// Room for a text and a filter's button, or for a percentage with all its decimals.
@@ -50,7 +56,7 @@ pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Cell) -> Resul
         Cell::Bool(truth) => {
             sheet.write_boolean_with_format(row, column, *truth, &Format::new().set_num_format(BOOLEAN))?
         }
-        Cell::Text(text) => sheet.write_string(row, column, shortened(text, MOST_CHARACTERS))?,
+        Cell::Text(text) => sheet.write_string(row, column, fitted(text))?,
     };
     Ok(())
 }
@@ -74,7 +80,7 @@ pub fn rounded(number: f64) -> f64 {
 }
 
 /// Shows 0% only for the impossible, and 100% only for the certain.
-fn percent_format(odds: Odds, decimals: usize) -> String {
+pub fn percent_format(odds: Odds, decimals: usize) -> String {
     let nearest = 100.0 * odds.hit.min(odds.miss);
     let needed = (0..=MOST_DECIMALS).find(|&places| nearest * 10_f64.powi(places as i32) >= 1.0);
     match needed.map(|needed| needed.max(decimals)) {

@@ -7,7 +7,7 @@ use super::cells;
 use crate::diagnostic::Result;
 use crate::report::charts::{Chart, Gallery, Heat, Histogram, Lines, Ranking, Shape};
 use crate::report::rows::Cell;
-use crate::report::shortened;
+use crate::report::words::shortened;
 use crate::stats::figures::Odds;
 
 const DATA: &str = "chart_data";
@@ -57,7 +57,7 @@ impl Easel {
 
     fn draw(&mut self, chart: &Chart) -> Result<()> {
         self.say(&chart.remarks)?;
-        let (mut title, first_column) = (shortened(&chart.title, MOST_TITLE).into_owned(), self.column);
+        let (mut title, first_column) = (cells::fitted(&shortened(&chart.title, MOST_TITLE)), self.column);
         let mut drawing = match &chart.shape {
             Shape::Heat(heat) => return self.heat(&title, heat, chart.is_chance),
             Shape::Lines(lines) => self.lines(lines)?,
@@ -175,7 +175,7 @@ impl Easel {
             for (column, reading) in (1..).zip(readings) {
                 match reading {
                     Some(reading) if is_chance => {
-                        let (hit, is_certain) = (reading.best(), reading.text == "100%");
+                        let (hit, is_certain) = (reading.best(), reading.text == "always");
                         let miss = if is_certain { 0.0 } else { (1.0 - hit).max(f64::MIN_POSITIVE) };
                         cells::write_chance(sheet, row, column, Odds { hit, miss }, None)?;
                     }

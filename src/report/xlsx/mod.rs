@@ -1,80 +1,78 @@
-//! `results.xlsx`: the tables with typed cells, the pivot, charts, and the run's settings.
+//! `results.xlsx`: the answer, charts, the tables with typed cells, and the run's settings.
 
+mod answer;
 mod cells;
 mod drawings;
+mod legend;
 mod table;
+
+use std::io::Write;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
+use super::answer::Answer;
 use super::number::{self, grouped};
-use super::pivot::Grid;
 use super::rows::{Cell, Sheet};
-use super::{Digest, Run, Stream, charts, words};
+use super::table::{Medium, View};
+use super::{Digest, Output, Run, Stream, axes, charts, words};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::scenario::{Method, Style};
+use crate::scenario::Method;
 use crate::study::PointResult;
 use table::Table;
-
-pub const FILE: &str = "results.xlsx";
 
 /// A workbook is built in memory, at about 150 bytes a cell. These keep a run under 500 MB, and every
 /// sheet far below a spreadsheet's limit on rows.
 const SUMMARY_CELLS: usize = 1_000_000;
 const DISTRIBUTION_CELLS: usize = 800_000;
-const PIVOT_CELLS: usize = 200_000;
 
 impl From<XlsxError> for Diagnostic {
     fn from(error: XlsxError) -> Self {
-        Self::new(format!("cannot make {FILE}: {error}"))
+        Self::new(format!("cannot make the workbook: {error}"))
             .help("leave `xlsx` out of `--format`, and open the CSVs")
     }
 }
 
-/// Takes the points as a [`Stream`], and is closed with the digest, from which it draws its charts.
 pub struct Book<'r> {
     run: Run<'r>,
     tables: [Table<'r>; 2],
-    grid: Option<Grid<'r>>,
-}
-
-impl Stream for &mut Book<'_> {
-    fn point(&mut self, point: &PointResult) -> Result<()> {
-        self.tables.iter_mut().try_for_each(|table| table.add(point))?;
-        self.grid.iter_mut().try_for_each(|grid| grid.add(point))
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
-    }
+    output: Output<'r>,
 }
 
 impl<'r> Book<'r> {
-    pub fn new(run: Run<'r>) -> Result<Self> {
+    pub fn new(run: Run<'r>, output: Output<'r>) -> Result<Self> {
         let tables = [
             Table::new(run, Sheet::Summary, SUMMARY_CELLS)?,
             Table::new(run, Sheet::Distribution, DISTRIBUTION_CELLS)?,
         ];
-        Ok(Self { run, tables, grid: run.scenario.pivot.as_ref().map(|pivot| Grid::new(run, pivot)) })
+        Ok(Self { run, tables, output })
+    }
+}
+
+impl Stream for Book<'_> {
+    fn point(&mut self, point: &PointResult) -> Result<()> {
+        self.tables.iter_mut().try_for_each(|table| table.add(point))
     }
 
-    /// The file's bytes. Each sheet that is cut short adds to the digest's `omissions`.
-    pub fn close(self, digest: &mut Digest) -> Result<Vec<u8>> {
+    /// Each sheet that is cut short adds to the digest's `omissions`.
+    fn finish(self: Box<Self>, digest: &mut Digest) -> Result<()> {
+        let Self { run, tables, mut output } = *self;
+        let tables: Vec<_> =
+            tables.into_iter().map(|table| table.close(&mut digest.omissions)).collect::<Result<_>>()?;
+        let view = View::new(run, digest, Medium::Workbook);
+        let answer = Answer::new(&view);
+        let mut sheets = answer::sheets(&view, &answer)?;
+        let mut drawings =
+            drawings::sheets(&[charts::of_sweep(&view), charts::of_points(&view)])?.into_iter();
+        sheets.extend(drawings.next().into_iter().chain(tables));
+        sheets.extend([legend::sheet()?, settings(run, digest)?].into_iter().chain(drawings));
+
         let mut book = Workbook::new();
         // The time of writing would make each run's bytes differ.
         let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
         book.set_properties(&DocProperties::new().set_creation_datetime(&created));
-        for table in self.tables {
-            book.push_worksheet(table.close(&mut digest.omissions)?);
-        }
-        if let Some(grid) = &self.grid {
-            book.push_worksheet(pivot(grid, &mut digest.omissions)?);
-        }
-        let galleries = [charts::of_sweep(self.run, digest), charts::of_points(self.run, digest)];
-        for sheet in drawings::sheets(&galleries)? {
-            book.push_worksheet(sheet);
-        }
-        book.push_worksheet(settings(self.run, digest)?);
-        Ok(book.save_to_buffer()?)
+        sheets.into_iter().for_each(|sheet| book.push_worksheet(sheet));
+        output.write_all(&book.save_to_buffer()?)?;
+        Ok(output.flush()?)
     }
 }
 
@@ -96,46 +94,6 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
     Ok(())
 }
 
-fn pivot(grid: &Grid, omissions: &mut Vec<String>) -> Result<Worksheet> {
-    let (header, style) = (grid.header(), grid.pivot.style);
-    let mut sheet = cells::headed("pivot", &header)?;
-    sheet.set_freeze_panes(1, grid.pivot.rows.len() as u16)?;
-    let mut kept = 0;
-    for (labels, entries) in grid.each_row().take(PIVOT_CELLS / header.len()) {
-        kept += 1;
-        for (column, label) in (0..).zip(labels) {
-            cells::write(
-                &mut sheet,
-                kept,
-                column,
-                &label.parse().map_or(Cell::Text(label.into()), Cell::Int),
-            )?;
-        }
-        for (column, entry) in (labels.len() as u16..).zip(entries) {
-            let Some(entry) = entry else { continue };
-            match (entry.number, entry.odds, style) {
-                (None, ..) | (_, Some(_), Style::OneIn) => {
-                    cells::write(&mut sheet, kept, column, &Cell::Text(entry.text.as_str().into()))?;
-                }
-                (_, Some(odds), Style::Percent) => {
-                    cells::write_chance(&mut sheet, kept, column, odds, grid.pivot.digits)?;
-                }
-                (Some(number), _, Style::Percent) => {
-                    sheet.write_number_with_format(
-                        kept,
-                        column,
-                        number,
-                        &Format::new().set_num_format("0.00%"),
-                    )?;
-                }
-                (number, ..) => cells::write(&mut sheet, kept, column, &Cell::real(number))?,
-            }
-        }
-    }
-    own_up(&mut sheet, kept, grid.each_row().count() as u64, omissions)?;
-    Ok(sheet)
-}
-
 fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
     let [given, assumed] = words::assumptions(run.scenario, &digest.points);
     let text = |text: &str| Cell::Text(text.to_owned().into());
@@ -146,6 +104,8 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
         Method::Simulate => "simulate",
         Method::Exact => "exact",
     };
+    let swept: Vec<_> =
+        axes::swept(run.scenario).into_iter().map(|axis| axes::name(run.scenario, axis)).collect();
     let mut rows = vec![
         ("scenario", text(run.name)),
         ("title", text(run.title())),
@@ -154,12 +114,12 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
         ("trials", played(Cell::Int(run.settings.trials as i64))),
         ("seed", played(text(&seed))),
         ("points", Cell::Int(digest.tally.points as i64)),
-        ("swept", text(&words::axes(run.scenario).join(", "))),
+        ("swept", text(&swept.join(", "))),
         ("given", text(&given)),
         ("assumed", text(&assumed)),
     ];
-    rows.extend(run.held_fixed().iter().map(|held| ("held fixed", text(held))));
-    rows.push(("verdicts", text(&digest.tally.verdicts())));
+    rows.extend(words::held_fixed(run.scenario).iter().map(|held| ("held fixed", text(held))));
+    rows.push(("findings", text(&digest.tally.verdicts())));
     rows.extend(digest.omissions.iter().map(|omission| ("left out", text(omission))));
     rows.push(("version", text(concat!("luckstone ", env!("CARGO_PKG_VERSION")))));
     rows.retain(|(_, value)| *value != Cell::Empty && *value != text(""));

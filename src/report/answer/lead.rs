@@ -1,0 +1,208 @@
+//! The sentences that an answer opens with.
+
+use crate::report::amount::Amount;
+use crate::report::subject::{Kind, Subject};
+use crate::report::table::{Entry, View, alone};
+use crate::report::{axes, words};
+use crate::scenario::{Figure, Level, Repetition};
+use crate::study::{OutcomeResult, PointResult, Summary};
+use crate::text::names::listed;
+
+/// The leading outcomes of a sweep that get a sentence each.
+const MOST_RANGES: usize = 3;
+/// Among no more points than this, a reader finds the highest and the lowest at a glance.
+const FEW_POINTS: usize = 8;
+
+/// Reads as "{subject}: {figure}{aside}." and then its further sentences.
+pub struct Lead<'l> {
+    pub subject: String,
+    pub figure: String,
+    pub aside: String,
+    pub sentences: Vec<String>,
+    /// The outcome, if its distribution is worth drawing.
+    pub spread: Option<&'l OutcomeResult>,
+}
+
+impl Lead<'_> {
+    fn new(subject: &Subject, figure: String, aside: String) -> Self {
+        Self { subject: subject.wording.clone(), figure, aside, sentences: Vec::new(), spread: None }
+    }
+
+    pub fn headline(&self) -> String {
+        format!("{}: {}{}.", self.subject, self.figure, self.aside)
+    }
+}
+
+pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
+    let leads = view.focus.leads.iter();
+    match &view.digest.points[..] {
+        [point] => {
+            leads.chain(&view.focus.converse).filter_map(|subject| at_point(view, subject, point)).collect()
+        }
+        _ if view.digest.is_whole() => {
+            leads.take(MOST_RANGES).filter_map(|lead| over_sweep(view, lead)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
+    let outcome = subject.at(point)?;
+    let (summary, entry) = (&outcome.summary, Entry { subject, point });
+    let mut lead = match subject.kind {
+        Kind::Chance => of_chance(view, entry, summary)?,
+        Kind::Count | Kind::Tries => of_count(view, entry, summary)?,
+    };
+    let is_share = subject.kind == Kind::Chance && subject.is_yes_or_no;
+    lead.spread = Some(outcome).filter(|_| !is_share && outcome.values() > 1);
+    let meaning = subject.meaning.trim_end_matches('.');
+    if subject.has_void_zero() || !subject.is_main && !meaning.is_empty() && meaning != subject.wording {
+        let meaning =
+            if subject.meaning.ends_with('.') { words::uncapitalised(meaning) } else { meaning.to_owned() };
+        lead.sentences.insert(0, format!("That is, {meaning}."));
+    }
+    lead.sentences.extend(subject.without_zeros(point));
+    lead.sentences.extend(words::claim_in_full(summary, is_share));
+    lead.sentences.extend(summary.fit.as_ref().map(words::fit_in_full));
+    Some(lead)
+}
+
+/// The chance of being other than 0, and what is said after it.
+fn chance(entry: Entry) -> Option<(String, String)> {
+    let (amount, mut aside) = (entry.amount(Figure::Chance), String::new());
+    let odds = amount.odds?;
+    if is_open(&amount) {
+        let (beside, one_in) = match amount.margin {
+            Some(margin) => {
+                (Some(words::margin(margin, true)), format!("about {}", words::one_in(odds, Some(0))))
+            }
+            None => (words::fraction(odds.hit), words::one_in(odds, None)),
+        };
+        aside.extend(beside.map(|beside| format!(" ({beside})")));
+        aside.extend(
+            (odds.hit <= if amount.margin.is_some() { 0.1 } else { 0.5 }).then(|| format!(", or {one_in}")),
+        );
+    }
+    Some((alone(&amount), aside))
+}
+
+/// Whether a chance has a figure that is neither 0 nor 1.
+fn is_open(chance: &Amount) -> bool {
+    chance.words.is_none() && chance.odds.is_some_and(|odds| words::certainty(odds).is_none())
+}
+
+fn of_chance<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>> {
+    let (figure, aside) = chance(entry)?;
+    let mut lead = Lead::new(entry.subject, figure, aside);
+    if !summary.is_yes_or_no {
+        let mean = words::figure(summary.best_mean()?);
+        lead.sentences.push(format!("That is the chance of any at all; the mean number is {mean}."));
+    }
+    if entry.subject.has_tries && is_open(&entry.amount(Figure::Chance)) {
+        lead.sentences.extend(tries(view, |level| entry.amount(Figure::Tries(level))));
+    }
+    Some(lead)
+}
+
+fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>> {
+    let (mean, subject) = (summary.best_mean().map(|_| alone(&entry.amount(Figure::Mean)))?, entry.subject);
+    if summary.sd == Some(0.0) {
+        let figure = match summary.trials.filter(|_| !summary.is_exact()) {
+            _ if !entry.point.has_draws => mean,
+            Some(trials) => format!("{mean} in all {}", words::counted(trials, "trial", "trials")),
+            None if words::is_cut(summary) => format!("almost always {mean}"),
+            None => format!("always {mean}"),
+        };
+        return Some(Lead::new(subject, figure, String::new()));
+    }
+    let margin = entry.amount(Figure::Mean).margin.filter(|&margin| margin > 0.0);
+    let margin = margin.map(|margin| format!(" ({})", words::margin(margin, false))).unwrap_or_default();
+    let mut lead = Lead::new(subject, mean, format!("{margin} on average"));
+    let quantile = |level| entry.amount(Figure::Quantile(level));
+    match view.scenario.repetition {
+        Repetition::Until { max_tries: None } if subject.kind == Kind::Tries => {
+            lead.sentences.extend(tries(view, quantile));
+            return Some(lead);
+        }
+        Repetition::Repeat(times @ 2.., _) => {
+            let plays = words::counted(times as u64, "play", "plays");
+            let span =
+                if subject.is_truth { format!("times in {plays}") } else { format!("in all over {plays}") };
+            lead.aside = format!("{margin} {span}, on average");
+        }
+        _ => {}
+    }
+    let is_repeated = matches!(view.scenario.repetition, Repetition::Repeat(2.., _));
+    if (is_repeated || subject.list.is_some()) && summary.odds.is_some_and(|odds| odds.miss > 0.0) {
+        let (figure, aside) = chance(entry)?;
+        lead.sentences.push(format!(
+            "The chance of at least {} is {figure}{aside}.",
+            if is_repeated { "once" } else { "one" }
+        ));
+    }
+    let levels = words::levels(view.scenario).into_iter().filter_map(|level| {
+        let value = words::figure(quantile(level).number?);
+        Some(match level == Level::MEDIAN {
+            true => format!("the median is {value}"),
+            false => format!("{level}% of the time it is at most {value}"),
+        })
+    });
+    lead.sentences.extend(Some(words::sentence(&clauses(levels.collect()))).filter(|said| !said.is_empty()));
+    if let Some((least, most)) = summary.min.zip(summary.max) {
+        let [least, most] = [least, most].map(|end| words::figure(end.into()));
+        let range = if summary.is_exact() { "It ranges" } else { "The trials ranged" };
+        lead.sentences.push(format!("{range} from {least} to {most}."));
+    }
+    Some(lead)
+}
+
+/// "It takes 6 tries for a 50% chance, and 26 for 95%."
+fn tries(view: &View, tries: impl Fn(Level) -> Amount) -> Option<String> {
+    let mut parts = Vec::new();
+    for level in words::levels(view.scenario) {
+        let count = words::figure(tries(level).number?);
+        parts.push(match parts.is_empty() {
+            true => format!("{count} {} for a {level}% chance", if count == "1" { "try" } else { "tries" }),
+            false => format!("{count} for {level}%"),
+        });
+    }
+    Some(format!("It takes {}.", clauses(parts)))
+}
+
+fn clauses(parts: Vec<String>) -> String {
+    if let [first, second] = &parts[..] { format!("{first}, and {second}") } else { listed(parts) }
+}
+
+/// The lowest and the highest figure, and where each is found.
+fn over_sweep<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
+    let figures = view.digest.points.iter().filter_map(|point| {
+        let amount = Entry { subject, point }.first_figure();
+        Some((point, amount.number?, amount))
+    });
+    let figures: Vec<_> = figures.collect();
+    let lowest = figures.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let highest = figures.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let said = |end: &(_, f64, Amount)| alone(&end.2);
+    let is_mean = subject.kind != Kind::Chance && subject.summaries().any(|summary| summary.sd != Some(0.0));
+    let on_average = if is_mean { " on average" } else { "" };
+    if said(lowest) == said(highest) {
+        let aside = if figures.len() == view.digest.points.len() {
+            "at every point"
+        } else {
+            "wherever it has a figure"
+        };
+        return Some(Lead::new(subject, said(lowest), format!("{on_average}, {aside}")));
+    }
+    let mut lead =
+        Lead::new(subject, format!("from {} to {}", said(lowest), said(highest)), on_average.to_owned());
+    // Among simulated figures, the highest may owe its place to chance.
+    let is_worth_placing =
+        figures.len() > FEW_POINTS && figures.iter().all(|figure| figure.2.margin.is_none());
+    for (which, end) in [("lowest", lowest), ("highest", highest)].into_iter().filter(|_| is_worth_placing) {
+        let ties = figures.iter().filter(|other| (other.1 - end.1).abs() <= 1e-12 * end.1.abs()).count();
+        lead.sentences.extend(
+            (ties == 1).then(|| format!("The {which} is for {}.", axes::label(view.scenario, end.0))),
+        );
+    }
+    Some(lead)
+}

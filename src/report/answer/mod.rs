@@ -1,0 +1,119 @@
+//! A run's answer in sentences and tables. The terminal, the page and the workbook only lay it out.
+
+mod caption;
+mod lead;
+mod method;
+
+use indexmap::IndexSet;
+
+use super::table::{Medium, Table, View, pivot};
+use super::{axes, digest, words};
+use crate::games::catalogue;
+use crate::study::Verdict;
+pub use caption::Caption;
+pub use lead::Lead;
+
+/// The most notes, and the most failed points that are named.
+const MOST_LISTED: usize = 8;
+const MOST_CHARACTERS: usize = 400;
+
+pub struct Answer<'a> {
+    /// "resist in NetHack 5.0, with monster = Archon".
+    pub question: String,
+    /// What a reader must not miss, each with whether it is bad news.
+    pub findings: Vec<(String, bool)>,
+    pub leads: Vec<Lead<'a>>,
+    pub pivot: Option<Table>,
+    pub tables: Vec<Table>,
+    /// Why each of the first few failed points did.
+    pub failures: Vec<String>,
+    pub notes: Vec<String>,
+    /// What was taken for granted, under such headings as "Held fixed".
+    pub terms: Vec<(&'static str, String)>,
+    /// How the figures were found.
+    pub method: String,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(view: &'a View) -> Self {
+        let [given, defaults] = words::assumptions(view.scenario, &view.digest.points);
+        let (pivot, tally) = (pivot::table(view), &view.digest.tally);
+        let is_text = matches!(view.medium, Medium::Brief | Medium::Terminal);
+        let is_judged = tally.claims_held + tally.claims_failed + tally.logs_tested > 0;
+        let wants_tables = pivot.is_none() || !is_text || is_judged && tally.points > 1;
+        Self {
+            question: format!("{} in {}", view.scenario.event, words::setting(view.scenario, &given)),
+            findings: findings(view),
+            leads: lead::leads(view),
+            tables: if wants_tables { view.tables(view.medium == Medium::Workbook) } else { Vec::new() },
+            pivot,
+            failures: failures(view),
+            notes: notes(view),
+            terms: terms(view, defaults),
+            method: method::line(view),
+        }
+    }
+}
+
+fn findings(view: &View) -> Vec<(String, bool)> {
+    let mut tally = view.digest.tally;
+    // A lone point's claims and logs are told beside its outcomes.
+    if tally.points == 1 {
+        (tally.claims_held, tally.claims_failed, tally.logs_tested) = (0, 0, 0);
+    }
+    let outcomes =
+        view.digest.all().flat_map(|point| point.outcomes.iter().map(move |outcome| (point, outcome)));
+    let disagreements = outcomes
+        .filter(|(_, outcome)| {
+            outcome.summary.verdict == Verdict::Disagrees && !outcome.summary.notes.is_empty()
+        })
+        .map(|(point, outcome)| {
+            let at = Some(axes::label(view.scenario, point)).filter(|label| !label.is_empty());
+            let at = at.map(|label| format!(" at {label}")).unwrap_or_default();
+            (format!("they disagree on `{}`{at}", outcome.name), true)
+        });
+    let mut findings = tally.findings();
+    findings.splice(findings.len().min(1)..findings.len().min(1), disagreements.take(MOST_LISTED));
+    findings.into_iter().map(|(text, is_bad)| (words::sentence(&text), is_bad)).collect()
+}
+
+fn failures(view: &View) -> Vec<String> {
+    let failed = view.digest.all().filter(|point| digest::has_failed(point) || view.digest.tally.points == 1);
+    let told = failed.filter_map(|point| {
+        let (label, error) = (axes::label(view.scenario, point), point.failure.as_ref()?.error().one_line());
+        let text = if label.is_empty() { error } else { format!("{label}: {error}") };
+        Some(words::shortened(&text, MOST_CHARACTERS).into_owned())
+    });
+    told.take(MOST_LISTED).collect()
+}
+
+fn notes(view: &View) -> Vec<String> {
+    let sound = view.digest.all().filter(|point| point.failure.is_none()).flat_map(|point| &point.outcomes);
+    let notes: IndexSet<_> = sound.flat_map(|outcome| &outcome.summary.notes).collect();
+    let more = notes.len().saturating_sub(MOST_LISTED);
+    let more = (more > 0).then(|| format!("The column `note` of the CSV has {more} more."));
+    let told = notes
+        .into_iter()
+        .take(MOST_LISTED)
+        .map(|note| words::sentence(&words::shortened(note, MOST_CHARACTERS)));
+    let with_zeros =
+        view.focus.all().filter(|subject| subject.has_void_zero() && view.digest.tally.points > 1);
+    let zeros = with_zeros.map(|it| format!("{}: {} Its figures count those zeros.", it.heading, it.meaning));
+    told.chain(more).chain(zeros).collect()
+}
+
+fn terms(view: &View, defaults: String) -> Vec<(&'static str, String)> {
+    let mut terms = Vec::new();
+    terms.extend(
+        (!defaults.is_empty() && view.medium != Medium::Brief).then(|| ("By default", defaults + ".")),
+    );
+    terms.extend(words::held_fixed(view.scenario).into_iter().map(|held| ("Held fixed", held)));
+    for sweep in view.scenario.sweeps.iter().filter(|_| view.medium == Medium::Page) {
+        let changes = catalogue::changes(&sweep.question.signature, &sweep.game);
+        terms.extend(
+            (!changes.is_empty())
+                .then(|| ("Changed", format!("{}: {}", sweep.game.title(), changes.join(" ")))),
+        );
+    }
+    terms
+}

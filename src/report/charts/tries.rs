@@ -1,0 +1,44 @@
+//! How the chance of a success grows with the tries.
+
+use super::{Chart, Lines, Reading, Shape};
+use crate::report::table::Entry;
+use crate::report::words;
+use crate::scenario::Figure;
+use crate::stats::interval::Interval;
+
+const MOST_DOTS: f64 = 40.0;
+/// The chart runs until a success is this likely.
+const NEARLY_SURE: f64 = 0.99;
+
+pub fn chart(entry: Entry) -> Option<Chart> {
+    let once = Reading::of(entry)?;
+    let odds = entry.amount(Figure::Chance).odds.filter(|&odds| words::certainty(odds).is_none())?;
+    let last = odds.tries(NEARLY_SURE).filter(|&last| (3.0..1e12).contains(&last))?;
+    let step = (last / MOST_DOTS).ceil();
+    let reading = |tries: f64| {
+        let within = |chance: f64| -libm::expm1(tries * libm::log1p(-chance));
+        let interval =
+            once.interval.map(|bounds| Interval { low: within(bounds.low), high: within(bounds.high) });
+        let (exact, simulated) = (once.exact.map(within), once.simulated.map(within));
+        (
+            tries,
+            Reading {
+                exact,
+                simulated,
+                interval,
+                text: words::share(within(odds.hit)),
+                ..Reading::default()
+            },
+        )
+    };
+    let readings = (1..=(last / step).ceil() as u32).map(|count| reading(f64::from(count) * step));
+    Some(Chart {
+        title: format!("{}: the chance of at least once in so many tries", entry.subject.wording),
+        remarks: Vec::new(),
+        is_chance: true,
+        shape: Shape::Lines(Lines {
+            across: "Tries".into(),
+            lines: vec![(String::new(), readings.collect())],
+        }),
+    })
+}

@@ -1,0 +1,100 @@
+//! The words that a rule or a scenario has for each outcome.
+
+use rustc_hash::FxHashMap;
+
+use super::words;
+use crate::games::catalogue::one_line;
+use crate::ir::Plays;
+use crate::lang::Signature;
+use crate::lang::ast::{Expr, ExprKind, StmtKind};
+use crate::scenario::{MainOutcome, Repetition, Scenario};
+
+/// The longest clause of a comment that can stand for its outcome in a sentence.
+const LONGEST_WORDING: usize = 44;
+
+#[derive(Clone, Default)]
+pub struct Declared {
+    /// For a table and for a sentence, where there is something better than its name.
+    pub heading: Option<String>,
+    pub wording: Option<String>,
+    pub meaning: String,
+    /// Whether it is a yes or a no, even where it is certain.
+    pub is_truth: bool,
+    /// The heading of the outcome that it is a word of.
+    pub list: Option<String>,
+    /// Whether the user's question defines it.
+    pub is_users: bool,
+}
+
+impl Declared {
+    /// By the outcome's folded name.
+    pub fn all(scenario: &Scenario) -> FxHashMap<String, Self> {
+        let mut all = FxHashMap::default();
+        for question in scenario.sweeps.iter().map(|sweep| &sweep.question) {
+            let statements = Signature::layers(&question.signature.event).flat_map(|event| &event.body);
+            let values: FxHashMap<_, _> = statements
+                .filter_map(|statement| match &statement.kind {
+                    StmtKind::Outcome { name, value, .. } => Some((&name.key, value)),
+                    _ => None,
+                })
+                .collect();
+            for outcome in &question.signature.outcomes {
+                let value = values.get(&outcome.name.key);
+                let is_truth = value.is_some_and(|value| is_condition(value));
+                let declared = match value.filter(|value| value.span.text().trim() == scenario.event) {
+                    Some(_) => Self { is_users: true, ..Self::called(scenario.event.clone(), is_truth) },
+                    None => Self::of_doc(&one_line(&outcome.doc), is_truth),
+                };
+                all.entry(outcome.name.key.clone()).or_insert(declared);
+            }
+            for (name, value) in &question.extras.outcomes {
+                let (meaning, is_truth) = (value.span.text().to_owned(), is_condition(value));
+                all.insert(name.key.clone(), Self { meaning, is_truth, is_users: true, ..Self::default() });
+            }
+        }
+        match scenario.repetition {
+            Repetition::Until { max_tries: Some(most) } => {
+                let within = format!("Success within {}", words::counted(most as u64, "try", "tries"));
+                all.insert(Plays::SUCCEEDED.into(), Self::called(within, true));
+                all.insert(Plays::TRIES.into(), Self::called("Tries made".into(), false));
+            }
+            Repetition::Until { .. } => {
+                all.extend([(Plays::TRIES.into(), Self::called("Tries needed".into(), false))])
+            }
+            _ => {}
+        }
+        all
+    }
+
+    fn called(heading: String, is_truth: bool) -> Self {
+        Self { heading: Some(heading), is_truth, ..Self::default() }
+    }
+
+    /// "1 if the hero dies." words a yes or a no as "The hero dies".
+    fn of_doc(doc: &str, is_truth: bool) -> Self {
+        let clause = doc.strip_prefix("1 if ").or_else(|| Some(doc.split_once(": 1 if ")?.1));
+        let Some(clause) = clause.and_then(|clause| clause.split(['.', ';']).next()) else {
+            return Self { meaning: doc.to_owned(), is_truth, ..Self::default() };
+        };
+        let wording = (clause.len() <= LONGEST_WORDING).then(|| words::capitalised(clause));
+        Self { wording, meaning: words::sentence(clause), is_truth: true, ..Self::default() }
+    }
+
+    /// Takes on the wording that the rule gives its main outcome.
+    pub fn word_as(&mut self, main: &MainOutcome, scenario: &Scenario) {
+        self.is_truth |= main.is_negated;
+        self.wording = match main.wording.as_str() {
+            "" if main.is_negated => Some(words::heading(scenario, &format!("not_{}", main.outcome))),
+            "" => self.wording.take().or(self.heading.take()),
+            said => Some(words::capitalised(said)),
+        };
+        self.heading.clone_from(&self.wording);
+    }
+}
+
+fn is_condition(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Binary(op, ..) => op.compares(),
+        other => matches!(other, ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::In(..)),
+    }
+}

@@ -1,0 +1,92 @@
+//! A run's outcomes in the order that a reader wants them.
+
+use indexmap::IndexMap;
+
+use super::Digest;
+use super::aim::asked_for;
+use super::subject::{Subject, subjects};
+use crate::scenario::{MainOutcome, Scenario};
+use crate::text::names::fold;
+
+/// With no more outcomes than this and none singled out, each is told in full.
+const FEW: usize = 2;
+
+/// Items, or the words of one outcome, the likeliest first.
+pub struct List<'d> {
+    pub heading: String,
+    pub members: Vec<Subject<'d>>,
+}
+
+pub struct Focus<'d> {
+    /// What the user came for. It is empty where that is a list, or all the outcomes alike.
+    pub leads: Vec<Subject<'d>>,
+    pub lists: Vec<List<'d>>,
+    /// The rest, without those that cannot occur.
+    pub others: Vec<Subject<'d>>,
+    /// The main outcome, where the user asked for its opposite.
+    pub converse: Option<Subject<'d>>,
+}
+
+impl<'d> Focus<'d> {
+    pub fn of(scenario: &Scenario, digest: &'d Digest) -> Self {
+        let (main, asked) = (MainOutcome::of(scenario), asked_for(scenario));
+        let mut rest = subjects(scenario, digest, main.as_ref());
+        let is_listed = |subject: &Subject| subject.list.is_some();
+        // Several items or words that were asked for together are still best read as a list.
+        let asked_of_lists = asked.iter().filter(|key| rest.get(*key).is_some_and(is_listed)).count();
+        let stays = |subject: &Subject| {
+            asked_of_lists > FEW && is_listed(subject) && scenario.ranking.is_none() && !is_judged(subject)
+        };
+        let leading: Vec<_> =
+            asked.iter().filter(|key| rest.get(*key).is_some_and(|it| !stays(it))).collect();
+        let mut leads: Vec<_> = leading.into_iter().filter_map(|key| rest.shift_remove(key)).collect();
+
+        let main_key = main.as_ref().map(|main| fold(&main.name()));
+        let mut converse = None;
+        if let Some(subject) = main_key.as_ref().and_then(|key| rest.shift_remove(key)) {
+            match main.as_ref().is_some_and(|main| main.is_negated && asked.contains(&fold(&main.outcome))) {
+                true => converse = Some(subject),
+                false if asked.is_empty() => leads.push(subject),
+                false => drop(rest.shift_insert(0, main_key.unwrap_or_default(), subject)),
+            }
+        }
+        let has_draws = digest.has_draws();
+        let is_telling = |subject: &Subject| subject.can_occur() || !has_draws && !is_listed(subject);
+        if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() {
+            rest.retain(|key, subject| is_telling(subject) || asked.contains(key));
+        }
+        let (mut listed, mut others): (Vec<_>, Vec<_>) = rest.into_values().partition(is_listed);
+        let are_items = listed.iter().all(Subject::is_item);
+        if are_items && listed.len() <= FEW {
+            if leads.is_empty() { &mut leads } else { &mut others }.append(&mut listed);
+        }
+        if leads.is_empty() && listed.is_empty() {
+            match others.iter().position(Subject::varies) {
+                _ if others.len() <= FEW => leads.append(&mut others),
+                Some(first) => leads.push(others.remove(first)),
+                None => {}
+            }
+        }
+        Self { leads, lists: lists(listed), others, converse }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Subject<'d>> {
+        self.leads.iter().chain(self.lists.iter().flat_map(|list| &list.members)).chain(&self.others)
+    }
+}
+
+fn is_judged(subject: &Subject) -> bool {
+    subject.summaries().any(|summary| summary.claim.is_some() || summary.fit.is_some())
+}
+
+fn lists(mut members: Vec<Subject>) -> Vec<List> {
+    // The bits of a positive number sort as it does.
+    members.sort_by_cached_key(|member| std::cmp::Reverse(member.greatest_chance().to_bits()));
+    let mut lists: IndexMap<String, Vec<Subject>> = IndexMap::new();
+    for member in members {
+        let heading = member.list.clone().unwrap_or_default();
+        lists.entry(heading).or_default().push(member.into_chance());
+    }
+    lists.sort_by_key(|_, members| members[0].is_item());
+    lists.into_iter().map(|(heading, members)| List { heading, members }).collect()
+}

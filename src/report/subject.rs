@@ -1,0 +1,165 @@
+//! One outcome over a whole run, with the wording that its rule or its scenario gives it.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::declared::Declared;
+use super::{Digest, words};
+use crate::ir::Plays;
+use crate::scenario::{MainOutcome, Repetition, Scenario};
+use crate::study::{OutcomeResult, PointResult, Summary};
+use crate::text::names::{fold, same};
+
+/// Of an item with a lower mean than this, the question is whether there is any, not how many.
+pub const SCARCE: f64 = 1.5;
+const ITEM: &str = "item";
+
+/// Which figure of an outcome a reader wants first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Chance,
+    Count,
+    /// The count that `until` makes, whose quantiles are the tries for each chance.
+    Tries,
+}
+
+/// One outcome over all the points.
+#[derive(Clone)]
+pub struct Subject<'d> {
+    /// As the results name it.
+    pub name: &'d str,
+    /// Short, for a table.
+    pub heading: String,
+    /// For a sentence.
+    pub wording: String,
+    /// What the rule says that it is.
+    pub meaning: String,
+    pub kind: Kind,
+    /// The heading of the list that it belongs in, if it is an item or one of an outcome's words.
+    pub list: Option<String>,
+    /// Whether the rule names it as the one that people come for.
+    pub is_main: bool,
+    /// Whether it is declared as a yes or a no, for one play.
+    pub is_truth: bool,
+    /// Whether it is a chance that someone would try for again and again.
+    pub has_tries: bool,
+    /// Whether it is only ever 0 or 1, so that its mean is its chance.
+    pub is_yes_or_no: bool,
+    /// By the point's number.
+    results: FxHashMap<u64, &'d OutcomeResult>,
+}
+
+impl<'d> Subject<'d> {
+    pub fn at(&self, point: &PointResult) -> Option<&'d OutcomeResult> {
+        self.results.get(&point.number).copied()
+    }
+
+    pub fn summaries(&self) -> impl Iterator<Item = &'d Summary> {
+        self.results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some())
+    }
+
+    pub fn can_occur(&self) -> bool {
+        let is_never = |summary: &Summary| summary.best_mean() == Some(0.0) && words::is_certain(summary);
+        !self.summaries().all(is_never)
+    }
+
+    /// The mean of the rest, where the rule says that 0 stands for something that did not happen.
+    pub fn without_zeros(&self, point: &PointResult) -> Option<String> {
+        let summary = &self.at(point).filter(|_| self.has_void_zero())?.summary;
+        let odds = summary.odds.filter(|odds| odds.hit > 0.0 && odds.miss > 0.0)?;
+        let (zeros, rest) = (words::share(odds.miss), words::figure(summary.best_mean()? / odds.hit));
+        Some(format!("The mean counts those zeros ({zeros}); without them it is {rest}."))
+    }
+
+    pub fn has_void_zero(&self) -> bool {
+        self.kind == Kind::Count && self.meaning.contains("; 0 if ")
+    }
+
+    pub fn is_item(&self) -> bool {
+        self.results.values().any(|outcome| outcome.is_item)
+    }
+
+    /// The same outcome, read for its chance of occurring at all.
+    pub fn into_chance(self) -> Self {
+        Self { kind: Kind::Chance, ..self }
+    }
+
+    pub fn varies(&self) -> bool {
+        self.summaries().any(|summary| summary.sd != Some(0.0))
+    }
+
+    pub fn greatest_chance(&self) -> f64 {
+        self.summaries().filter_map(|summary| summary.odds).map(|odds| odds.hit).fold(0.0, f64::max)
+    }
+}
+
+/// Every outcome, by its folded name, in the rule's order.
+pub fn subjects<'d>(
+    scenario: &Scenario,
+    digest: &'d Digest,
+    main: Option<&MainOutcome>,
+) -> IndexMap<String, Subject<'d>> {
+    let mut found: IndexMap<&str, FxHashMap<u64, &OutcomeResult>> = IndexMap::new();
+    for point in digest.all().filter(|point| point.failure.is_none()) {
+        for outcome in point.outcomes.iter().filter(|outcome| !outcome.name.is_empty()) {
+            found.entry(&outcome.name).or_default().insert(point.number, outcome);
+        }
+    }
+    let declared = Declared::all(scenario);
+    let subject = |(name, results)| {
+        let key = fold(name);
+        let subject = subject(scenario, name, results, declared.get(&key).cloned().unwrap_or_default(), main);
+        (key, subject)
+    };
+    found.into_iter().map(subject).collect()
+}
+
+fn subject<'d>(
+    scenario: &Scenario,
+    name: &'d str,
+    results: FxHashMap<u64, &'d OutcomeResult>,
+    mut declared: Declared,
+    main: Option<&MainOutcome>,
+) -> Subject<'d> {
+    let is_item = results.values().any(|outcome| outcome.is_item);
+    let as_main = main.filter(|main| same(&main.name(), name));
+    as_main.iter().for_each(|main| declared.word_as(main, scenario));
+    let Declared { wording, heading, meaning, is_truth, list, is_users } = declared;
+    let label = scenario.labels.of(name).map(str::to_owned);
+    let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
+    let heading = label.clone().or(heading).unwrap_or(plain);
+    let wording =
+        label.or(wording).unwrap_or(if is_item { words::capitalised(name) } else { heading.clone() });
+    let list = list.or(is_item.then(|| words::heading(scenario, ITEM)));
+
+    let summaries =
+        || results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some());
+    let is_yes_or_no = summaries().all(|summary| summary.is_yes_or_no);
+    let is_scarce = is_item && summaries().all(|summary| summary.best_mean() < Some(SCARCE));
+    // A bonus that happens to be 0 or 1 is no chance, so it must vary or be declared as one.
+    let varies = summaries().any(|summary| summary.sd != Some(0.0));
+    let may_vary = meaning.is_empty() && summaries().any(|summary| words::unseen(summary).is_some());
+    let kind = match scenario.repetition {
+        Repetition::Repeat(2.., _) => Kind::Count,
+        Repetition::Until { .. } if name == Plays::TRIES => Kind::Tries,
+        _ if is_scarce || is_yes_or_no && (is_truth || varies || may_vary) => Kind::Chance,
+        _ => Kind::Count,
+    };
+    // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.
+    let is_sought = as_main.is_some() || is_users || list.is_some() || main.is_none();
+    let has_tries = is_sought && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once);
+    let is_main = as_main.is_some();
+    Subject {
+        name,
+        heading,
+        wording,
+        meaning,
+        kind,
+        list,
+        is_main,
+        is_truth,
+        has_tries,
+        is_yes_or_no,
+        results,
+    }
+}

@@ -1,0 +1,230 @@
+//! Tables for people. They are laid out once here, and each format only draws them.
+
+mod columns;
+mod notation;
+mod outcomes;
+pub mod pivot;
+mod ranges;
+mod sweep;
+pub mod values;
+
+use super::amount::Amount;
+use super::axes::{self, Place};
+use super::focus::Focus;
+use super::number::grouped;
+use super::subject::Subject;
+use super::{Digest, Run};
+use crate::scenario::{Dimension, Scenario};
+use crate::stats::figures::Odds;
+pub use columns::Entry;
+pub use notation::{ROUGHLY, alone};
+
+/// With more lesser outcomes than this over a few points, they are rows and the points are columns.
+const MOST_BESIDE: usize = 4;
+
+/// Where a table will be read, which decides how much of it there is room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    /// The few lines that `run` prints for each scenario.
+    Brief,
+    Terminal,
+    Page,
+    /// A wiki or Markdown table, which has the best figures alone.
+    Published,
+    Workbook,
+}
+
+impl Medium {
+    /// A table with more rows than this is thinned to half as many.
+    fn most_rows(self) -> usize {
+        match self {
+            Self::Brief => 28,
+            Self::Terminal => 2000,
+            Self::Page => 400,
+            Self::Published | Self::Workbook => usize::MAX,
+        }
+    }
+
+    /// Columns of one figure each, beside those of the leading outcomes.
+    fn most_columns(self) -> usize {
+        match self {
+            Self::Brief => 4,
+            Self::Terminal => 6,
+            Self::Page => 16,
+            Self::Published | Self::Workbook => 200,
+        }
+    }
+
+    /// Where the rows that there was no room for can be found.
+    fn rest_is(self) -> &'static str {
+        if self == Self::Terminal { "`--format csv` prints them all" } else { "summary.csv has them all" }
+    }
+}
+
+/// A finished run, as one medium shows it.
+pub struct View<'v> {
+    pub run: Run<'v>,
+    pub scenario: &'v Scenario,
+    pub digest: &'v Digest,
+    pub focus: Focus<'v>,
+    pub medium: Medium,
+}
+
+impl<'v> View<'v> {
+    pub fn new(run: Run<'v>, digest: &'v Digest, medium: Medium) -> Self {
+        Self { run, scenario: run.scenario, digest, focus: Focus::of(run.scenario, digest), medium }
+    }
+
+    /// The tables of all the outcomes, but for the leading ones of a lone point unless `with_leads`.
+    pub fn tables(&self, with_leads: bool) -> Vec<Table> {
+        let Focus { leads, lists, others, .. } = &self.focus;
+        let (leads, mut others): (Vec<&Subject>, Vec<_>) = (leads.iter().collect(), others.iter().collect());
+        let is_ranked = self.scenario.ranking.is_some();
+        let mut lists: Vec<_> =
+            lists.iter().map(|list| outcomes::of_list(self, &list.heading, &list.members)).collect();
+        let mut tables = Vec::new();
+        if self.digest.tally.points > 1 {
+            // An outcome says no more than its opposite does.
+            others.retain(|other| leads.iter().all(|lead| lead.name.strip_prefix('!') != Some(other.name)));
+        }
+        match &self.digest.points[..] {
+            [point] => {
+                let leads_told = if with_leads { &leads[..] } else { &[] };
+                tables.push(outcomes::of_point(self, leads_told, &others, point));
+                if !with_leads || leads.is_empty() {
+                    lists.append(&mut tables);
+                }
+            }
+            few if few.len() <= outcomes::FEW_POINTS && others.len() > MOST_BESIDE && !is_ranked => {
+                tables.extend(sweep::table(self, &leads, &[]));
+                let heading = axes::heading(self.scenario, Dimension::Outcome);
+                lists.push(outcomes::side_by_side(self, &heading, &self.focus.others));
+            }
+            _ if leads.is_empty() => lists.extend(sweep::table(self, &leads, &others)),
+            _ => tables.extend(sweep::table(self, &leads, &others)),
+        }
+        tables.into_iter().chain(lists).filter(|table| !table.rows.is_empty()).collect()
+    }
+
+    /// What a table must own up to, where the run was too long for all of its points to be kept.
+    fn cut_note(&self) -> Option<String> {
+        let [kept, all] = [self.digest.points.len() as u64, self.digest.tally.points].map(grouped);
+        (!self.digest.is_whole())
+            .then(|| format!("Only the first {kept} of {all} points are here; {}.", self.medium.rest_is()))
+    }
+}
+
+#[derive(Default)]
+pub struct Table {
+    /// What its figures are.
+    pub subject: String,
+    /// Those of the rows' places come first.
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    /// How its rows were chosen, and what was left out.
+    pub notes: Vec<String>,
+    /// Present if any of its figures are simulated: the widest margin of a chance, and of a mean.
+    pub margins: Option<[f64; 2]>,
+    pub has_exact: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Column {
+    /// The heading on the upper level, which neighbours may share; or none.
+    pub group: String,
+    pub heading: String,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    /// What the row is about.
+    pub places: Vec<Place>,
+    pub cells: Vec<Cell>,
+    /// Whether a point failed, the engines disagree, or a claim or a log does not fit.
+    pub is_troubled: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Cell {
+    pub text: String,
+    /// What it sorts by, if it is a figure.
+    pub number: Option<f64>,
+    /// Present where the text is a percentage, "always" or "never".
+    pub odds: Option<Odds>,
+}
+
+impl Cell {
+    fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Row {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.places.iter().map(|place| &*place.text).chain(self.cells.iter().map(|cell| &*cell.text))
+    }
+}
+
+impl Column {
+    fn new(heading: impl Into<String>) -> Self {
+        Self { group: String::new(), heading: heading.into() }
+    }
+
+    /// The column for one place on each of some axes. With one axis, its name is the upper heading.
+    fn at(scenario: &Scenario, along: &[Dimension], places: &[Place]) -> Self {
+        let speaks_for_itself = |axis| matches!(axis, Dimension::Game | Dimension::Outcome);
+        let named = |(&axis, place): (&Dimension, &Place)| match speaks_for_itself(axis) {
+            true => place.text.clone(),
+            false => format!("{} {}", axes::heading(scenario, axis), place.text),
+        };
+        let mut names = along.iter().zip(places).filter(|pair| !pair.1.text.is_empty()).map(named);
+        match (along, places) {
+            ([axis], [place]) if speaks_for_itself(*axis) => Self::new(&place.text),
+            ([axis], [place]) => Self { group: axes::heading(scenario, *axis), heading: place.text.clone() },
+            _ => Self {
+                group: names.next().unwrap_or_default(),
+                heading: names.collect::<Vec<_>>().join(", "),
+            },
+        }
+    }
+
+    /// Both levels in one, for a format that has no more.
+    pub fn flat(&self) -> String {
+        let parts: Vec<&str> =
+            [&*self.group, &self.heading].into_iter().filter(|part| !part.is_empty()).collect();
+        parts.join(": ")
+    }
+}
+
+impl Table {
+    fn note_source(&mut self, amount: &Amount) {
+        match (amount.number, amount.margin) {
+            (None, _) => {}
+            (_, None) => self.has_exact = true,
+            (_, Some(margin)) => {
+                let widest = &mut self.margins.get_or_insert_default()[usize::from(amount.odds.is_none())];
+                *widest = widest.max(margin);
+            }
+        }
+    }
+
+    /// How many columns say what a row is about.
+    pub fn keys(&self) -> usize {
+        self.rows.first().map_or(0, |row| row.places.len())
+    }
+
+    pub fn has_two_levels(&self) -> bool {
+        self.columns.iter().any(|column| !column.group.is_empty())
+    }
+
+    /// The columns in runs that share an upper heading. One that has none stands alone.
+    pub fn groups(&self) -> impl Iterator<Item = &[Column]> {
+        self.columns.chunk_by(|a, b| a.group == b.group && !a.group.is_empty())
+    }
+
+    /// Whether a column holds figures, which line up on the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        let at = column.checked_sub(self.keys());
+        at.is_some_and(|at| self.rows.iter().any(|row| row.cells[at].number.is_some()))
+    }
+}

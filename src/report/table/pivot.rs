@@ -1,0 +1,134 @@
+//! The scenario's pivot as a table.
+
+use super::notation::Notation;
+use super::{Cell, Column, Medium, Row, Table, View, ranges};
+use crate::report::amount::Amount;
+use crate::report::axes::{self, spaced};
+use crate::report::grid::{Entry, Grid, Line};
+use crate::report::number::grouped;
+use crate::report::subject::{Kind, Subject};
+use crate::report::words;
+use crate::scenario::{Dimension, Figure, Pivot, Style, Tail};
+use crate::text::names::same;
+
+pub fn table(view: &View) -> Option<Table> {
+    let (grid, pivot) = view.digest.grid.as_ref().zip(view.scenario.pivot.as_ref())?;
+    let subjects: Vec<_> =
+        grid.outcomes.iter().map(|name| view.focus.all().find(|subject| same(subject.name, name))).collect();
+    let [mut rows, mut columns] = grid.lines(pivot);
+    for (lines, axes) in [(&mut rows, &pivot.rows), (&mut columns, &pivot.columns)] {
+        let Some(at) = axes.iter().position(|&axis| axis == Dimension::Outcome) else { continue };
+        for place in lines.iter_mut().map(|line| &mut line.places[at]) {
+            let subject = grid.outcomes.get_index_of(&place.raw).and_then(|at| subjects[at]);
+            place.text =
+                subject.map_or_else(|| words::heading(view.scenario, &place.raw), |it| it.heading.clone());
+        }
+    }
+    let (all_rows, all_columns) = (rows.len(), columns.len());
+    let (most_columns, most_cells) = match view.medium {
+        Medium::Brief => (12, usize::MAX),
+        Medium::Terminal => (200, usize::MAX),
+        Medium::Page => (40, 2400),
+        Medium::Published => (usize::MAX, usize::MAX),
+        Medium::Workbook => (usize::MAX, 200_000),
+    };
+    let columns = spaced(columns, most_columns);
+    let most_rows = view.medium.most_rows().min(most_cells / columns.len().max(1));
+    let sheet = Sheet { view, grid, pivot, subjects: &subjects, columns: &columns };
+    let mut table = sheet.table(&rows);
+    if pivot.merges && view.medium != Medium::Workbook {
+        table.rows = ranges::merged(table.rows);
+    }
+    let mut cuts = vec![(columns.len(), all_columns, "columns")];
+    if table.rows.len() > most_rows {
+        table = sheet.table(&spaced(rows, most_rows));
+        cuts.push((table.rows.len(), all_rows, "rows"));
+    }
+    let rest = if view.medium == Medium::Terminal { view.medium.rest_is() } else { "pivot.csv has them all" };
+    table.notes.extend(cuts.into_iter().filter(|cut| cut.0 < cut.1).map(|(some, all, what)| {
+        format!(
+            "These are {} of the {} {what}, evenly spread; {rest}.",
+            grouped(some as u64),
+            grouped(all as u64)
+        )
+    }));
+    Some(table)
+}
+
+struct Sheet<'s> {
+    view: &'s View<'s>,
+    grid: &'s Grid,
+    pivot: &'s Pivot,
+    /// For each of the grid's outcomes.
+    subjects: &'s [Option<&'s Subject<'s>>],
+    columns: &'s [Line],
+}
+
+impl Sheet<'_> {
+    /// Whether the outcome's mean is read as a chance.
+    fn is_chance(&self, outcome: usize) -> bool {
+        let is_share = |subject: &Subject| subject.kind == Kind::Chance && subject.is_yes_or_no;
+        matches!(self.pivot.style, Some(Style::Percent | Style::OneIn))
+            || self.subjects[outcome].is_some_and(is_share)
+    }
+
+    fn amount(&self, row: &Line, column: &Line) -> Option<(usize, &Amount)> {
+        let (Entry { outcome, chance, .. }, amount) = self.grid.at(self.pivot, row, column)?;
+        Some((*outcome, chance.as_deref().filter(|_| self.is_chance(*outcome)).unwrap_or(amount)))
+    }
+
+    fn table(&self, rows: &[Line]) -> Table {
+        let (scenario, pivot) = (self.view.scenario, self.pivot);
+        let mut table = Table { subject: self.subject(), ..Table::default() };
+        let mut by_outcome = vec![Vec::new(); self.subjects.len()];
+        for (outcome, amount) in
+            rows.iter().flat_map(|row| self.columns.iter().filter_map(|it| self.amount(row, it)))
+        {
+            table.note_source(amount);
+            by_outcome[outcome].push(amount);
+        }
+        let fit = |amounts: Vec<&Amount>| Notation::fit(amounts.into_iter(), pivot.style, pivot.digits);
+        let notations: Vec<_> = by_outcome.into_iter().map(fit).collect();
+        let row = |row: &Line| {
+            let cell =
+                |column| self.amount(row, column).map(|(outcome, amount)| notations[outcome].spell(amount));
+            let cells: Vec<Cell> =
+                self.columns.iter().map(|column| cell(column).unwrap_or_default()).collect();
+            Row { places: row.places.clone(), cells, is_troubled: false }
+        };
+        table.rows = rows.iter().map(row).collect();
+        let column = |column: &Line| match pivot.columns.is_empty() {
+            true => Column::new(&table.subject),
+            false => Column::at(scenario, &pivot.columns, &column.places),
+        };
+        let keys = pivot.rows.iter().map(|&axis| Column::new(axes::heading(scenario, axis)));
+        table.columns = keys.chain(self.columns.iter().map(column)).collect();
+        table
+    }
+
+    /// "Damage (median)".
+    fn subject(&self) -> String {
+        let are_chances = (0..self.subjects.len()).all(|outcome| self.is_chance(outcome));
+        let figure = match (self.pivot.figure, self.pivot.tail) {
+            (_, Some(Tail::AtMost)) => "chance of each value or less".to_owned(),
+            (_, Some(Tail::AtLeast)) => "chance of each value or more".to_owned(),
+            _ if self.pivot.is_by_value() => "chance of each value".to_owned(),
+            (Figure::Mean, _) if are_chances => "chance".to_owned(),
+            (Figure::Mean, _) if !self.view.digest.has_draws() => String::new(),
+            (Figure::Chance, _) if self.subjects.iter().flatten().any(|it| !it.is_yes_or_no) => {
+                "chance of any".to_owned()
+            }
+            (figure, _) => words::figure_name(figure),
+        };
+        let outcome =
+            self.pivot.outcome.as_ref().map(|name| match self.subjects.first().copied().flatten() {
+                Some(subject) => subject.wording.clone(),
+                None => words::heading(self.view.scenario, &name.text),
+            });
+        match outcome {
+            Some(outcome) if figure.is_empty() => outcome,
+            Some(outcome) => format!("{outcome} ({figure})"),
+            None => words::capitalised(&figure),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Neighbouring rows that read the same, merged into one row for a range.
+
+use super::Row;
+use crate::report::axes::Place;
+
+/// Merges along the last key first, so that whole blocks of rows can then merge along the earlier ones.
+pub fn merged(rows: Vec<Row>) -> Vec<Row> {
+    merged_from(0, rows)
+}
+
+fn merged_from(level: usize, rows: Vec<Row>) -> Vec<Row> {
+    if rows.first().is_none_or(|row| level == row.places.len()) {
+        return rows;
+    }
+    let mut blocks: Vec<Vec<Row>> = Vec::new();
+    for row in rows {
+        match blocks.last_mut() {
+            Some(block) if block[0].places[level] == row.places[level] => block.push(row),
+            _ => blocks.push(vec![row]),
+        }
+    }
+    let mut runs: Vec<(Vec<Place>, Vec<Row>)> = Vec::new();
+    for block in blocks.into_iter().map(|block| merged_from(level + 1, block)) {
+        let place = block[0].places[level].clone();
+        match runs.last_mut() {
+            Some((places, first))
+                if place.position.and(places[0].position).is_some() && alike(level, first, &block) =>
+            {
+                places.push(place);
+            }
+            _ => runs.push((vec![place], block)),
+        }
+    }
+    let relabelled = |(places, mut block): (Vec<Place>, Vec<Row>)| {
+        let text = range(&places);
+        block.iter_mut().for_each(|row| row.places[level].text.clone_from(&text));
+        block
+    };
+    runs.into_iter().flat_map(relabelled).collect()
+}
+
+fn alike(level: usize, a: &[Row], b: &[Row]) -> bool {
+    let same = |(a, b): (&Row, &Row)| {
+        a.places[level + 1..] == b.places[level + 1..]
+            && a.cells.iter().zip(&b.cells).all(|(a, b)| a.text == b.text)
+    };
+    a.len() == b.len() && a.iter().zip(b).all(same)
+}
+
+/// A range names no value that was not worked out: "1 to 3, 8", or "0 to 50 in steps of 10".
+fn range(places: &[Place]) -> String {
+    let step = |a: &Place, b: &Place| b.position.unwrap_or(0) - a.position.unwrap_or(0);
+    let ends = |run: &[Place]| match run {
+        [first, .., last] => format!("{} to {}", first.text, last.text),
+        _ => run[0].text.clone(),
+    };
+    match places {
+        [first, second, _, _, ..]
+            if let size @ 2.. = step(first, second).abs()
+                && places.windows(2).all(|pair| step(&pair[0], &pair[1]) == step(first, second)) =>
+        {
+            format!("{} in steps of {size}", ends(places))
+        }
+        _ => places.chunk_by(|a, b| step(a, b).abs() == 1).map(ends).collect::<Vec<_>>().join(", "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::table::Cell;
+
+    fn merge(keys: impl Iterator<Item = Vec<i32>>, figure: impl Fn(&[i32]) -> i32) -> Vec<String> {
+        let row = |keys: Vec<i32>| Row {
+            cells: vec![Cell::text(figure(&keys).to_string())],
+            places: keys.into_iter().map(Place::number).collect(),
+            is_troubled: false,
+        };
+        merged(keys.map(row).collect())
+            .iter()
+            .map(|row| row.texts().collect::<Vec<_>>().join(" | "))
+            .collect()
+    }
+
+    #[test]
+    fn blocks_merge_as_rows_do() {
+        let grid = (1..=3).flat_map(|a| (-2..=1).map(move |b| vec![a, b]));
+        assert_eq!(
+            merge(grid, |keys| keys[0] / 2 + i32::from(keys[1] > 0)),
+            ["1 | -2 to 0 | 0", "1 | 1 | 1", "2 to 3 | -2 to 0 | 1", "2 to 3 | 1 | 2"]
+        );
+    }
+
+    #[test]
+    fn a_range_names_only_the_values_that_were_worked_out() {
+        let flat = |values: &[i32]| merge(values.iter().map(|&value| vec![value]), |_| 0);
+        assert_eq!(flat(&[1, 2, 3, 8]), ["1 to 3, 8 | 0"]);
+        assert_eq!(flat(&[0, 10, 20, 30]), ["0 to 30 in steps of 10 | 0"]);
+    }
+}

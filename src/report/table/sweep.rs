@@ -1,0 +1,152 @@
+//! A sweep as a table with a row for each point, and which rows answer the question.
+
+use indexmap::IndexSet;
+
+use super::columns::{Detail, Draft, Entry};
+use super::{Medium, Table, View, ranges};
+use crate::report::axes::{self, spaced};
+use crate::report::digest::MOST_RANKED;
+use crate::report::number::grouped;
+use crate::report::subject::{Kind, Subject};
+use crate::study::PointResult;
+use crate::text::names::listed;
+
+/// With more leading outcomes than this, each gets one column.
+const MOST_IN_FULL: usize = 2;
+
+pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Table> {
+    let first = *leads.first().or(others.first())?;
+    let shown = &others[..others.len().min(view.medium.most_columns())];
+    let build = |points: &[&PointResult]| build(view, points, leads, shown);
+    let points: Vec<_> = view.digest.points.iter().chain(&view.digest.troubled).collect();
+    let most = view.medium.most_rows();
+    let mut table = if view.scenario.ranking.is_some() || is_best_ranked(view, &points, first) {
+        let (chosen, notes) = ranked(view, first);
+        Table { notes, ..build(&chosen) }
+    } else {
+        let mut table = build(&points);
+        if view.medium != Medium::Workbook {
+            table.rows = ranges::merged(table.rows);
+        }
+        if table.rows.len() > most {
+            let is_troubled =
+                |point| leads.iter().chain(others).any(|subject| Entry { subject, point }.is_troubled());
+            table = build(&spread(view, &points, most / 2, is_troubled));
+            let [some, all] = [table.rows.len() as u64, view.digest.tally.points].map(grouped);
+            let over = if view.digest.is_whole() { "the sweep" } else { "the start of the sweep" };
+            table.notes.push(format!(
+                "These are {some} of the {all} points, spread over {over}; {}.",
+                view.medium.rest_is()
+            ));
+        } else {
+            table.notes.extend(view.cut_note());
+        }
+        table
+    };
+    if shown.len() < others.len() {
+        let names =
+            others[shown.len()..].iter().map(|subject| subject.name).filter(|name| !name.starts_with('!'));
+        table.notes.push(format!(
+            "There is no room here for {}; name any of them with `only`.",
+            listed(names.take(30))
+        ));
+    }
+    if let ([sole], []) = (leads, others) {
+        table.subject.clone_from(&sole.wording);
+    }
+    Some(table)
+}
+
+/// A long sweep over names has no order of its own that a reader would follow.
+fn is_best_ranked(view: &View, points: &[&PointResult], first: &Subject) -> bool {
+    let is_named = |point: &&PointResult| {
+        axes::places(view.scenario, point).iter().all(|place| place.position.is_none())
+    };
+    let figure = |point| Entry { subject: first, point }.first_figure().number;
+    view.medium != Medium::Published
+        && points.len() > Medium::Brief.most_rows()
+        && view.digest.is_whole()
+        && points.iter().all(is_named)
+        && points.iter().any(|point| figure(point) != figure(points[0]))
+}
+
+fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Subject]) -> Table {
+    let scenario = view.scenario;
+    let keys = axes::swept(scenario).into_iter().map(|axis| axes::heading(scenario, axis));
+    let mut draft =
+        Draft::new(view, keys.collect(), points.iter().map(|point| axes::places(scenario, point)));
+    let in_full = if leads.len() > MOST_IN_FULL { Detail::Least } else { Detail::Full };
+    let details =
+        leads.iter().map(|lead| (lead, in_full)).chain(others.iter().map(|other| (other, Detail::Least)));
+    for (subject, detail) in details {
+        let entries: Vec<_> = points.iter().map(|point| Entry { subject, point }).collect();
+        let (count, columns) = (draft.figures(&entries, detail), &mut draft.table.columns);
+        let start = columns.len() - count;
+        match &mut columns[start..] {
+            [sole] if subject.kind == Kind::Chance && subject.is_yes_or_no || !view.digest.has_draws() => {
+                sole.heading.clone_from(&subject.heading);
+            }
+            several => several.iter_mut().for_each(|column| column.group.clone_from(&subject.heading)),
+        }
+    }
+    draft.table
+}
+
+/// The points in order of one outcome, as many as were asked for or have room, and what to say of them.
+fn ranked<'v>(view: &'v View, subject: &Subject) -> (Vec<&'v PointResult>, Vec<String>) {
+    let (ranking, all) = (view.scenario.ranking.as_ref(), view.digest.tally.points);
+    let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
+    let sign = if is_lowest_first { 1.0 } else { -1.0 };
+    let mut points: Vec<_> =
+        view.digest.all().map(|point| (point, Entry { subject, point }.first_figure())).collect();
+    points.sort_by(|a, b| {
+        let [x, y] = [a, b].map(|entry| entry.1.number.map_or(f64::MAX, |number| sign * number + 0.0));
+        x.total_cmp(&y).then(a.0.number.cmp(&b.0.number))
+    });
+    let order = if is_lowest_first { "lowest" } else { "highest" };
+    let mut notes = vec![format!("The rows are ranked by “{}”, the {order} first.", subject.heading)];
+    let mut zeros = 0;
+    if ranking.is_none() && subject.kind == Kind::Chance {
+        points.retain(|(_, amount)| amount.number != Some(0.0) || amount.words.is_some());
+        zeros = all - points.len() as u64;
+    }
+    let most = view.medium.most_rows();
+    let room =
+        ranking.and_then(|ranking| ranking.top).unwrap_or(if points.len() > most { most / 2 } else { most });
+    points.truncate(if view.digest.is_whole() { room } else { room.min(MOST_RANKED) });
+    if (points.len() as u64) < all - zeros {
+        let [some, all] = [points.len() as u64, all].map(grouped);
+        notes.push(format!("These are the first {some} of {all}; {}.", view.medium.rest_is()));
+    }
+    notes.extend(
+        (zeros > 0).then(|| format!("At {} of the {} points it never occurs.", grouped(zeros), grouped(all))),
+    );
+    (points.into_iter().map(|entry| entry.0).collect(), notes)
+}
+
+/// At most `most` points in their order. The longest axis is thinned, so that the other axes can
+/// still be compared; and points with something wrong get a place first.
+fn spread<'p>(
+    view: &View,
+    points: &[&'p PointResult],
+    most: usize,
+    is_troubled: impl Fn(&'p PointResult) -> bool,
+) -> Vec<&'p PointResult> {
+    let troubled: Vec<_> = points.iter().copied().filter(|point| is_troubled(point)).collect();
+    let mut chosen = spaced(troubled, most);
+    let room = most.saturating_sub(chosen.len());
+    let place = |point: &PointResult, axis| axes::place(view.scenario, point, axis).raw;
+    let values = |axis| (axis, points.iter().map(|point| place(point, axis)).collect::<IndexSet<_>>());
+    let mut rest = points.to_vec();
+    if let Some((axis, values)) =
+        axes::swept(view.scenario).into_iter().map(values).max_by_key(|axis| axis.1.len())
+    {
+        let count = room * values.len() / points.len();
+        let kept: IndexSet<_> = spaced(values.into_iter().collect(), count.max(3)).into_iter().collect();
+        rest.retain(|point| kept.contains(&place(point, axis)));
+    }
+    chosen.extend(spaced(rest, room));
+    chosen.sort_by_key(|point| point.number);
+    chosen.dedup_by_key(|point| point.number);
+    chosen
+}

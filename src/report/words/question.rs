@@ -1,0 +1,98 @@
+//! What was asked, and what it took for granted.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::figures::counted;
+use crate::games::catalogue::about;
+use crate::lang::Setting;
+use crate::scenario::{Baseline, Level, Repetition, Scenario};
+use crate::study::PointResult;
+use crate::text::names::listed;
+
+/// With more games than this, they are counted and not named.
+const MOST_GAMES: usize = 4;
+
+/// "resist in NetHack 3.6, until !resisted".
+pub fn question(scenario: &Scenario) -> String {
+    format!("{} in {}", scenario.event, setting(scenario, ""))
+}
+
+/// The games, the parameters that are `given`, and the conditions.
+pub fn setting(scenario: &Scenario, given: &str) -> String {
+    let with = (!given.is_empty()).then(|| format!("with {given}"));
+    [games(scenario)].into_iter().chain(with).chain(conditions(scenario)).collect::<Vec<_>>().join(", ")
+}
+
+fn games(scenario: &Scenario) -> String {
+    match scenario.sweeps.len() {
+        ..=MOST_GAMES => listed(scenario.sweeps.iter().map(|sweep| sweep.game.title())),
+        many => format!("{many} games"),
+    }
+}
+
+/// How plays are kept, repeated and compared.
+fn conditions(scenario: &Scenario) -> Vec<String> {
+    let (extras, mut parts) = (&scenario.sweeps[0].question.extras, Vec::new());
+    parts.extend(extras.given.iter().map(|given| format!("given {}", given.span.text())));
+    parts.extend(extras.until.iter().map(|until| format!("until {}", until.span.text())));
+    match scenario.repetition {
+        Repetition::Repeat(times, _) => {
+            parts.push(format!("added up over {}", counted(times as u64, "play", "plays")));
+        }
+        Repetition::Until { max_tries: Some(most) } => {
+            parts.push(format!("in at most {}", counted(most as u64, "try", "tries")));
+        }
+        _ => {}
+    }
+    parts.extend(scenario.baseline.iter().map(|baseline| match baseline {
+        Baseline::Game(sweep) => format!("against {}", scenario.sweeps[*sweep].game.title()),
+        Baseline::Param { .. } => format!("against {}", baseline.describe(scenario)),
+    }));
+    parts
+}
+
+/// A parameter that is not swept.
+pub struct Fixed<'f> {
+    pub name: &'f str,
+    /// None for a default that follows from something that is swept.
+    pub value: Option<&'f Setting>,
+}
+
+/// The parameters that the scenario holds fixed, and those that it leaves to their defaults.
+pub fn fixed<'f>(scenario: &'f Scenario, points: &'f [PointResult]) -> [Vec<Fixed<'f>>; 2] {
+    [true, false].map(|is_given| {
+        let columns = scenario.columns.iter().enumerate();
+        let columns = columns.filter(|(_, column)| column.is_given == is_given && !column.is_swept);
+        let found = columns.filter_map(|(at, column)| {
+            let mut values = points.iter().filter_map(|point| point.params[at].as_ref());
+            let first = values.next()?;
+            let text = first.to_string();
+            let value = values.all(|value| value.to_string() == text).then_some(first);
+            Some(Fixed { name: &column.name.text, value })
+        });
+        found.collect()
+    })
+}
+
+/// Those parameters as they would be typed: "monster = Archon, xl = 1".
+pub fn assumptions(scenario: &Scenario, points: &[PointResult]) -> [String; 2] {
+    let typed = |fixed: &Fixed| match fixed.value {
+        Some(value) => format!("{} = {value}", fixed.name),
+        None => format!("{} (varies)", fixed.name),
+    };
+    fixed(scenario, points).map(|params| params.iter().map(typed).collect::<Vec<_>>().join(", "))
+}
+
+/// What the event says that it holds fixed, once for all the games that say the same.
+pub fn held_fixed(scenario: &Scenario) -> IndexSet<String> {
+    let said = scenario.sweeps.iter().map(|sweep| about(&sweep.question.signature).held_fixed);
+    said.filter(|held| !held.is_empty()).collect()
+}
+
+/// The levels of the quantiles and the tries that are shown: 50%, 95%, and those that were asked for.
+pub fn levels(scenario: &Scenario) -> Vec<Level> {
+    let asked = scenario.quantiles.iter().copied();
+    [Level::MEDIAN, Level::P95].into_iter().chain(asked).collect::<BTreeSet<_>>().into_iter().collect()
+}

@@ -1,0 +1,135 @@
+//! What a scenario and its rule say about the answer that people read. None of it changes the CSVs.
+
+use super::choices::bounded;
+use super::{Scenario, headings};
+use crate::diagnostic::Result;
+use crate::games::Games;
+use crate::games::catalogue::about;
+use crate::lang::ast::Name;
+use crate::request::Item;
+use crate::text::names::{advise, fold, same};
+
+/// The outcome that a rule names as the one that people come for.
+#[derive(Clone, Debug)]
+pub struct MainOutcome {
+    /// As the rule declares it.
+    pub outcome: String,
+    /// Whether they come for the chance that it is 0.
+    pub is_negated: bool,
+    pub wording: String,
+}
+
+impl MainOutcome {
+    pub fn of(scenario: &Scenario) -> Option<Self> {
+        let mut said = scenario.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
+        let said = said.find(|said| !said.is_empty())?;
+        let (name, wording) =
+            said.trim_end_matches('.').split_once(',').unwrap_or((said.trim_end_matches('.'), ""));
+        Some(Self {
+            outcome: name.trim_start_matches('!').trim().to_owned(),
+            is_negated: name.starts_with('!'),
+            wording: wording.trim().to_owned(),
+        })
+    }
+
+    /// The outcome's name, after a `!` if it is negated.
+    pub fn name(&self) -> String {
+        format!("{}{}", if self.is_negated { "!" } else { "" }, self.outcome)
+    }
+}
+
+/// `rank` and `top`.
+#[derive(Debug, Default)]
+pub struct Ranking {
+    /// None for the outcome that leads the answer.
+    pub outcome: Option<Name>,
+    pub is_lowest_first: bool,
+    pub top: Option<usize>,
+}
+
+impl Ranking {
+    /// Reads "swings", "lowest swings" or "lowest".
+    pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
+        Self::check(item, scenario)?;
+        let text = item.text()?.trim();
+        let outcome = |text: &str| scenario.outcome(&Name::new(text.trim(), item.span.clone()), games);
+        let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let (is_lowest_first, rest) = match (outcome(text), fold(first).as_str()) {
+            (Ok(_), _) => (false, text),
+            (_, "highest" | "most") => (false, rest),
+            (_, "lowest" | "least" | "fewest") => (true, rest),
+            (Err(error), _) => {
+                return Err(error.help("name an outcome, after \"lowest\" if the lowest should come first"));
+            }
+        };
+        Ok(Self {
+            outcome: (!rest.is_empty()).then(|| outcome(rest)).transpose()?,
+            is_lowest_first,
+            top: None,
+        })
+    }
+
+    pub(super) fn read_top(item: &Item, scenario: &Scenario) -> Result<usize> {
+        Self::check(item, scenario)?;
+        Ok(item.read(|text| bounded("top", text, 1, 1_000_000))? as usize)
+    }
+
+    fn check(item: &Item, scenario: &Scenario) -> Result<()> {
+        match scenario.pivot {
+            Some(_) => Err(item
+                .span
+                .error("a pivot keeps the order of its sweep")
+                .help("leave out this, or the pivot")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The headings of tables that are neither a parameter nor an outcome.
+const STANDING: [&str; 13] = [
+    headings::GAME,
+    headings::OUTCOME,
+    "item",
+    "value",
+    "chance",
+    "mean",
+    "median",
+    "fraction",
+    "odds",
+    "difference",
+    "mean number",
+    "any at all",
+    "at least once",
+];
+
+/// `[labels]`: the user's own headings, each under its folded name.
+#[derive(Debug, Default)]
+pub struct Labels(Vec<(String, String)>);
+
+impl Labels {
+    pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
+        let params = scenario.columns.iter().map(|column| column.name.text.as_str());
+        let outcomes = scenario.sweeps.iter().flat_map(|sweep| scenario.outcomes(sweep));
+        let known: Vec<&str> = params.chain(outcomes).chain(STANDING).collect();
+        let label = |(name, text): &(Name, Item)| {
+            let is_run = |game: &str| scenario.sweeps.iter().any(|sweep| sweep.game.name() == game);
+            let key = match games.find(&name.text).ok().filter(|game| is_run(game.name())) {
+                _ if known.iter().any(|known| same(known, &name.text)) => name.key.clone(),
+                Some(game) => fold(game.name()),
+                None => {
+                    let error =
+                        name.span.error(format!("there is nothing called \"{}\" to label", name.text));
+                    let advice = advise(&name.text, &known);
+                    return Err(error.help(advice.unwrap_or("name a parameter, an outcome or a game".into())));
+                }
+            };
+            Ok((key, text.text()?.to_owned()))
+        };
+        item.table()?.iter().map(label).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn of(&self, name: &str) -> Option<&str> {
+        let key = (!self.0.is_empty()).then(|| fold(name))?;
+        self.0.iter().find(|label| label.0 == key).map(|label| label.1.as_str())
+    }
+}
