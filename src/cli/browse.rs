@@ -7,8 +7,7 @@ use super::args::Whose;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::games::Game;
 use crate::games::library::Library;
-use crate::lang::Space;
-use crate::lang::ast::{ItemKind, Name};
+use crate::lang::ast::{Form, Name};
 use crate::limits::Limits;
 use crate::report::{catalogue as text, reference};
 use crate::request::{Item, Key, Request};
@@ -55,12 +54,12 @@ pub fn list(what: &str, whose: &Whose, limits: &Limits) -> Result<String> {
 fn list_table(what: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Result<String> {
     let game = chosen.cloned().map_or_else(|| library.games.default_game(), Ok)?;
     let book = library.rules(&game)?;
-    let defined = || book.by_users().chain(book.all(Space::Value));
-    let tables = || defined().filter(|found| matches!(found.item.kind, ItemKind::Table(_)));
+    let defined = || book.by_users().chain(book.definitions().filter(|found| found.is_built_in()));
+    let tables = || defined().filter(|found| found.item.form == Form::Table);
     let table_names = || tables().map(|table| table.item.name.text.as_str());
     match tables().find(|table| table.item.name.key == fold(what)) {
         _ if fold(what) == "tables" => Ok(text::wrapped("", &listed(table_names()), width())),
-        Some(table) => Ok(text::list_table(&*table.table()?, &table.layers()[0].item.doc)),
+        Some(table) => Ok(text::list_table(&*book.table(table)?, &table.layers()[0].item.doc)),
         None => Err(Diagnostic::new(format!("there is no list of \"{what}\"")).help(
             advise(what, ["events", "games", "tables"].into_iter().chain(table_names()))
                 .unwrap_or_else(|| "try `luckstone list tables`".into()),

@@ -53,12 +53,15 @@ pub fn find_event<'b>(
         Some(others) => {
             let error =
                 format!("`{}` has not been checked for {}, or does not exist there", name.text, game.name());
-            Diagnostic::new(error).help(format!("the games that have it are {others}"))
+            let error = Diagnostic::new(error).help(format!("the games that have it are {others}"));
+            error.help_if(book.how_to_offer(&name.key))
         }
         None => {
             let everywhere = events(games)?;
-            let known =
-                everywhere.iter().map(|event| event.1.signature.name()).chain(book.names(Space::Event));
+            let known = everywhere
+                .iter()
+                .map(|event| event.1.signature.name())
+                .chain(book.names(Space::Event, &name.span.source));
             Diagnostic::new(format!("there is no event \"{}\"", name.text)).help(
                 suggest(&name.text, known).unwrap_or_else(|| "`luckstone list` shows the events".into()),
             )

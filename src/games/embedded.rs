@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::text::encoding::decode;
 use crate::text::{Load, beside};
 
 /// The folders whose files each declare a game, in the order in which games are listed.
@@ -15,7 +14,7 @@ pub struct Embedded;
 
 fn source(path: &str) -> Option<Arc<Source>> {
     let file = Embedded::get(path)?;
-    Some(Source::built_in(path, decode(&file.data).ok()?))
+    Some(Source::built_in(path, str::from_utf8(&file.data).ok()?))
 }
 
 pub fn game_files() -> impl Iterator<Item = Arc<Source>> {

@@ -1,5 +1,7 @@
 //! The games: those embedded in the binary, and any that a user's rule files declare.
 
+#[cfg(test)]
+mod audit;
 pub mod catalogue;
 mod embedded;
 pub mod library;
@@ -8,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::lang::ast::{self, Entry};
-use crate::lang::{Rulebook, parse};
+use crate::lang::{Rulebook, Setting, Table, parse};
 use crate::limits::{Limit, Limits};
 use crate::text::Load;
 use crate::text::names::{advise, fold};
@@ -52,23 +54,26 @@ impl Game {
 
     /// The rules of the nearest built-in game in its lineage.
     pub fn built_in_rules(&self) -> Result<Arc<Rulebook>> {
-        let inherited =
-            || self.base.as_ref().map_or_else(|| Ok(Arc::default()), |base| base.built_in_rules());
-        if !self.is_built_in() {
-            return inherited();
+        if let Some(base) = self.base.as_ref().filter(|_| !self.is_built_in()) {
+            return base.built_in_rules();
         }
         let build = || {
-            let mut book = Rulebook::clone(&*inherited()?);
-            book.apply(&self.declared.entries, self.name(), &Embedded, &Limits::default())?;
+            let mut book = Rulebook::new(&Embedded);
+            book.built_in_game = Games::built_in()?.as_row(self);
+            for game in self.lineage().collect::<Vec<_>>().into_iter().rev() {
+                book.apply(&game.declared.entries, game.name(), &Embedded, &Limits::default())?;
+            }
             Ok(Arc::new(book))
         };
         self.book.get_or_init(build).clone()
     }
 
+    fn names(&self) -> impl Iterator<Item = &str> {
+        [self.name(), self.title()].into_iter().chain(self.declared.aliases.iter().map(String::as_str))
+    }
+
     fn is_called(&self, name: &str) -> bool {
-        let names =
-            [self.name(), self.title()].into_iter().chain(self.declared.aliases.iter().map(String::as_str));
-        names.map(spelling).any(|known| known == spelling(name))
+        self.names().map(spelling).any(|known| known == spelling(name))
     }
 }
 
@@ -118,8 +123,15 @@ impl Games {
             return Err(limits.exceeded(Limit::Nesting).about("too many games").at(&game.name.span));
         }
         if let Some(orphan) = declared.iter().find(|game| game.base.is_none()) {
-            let error = orphan.name.span.error("this game does not name its base");
-            return Err(error.help(format!("write `game {} extends \"5.0\" {{`", orphan.name.text)));
+            let (name, default) = (&orphan.name, games.default_game()?);
+            let advice = match games.find(&name.text) {
+                Ok(known) => format!(
+                    "to build on it, write `game mine extends \"{}\" {{`; to change every game, take your lines out of the `game` block",
+                    known.name()
+                ),
+                Err(_) => format!("write `game {} extends \"{}\" {{`", name.span.text(), default.name()),
+            };
+            return Err(name.span.error("this game does not name its base").help(advice));
         }
         games.declare(declared)?;
         Ok(games)
@@ -178,7 +190,20 @@ impl Games {
         for game in own_games.into_iter().rev() {
             Arc::make_mut(&mut book).apply(&game.declared.entries, game.name(), files, limits)?;
         }
-        crate::lang::check_own_rules(&book, limits)?;
+        if !self.own_files.is_empty() {
+            let book = Arc::make_mut(&mut book);
+            (book.own_game, book.is_users) = (self.as_row(game), !game.is_built_in());
+            crate::lang::check_own_rules(book, limits)?;
+        }
         Ok(book)
+    }
+
+    /// A game as rules see it: a row in a table of all the games, under all their names.
+    fn as_row(&self, game: &Game) -> Option<Setting> {
+        let names = |game: &Arc<Game>| -> Vec<String> {
+            game.names().map(str::to_owned).chain(game.names().map(spelling)).collect()
+        };
+        let row = self.list.iter().position(|known| std::ptr::eq(&**known, game))?;
+        Some(Setting::Row(Table::of_names("games", self.list.iter().map(names)), row))
     }
 }

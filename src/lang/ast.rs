@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::table::Table;
 use crate::diagnostic::Span;
 use crate::ir::Op;
 use crate::text::names::fold;
@@ -57,9 +58,25 @@ pub enum Entry {
 pub struct Item {
     pub name: Name,
     pub change: Change,
+    /// Whether only its own file can name it.
+    pub is_private: bool,
     pub doc: String,
-    pub kind: ItemKind,
+    pub form: Form,
+    /// Absent where an outline of the file passed over it.
+    pub body: Option<Body>,
     pub span: Span,
+}
+
+/// What the heading of a definition shows it to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Event,
+    Fn { arity: usize },
+    Param,
+    Let,
+    Var,
+    Table,
+    Kits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,13 +89,13 @@ pub enum Change {
 }
 
 #[derive(Debug)]
-pub enum ItemKind {
+pub enum Body {
     Event(Event),
     Fn {
         params: Vec<Name>,
         body: Vec<Stmt>,
     },
-    Param(Arc<Param>),
+    Param(Box<Param>),
     /// `let` outside a function: a name for an expression, worked out at each use.
     Let(Expr),
     /// `var` outside a function: state that the functions of one play share.
@@ -87,17 +104,33 @@ pub enum ItemKind {
     Kits(Vec<(Name, Kit)>),
 }
 
+impl Body {
+    pub fn form(&self) -> Form {
+        match self {
+            Self::Event(_) => Form::Event,
+            Self::Fn { params, .. } => Form::Fn { arity: params.len() },
+            Self::Param(_) => Form::Param,
+            Self::Let(_) => Form::Let,
+            Self::Var(_) => Form::Var,
+            Self::Table(_) => Form::Table,
+            Self::Kits(_) => Form::Kits,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum TableText {
     File(Name),
     Inline(Sheet),
+    /// Inline, and passed over by an outline.
+    Unread,
 }
 
 #[derive(Debug, Default)]
 pub struct Event {
-    pub params: Vec<Arc<Param>>,
-    /// The table that names every item that the event can give.
-    pub items: Option<Name>,
+    pub params: Vec<Param>,
+    /// The table that names every item that the event can give, and which of its rows do.
+    pub items: Option<(Name, Option<Expr>)>,
     pub dropped_params: Vec<Name>,
     pub dropped_outcomes: Vec<Name>,
     pub body: Vec<Stmt>,
@@ -121,12 +154,12 @@ pub enum Takes {
         high: i32,
     },
     Bool,
-    Words(Vec<Name>),
-    /// A table's rows: all, those listed, or those in which a column is, or is not, `true`.
+    Words(Arc<Table>),
+    /// A table's rows: all, those listed, or those that meet a condition.
     Rows {
         table: Name,
         listed: Option<Vec<Name>>,
-        flagged: Option<(Name, bool)>,
+        condition: Option<Box<Expr>>,
     },
 }
 
@@ -140,13 +173,13 @@ pub struct Stmt {
 pub enum StmtKind {
     Let(Name, Expr),
     Var(Name, Expr),
-    Assign(Name, Option<Op>, Expr),
+    /// The target is a name or `param.NAME`, perhaps with indices.
+    Assign(Box<Expr>, Option<Op>, Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     While(Expr, Vec<Stmt>),
     Count {
         counter: Name,
-        first: Expr,
-        last: Expr,
+        ends: Box<[Expr; 2]>,
         body: Vec<Stmt>,
     },
     Each {
@@ -158,12 +191,13 @@ pub enum StmtKind {
     Draw {
         item: Name,
         count: Option<Name>,
-        kit: Kit,
+        kit: Box<Kit>,
         body: Vec<Stmt>,
     },
     Give(Kit),
     Match(Match<Vec<Stmt>>),
     Break,
+    Continue,
     Return(Option<Expr>),
     Outcome {
         name: Name,
@@ -183,17 +217,16 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i32),
-    /// A number with a decimal point, which only a claim may have.
-    Real(f64),
-    Dice {
-        count: i32,
-        sides: i32,
-    },
+    /// The digits of a number with a decimal point, which only a chance or a claim may have.
+    Decimal(String),
+    Dice(Dice),
     Word(Name),
     Name(Name),
     /// `param.NAME`.
     Param(Name),
     List(Vec<Expr>),
+    /// `[element; length]`.
+    Repeat(Box<Expr>, Box<Expr>),
     Field(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
     Call(Name, Vec<Expr>),
@@ -208,6 +241,21 @@ pub enum ExprKind {
     Match(Box<Match<Expr>>),
 }
 
+/// `3d6`, `4d6kh3` or `2d20kl1`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dice {
+    pub count: i32,
+    pub sides: i32,
+    pub keep: Option<(End, i32)>,
+}
+
+/// Which of several draws are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Highest,
+    Lowest,
+}
+
 #[derive(Clone, Debug)]
 pub struct Match<T> {
     pub subject: Expr,
@@ -220,16 +268,6 @@ pub enum Pattern {
     Is(Expr),
     /// Inclusive. `else` is the range with neither end.
     Range(Option<Expr>, Option<Expr>),
-}
-
-impl Pattern {
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let ends = match self {
-            Self::Is(value) => [Some(value), None],
-            Self::Range(low, high) => [low.as_ref(), high.as_ref()],
-        };
-        ends.into_iter().flatten()
-    }
 }
 
 /// A recipe for random items, in the notation of the fact sheets.

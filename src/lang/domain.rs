@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::table::Table;
+use super::types::{Sort, Type};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::names::{advise, listed};
 use crate::text::numbers::{self, Comma};
@@ -42,13 +43,27 @@ pub enum Domain {
 }
 
 impl Domain {
+    /// What a name takes that a scenario uses and nothing declares. True and false are numbers too.
     pub const ANY_NUMBER: Self = Self::Numbers { low: i32::MIN, high: i32::MAX };
+
+    pub(super) fn ty(&self) -> Type {
+        match self {
+            Self::Rows { table, .. } => [Sort::Row(Arc::clone(table)), Sort::Nothing].into_iter().collect(),
+            _ => Type::number(),
+        }
+    }
 
     /// Reads what a user wrote for the parameter called `name`.
     pub fn read(&self, name: &str, text: &str, comma: Comma) -> Result<Setting> {
         let text = text.trim();
         let refusal = || Diagnostic::new(format!("{name} cannot be \"{text}\""));
         match self {
+            Self::Numbers { low: i32::MIN, high: i32::MAX }
+                if text.starts_with(char::is_alphabetic)
+                    && let Some(truth) = numbers::boolean(text) =>
+            {
+                Ok(Setting::Bool(truth))
+            }
             Self::Numbers { .. } => {
                 let number = numbers::whole(text, comma).map_err(|error| error.about(name));
                 self.number(name, number.map_err(|error| error.help(self.advice(name)))?)

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::ast::{Dice, End};
 use crate::diagnostic::{Result, Source, Span};
+use crate::limits::{Limit, Limits};
 use crate::text::plain;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,15 +13,14 @@ pub enum Kind {
     Name,
     /// Wide enough for the 2147483648 of the most negative number.
     Int(i64),
-    Real(f64),
-    Dice {
-        count: i32,
-        sides: i32,
-    },
+    Decimal(String),
+    Dice(Dice),
     Word(String),
     Symbol(&'static str),
     /// A line of a table, which begins with `|`.
     TableRow,
+    /// In an outline, all from a `{` to its `}`.
+    Block,
     /// The end of a line, or `;`.
     Break,
     End,
@@ -34,22 +35,40 @@ pub struct Token {
 }
 
 /// Longer symbols come first.
-const SYMBOLS: [&str; 29] = [
-    "..", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "=>", "+", "-", "*", "/", "%", "<", ">", "=", "!",
-    "?", ":", ",", ".", "(", ")", "[", "]", "{", "}",
+const SYMBOLS: [&str; 30] = [
+    "..", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "=>", "+", "-", "*", "/", "%", "<", ">", "=",
+    "!", "?", ":", ",", ".", "(", ")", "[", "]", "{", "}",
 ];
 
+/// An operation seldom takes more tokens than this, so a longer text is past `program_size`.
+const TOKENS_IN_AN_OPERATION: u64 = 3;
+
+/// How much of a text is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// All but what stands in the braces of definitions.
+    Outline,
+}
+
 /// The tokens of `text`, the last being [`Kind::End`].
-pub fn tokens(text: &Span) -> Result<Vec<Token>> {
+pub fn tokens(text: &Span, detail: Detail, limits: &Limits) -> Result<Vec<Token>> {
     let mut lexer = Lexer {
         source: &text.source,
         rest: text.start..text.end,
         tokens: Vec::new(),
         doc: String::new(),
         open: Vec::new(),
+        detail,
+        cells: 0,
     };
+    let most = TOKENS_IN_AN_OPERATION * limits.get(Limit::ProgramSize);
     while let Some(next) = lexer.peek() {
         lexer.step(next)?;
+        if (lexer.tokens.len() + lexer.cells) as u64 > most {
+            let error = limits.exceeded(Limit::ProgramSize).about("these rules are too long");
+            return Err(error.at(&lexer.since(lexer.rest.start)));
+        }
     }
     lexer.push(Kind::End, text.end);
     Ok(lexer.tokens)
@@ -62,6 +81,9 @@ struct Lexer<'a> {
     doc: String,
     /// Brackets not yet closed. Directly inside `(` or `[`, the end of a line ends nothing.
     open: Vec<&'static str>,
+    detail: Detail,
+    /// The cells of the tables so far, which count as tokens.
+    cells: usize,
 }
 
 impl<'a> Lexer<'a> {
@@ -78,10 +100,11 @@ impl<'a> Lexer<'a> {
                 Kind::Break
             }
             '|' if line_begins && !self.text().starts_with("||") => {
-                self.take_while(|c| c != '\n');
+                self.cells += self.rest_of_line().matches('|').count();
                 Kind::TableRow
             }
-            '"' => self.word()?,
+            '{' if self.detail == Detail::Outline && !self.opens_a_game() => self.block(),
+            '"' | '\'' => self.word(next)?,
             '0'..='9' => self.number()?,
             _ if next.is_whitespace() => {
                 self.bump();
@@ -99,7 +122,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn comment(&mut self) {
-        let line = self.take_while(|c| c != '\n');
+        let line = self.rest_of_line();
         let own_line = self.tokens.last().is_none_or(|last| last.kind == Kind::Break);
         if let Some(doc) = line.strip_prefix("##").filter(|_| own_line) {
             self.doc += doc.trim();
@@ -107,12 +130,38 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<Kind> {
+    fn opens_a_game(&self) -> bool {
+        let line = self.tokens.iter().rev().take_while(|token| token.kind != Kind::Break);
+        self.open.is_empty() && line.last().is_some_and(|first| first.span.text() == "game")
+    }
+
+    /// Passes over a pair of braces, and whatever comments and words lie between them.
+    fn block(&mut self) -> Kind {
+        let mut depth = 0;
+        while let Some(at) = self.text().bytes().position(|byte| matches!(byte, b'{' | b'}' | b'#' | b'"')) {
+            let mark = self.text().as_bytes()[at];
+            self.rest.start += at + 1;
+            match mark {
+                b'#' => drop(self.rest_of_line()),
+                b'"' => self.rest.start += self.text().find(['"', '\n']).map_or(0, |end| end + 1),
+                b'{' => depth += 1,
+                _ if depth > 1 => depth -= 1,
+                _ => break,
+            }
+        }
+        Kind::Block
+    }
+
+    /// Single quotes serve inside a shell's double ones.
+    fn word(&mut self, quote: char) -> Result<Kind> {
         let start = self.rest.start;
         self.bump();
-        let word = self.take_while(|c| c != '"' && c != '\n');
-        if self.peek() != Some('"') {
-            return Err(self.since(start).error("this quote is never closed").help("add a `\"`"));
+        let word = self.take_while(|c| c != quote && c != '\n');
+        if self.peek() != Some(quote) {
+            return Err(self
+                .since(start)
+                .error("this quote is never closed")
+                .help(format!("add a `{quote}`")));
         }
         self.bump();
         Ok(Kind::Word(word.to_owned()))
@@ -124,12 +173,11 @@ impl<'a> Lexer<'a> {
         let kind = match self.text().as_bytes() {
             [b'd' | b'D', b'0'..=b'9', ..] => {
                 self.bump();
-                let dice = first.parse().ok().zip(self.digits().parse().ok());
-                dice.map(|(count, sides)| Kind::Dice { count, sides })
+                self.dice(&first).map(Kind::Dice)
             }
             [b'.', b'0'..=b'9', ..] => {
                 self.bump();
-                format!("{first}.{}", self.digits()).parse().ok().map(Kind::Real)
+                Some(Kind::Decimal(format!("{first}.{}", self.digits())))
             }
             _ => first.parse().ok().filter(|&size: &i64| size <= 1 << 31).map(Kind::Int),
         };
@@ -137,9 +185,26 @@ impl<'a> Lexer<'a> {
             let span = self.since(start);
             return Err(span
                 .error(format!("`{}` is neither a number nor a name", span.text()))
-                .help("write numbers in full, dice as `2d6` or `d(2, x)`, and products with `*`"));
+                .help("write numbers in full, dice as `2d6`, `4d6kh3` or `d(2, x)`, and products with `*`"));
         }
         kind.ok_or_else(|| too_large(&self.since(start)))
+    }
+
+    /// What follows the `d` of some dice; none if a number is too large.
+    fn dice(&mut self, count: &str) -> Option<Dice> {
+        let sides = self.digits();
+        let end = match self.text().as_bytes() {
+            [b'k' | b'K', b'h' | b'H', ..] => Some(End::Highest),
+            [b'k' | b'K', b'l' | b'L', ..] => Some(End::Lowest),
+            _ => None,
+        };
+        let mut keep = None;
+        if let Some(end) = end {
+            self.rest.start += 2;
+            let kept = self.digits();
+            keep = Some((end, if kept.is_empty() { 1 } else { kept.parse().ok()? }));
+        }
+        Some(Dice { count: count.parse().ok()?, sides: sides.parse().ok()?, keep })
     }
 
     fn digits(&mut self) -> String {
@@ -156,7 +221,6 @@ impl<'a> Lexer<'a> {
             let advice = match next {
                 '&' => "\"and\" is written `&&`",
                 '|' => "\"or\" is written `||`",
-                '\'' => "words go in double quotes",
                 '×' => "\"times\" is written `*`",
                 _ => "the operators are + - * / % < <= > >= == != && || ! and ? :",
             };
@@ -186,6 +250,12 @@ impl<'a> Lexer<'a> {
 
     fn bump(&mut self) {
         self.rest.start += self.text().chars().next().map_or(0, char::len_utf8);
+    }
+
+    fn rest_of_line(&mut self) -> &'a str {
+        let line = self.text().split('\n').next().unwrap_or_default();
+        self.rest.start += line.len();
+        line
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {

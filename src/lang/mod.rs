@@ -1,23 +1,43 @@
 //! The rule language: text in, [`crate::ir::Program`] out.
 //!
-//! [`parse`] reads a file, a [`Rulebook`] layers the files of one game, a [`Question`] works out
-//! an event's parameters and outcomes, and [`lower`] turns it into a program for one point.
+//! [`parse`] reads a file, and a [`Rulebook`] layers the files of one game. The resolver turns an
+//! event into a typed tree, which is all that the later stages read: a [`Question`] takes its
+//! parameters and outcomes from it, and [`lower`] makes it a program for one point.
 
-pub mod ast;
-mod domain;
-mod lex;
+// Each module imports only from those on later lines.
+mod formula;
+
+mod question;
+
 mod lower;
-pub mod parse;
-mod primitive;
-pub mod real;
+mod resolve;
+
+mod tree;
+
 mod rulebook;
 mod signature;
-mod survey;
+
+mod definition;
+
+pub mod parse;
+
+mod domain;
+mod lex;
+mod primitive;
+
+pub mod ast;
+mod types;
+
 mod table;
 
+pub use definition::Definition;
 pub use domain::{Domain, Setting};
-pub use lower::{Lowered, lower};
-pub use rulebook::{Definition, Rulebook, Space};
-pub use signature::{Extras, Parameter, Question, Signature};
-pub use survey::{check_own_rules, of_event, of_expression};
+pub use formula::Formula;
+pub use lower::Lowered;
+#[cfg(test)]
+pub use question::audit;
+pub use question::{Question, check_own_rules, lower, of_event, of_expression};
+pub use resolve::Extras;
+pub use rulebook::{Rulebook, Space};
+pub use signature::{Parameter, Signature};
 pub use table::Table;

@@ -1,14 +1,8 @@
 //! The functions that the language itself provides. A user's function of the same name hides one.
 
-use super::ast::Name;
+use std::ops::RangeInclusive;
 
-/// Inside an overriding function, the name of the function that it overrides.
-pub const BASE: &str = "base";
-
-/// Whether this is the name of no value, as an empty cell or an absent parameter has.
-pub fn is_nothing(name: &Name) -> bool {
-    matches!(name.key.as_str(), "none" | "nothing")
-}
+use super::ast::End;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
@@ -16,10 +10,13 @@ pub enum Primitive {
     Rnd,
     Rn1,
     Dice,
+    /// The sum of the best or the worst of several draws.
+    Pool(End),
     Min,
     Max,
     Abs,
     Clamp,
+    Sqrt,
     /// Whether a parameter or a cell has a value.
     Given,
     /// Rolls the dice that a cell names, such as `1d6+1`.
@@ -28,34 +25,61 @@ pub enum Primitive {
     Carried,
 }
 
-const ALL: [(&str, Primitive, usize); 11] = [
-    ("rn2", Primitive::Rn2, 1),
-    ("rnd", Primitive::Rnd, 1),
-    ("rn1", Primitive::Rn1, 2),
-    ("d", Primitive::Dice, 2),
-    ("min", Primitive::Min, 2),
-    ("max", Primitive::Max, 2),
-    ("abs", Primitive::Abs, 1),
-    ("clamp", Primitive::Clamp, 3),
-    ("given", Primitive::Given, 1),
-    ("roll", Primitive::Roll, 1),
-    ("carried", Primitive::Carried, 1),
+/// The functions of a claim, which works in real numbers and makes no draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Math {
+    Min,
+    Max,
+    Abs,
+    Clamp,
+    Floor,
+    Ceil,
+    Round,
+    Trunc,
+    Sqrt,
+    Pow,
+    Ln,
+}
+
+/// A function's name, and how many arguments it takes.
+pub type Listed<F> = (&'static str, RangeInclusive<usize>, F);
+
+pub const PRIMITIVES: [Listed<Primitive>; 14] = [
+    ("rn2", 1..=1, Primitive::Rn2),
+    ("rnd", 1..=1, Primitive::Rnd),
+    ("rn1", 2..=2, Primitive::Rn1),
+    ("d", 2..=2, Primitive::Dice),
+    ("highest", 3..=3, Primitive::Pool(End::Highest)),
+    ("lowest", 3..=3, Primitive::Pool(End::Lowest)),
+    ("min", 2..=usize::MAX, Primitive::Min),
+    ("max", 2..=usize::MAX, Primitive::Max),
+    ("abs", 1..=1, Primitive::Abs),
+    ("clamp", 3..=3, Primitive::Clamp),
+    ("sqrt", 1..=1, Primitive::Sqrt),
+    ("given", 1..=1, Primitive::Given),
+    ("roll", 1..=1, Primitive::Roll),
+    ("carried", 1..=1, Primitive::Carried),
 ];
 
-impl Primitive {
-    pub fn named(name: &Name) -> Option<Self> {
-        ALL.iter().find(|entry| entry.0 == name.key).map(|entry| entry.1)
-    }
+pub const MATH: [Listed<Math>; 11] = [
+    ("min", 1..=usize::MAX, Math::Min),
+    ("max", 1..=usize::MAX, Math::Max),
+    ("abs", 1..=1, Math::Abs),
+    ("clamp", 3..=3, Math::Clamp),
+    ("floor", 1..=1, Math::Floor),
+    ("ceil", 1..=1, Math::Ceil),
+    ("round", 1..=1, Math::Round),
+    ("trunc", 1..=1, Math::Trunc),
+    ("sqrt", 1..=1, Math::Sqrt),
+    ("pow", 2..=2, Math::Pow),
+    ("ln", 1..=1, Math::Ln),
+];
 
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        ALL.iter().map(|entry| entry.0)
-    }
-
-    pub fn arity(self) -> usize {
-        ALL.iter().find(|entry| entry.1 == self).map_or(0, |entry| entry.2)
-    }
-
-    pub fn is_variadic(self) -> bool {
-        matches!(self, Self::Min | Self::Max)
-    }
+/// The two ways of stating a chance, whose built-in functions also take a decimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Odds {
+    Percent,
+    OneIn,
 }
+
+pub const ODDS: [(&str, Odds); 2] = [("percent", Odds::Percent), ("one_in", Odds::OneIn)];

@@ -1,19 +1,21 @@
 //! All the definitions that are in force in one game.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::fmt;
+use std::sync::Arc;
 
-use super::ast::{Change, Entry, Item, ItemKind, Kit, Name, TableText};
+use super::ast::{Change, Entry, Form, Item, Name};
+use super::definition::{Definition, load};
+use super::domain::Setting;
 use super::parse;
 use super::table::Table;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limit, Limits};
 use crate::text::Load;
-use crate::text::names::{fold, suggest};
-use crate::text::sheet::Sheet;
+use crate::text::names::suggest;
 
 /// Names in different spaces do not clash: `rnl` is both an event and a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
     Event,
     Function,
@@ -22,87 +24,68 @@ pub enum Space {
 
 impl Space {
     fn of(item: &Item) -> Self {
-        match item.kind {
-            ItemKind::Event(_) => Self::Event,
-            ItemKind::Fn { .. } => Self::Function,
+        match item.form {
+            Form::Event => Self::Event,
+            Form::Fn { .. } => Self::Function,
             _ => Self::Value,
         }
     }
 }
 
-/// An item in its place among the layers of a game.
-#[derive(Debug)]
-pub struct Definition {
-    pub item: Arc<Item>,
-    /// The game whose file holds it; empty outside any game.
-    pub game: String,
-    /// What it overrides or amends.
-    pub earlier: Option<Arc<Definition>>,
-    file: Option<Arc<Source>>,
-    table: OnceLock<Result<Arc<Table>>>,
+/// Who can see a definition.
+#[derive(Clone, Debug)]
+enum Sight {
+    /// A built-in definition, or a user's override of one.
+    Everyone,
+    /// A user's own, which hides a built-in one from users' code.
+    Users,
+    /// A private one, which hides any other from its file.
+    File(Arc<Source>),
 }
 
-impl Definition {
-    /// A definition that stands in no rulebook.
-    pub fn alone(item: Item) -> Arc<Self> {
-        let (game, table) = (String::new(), OnceLock::new());
-        Arc::new(Self { item: Arc::new(item), game, earlier: None, file: None, table })
-    }
-
-    /// This definition and those that it amends, the earliest first.
-    pub fn layers(self: &Arc<Self>) -> Vec<&Arc<Self>> {
-        let mut layers: Vec<_> = std::iter::successors(Some(self), |layer| {
-            layer.earlier.as_ref().filter(|_| layer.item.change == Change::Amend)
-        })
-        .collect();
-        layers.reverse();
-        layers
-    }
-
-    /// The kits that this defines or inherits. Of two with one name, the later is in force.
-    pub fn kits(self: &Arc<Self>) -> impl DoubleEndedIterator<Item = &(Name, Kit)> {
-        self.layers().into_iter().flat_map(|layer| match &layer.item.kind {
-            ItemKind::Kits(kits) => kits.as_slice(),
-            _ => &[],
-        })
-    }
-
-    /// The table that this defines, read on first use so that starting up stays quick.
-    pub fn table(&self) -> Result<Arc<Table>> {
-        self.table.get_or_init(|| self.read_table()).clone()
-    }
-
-    fn read_table(&self) -> Result<Arc<Table>> {
-        let name = &self.item.name;
-        let amended = self.earlier.as_ref().filter(|_| self.item.change == Change::Amend);
-        let mut table = match amended {
-            Some(earlier) => Table::clone(&*earlier.table()?),
-            None => Table::empty(&name.text),
-        };
-        let strict = amended.is_some();
-        match (&self.item.kind, &self.file) {
-            (ItemKind::Table(TableText::Inline(sheet)), _) => table.merge(sheet, strict)?,
-            (_, Some(file)) => table.merge(&Sheet::read(file, |cell| fold(cell) == "name")?, strict)?,
-            _ => return Err(Diagnostic::new(format!("`{}` is not a table", name.text))),
+impl Sight {
+    /// How near the definition is to code in this file, if that can see it.
+    fn nearness(&self, code: &Source) -> Option<u8> {
+        match self {
+            Self::Everyone => Some(0),
+            Self::Users => (!code.built_in).then_some(1),
+            Self::File(file) => (file.built_in == code.built_in && file.name == code.name).then_some(2),
         }
-        Ok(Arc::new(table))
     }
 }
 
-type Definitions = BTreeMap<(Space, String), Arc<Definition>>;
+type Namesakes = Vec<(Sight, Arc<Definition>)>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Rulebook {
-    /// What built-in code sees: its own definitions, and users' overrides of them.
-    built_in: Definitions,
-    /// What users' code sees first.
-    own: Definitions,
+    /// For each [`Space`], the definitions by key.
+    spaces: [BTreeMap<String, Namesakes>; 3],
     /// The built-in events that were checked for this game, if not all were.
     offered: Option<BTreeSet<String>>,
-    included: BTreeSet<String>,
+    included: BTreeSet<(bool, String)>,
+    built_in_files: &'static dyn Load,
+    /// What `game` is to built-in code: the nearest built-in game, so that a game of a user's
+    /// behaves as its base does.
+    pub built_in_game: Option<Setting>,
+    /// What `game` is to users' code, where they have games of their own.
+    pub own_game: Option<Setting>,
+    /// Whether the game is one that a user declares.
+    pub is_users: bool,
 }
 
 impl Rulebook {
+    pub fn new(built_in_files: &'static dyn Load) -> Self {
+        Self {
+            spaces: Default::default(),
+            offered: None,
+            included: BTreeSet::new(),
+            built_in_files,
+            built_in_game: None,
+            own_game: None,
+            is_users: false,
+        }
+    }
+
     /// Lays a file's or a game's entries over what is here.
     pub fn apply(&mut self, entries: &[Entry], game: &str, files: &dyn Load, limits: &Limits) -> Result<()> {
         self.apply_nested(entries, game, files, limits, 0)
@@ -142,132 +125,166 @@ impl Rulebook {
 
     /// Remembers that a file is part of this game, and says whether that is news.
     pub fn note_file(&mut self, source: &Source) -> bool {
-        self.included.insert(format!("{}:{}", source.built_in, source.name))
+        self.included.insert((source.built_in, source.name.clone()))
     }
 
     fn define(&mut self, item: &Arc<Item>, game: &str, files: &dyn Load) -> Result<()> {
-        let (name, space) = (&item.name, Space::of(item));
-        let key = (space, name.key.clone());
-        let is_own =
-            !name.span.source.built_in && (item.change == Change::New || self.own.contains_key(&key));
-        let earlier = if is_own { &self.own } else { &self.built_in }.get(&key).cloned();
-        match (item.change, &earlier) {
-            (Change::New, None) => {}
-            (Change::New, Some(earlier)) => {
-                let first = &earlier.item.name.span;
-                let error = name.span.error(format!("`{}` is defined twice", name.text));
-                return Err(error.help(format!("it is also at {first:?}; rename one, or write `override`")));
-            }
-            (_, None) => {
-                let error = format!("there is no `{}` to override or amend", name.text);
-                return Err(name.span.error(error).help(
-                    suggest(&name.text, self.names(space))
-                        .unwrap_or_else(|| "to define something new, leave out the first word".into()),
-                ));
-            }
-            (_, Some(earlier)) => check_fit(item, &earlier.item)?,
-        }
-        let file = match &item.kind {
-            ItemKind::Table(TableText::File(path)) => Some(load(path, files)?),
-            _ => None,
+        let (name, space, file) = (&item.name, Space::of(item), &item.span.source);
+        let (sight, earlier) = match (item.change, self.nearest(space, name)) {
+            (Change::New, _) if item.is_private => (Sight::File(Arc::clone(file)), None),
+            (Change::New, _) => (if file.built_in { Sight::Everyone } else { Sight::Users }, None),
+            (_, Some((sight, earlier))) => (sight.clone(), Some(check_fit(item, earlier)?)),
+            (_, None) => return Err(self.nothing_to_change(space, name)),
         };
-        let (item, game, table) = (Arc::clone(item), game.to_owned(), OnceLock::new());
-        let definition = Arc::new(Definition { item, game, earlier, file, table });
-        if !name.span.source.built_in && matches!(definition.item.kind, ItemKind::Table(_)) {
-            definition.table()?;
+        let definition = Definition::new(Arc::clone(item), game, earlier);
+        if !file.built_in && item.form == Form::Table {
+            definition.table(files, self.built_in_files)?;
         }
-        if let (Some(offered), Space::Event, false) = (&mut self.offered, space, is_own)
-            && definition.item.change != Change::Amend
+        if let (Some(offered), Space::Event, Sight::Everyone) = (&mut self.offered, space, &sight)
+            && item.change != Change::Amend
         {
             offered.insert(name.key.clone());
         }
-        if is_own { &mut self.own } else { &mut self.built_in }.insert(key, definition);
+        let namesakes = self.spaces[space as usize].entry(name.key.clone()).or_default();
+        let clashes = |(other, known): &&mut (Sight, Arc<Definition>)| {
+            let in_this_file = item.change == Change::New && Arc::ptr_eq(&known.item.span.source, file);
+            let is_private = matches!((other, &sight), (Sight::File(_), _) | (_, Sight::File(_)));
+            other.nearness(file) == sight.nearness(file) || (in_this_file && is_private)
+        };
+        match namesakes.iter_mut().find(clashes) {
+            Some((_, first)) if item.change == Change::New => {
+                let (error, first) = (format!("`{}` is defined twice", name.text), &first.item.name.span);
+                let advice = format!("it is also at {first:?}; rename one, or write `override`");
+                return Err(name.span.error(error).help(advice));
+            }
+            Some((_, replaced)) => *replaced = definition,
+            None => namesakes.push((sight, definition)),
+        }
         Ok(())
+    }
+
+    fn nothing_to_change(&self, space: Space, name: &Name) -> Diagnostic {
+        let error = name.span.error(format!("there is no `{}` to override or amend", name.text));
+        let advice = self.advise(space, name);
+        error.help(advice.unwrap_or_else(|| "to define something new, leave out the first word".into()))
+    }
+
+    /// Why `name` means nothing where it stands: it is private to another file, or it is misspelt.
+    pub fn advise(&self, space: Space, name: &Name) -> Option<String> {
+        self.advise_among(space, name, &[])
+    }
+
+    /// As [`Self::advise`], with these further names to suggest.
+    pub fn advise_among(&self, space: Space, name: &Name, others: &[&str]) -> Option<String> {
+        match self.namesakes(space, &name.key).iter().find(|found| found.1.item.is_private) {
+            Some((_, private)) => Some(format!(
+                "the `{}` at {:?} is private to that file; `luckstone show EVENT --rule` marks what can be used and overridden",
+                name.text, private.item.span
+            )),
+            None => suggest(&name.text, self.names(space, &name.span.source).chain(others.iter().copied())),
+        }
     }
 
     fn offer(&mut self, events: &[Name]) -> Result<()> {
         if let Some(unknown) = events.iter().find(|event| self.find(Space::Event, event).is_none()) {
             let error = unknown.span.error(format!("there is no event `{}` to offer", unknown.text));
-            return Err(error.help_if(suggest(&unknown.text, self.names(Space::Event))));
+            return Err(error.help_if(self.advise(Space::Event, unknown)));
         }
         self.offered = Some(events.iter().map(|event| event.key.clone()).collect());
         Ok(())
     }
 
+    fn namesakes(&self, space: Space, key: &str) -> &[(Sight, Arc<Definition>)] {
+        self.spaces[space as usize].get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn nearest(&self, space: Space, name: &Name) -> Option<&(Sight, Arc<Definition>)> {
+        let seen = self.namesakes(space, &name.key).iter();
+        let seen = seen.filter_map(|found| Some((found.0.nearness(&name.span.source)?, found)));
+        seen.max_by_key(|found| found.0).map(|found| found.1)
+    }
+
     /// What `name` means to the code in which it stands.
     pub fn find(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
-        self.find_own(space, name).or_else(|| self.built_in(space, &name.key))
+        self.nearest(space, name).map(|found| &found.1)
     }
 
-    /// The user's own definition, if `name` stands in a user's file.
+    /// As [`Self::find`], but only what is the user's own or private, and so no part of the game.
     pub fn find_own(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
-        let visible = !name.span.source.built_in && !self.own.is_empty();
-        visible.then(|| self.own.get(&(space, name.key.clone())))?
+        self.nearest(space, name).filter(|found| !matches!(found.0, Sight::Everyone)).map(|found| &found.1)
     }
 
-    pub fn built_in(&self, space: Space, key: &str) -> Option<&Arc<Definition>> {
-        self.built_in.get(&(space, key.to_owned()))
-    }
-
-    /// The definition that hides any parameter called `name`. Users' code reaches a built-in
-    /// value only where no parameter has the name, so that a new built-in breaks nobody.
-    pub fn over_params(&self, name: &Name) -> Option<&Arc<Definition>> {
-        let found = match name.span.source.built_in {
-            true => self.find(Space::Value, name),
-            false => self.find_own(Space::Value, name),
-        };
-        found.filter(|definition| !matches!(definition.item.kind, ItemKind::Param(_)))
+    /// The table that one of its definitions holds.
+    pub fn table(&self, definition: &Definition) -> Result<Arc<Table>> {
+        // A user's table was read when it was defined.
+        definition.table(self.built_in_files, self.built_in_files)
     }
 
     /// Whether the game stands behind this event: it is the user's, or it was checked.
     pub fn offers(&self, event: &Name) -> bool {
-        self.find_own(Space::Event, event).is_some() || self.offers_built_in(&event.key)
+        self.nearest(Space::Event, event)
+            .is_some_and(|found| !matches!(found.0, Sight::Everyone) || self.is_offered(&event.key))
     }
 
-    fn offers_built_in(&self, key: &str) -> bool {
-        self.built_in(Space::Event, key).is_some()
-            && self.offered.as_ref().is_none_or(|offered| offered.contains(key))
+    fn is_offered(&self, key: &str) -> bool {
+        self.offered.as_ref().is_none_or(|offered| offered.contains(key))
     }
 
     pub fn is_partly_checked(&self) -> bool {
         self.offered.is_some()
     }
 
-    /// The built-in events that the game offers, by name.
-    pub fn events(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        self.all(Space::Event).filter(|event| self.offers_built_in(&event.item.name.key))
+    /// How the author of a game can take on an event that its base does not offer.
+    pub fn how_to_offer(&self, event: &str) -> Option<String> {
+        let is_withheld = self.all(Space::Event).any(|known| known.item.name.key == event) && self.is_users;
+        let offered = self.offered.as_ref().filter(|_| is_withheld)?;
+        let list: Vec<_> = [event].into_iter().chain(offered.iter().map(String::as_str)).collect();
+        Some(format!(
+            "if it holds in your game, write this in its `game` block: `offers {}`",
+            list.join(", ")
+        ))
     }
 
+    /// The built-in events that the game offers, by name.
+    pub fn events(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.all(Space::Event).filter(|event| self.is_offered(&event.item.name.key))
+    }
+
+    /// The built-in definitions that everyone can name, as users have left them.
     pub fn all(&self, space: Space) -> impl Iterator<Item = &Arc<Definition>> {
-        self.built_in.iter().filter(move |entry| entry.0.0 == space).map(|entry| entry.1)
+        let defined = self.spaces[space as usize].values().flatten();
+        defined.filter(|found| matches!(found.0, Sight::Everyone)).map(|found| &found.1)
+    }
+
+    /// Every definition, private ones too.
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.spaces.iter().flat_map(BTreeMap::values).flatten().map(|found| &found.1)
     }
 
     /// Everything that users' files define or override.
     pub fn by_users(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        let overrides = self.built_in.values().filter(|found| !found.item.span.source.built_in);
-        self.own.values().chain(overrides)
+        self.definitions().filter(|found| !found.is_built_in())
     }
 
-    pub fn names(&self, space: Space) -> impl Iterator<Item = &str> {
-        let all = self.own.iter().chain(&self.built_in).filter(move |entry| entry.0.0 == space);
-        all.map(|entry| entry.1.item.name.text.as_str())
+    /// The names that code in this file can use.
+    pub fn names<'b>(&'b self, space: Space, code: &'b Source) -> impl Iterator<Item = &'b str> {
+        let defined = self.spaces[space as usize].values().flatten();
+        defined.filter(|found| found.0.nearness(code).is_some()).map(|found| found.1.item.name.text.as_str())
     }
 }
 
-fn load(path: &Name, files: &dyn Load) -> Result<Arc<Source>> {
-    files.load(&path.text, &path.span.source).map_err(|error| error.at(&path.span))
+impl fmt::Debug for Rulebook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.definitions()).finish()
+    }
 }
 
-/// Checks that the code which used `earlier` can use `item` in its place.
-fn check_fit(item: &Item, earlier: &Item) -> Result<()> {
-    let fits = match (&item.kind, &earlier.kind) {
-        (ItemKind::Fn { params, .. }, ItemKind::Fn { params: old, .. }) => params.len() == old.len(),
-        (new, old) => std::mem::discriminant(new) == std::mem::discriminant(old),
-    };
-    if fits {
-        return Ok(());
+/// Gives back `earlier`, if the code which used it can use `item` in its place.
+fn check_fit(item: &Item, earlier: &Arc<Definition>) -> Result<Arc<Definition>> {
+    if item.form == earlier.item.form {
+        return Ok(Arc::clone(earlier));
     }
-    let heading = earlier.span.text().split(['{', '\n']).next().unwrap_or_default().trim();
-    let error = format!("this cannot take the place of `{}`", earlier.name.text);
+    let heading = earlier.item.span.text().split(['{', '\n']).next().unwrap_or_default().trim();
+    let error = format!("this cannot take the place of `{}`", earlier.item.name.text);
     Err(item.name.span.error(error).help(format!("it must have the same form as `{heading}`")))
 }

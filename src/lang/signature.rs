@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ast::{Event, Expr, ItemKind, Name};
-use super::domain::Domain;
-use super::rulebook::{Definition, Rulebook};
+use super::ast::{Expr, Name};
+use super::definition::Definition;
+use super::domain::{Domain, Setting};
 use super::table::Table;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::text::names::fold;
+use crate::text::numbers::Comma;
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -17,46 +19,104 @@ pub struct Parameter {
     pub doc: String,
     pub domain: Domain,
     pub default: Option<Expr>,
-    /// Whether it belongs to an event that this one plays, which then works out the default.
-    pub passed_on: bool,
+    /// For a name that a scenario uses and nothing declares: the error if it was a slip.
+    pub(super) if_misspelt: Option<Diagnostic>,
 }
 
 impl Parameter {
+    /// Reads a value. Where a row of its table is left out, its documentation gives the reason.
+    pub fn read(&self, text: &str, comma: Comma) -> Result<Setting> {
+        self.domain.read(&self.name.text, text, comma).map_err(|error| {
+            let is_left_out =
+                matches!(&self.domain, Domain::Rows { table, .. } if table.find(text).is_some());
+            error.help_if((is_left_out && !self.doc.is_empty()).then(|| self.doc.replace('\n', " ")))
+        })
+    }
+
     /// The error for having neither a value nor a default.
     pub fn missing(&self) -> Diagnostic {
         let Self { name: Name { text, .. }, domain, .. } = self;
+        let set_it = format!("set it under [params], or ask with `{text}=VALUE`");
+        let error = match self.if_misspelt.clone() {
+            Some(unknown) => unknown.help(format!("if it is a parameter of your own, {set_it}")),
+            None => Diagnostic::new(format!("the parameter `{text}` needs a value"))
+                .help(format!("{set_it}; it takes {domain}")),
+        };
         let is_die = text.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok());
-        Diagnostic::new(format!("the parameter `{text}` needs a value"))
-            .help(format!("set it under [params], or ask with `{text}=VALUE`; it takes {domain}"))
-            .help_if(is_die.then(|| format!("if you meant a die, write `1{text}`")))
+        error.help_if(is_die.then(|| format!("if you meant a die, write `1{text}`")))
     }
 }
 
+/// An outcome that is a number, or a yes or a no.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub name: Name,
     pub doc: String,
+    /// For `result_wish`, which is 1 when the outcome `result` is "wish", those two.
+    pub word: Option<Word>,
+}
+
+impl Outcome {
+    /// What it means, as a table of outcomes says it.
+    pub fn meaning(&self) -> String {
+        match &self.word {
+            Some(Word { outcome, text }) => format!("1 if `{}` is \"{text}\". {}", outcome.text, self.doc),
+            None => self.doc.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub outcome: Name,
+    pub text: String,
+}
+
+/// The items that an event can give.
+#[derive(Clone, Debug, Default)]
+pub struct Items {
+    pub are_given: bool,
+    /// The table that has them all, and their rows, if the event names one.
+    pub listed: Option<(Arc<Table>, Arc<[usize]>)>,
+    /// Without such a table, those that its kits name, by key.
+    pub named: IndexMap<String, String, FxBuildHasher>,
+}
+
+impl Items {
+    /// The item of this name, as the rules spell it.
+    pub fn find(&self, name: &str) -> Option<&str> {
+        match &self.listed {
+            Some((table, rows)) => {
+                table.find(name).filter(|row| rows.binary_search(row).is_ok()).map(|row| table.row_name(row))
+            }
+            None => self.named.get(&fold(name)).filter(|_| self.are_given).map(String::as_str),
+        }
+    }
+
+    pub fn table(&self) -> Option<&Arc<Table>> {
+        self.listed.as_ref().map(|listed| &listed.0)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let named = self.named.values().filter(|_| self.are_given && self.listed.is_none());
+        let listed = self.listed.iter().flat_map(|(table, rows)| rows.iter().map(|&row| table.row_name(row)));
+        named.map(String::as_str).chain(listed)
+    }
 }
 
 #[derive(Debug)]
 pub struct Signature {
     pub event: Arc<Definition>,
     pub params: Vec<Parameter>,
-    /// The base game's parameters that this game lacks. They keep their defaults.
-    pub dropped_params: Vec<Parameter>,
     /// All but the items.
     pub outcomes: Vec<Outcome>,
     /// The base game's outcomes that were not checked for this one.
     pub dropped_outcomes: Vec<Name>,
-    pub(super) gives_items: bool,
-    /// The table of the items that it can give, if it names one.
-    pub item_table: Option<Arc<Table>>,
-    /// Without such a table, the items that its kits name.
-    pub items: Vec<Name>,
-    /// The events that it plays, each by where the name stands.
-    pub plays: FxHashMap<(bool, String), Signature>,
     /// Every definition that it uses, in order of first use.
     pub reached: Vec<Arc<Definition>>,
+    pub(super) items: Items,
+    /// Positions in `params`, by key.
+    pub(super) positions: FxHashMap<String, usize>,
 }
 
 impl Signature {
@@ -64,56 +124,21 @@ impl Signature {
         &self.event.item.name.text
     }
 
-    /// The event's text and each amendment of it, the earliest first.
-    pub fn layers(event: &Arc<Definition>) -> impl Iterator<Item = &Event> {
-        event.layers().into_iter().filter_map(|layer| match &layer.item.kind {
-            ItemKind::Event(event) => Some(event),
-            _ => None,
-        })
-    }
-
     pub fn param(&self, name: &str) -> Option<usize> {
-        let key = fold(name);
-        self.params.iter().position(|param| param.name.key == key)
-    }
-
-    pub fn play_key(event: &Name) -> (bool, String) {
-        (event.span.source.built_in, event.key.clone())
+        self.positions.get(&fold(name)).copied()
     }
 
     pub fn gives_items(&self) -> bool {
-        self.gives_items
+        self.items.are_given
     }
 
     /// The item of this name, as the rules spell it.
     pub fn item(&self, name: &str) -> Option<&str> {
-        let key = fold(name);
-        match &self.item_table {
-            Some(table) => table.find(name).map(|row| table.row_name(row)),
-            None => self.items.iter().find(|item| item.key == key).map(|item| item.text.as_str()),
-        }
+        self.items.find(name)
     }
 
     /// The names of the outcomes, items included.
     pub fn outcome_names(&self) -> impl Iterator<Item = &str> {
-        let named = self.outcomes.iter().map(|outcome| &outcome.name).chain(&self.items);
-        let tabled = self.item_table.iter().flat_map(|table| table.names());
-        named.map(|name| name.text.as_str()).chain(tabled)
+        self.outcomes.iter().map(|outcome| outcome.name.text.as_str()).chain(self.items.names())
     }
-}
-
-/// What a scenario adds to each play of its event.
-#[derive(Clone, Debug, Default)]
-pub struct Extras {
-    pub outcomes: Vec<(Name, Expr)>,
-    pub given: Option<Expr>,
-    pub until: Option<Expr>,
-}
-
-/// An event with a scenario's additions, in one game, checked and ready for any point.
-#[derive(Debug)]
-pub struct Question {
-    pub book: Arc<Rulebook>,
-    pub signature: Signature,
-    pub extras: Extras,
 }

@@ -1,13 +1,18 @@
 //! Tables of facts. A row is known by its first cell.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::text::names::{advise, fold};
+use crate::text::numbers::{Comma, boolean, whole};
 use crate::text::sheet::{Row, Sheet};
 
+/// The usual heading of the first column.
+const NAME: &str = "name";
 /// The column of other names for a row, with `;` between them.
 const ALIASES: &str = "aliases";
 /// The column that names a row to copy, for the cells left empty.
@@ -15,13 +20,81 @@ const LIKE: &str = "like";
 /// In an amendment an empty cell changes nothing, and this one empties the old cell.
 const CLEARED: &str = "-";
 
+/// What a cell holds, or one entry of a cell that has several with `;` between them.
+pub enum Cell<'t> {
+    Empty,
+    Number(i32),
+    Word(&'t str),
+}
+
+impl<'t> Cell<'t> {
+    pub fn of(entry: &'t str) -> Self {
+        let entry = entry.trim();
+        let number = match entry.chars().next() {
+            None => return Self::Empty,
+            Some(first) if first.is_alphabetic() => (0..)
+                .zip(["false", "true"])
+                .find(|truth| entry.eq_ignore_ascii_case(truth.1))
+                .map(|truth| truth.0),
+            Some(_) => whole(entry, Comma::Unknown).ok().and_then(|number| number.try_into().ok()),
+        };
+        number.map_or(Self::Word(entry), Self::Number)
+    }
+
+    /// What it counts as where a number is needed. `yes` stays a word elsewhere, so that it can be
+    /// compared with one; a lone `y` or `n` is too likely to be a monster's letter.
+    pub fn number(&self) -> Option<i32> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Word(word) if word.len() > 1 && word.starts_with(char::is_alphabetic) => {
+                boolean(word).map(i32::from)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    /// A line of a built-in file. Few of its cells are ever read, so it is split only then.
+    Line(Span),
+    Split(Vec<String>),
+}
+
+impl Cells {
+    fn get(&self, column: usize) -> &str {
+        match self {
+            Self::Line(line) => split(line.text()).nth(column),
+            Self::Split(cells) => cells.get(column).map(String::as_str),
+        }
+        .unwrap_or_default()
+    }
+}
+
+fn split(line: &str) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    let ends_a_cell = move |character| {
+        is_quoted ^= character == '"';
+        character == ',' && !is_quoted
+    };
+    line.split(ends_a_cell).map(|cell| cell.trim_matches('"'))
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub name: String,
-    columns: Vec<String>,
-    rows: Vec<Vec<String>>,
-    /// Rows by folded name and alias. A row's own name wins over another's alias.
+    /// What its author should know, though it could be read.
+    pub warning: Option<Diagnostic>,
+    columns: IndexSet<String, FxBuildHasher>,
+    rows: Vec<Cells>,
+    /// Rows by the keys of their names and aliases. A row's own name wins over another's alias.
     index: FxHashMap<String, usize>,
+}
+
+/// A name as rows are found by it. Unlike a hyphen, a minus sign counts.
+fn key(name: &str) -> String {
+    let is_negative = name.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    if is_negative { format!("-{}", fold(name)) } else { fold(name) }
 }
 
 impl Table {
@@ -29,85 +102,136 @@ impl Table {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    /// A table of one column.
-    pub fn of_words<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> Arc<Self> {
-        let rows: Vec<_> = words.map(|word| vec![word.to_owned()]).collect();
-        let index = rows.iter().enumerate().map(|(at, row)| (fold(&row[0]), at)).collect();
-        Arc::new(Self { name: name.to_owned(), columns: vec!["name".into()], rows, index })
+    /// A table of one column. Each row comes as its name, then any aliases.
+    pub fn of_names<S: AsRef<str>>(name: &str, rows: impl Iterator<Item = impl AsRef<[S]>>) -> Arc<Self> {
+        let mut table = Self::empty(name);
+        table.columns.insert(NAME.into());
+        for names in rows {
+            let at = table.push(Cells::Split(vec![names.as_ref()[0].as_ref().to_owned()]));
+            names.as_ref()[1..].iter().for_each(|alias| table.alias(alias.as_ref(), at));
+        }
+        Arc::new(table)
+    }
+
+    /// Reads a file of our own, which needs none of the care that [`Sheet`] takes.
+    pub fn of_clean_file(name: &str, file: &Arc<Source>) -> Self {
+        let mut table = Self::empty(name);
+        let mut lines = file.text.split_inclusive('\n').scan(0, |end, line| {
+            let start = std::mem::replace(end, *end + line.len());
+            Some(file.span(start..start + line.trim_end().len()))
+        });
+        table.columns.extend(lines.next().iter().flat_map(|header| split(header.text())).map(fold));
+        let aliases = table.column(ALIASES);
+        for line in lines {
+            let at = table.push(Cells::Line(line.clone()));
+            table.alias(aliases.and_then(|column| split(line.text()).nth(column)).unwrap_or_default(), at);
+        }
+        table
+    }
+
+    fn push(&mut self, cells: Cells) -> usize {
+        self.index.insert(key(cells.get(0)), self.rows.len());
+        self.rows.push(cells);
+        self.rows.len() - 1
+    }
+
+    fn alias(&mut self, aliases: &str, row: usize) {
+        for alias in aliases.split(';').filter(|alias| !alias.is_empty()) {
+            self.index.entry(key(alias)).or_insert(row);
+        }
     }
 
     /// Adds the sheet's new rows and columns, and puts its cells over those of rows already here.
-    /// With `strict`, a new column is taken for a misspelling if it is close to an old one.
-    pub fn merge(&mut self, sheet: &Sheet, strict: bool) -> Result<()> {
-        let mut targets = Vec::new();
-        for (from, heading) in sheet.headings() {
-            let key = fold(heading);
-            let near = |old: &&String| strict && key.len() > 3 && strsim::osa_distance(old, &key) == 1;
-            if let (None, Some(old)) = (self.column(&key), self.columns.iter().find(near)) {
-                let error = format!("`{}` has no column \"{heading}\"", self.name);
-                return Err(sheet.header.span.error(error).help(format!("did you mean \"{old}\"?")));
-            }
-            let to = if targets.is_empty() && !self.columns.is_empty() { Some(0) } else { None };
-            targets.push((
-                from,
-                to.or(self.column(&key)).unwrap_or_else(|| {
-                    self.columns.push(key);
-                    self.columns.len() - 1
-                }),
-            ));
-        }
+    pub fn merge(&mut self, sheet: &Sheet) -> Result<()> {
+        let sources = self.merge_columns(sheet)?;
         let earlier = self.rows.len();
-        sheet.rows().try_for_each(|row| self.merge_row(&row?, &targets, earlier))
+        sheet.rows().try_for_each(|row| self.merge_row(&row?, &sources, sheet.comma, earlier))
     }
 
-    fn merge_row(&mut self, row: &Row, targets: &[(usize, usize)], earlier: usize) -> Result<()> {
-        let cell = |to: Option<usize>| {
-            targets.iter().find(|target| Some(target.1) == to).map_or("", |target| row.cell(target.0))
-        };
-        let (name, like, aliases) = (cell(Some(0)), cell(self.column(LIKE)), cell(self.column(ALIASES)));
+    /// Gives, for each column of the table, the sheet's column that goes into it.
+    fn merge_columns(&mut self, sheet: &Sheet) -> Result<Vec<Option<usize>>> {
+        let (old, header) = (self.columns.len(), &sheet.header.span);
+        let has_names = sheet.headings().any(|heading| self.column(&fold(heading.1)) == Some(0));
+        let mut sources = vec![None; old];
+        for (count, (from, heading)) in sheet.headings().enumerate() {
+            let key = fold(heading);
+            let near = |known: &&String| key.len() > 3 && strsim::osa_distance(known, &key) == 1;
+            if let (None, Some(known)) = (self.column(&key), self.columns.iter().take(old).find(near)) {
+                let error = format!("`{}` has no column \"{heading}\"", self.name);
+                return Err(header.error(error).help(format!("did you mean \"{known}\"?")));
+            }
+            let to = if count == 0 && old > 0 && !has_names { 0 } else { self.columns.insert_full(key).0 };
+            sources.resize(self.columns.len(), None);
+            if let Some(twin) = sources[to].replace(from) {
+                let error =
+                    format!("\"{}\" and \"{heading}\" name one column twice", sheet.header.cell(twin));
+                return Err(header.error(error).help("letter case does not count; rename or delete one"));
+            }
+        }
+        if old == 0 && self.column(NAME).is_some_and(|column| column > 0) {
+            let warning =
+                format!("the first column, \"{}\", names the rows of `{}`", self.columns[0], self.name);
+            self.warning =
+                Some(header.error(warning).help("move the column \"name\" to the front to use that"));
+        }
+        Ok(sources)
+    }
+
+    fn merge_row(
+        &mut self,
+        row: &Row,
+        sources: &[Option<usize>],
+        comma: Comma,
+        earlier: usize,
+    ) -> Result<()> {
+        let cell = |to: Option<usize>| to.and_then(|to| sources[to]).map_or("", |from| row.cell(from));
+        let (name, like) = (cell(Some(0)), cell(self.column(LIKE)));
         if name.is_empty() {
             return Err(row.span.error("this row has no name").help("fill in its first cell"));
         }
         let at = match self.find(name) {
             Some(at) if at < earlier => at,
-            Some(at) if fold(self.row_name(at)) == fold(name) => {
+            Some(at) if key(self.row_name(at)) == key(name) => {
                 return Err(row.span.error(format!("\"{name}\" is listed twice")).help("remove one"));
             }
-            _ => {
-                self.index.insert(fold(name), self.rows.len());
-                self.rows.push(vec![name.to_owned()]);
-                self.rows.len() - 1
-            }
+            _ => self.push(Cells::Split(vec![name.to_owned()])),
         };
-        if !like.is_empty() {
-            let model = self.lookup(like).map_err(|error| error.at(&row.span))?;
-            let copied = self.rows[model][1..].to_vec();
-            self.rows[at].splice(1.., copied);
-        }
-        self.rows[at].resize(self.columns.len(), String::new());
-        for &(from, to) in targets[1..].iter().filter(|target| !row.cell(target.0).is_empty()) {
-            self.rows[at][to] = if row.cell(from) == CLEARED { "" } else { row.cell(from) }.to_owned();
-        }
-        for alias in aliases.split(';').filter(|alias| !alias.is_empty()) {
-            self.index.entry(fold(alias)).or_insert(at);
+        let model =
+            if like.is_empty() { at } else { self.lookup(like).map_err(|error| error.at(&row.span))? };
+        let merged = (0..self.columns.len()).map(|column| match cell(Some(column)) {
+            _ if column == 0 => self.row_name(at).to_owned(),
+            "" => self.cell(model, column).to_owned(),
+            CLEARED => String::new(),
+            text if text.contains(',') => {
+                whole(text, comma).map_or(text.to_owned(), |whole| whole.to_string())
+            }
+            text => text.to_owned(),
+        });
+        self.rows[at] = Cells::Split(merged.collect());
+        for column in [self.column(ALIASES), self.column(NAME).filter(|&column| column > 0)] {
+            self.alias(cell(column), at);
         }
         Ok(())
+    }
+
+    pub fn add_empty_columns<'c>(&mut self, keys: impl Iterator<Item = &'c str>) {
+        self.columns.extend(keys.map(str::to_owned));
     }
 
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub fn columns(&self) -> &[String] {
-        &self.columns
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(String::as_str)
     }
 
     pub fn column(&self, key: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column == key)
+        self.columns.get_index_of(key)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.index.get(&fold(name)).copied()
+        self.index.get(&key(name)).copied()
     }
 
     pub fn lookup(&self, name: &str) -> Result<usize> {
@@ -118,23 +242,45 @@ impl Table {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(|row| row[0].as_str())
+        self.rows.iter().map(|row| row.get(0))
     }
 
     pub fn row_name(&self, row: usize) -> &str {
-        &self.rows[row][0]
+        self.cell(row, 0)
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows[row].get(column).map_or("", String::as_str)
+        self.rows[row].get(column)
+    }
+
+    /// All that a column holds, with its lists taken apart.
+    pub fn entries(&self, column: usize) -> impl Iterator<Item = &str> {
+        let entries = self.rows.iter().flat_map(move |row| row.get(column).split(';'));
+        entries.map(str::trim).filter(|entry| !entry.is_empty())
     }
 
     /// A row's cell by the column's name.
     pub fn field(&self, row: usize, key: &str) -> Result<&str> {
-        let column = self.column(key).ok_or_else(|| {
-            Diagnostic::new(format!("`{}` has no column \"{key}\" in this game", self.name))
-                .help_if(advise(key, &self.columns))
-        })?;
-        Ok(self.cell(row, column))
+        Ok(self.cell(row, self.column(key).ok_or_else(|| self.no_column(key))?))
+    }
+
+    pub fn no_column(&self, key: &str) -> Diagnostic {
+        Diagnostic::new(format!("`{}` has no column \"{key}\" in this game", self.name))
+            .help_if(advise(key, self.columns()))
+    }
+}
+
+/// Each table is read once, so it is the same as itself alone.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Table {}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
     }
 }

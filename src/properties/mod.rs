@@ -23,7 +23,7 @@ use crate::simulate::{self, Randomness, Simulator};
 use crate::solve::{self, Solver};
 use crate::stats::interval::{self, Estimate};
 use crate::stats::verdict::compare;
-use crate::store::Files;
+use crate::text::Load;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -32,11 +32,19 @@ fn rules() -> u64 {
     std::env::var("LUCKSTONE_RULES").map_or(400, |count| count.parse().unwrap())
 }
 
+struct NoFiles;
+
+impl Load for NoFiles {
+    fn load(&self, path: &str, _: &Source) -> crate::diagnostic::Result<std::sync::Arc<Source>> {
+        panic!("a random rule names no file, and this one names {path}")
+    }
+}
+
 fn compile(text: &str) -> Program {
-    let (limits, mut book) = (Limits::default(), Rulebook::default());
+    let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles));
     let file = lang::parse::file(&Source::new("test.rules", text), &limits)
         .unwrap_or_else(|error| panic!("{error}"));
-    book.apply(&file.entries, "", &Files::from_texts([]), &limits).unwrap();
+    book.apply(&file.entries, "", &NoFiles, &limits).unwrap();
     let book = book.into();
     let name = lang::ast::Name::new("test", Source::new("test", "").span(0..0));
     let question = lang::of_event(

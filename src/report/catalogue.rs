@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::games::catalogue::{self, changes, one_line};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::games::{Game, Games};
-use crate::lang::ast::ItemKind;
+use crate::lang::ast::Form;
 use crate::lang::{Definition, Parameter, Signature, Table};
 use crate::request::Request;
 use crate::search::Suggestion;
@@ -101,10 +101,10 @@ pub fn list_games(games: &Games) -> Result<String> {
 /// A table of facts: all its columns if they fit on a line, else the first few.
 pub fn list_table(facts: &Table, doc: &str) -> String {
     const MOST_COLUMNS: usize = 10;
-    let columns: Vec<usize> = (0..facts.columns().len()).take(MOST_COLUMNS).collect();
+    let header: Vec<String> = facts.columns().take(MOST_COLUMNS).map(str::to_owned).collect();
+    let columns = 0..header.len();
     let rows = (0..facts.len())
-        .map(|row| columns.iter().map(|&column| facts.cell(row, column).to_owned()).collect());
-    let header = columns.iter().map(|&column| facts.columns()[column].clone()).collect();
+        .map(|row| columns.clone().map(|column| facts.cell(row, column).to_owned()).collect());
     let doc = if doc.is_empty() { String::new() } else { format!("{doc}\n\n") };
     format!("{doc}{}\n", table(header, rows))
 }
@@ -137,7 +137,8 @@ fn describe(param: &Parameter) -> [String; 2] {
 
 /// Each outcome's name and meaning.
 pub(super) fn outcomes(event: &Signature) -> impl Iterator<Item = [String; 2]> {
-    let named = event.outcomes.iter().map(|outcome| [outcome.name.text.clone(), one_line(&outcome.doc)]);
+    let named =
+        event.outcomes.iter().map(|outcome| [outcome.name.text.clone(), one_line(&outcome.meaning())]);
     named.chain(event.gives_items().then(|| ["(each item)", "How many of it there are."].map(str::to_owned)))
 }
 
@@ -208,9 +209,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
 pub fn rule_text(event: &Signature) -> String {
     let mut used: Vec<&Arc<Definition>> = Vec::new();
     for definition in [&event.event].into_iter().chain(&event.reached).flat_map(|found| found.layers()) {
-        if !matches!(definition.item.kind, ItemKind::Param(_))
-            && used.iter().all(|known| !Arc::ptr_eq(known, definition))
-        {
+        if definition.item.form != Form::Param && used.iter().all(|known| !Arc::ptr_eq(known, definition)) {
             used.push(definition);
         }
     }
@@ -220,7 +219,8 @@ pub fn rule_text(event: &Signature) -> String {
         let indent = &source[source.trim_end_matches(' ').len()..];
         let doc = item.doc.lines().map(|line| format!("## {line}").trim_end().to_owned());
         let code = item.span.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line).to_owned());
-        format!("# {:?}\n{}\n", item.span, doc.chain(code).collect::<Vec<_>>().join("\n"))
+        let reach = if item.is_private { "private to its file" } else { "can be overridden" };
+        format!("# {:?} ({reach})\n{}\n", item.span, doc.chain(code).collect::<Vec<_>>().join("\n"))
     };
     used.into_iter().map(text).collect::<Vec<_>>().join("\n")
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::cases::Cases;
-use super::parameters::no_parameter;
 use super::{Figure, Point, Scenario};
 use crate::diagnostic::Result;
 use crate::games::{Game, Games};
-use crate::lang::ast::{Expr, Name};
-use crate::lang::{Setting, parse, real};
+use crate::lang::ast::Name;
+use crate::lang::{Formula, Setting, parse};
 use crate::limits::Limits;
 use crate::request::{Item, Value};
 use crate::text::numbers::{self, Comma};
@@ -35,7 +34,7 @@ enum Reach {
 #[derive(Debug)]
 enum Says {
     Figure(Claimed),
-    Formula(Expr),
+    Formula(Formula),
 }
 
 /// What a claim comes to at one point.
@@ -77,7 +76,7 @@ impl Claim {
         limits: &Limits,
     ) -> Result<Self> {
         let (outcome, figure) = subject(name, scenario, games)?;
-        let says = Says::read(item, Comma::Thousands, scenario, games, limits)?;
+        let says = Says::read(item, Comma::Thousands, scenario, limits)?;
         Ok(Self { outcome, figure, reach: Reach::Everywhere(says) })
     }
 
@@ -98,7 +97,7 @@ impl Claim {
         };
         let says = |row: &Row| {
             let cell = Item { value: Value::Text(row.cell(*at).to_owned()), span: row.span.clone() };
-            let read = || Says::read(&cell, cases.comma, scenario, games, limits);
+            let read = || Says::read(&cell, cases.comma, scenario, limits);
             (!row.cell(*at).is_empty()).then(read).transpose()
         };
         let rows =
@@ -144,19 +143,12 @@ fn subject(name: &Name, scenario: &Scenario, games: &Games) -> Result<(Name, Fig
 }
 
 impl Says {
-    fn read(item: &Item, comma: Comma, scenario: &Scenario, games: &Games, limits: &Limits) -> Result<Self> {
+    fn read(item: &Item, comma: Comma, scenario: &Scenario, limits: &Limits) -> Result<Self> {
         if let Some(figure) = figure(item.text()?, comma) {
             return Ok(Self::Figure(figure));
         }
-        let formula = parse::expression(&item.code()?, limits)?;
-        let mut unknown = None;
-        real::names(&formula, &mut |name| {
-            unknown = unknown.or(Some(name).filter(|name| scenario.column(&name.key).is_none()))
-        });
-        match unknown {
-            Some(name) => Err(no_parameter(scenario, &name.text, games).at(&name.span)),
-            None => Ok(Self::Formula(formula)),
-        }
+        let questions: Vec<_> = scenario.sweeps.iter().map(|sweep| &sweep.question).collect();
+        Formula::new(&parse::expression(&item.code()?, limits)?, &questions, limits).map(Self::Formula)
     }
 
     /// The claim at a point; none where the formula gives no number, as in dividing by zero.
@@ -165,12 +157,7 @@ impl Says {
             Says::Figure(figure) => return Ok(Some(*figure)),
             Says::Formula(formula) => formula,
         };
-        let absent = |name: &Name| {
-            name.span
-                .error(format!("`{}` has no value at this point", name.text))
-                .help("give it under [params]")
-        };
-        let value = real::evaluate(formula, &|name| param(name).ok_or_else(|| absent(name)))?;
+        let value = formula.at(&param)?;
         Ok(value.is_finite().then(|| Claimed::within(value, 0.0)))
     }
 }

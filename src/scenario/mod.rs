@@ -118,6 +118,8 @@ impl Scenario {
     }
 
     fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>) -> Self {
+        let warnings = sweeps.iter().flat_map(|sweep| &sweep.question.warnings).map(Diagnostic::one_line);
+        let notices = warnings.collect::<IndexSet<_>>().into_iter().collect();
         Self {
             request: request.clone(),
             span: written.span.clone(),
@@ -139,7 +141,7 @@ impl Scenario {
             ranking: None,
             labels: Labels::default(),
             raw: written.raw,
-            notices: Vec::new(),
+            notices,
         }
     }
 
@@ -264,8 +266,11 @@ impl Scenario {
     }
 
     /// For an outcome that is a word, the outcomes that stand for its words.
-    fn words_of(&self, _outcome: &Name) -> Vec<&str> {
-        Vec::new()
+    fn words_of(&self, outcome: &Name) -> Vec<&str> {
+        let all = self.sweeps.iter().flat_map(|sweep| sweep.question.outcomes());
+        let family =
+            all.filter(|found| found.word.as_ref().is_some_and(|word| word.outcome.key == outcome.key));
+        family.map(|found| found.name.text.as_str()).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// The outcomes that an entry of `only` stands for.

@@ -12,8 +12,8 @@ use crate::text::numbers::Comma;
 /// Reads a value. If this game refuses what others take, the error names those.
 pub fn setting(sweep: &Sweep, param: usize, text: &str, comma: Comma, games: &Games) -> Result<Setting> {
     let signature = &sweep.question.signature;
-    let Parameter { name, domain, .. } = &signature.params[param];
-    domain.read(&name.text, text, comma).map_err(|error| {
+    let param @ Parameter { name, .. } = &signature.params[param];
+    param.read(text, comma).map_err(|error| {
         let takes_it = |other: &Signature| {
             other
                 .param(&name.key)

@@ -77,7 +77,7 @@ impl Sweep {
 
     /// The event's outcomes, items included, and those that the scenario adds.
     pub(super) fn outcomes_of_a_play(&self) -> impl Iterator<Item = &str> {
-        let added = self.question.extras.outcomes.iter().map(|outcome| outcome.0.text.as_str());
+        let added = self.question.added.iter().map(|outcome| outcome.name.text.as_str());
         self.question.signature.outcome_names().chain(added)
     }
 

@@ -2,7 +2,7 @@
 
 use luckstone::{Point, Scenario};
 
-fn run(rules: &str, keys: &str) -> Result<Point, String> {
+pub fn run(rules: &str, keys: &str) -> Result<Point, String> {
     let text = format!("rules = 'own.rules'\nevent = 'e'\nseed = 1\ntrials = 20_000\n{keys}");
     let files = [("own.rules", rules), ("facts.csv", "name;sides\nsmall;4\nbig;12\n")];
     let points = Scenario::parse_with_files(&text, &files).and_then(|scenario| scenario.run());
@@ -11,7 +11,7 @@ fn run(rules: &str, keys: &str) -> Result<Point, String> {
 }
 
 #[track_caller]
-fn assert_mean(rules: &str, keys: &str, outcome: &str, expected: f64) {
+pub fn assert_mean(rules: &str, keys: &str, outcome: &str, expected: f64) {
     let point = run(rules, keys).unwrap_or_else(|error| panic!("{error}"));
     let outcome = point.outcome(outcome).unwrap();
     assert!((outcome.exact_mean().unwrap() - expected).abs() < 1e-10, "{:?}", outcome.exact_mean());

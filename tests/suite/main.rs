@@ -15,6 +15,8 @@ mod limits;
 mod logs;
 mod publishing;
 mod questions;
+mod rule_checks;
+mod rule_forms;
 mod spreadsheets;
 mod store;
 mod stored;

@@ -1,34 +1,29 @@
-//! Calls: functions are inlined, and primitives become IR.
-
-use std::sync::Arc;
+//! Calls: a function is written out in each place that calls it.
 
 use super::Lowerer;
-use super::value::{Returned, Scope, Stop, Value};
+use super::scope::{Binding, Ends, Scope, Stop};
+use super::store::Holder;
+use super::value::Value;
 use crate::diagnostic::{Result, Span};
+use crate::ir;
 use crate::ir::Expr::Const;
-use crate::ir::{self, Op};
-use crate::lang::ast::{Expr, ItemKind, Name};
-use crate::lang::primitive::{BASE, Primitive};
-use crate::lang::rulebook::{Definition, Space};
+use crate::lang::tree::{Function, Node, Stmt, StmtKind};
 
 impl<'a> Lowerer<'a> {
+    /// Calls one of the event's functions with arguments that are safe to use again.
     pub(super) fn call(
         &mut self,
-        name: &Name,
-        arguments: &'a [Expr],
+        function: usize,
+        arguments: Vec<Value<'a>>,
         span: &'a Span,
-        scope: &mut Scope<'a>,
     ) -> Result<Value<'a>> {
-        let overridden = scope.home.and_then(|home| home.earlier.as_ref()).filter(|_| name.key == BASE);
-        match (self.book.find(Space::Function, name).or(overridden), Primitive::named(name)) {
-            (Some(function), _) => {
-                let values = arguments.iter().map(|argument| self.named(argument, scope));
-                let values = values.collect::<Result<_>>()?;
-                self.within(span, |this| this.inline(function, values))
-            }
-            (None, Some(primitive)) => self.primitive(primitive, arguments, span, scope).map(Value::Int),
-            (None, None) => Err(name.span.error(format!("there is no function `{}`", name.text))),
-        }
+        let function = &self.play.event.functions[function];
+        let mut scope =
+            Scope { locals: arguments.into_iter().map(Binding::Fixed).collect(), ..Scope::default() };
+        self.within(span, |this| match &function.body[..] {
+            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => this.expr(value, &mut scope),
+            _ => this.inline(function, scope),
+        })
     }
 
     /// Lowers what is used at `span`, so that errors in built-in code point at the user's call.
@@ -44,130 +39,37 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    fn inline(&mut self, function: &'a Arc<Definition>, arguments: Vec<Value<'a>>) -> Result<Value<'a>> {
-        let ItemKind::Fn { params, body } = &function.item.kind else { return Ok(Value::Nothing) };
+    fn inline(&mut self, function: &'a Function, mut scope: Scope<'a>) -> Result<Value<'a>> {
         let (start, flag) = (self.code.block.len(), self.code.variable());
         self.code.known.insert(flag, 0);
-        let stops = vec![Stop { flag, leaves_at: None }];
-        let mut scope = Scope { stops, doubt: self.code.doubt, ..Scope::of(function) };
-        self.block(body, params.iter().zip(arguments), &mut scope)?;
+        (scope.stops, scope.returned) =
+            (vec![Stop { flag, ends: Ends::Stretch }], Holder::at(self.code.doubt));
+        self.block(&function.body, [], &mut scope)?;
 
-        let result = match scope.returned {
-            Returned::NotYet => Value::Nothing,
-            Returned::Surely(value) => value,
-            Returned::Maybe(holder) => {
-                let name = &function.item.name;
-                if holder.is_some() && self.code.known.get(&flag) != Some(&1) {
-                    let message = format!("`{}` can end without a value; add a last `return`", name.text);
-                    self.unless(flag, None, |this| this.fail(&name.span, message.clone()))?;
-                }
-                let cleared = holder.into_iter().chain([flag]).map(|var| ir::Stmt::Set(var, Const(0)));
-                self.code.block.splice(start..start, cleared);
-                holder.map_or(Value::Nothing, |holder| {
-                    self.code.known.remove(&holder);
-                    Value::Int(ir::Expr::Var(holder))
-                })
+        if scope.may_have_returned {
+            let (name, held) = (&function.name, scope.returned.var);
+            if held.is_some() && self.code.known.get(&flag) != Some(&1) {
+                let message = format!("`{}` can end without a value; add a last `return`", name.text);
+                self.unless(flag, None, |this| this.fail(&name.span, &message))?;
             }
-        };
-        self.code.known.remove(&flag);
-        Ok(result)
-    }
-
-    fn primitive(
-        &mut self,
-        primitive: Primitive,
-        arguments: &'a [Expr],
-        span: &Span,
-        scope: &mut Scope<'a>,
-    ) -> Result<ir::Expr> {
-        let first = self.expr(&arguments[0], scope)?;
-        let first_span = &arguments[0].span;
-        Ok(match primitive {
-            Primitive::Given => Const((!matches!(first, Value::Nothing)).into()),
-            Primitive::Roll => self.roll(first, first_span)?,
-            Primitive::Carried => {
-                let item = self.item(&first, first_span)?.var;
-                self.code.read(item)
-            }
-            Primitive::Rn2 => self.dice(Const(1), first.into_int(first_span)?, 0, span),
-            Primitive::Rnd => self.dice(Const(1), first.into_int(first_span)?, 1, span),
-            Primitive::Rn1 => {
-                let (sides, lowest) = self.pair((first, first_span), &arguments[1], scope)?;
-                let die = self.dice(Const(1), sides, 0, span);
-                self.binary(Op::Add, die, lowest, span)
-            }
-            Primitive::Dice => {
-                let (count, sides) = self.pair((first, first_span), &arguments[1], scope)?;
-                self.dice(count, sides, 1, span)
-            }
-            Primitive::Min | Primitive::Max => {
-                let op = if primitive == Primitive::Min { Op::Min } else { Op::Max };
-                let mut best = first.into_int(first_span)?;
-                for (count, next) in (1..).zip(&arguments[1..]) {
-                    let (so_far, next) = self.pair((Value::Int(best), first_span), next, scope)?;
-                    best = self.binary(op, so_far, next, span);
-                    if count % 16 == 0 {
-                        best = self.code.name(best);
-                    }
-                }
-                best
-            }
-            Primitive::Abs => {
-                let value = self.code.name(first.into_int(first_span)?);
-                let negated = self.binary(Op::Sub, Const(0), value.clone(), span);
-                self.binary(Op::Max, value, negated, span)
-            }
-            Primitive::Clamp => {
-                let value = self.code.name(first.into_int(first_span)?);
-                let (low, high) =
-                    (self.named_int(&arguments[1], scope)?, self.named_int(&arguments[2], scope)?);
-                let crossed = self.binary(Op::Gt, low.clone(), high.clone(), span);
-                let message =
-                    "`clamp` was given a low end above its high end; use `min` and `max` if that is meant";
-                self.branch(
-                    crossed,
-                    |this, crossed| if crossed { this.fail(span, message.into()) } else { Ok(()) },
-                )?;
-                let raised = self.binary(Op::Max, value, low, span);
-                self.binary(Op::Min, raised, high, span)
-            }
-        })
-    }
-
-    fn pair(
-        &mut self,
-        first: (Value<'a>, &Span),
-        second: &'a Expr,
-        scope: &mut Scope<'a>,
-    ) -> Result<(ir::Expr, ir::Expr)> {
-        let (a, b) = self.then(first.0, second, scope)?;
-        Ok((a.into_int(first.1)?, b.into_int(&second.span)?))
-    }
-
-    pub(super) fn dice(&mut self, count: ir::Expr, sides: ir::Expr, lowest: i32, span: &Span) -> ir::Expr {
-        match (&count, &sides) {
-            (Const(0), Const(_)) => Const(0),
-            (Const(count @ 1..), Const(1)) => Const(count * lowest),
-            _ => ir::Expr::Dice {
-                count: count.into(),
-                sides: sides.into(),
-                lowest,
-                site: self.site(span, None),
-            },
+            let cleared = held.into_iter().chain([flag]).map(|var| ir::Stmt::Set(var, Const(0)));
+            self.code.block.splice(start..start, cleared);
         }
+        self.code.known.remove(&flag);
+        Ok(self.take(scope.returned))
     }
 
-    /// Rolls a cell such as `2d4`, `1d6+1` or `3`.
-    fn roll(&mut self, cell: Value, span: &Span) -> Result<ir::Expr> {
-        let Value::Word(text) = cell else { return cell.into_int(span) };
-        let not_dice = || span.error(format!("\"{text}\" is not dice")).help("write them like 2d4 or 1d6+1");
-        let number = |digits: &str| digits.trim().parse().map(Const).map_err(|_| not_dice());
-        text.splitn(16, '+').try_fold(Const(0), |sum, term| {
-            let term = match term.split_once('d') {
-                Some((count, sides)) => self.dice(number(count)?, number(sides)?, 1, span),
-                None => number(term)?,
-            };
-            Ok(self.binary(Op::Add, sum, term, span))
-        })
+    pub(super) fn return_from(&mut self, value: Option<&'a Node>, scope: &mut Scope<'a>) -> Result<()> {
+        if let Some(node) = value {
+            let value = self.expr(node, scope)?;
+            self.put(&mut scope.returned, value, &node.span)?;
+        }
+        if scope.returned.is_sure_at(self.code.doubt) {
+            self.code.known.extend(scope.stops.iter().map(|stop| (stop.flag, 1)));
+        } else {
+            scope.may_have_returned = true;
+            scope.stops.iter().for_each(|stop| self.code.set(stop.flag, Const(1)));
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,15 @@
 //! The IR being written, and what is known of its variables so far.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Expr, Site, Stmt, Var};
+use crate::ir::{Expr, Op, Site, Stmt, Var};
+
+/// The least and the most that a value can be.
+pub type Bounds = (i64, i64);
+
+const ANY: Bounds = (i32::MIN as i64, i32::MAX as i64);
 
 #[derive(Default)]
 pub struct Code {
@@ -13,18 +20,24 @@ pub struct Code {
     pub known: FxHashMap<Var, i32>,
     /// How many branches and loops stand around the innermost block.
     pub doubt: usize,
-    assignable: Vec<bool>,
+    /// For each variable that is set only once, the bounds of its value.
+    fixed: Vec<Option<Bounds>>,
 }
 
 impl Code {
     pub fn vars(&self) -> usize {
-        self.assignable.len()
+        self.fixed.len()
     }
 
     /// A new variable that may be set more than once.
     pub fn variable(&mut self) -> Var {
-        self.assignable.push(true);
-        self.assignable.len() - 1
+        self.variables(1).start
+    }
+
+    pub fn variables(&mut self, count: usize) -> Range<Var> {
+        let first = self.fixed.len();
+        self.fixed.resize(first + count, None);
+        first..first + count
     }
 
     pub fn set(&mut self, var: Var, value: Expr) {
@@ -33,6 +46,10 @@ impl Code {
             _ => self.known.remove(&var),
         };
         self.block.push(Stmt::Set(var, value));
+    }
+
+    pub fn forget(&mut self, vars: Range<Var>) {
+        vars.for_each(|var| _ = self.known.remove(&var));
     }
 
     pub fn read(&self, var: Var) -> Expr {
@@ -47,12 +64,12 @@ impl Code {
     /// As [`Self::store`], but worked out ahead of the statements from `position` on.
     pub fn store_at(&mut self, position: usize, value: Expr) -> Var {
         if let Expr::Var(var) = value
-            && !self.assignable[var]
+            && self.fixed[var].is_some()
         {
             return var;
         }
-        self.assignable.push(false);
-        let var = self.assignable.len() - 1;
+        self.fixed.push(Some(self.bounds(&value)));
+        let var = self.fixed.len() - 1;
         self.block.insert(position, Stmt::Set(var, value));
         var
     }
@@ -63,5 +80,50 @@ impl Code {
             Expr::Const(_) => value,
             _ => Expr::Var(self.store(value)),
         }
+    }
+
+    /// Bounds that the value is sure to keep, which spare most indices a check.
+    pub fn bounds(&self, value: &Expr) -> Bounds {
+        let of_all = |values: &mut dyn Iterator<Item = i64>| {
+            values.fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)))
+        };
+        let (low, high) = match value {
+            Expr::Const(number) => (i64::from(*number), i64::from(*number)),
+            Expr::Var(var) => self.fixed[*var].unwrap_or(ANY),
+            Expr::Lookup { table, .. } => of_all(&mut table.iter().map(|&entry| entry.into())),
+            Expr::Dice { count, sides, lowest, .. } => {
+                let (count, lowest) = (self.bounds(count), i64::from(*lowest));
+                (count.0.max(0) * lowest, count.1.max(0) * (self.bounds(sides).1 - 1 + lowest).max(0))
+            }
+            Expr::Binary { op, .. } if op.compares() => (0, 1),
+            Expr::Binary { op, left, right, .. } => match (op, self.bounds(left), self.bounds(right)) {
+                (Op::Add, a, b) => (a.0 + b.0, a.1 + b.1),
+                (Op::Sub, a, b) => (a.0 - b.1, a.1 - b.0),
+                (Op::Min, a, b) => (a.0.min(b.0), a.1.min(b.1)),
+                (Op::Max, a, b) => (a.0.max(b.0), a.1.max(b.1)),
+                _ => ANY,
+            },
+            _ => ANY,
+        };
+        (low.clamp(ANY.0, ANY.1), high.clamp(ANY.0, ANY.1))
+    }
+}
+
+/// The entry of a table at a position that is always within it, and has neither draws nor faults.
+pub fn lookup(table: Vec<i32>, position: Expr) -> Expr {
+    let only = |wanted: i32| {
+        let mut others = (0..).zip(&table).filter(|entry| *entry.1 != 1 - wanted);
+        others.next().filter(|entry| *entry.1 == wanted && others.next().is_none()).map(|entry| entry.0)
+    };
+    match position {
+        Expr::Const(at) => Expr::Const(table[at as usize]),
+        _ if table.iter().all(|&entry| entry == table[0]) => Expr::Const(table[0]),
+        _ if (0..).zip(&table).all(|(at, &entry)| at == entry) => position,
+        Expr::Lookup { table: inner, index } => {
+            lookup(inner.iter().map(|&at| table[crate::ir::place(at, table.len())]).collect(), *index)
+        }
+        _ if let Some(at) = only(1) => Expr::safe(Op::Eq, position, Expr::Const(at)),
+        _ if let Some(at) = only(0) => Expr::safe(Op::Ne, position, Expr::Const(at)),
+        _ => Expr::Lookup { table: table.into(), index: position.into() },
     }
 }

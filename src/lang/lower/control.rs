@@ -1,11 +1,12 @@
-//! Branches and loops, and how `break` and `return` become flags.
+//! Branches and loops, and how `break`, `continue` and `return` become flags.
 //!
-//! The IR can leave a loop only from the top level of its body, and has no other jump. So `break`
-//! and `return` set a flag, and what follows them is put under a test of that flag, or, where the
+//! The IR can leave a loop only from the top level of its body, and has no other jump. So
+//! each of those sets a flag, and what follows them is put under a test of that flag, or, where the
 //! shape allows, into the arm that did not set it.
 
 use super::Lowerer;
-use super::value::{Scope, Stop, Value};
+use super::scope::{Ends, Scope, Stop};
+use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Expr, Stmt, Var};
 
@@ -28,13 +29,26 @@ impl<'a> Lowerer<'a> {
         if let Expr::Const(value) = condition {
             return arm(self, value != 0);
         }
-        let before = self.code.known.clone();
-        let (then, ()) = self.apart(|this| arm(this, true))?;
-        let after_then = std::mem::replace(&mut self.code.known, before);
-        let (otherwise, ()) = self.apart(|this| arm(this, false))?;
-        self.code.known.retain(|var, value| after_then.get(var) == Some(value));
+        let mut arms = self.alternatives(2, &mut |this, at| arm(this, at == 0))?;
+        let (otherwise, then) = (arms.remove(1), arms.remove(0));
         self.code.block.push(Stmt::If(condition, then, otherwise));
         Ok(())
+    }
+
+    /// Lowers so many arms, of which each trial runs one. What all of them agree on stays known.
+    pub(super) fn alternatives(
+        &mut self,
+        count: usize,
+        arm: &mut impl FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<Vec<Vec<Stmt>>> {
+        let before = self.code.known.clone();
+        let mut blocks = vec![self.apart(|this| arm(this, 0))?.0];
+        for at in 1..count {
+            let agreed = std::mem::replace(&mut self.code.known, before.clone());
+            blocks.push(self.apart(|this| arm(this, at))?.0);
+            self.code.known.retain(|var, value| agreed.get(var) == Some(value));
+        }
+        Ok(blocks)
     }
 
     /// A [`Self::branch`] whose arms give values.
@@ -44,18 +58,11 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         mut arm: impl FnMut(&mut Self, bool) -> Result<Value<'a>>,
     ) -> Result<Value<'a>> {
-        if let Expr::Const(value) = condition {
-            return arm(self, value != 0);
-        }
-        let result = self.code.variable();
-        self.branch(condition, |this, taken| {
-            let value = drawn_number(arm(this, taken)?, span)?;
-            this.code.set(result, value);
-            Ok(())
-        })?;
-        let value = self.code.read(result);
-        self.code.known.remove(&result);
-        Ok(Value::Int(value))
+        self.gather(|this, holder| {
+            this.branch(condition, |this, taken| {
+                arm(this, taken).and_then(|value| this.put(holder, value, span))
+            })
+        })
     }
 
     /// Lowers `rest` to run only while `flag` is 0. The flag was 0 before the statements from
@@ -111,41 +118,32 @@ impl<'a> Lowerer<'a> {
         // A later pass starts from what an earlier one left, so nothing is known inside.
         let mut known = std::mem::take(&mut self.code.known);
         self.code.known.insert(flag, 0);
-        scope.stops.push(Stop { flag, leaves_at: Some(self.code.doubt + 1) });
+        scope.stops.push(Stop { flag, ends: Ends::Loop { leaves_at: self.code.doubt + 1 } });
         let (body, ()) = self.apart(|this| pass(this, scope, flag))?;
         scope.stops.pop();
-        ir::assigned(&body, &mut |var| {
-            known.remove(&var);
-        });
+        if !known.is_empty() {
+            ir::assigned(&body, &mut |var| _ = known.remove(&var));
+        }
         self.code.known = known;
         let site = self.site(span, None);
         self.code.block.push(Stmt::Loop { body, counted, site });
         Ok(())
     }
 
-    /// Lowers copies of a loop's body, one after another, with a stop for `break` in scope.
-    pub(super) fn unroll(
+    /// Lowers straight code with a stop in scope: the copies of a loop's body, or one pass.
+    pub(super) fn stoppable(
         &mut self,
+        ends: Ends,
         scope: &mut Scope<'a>,
-        copies: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<()>,
+        inside: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<()>,
     ) -> Result<()> {
         let flag = self.code.variable();
         self.code.set(flag, Expr::Const(0));
-        scope.stops.push(Stop { flag, leaves_at: None });
-        copies(self, scope)?;
+        scope.stops.push(Stop { flag, ends });
+        inside(self, scope)?;
         scope.stops.pop();
         self.code.known.remove(&flag);
         Ok(())
-    }
-}
-
-/// A value that a draw chooses must be a number.
-pub(super) fn drawn_number(value: Value, span: &Span) -> Result<Expr> {
-    match value {
-        Value::Int(_) | Value::Nothing => value.into_int(span),
-        _ => Err(span
-            .error("only a number can depend on a draw")
-            .help("use the word inside each branch, or pick it with `draw NAME from [...] { ... }`")),
     }
 }
 

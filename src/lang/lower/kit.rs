@@ -1,11 +1,14 @@
 //! Kits: each choice becomes a draw and its branches, with the code for an item in each.
 
 use super::Lowerer;
-use super::value::{Binding, Scope, Value};
+use super::chance::gcd;
+use super::member::elements;
+use super::scope::{Binding, Scope};
+use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Expr::Const;
 use crate::ir::{Expr, Op};
-use crate::lang::ast::{self, Chance, Kit, Name, Quantity};
+use crate::lang::tree::{Kit, Node};
 
 const MANY_OPTIONS: usize = 5;
 const MOST_FACES: i64 = 4096;
@@ -29,23 +32,20 @@ impl<'a> Lowerer<'a> {
             Kit::OneOf(options, span) => {
                 let weights = self.weights(options, span, scope)?;
                 self.pick(&weights, span, &mut |this, picked| match options.get(picked) {
-                    Some((_, option)) => this.roll_kit(option, scope, receive),
+                    Some((_, _, option)) => this.roll_kit(option, scope, receive),
                     None => Ok(()),
                 })
             }
             Kit::Times(quantity, contents) => {
-                let times = self.quantity(quantity, scope)?;
-                let times = self.code.name(times);
+                let times = self.named_int(quantity, scope)?;
                 self.roll_kit(contents, scope, &mut |this, item, count, span| {
                     let count = this.binary(Op::Mul, times.clone(), count, span);
                     receive(this, item, count, span)
                 })
             }
-            Kit::Any { row, table, condition, weight } => {
-                let rows = self.elements(table, scope)?;
-                let weigh = |candidate: &Value<'a>| {
-                    self.weigh((row, candidate.clone()), condition.as_deref(), weight, scope)
-                };
+            Kit::Any { table, condition, weight } => {
+                let rows = elements(self.expr(table, scope)?, table)?;
+                let weigh = |row: &Value<'a>| self.weigh(row.clone(), condition.as_deref(), weight, scope);
                 let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;
                 let weights: Vec<_> = weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect();
                 if weights.is_empty() || weights.iter().map(|entry| entry.1).sum::<i64>() > i32::MAX.into() {
@@ -62,31 +62,21 @@ impl<'a> Lowerer<'a> {
     fn unpack(&mut self, value: Value<'a>, span: &Span, receive: &mut Receive<'_, 'a>) -> Result<()> {
         self.nested(span, |this| match value {
             Value::Nothing => Ok(()),
-            Value::Kit(kit, set) => this.roll_kit(kit, &mut Scope::of(set), receive),
+            Value::Kit(kit) => this.roll_kit(kit, &mut Scope::default(), receive),
+            Value::Drawn(..) => this.split(value, |this, option| this.unpack(option, span, receive)),
             item => receive(this, item, Const(1), span),
         })
     }
 
-    fn quantity(&mut self, quantity: &'a Quantity, scope: &mut Scope<'a>) -> Result<Expr> {
-        match quantity {
-            Quantity::Exactly(number) => self.int(number, scope),
-            Quantity::Between(low, high, span) => {
-                let sides = Const(high.saturating_sub(*low).saturating_add(1));
-                let die = self.dice(Const(1), sides, 0, span);
-                Ok(self.binary(Op::Add, die, Const(*low), span))
-            }
-        }
-    }
-
     fn weigh(
         &mut self,
-        (name, row): (&'a Name, Value<'a>),
-        condition: Option<&'a ast::Expr>,
-        weight: &'a ast::Expr,
+        row: Value<'a>,
+        condition: Option<&'a Node>,
+        weight: &'a Node,
         scope: &mut Scope<'a>,
     ) -> Result<i64> {
-        scope.bind(name, Binding::Fixed(row));
-        let mut constant = |expr: &'a ast::Expr| self.expr(expr, scope)?.into_constant(&expr.span);
+        scope.locals.push(Binding::Fixed(row));
+        let mut constant = |node: &'a Node| self.constant(node, scope);
         let counts = condition.map(&mut constant).transpose()? != Some(0);
         let found = if counts { constant(weight)? } else { 0 };
         scope.locals.pop();
@@ -99,20 +89,15 @@ impl<'a> Lowerer<'a> {
     /// Each option's position and weight over a common denominator, then what is left over.
     fn weights(
         &mut self,
-        options: &'a [(Option<Chance>, Kit)],
+        options: &'a [(i32, Node, Kit)],
         span: &Span,
         scope: &mut Scope<'a>,
     ) -> Result<Vec<(usize, i64)>> {
         let unsound = |what: &str| span.error(format!("these chances {what}")).help("correct the fractions");
         let mut fractions = Vec::new();
         let mut whole = 1;
-        for (chance, _) in options {
-            let (numerator, denominator) = match chance {
-                Some(Chance { numerator, denominator: below }) => {
-                    (i64::from(*numerator), i64::from(self.expr(below, scope)?.into_constant(&below.span)?))
-                }
-                None => (1, options.len() as i64),
-            };
+        for (above, below, _) in options {
+            let (numerator, denominator) = (i64::from(*above), i64::from(self.constant(below, scope)?));
             if !(0..=denominator).contains(&numerator) || denominator == 0 {
                 return Err(unsound("must each lie between 0 and 1"));
             }
@@ -150,10 +135,7 @@ impl<'a> Lowerer<'a> {
                 .flat_map(|(face, entry)| std::iter::repeat_n(face, (entry.1 / unit) as usize));
             let die = Expr::Pick(faces.collect(), self.site(span, None));
             let face = self.code.name(die);
-            return (0..).zip(weights).try_for_each(|(at, entry)| {
-                let came_up = Expr::safe(Op::Eq, face.clone(), Const(at));
-                self.branch(came_up, |this, came_up| if came_up { picked(this, entry.0) } else { Ok(()) })
-            });
+            return self.dispatch(face, weights.len(), |this, at| picked(this, weights[at].0));
         }
         let (mut split, mut lower) = (1, weights[0].1);
         while split + 1 < weights.len() && 2 * lower + weights[split].1 < total {
@@ -168,8 +150,4 @@ impl<'a> Lowerer<'a> {
             this.nested(span, |this| this.pick(if lower { low } else { high }, span, picked))
         })
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -1,29 +1,42 @@
-//! Turns a [`Question`] into a [`Program`] for one point.
+//! Turns a resolved event into a [`Program`] for one point.
 //!
 //! Lowering runs the rule as far as it can without dice. Parameters, words, tables and kits exist
 //! only here; what depends on a draw is left behind as IR.
 
+mod assign;
 mod call;
+mod chance;
 mod code;
 mod compare;
 mod control;
+mod dispatch;
+mod drawn;
 mod expr;
 mod kit;
+mod matching;
+mod member;
+mod outcome;
 mod play;
+mod primitive;
+mod scope;
 mod stmt;
+mod store;
 mod value;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::domain::Setting;
-use super::rulebook::Rulebook;
-use super::signature::Question;
+use super::table::Table;
+use super::tree::{Event, Node};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Output, Program, Var, flow};
 use crate::limits::{Limit, Limits};
 use code::Code;
 use play::Play;
-use value::{Binding, Scope, Value};
+use scope::{Binding, Scope};
+use value::{Results, Value};
 
 /// One play of an event at one point.
 #[derive(Debug)]
@@ -35,59 +48,73 @@ pub struct Lowered {
     pub done: Option<Var>,
 }
 
-/// Lowers a question. `given` has an entry for each of its parameters.
-pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
-    let signature = &question.signature;
-    let named = signature.params.iter().zip(given);
-    let given = named.filter_map(|(param, value)| Some((param.name.key.as_str(), value.as_ref()?.into())));
-    let mut lowerer = Lowerer {
-        book: &question.book,
-        limits,
-        code: Code::default(),
-        play: Play::new(signature, given.collect(), 0),
-        settings: FxHashMap::default(),
-        depth: 0,
-        work: 0,
-        unrolled: 1,
-        user_call: None,
-    };
+/// Lowers the last of the events. `given` has an entry for each parameter that can be set.
+pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
+    let mut lowerer = Lowerer::new(events, events.len() - 1, limits);
+    let (event, scope) = (lowerer.play.event, &mut Scope::default());
+    let params = event.open_params();
+    for ((at, param), setting) in params.iter().zip(given) {
+        lowerer.play.given[*at] = setting.as_ref().map(Value::from);
+        lowerer.settings.extend(setting.clone().map(|setting| (param.declared.name.key.as_str(), setting)));
+    }
     lowerer.event_body()?;
 
-    let mut scope = Scope { sees_outcomes: true, ..Scope::of_event() };
-    let mut outcomes = lowerer.play.results();
-    for (name, value) in &question.extras.outcomes {
-        let value = lowerer.int(value, &mut scope)?;
-        let value = lowerer.code.name(value);
-        scope.bind(name, Binding::Fixed(Value::Int(value.clone())));
-        outcomes.push((name.text.clone(), value));
+    lowerer.results = lowerer.gather_results()?;
+    for (outcome, value) in event.added.values() {
+        let (found, mut results) = (lowerer.named(value, scope)?, std::mem::take(&mut lowerer.results));
+        lowerer.report(outcome, found, &value.span, &mut results)?;
+        lowerer.results = results;
     }
     let mut condition = |condition| -> Result<Var> {
-        let holds = lowerer.int(condition, &mut scope)?.truth();
+        let holds = lowerer.int(condition, scope)?.truth();
         Ok(lowerer.code.store(holds))
     };
-    let keep = question.extras.given.as_ref().map(&mut condition).transpose()?;
-    let done = question.extras.until.as_ref().map(&mut condition).transpose()?;
-    let mut output = |(name, value)| Output { name, var: lowerer.code.store(value) };
-    let outputs = outcomes.into_iter().map(&mut output).collect();
+    let keep = event.given.as_ref().map(&mut condition).transpose()?;
+    let done = event.until.as_ref().map(&mut condition).transpose()?;
+    lowerer.insert_prologue();
 
-    let Lowerer { code, play, mut settings, .. } = lowerer;
-    let vars = code.vars();
-    let body = play.prologue.into_iter().chain(code.block).collect();
-    let mut program = Program { body, vars, outputs, keep, sites: code.sites };
+    let Lowerer { mut code, results, mut settings, .. } = lowerer;
+    let output = |(name, value)| match value {
+        Value::Int(number) => Some(Output { name, var: code.store(number) }),
+        _ => None,
+    };
+    let outputs = results.into_values().filter_map(output).collect();
+    let mut program = Program { vars: code.vars(), body: code.block, outputs, keep, sites: code.sites };
     let results: Vec<Var> = program.results().chain(done).collect();
     flow::prune(&mut program.body, results);
-    let settings = signature.params.iter().map(|param| settings.remove(&param.name.key));
+    let settings = params.iter().map(|param| settings.remove(param.1.declared.name.key.as_str()));
     Ok(Lowered { program, settings: settings.collect(), done })
 }
 
+/// Those of a table's rows that meet a `where` in one of the events.
+pub fn rows_where(
+    events: &[Event],
+    event: usize,
+    (table, rows): (&Arc<Table>, &[usize]),
+    condition: &Node,
+    limits: &Limits,
+) -> Result<Arc<[usize]>> {
+    let (mut lowerer, mut kept) = (Lowerer::new(events, event, limits), Vec::new());
+    for &row in rows {
+        let locals = vec![Binding::Fixed(Value::Row(Arc::clone(table), row))];
+        let meets = lowerer.constant(condition, &mut Scope { locals, ..Scope::default() });
+        if meets.map_err(|error| error.about(&format!("the row \"{}\"", table.row_name(row))))? != 0 {
+            kept.push(row);
+        }
+    }
+    Ok(kept.into())
+}
+
 struct Lowerer<'a> {
-    book: &'a Rulebook,
+    events: &'a [Event],
     limits: &'a Limits,
     code: Code,
     /// The event being played: the question's own, or one that it plays in turn.
     play: Play<'a>,
-    /// The first value that each parameter was found to have.
-    settings: FxHashMap<String, Setting>,
+    /// What the question's own event has reported, once it has been played.
+    results: Results<'a>,
+    /// The first value that each parameter was found to have, by key.
+    settings: FxHashMap<&'a str, Setting>,
     depth: u64,
     work: u64,
     /// How many copies of the present code the unrolled loops around it make.
@@ -96,14 +123,35 @@ struct Lowerer<'a> {
     user_call: Option<&'a Span>,
 }
 
-impl Lowerer<'_> {
-    /// Runs `inside` one level deeper, within the limits on nesting and size.
-    fn nested<T>(&mut self, span: &Span, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.work += 1;
+impl<'a> Lowerer<'a> {
+    fn new(events: &'a [Event], event: usize, limits: &'a Limits) -> Self {
+        Self {
+            events,
+            limits,
+            code: Code::default(),
+            play: Play::new(&events[event], 0),
+            results: Results::default(),
+            settings: FxHashMap::default(),
+            depth: 0,
+            work: 0,
+            unrolled: 1,
+            user_call: None,
+        }
+    }
+
+    /// Counts so many operations against the limit on a program's size.
+    fn spend(&mut self, operations: usize, span: &Span) -> Result<()> {
+        self.work += operations as u64;
         if self.work > self.limits.get(Limit::ProgramSize) {
             let error = self.limits.exceeded(Limit::ProgramSize).at(span);
             return Err(error.help("each call of a function makes a copy of it; a loop does not"));
         }
+        Ok(())
+    }
+
+    /// Runs `inside` one level deeper, within the limits on nesting and size.
+    fn nested<T>(&mut self, span: &Span, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.spend(1, span)?;
         self.depth += 1;
         self.limits.check_inlined_depth(self.depth).map_err(|error| error.at(span))?;
         let lowered = inside(self);
@@ -118,12 +166,16 @@ impl Lowerer<'_> {
     }
 
     /// An error at once if this code is sure to run; else one for the engines to meet.
-    fn fail(&mut self, span: &Span, message: String) -> Result<()> {
+    fn fail(&mut self, span: &Span, message: &str) -> Result<()> {
         if self.code.doubt == 0 {
             return Err(span.error(message));
         }
-        let site = self.site(span, Some(message));
+        let site = self.site(span, Some(message.to_owned()));
         self.code.block.push(ir::Stmt::Fail(site));
         Ok(())
+    }
+
+    fn fail_if(&mut self, condition: ir::Expr, span: &Span, message: &str) -> Result<()> {
+        self.branch(condition, |this, holds| if holds { this.fail(span, message) } else { Ok(()) })
     }
 }

@@ -1,255 +1,206 @@
-//! One play of an event: its parameters, its shared state, its items and its outcomes.
+//! One play of an event: its parameters and its shared state.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::Lowerer;
-use super::value::{Binding, Scope, Value};
+use super::scope::{Binding, Scope};
+use super::store::Store;
+use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{self, Op, Stmt, Var};
-use crate::lang::ast::{Expr, ExprKind, ItemKind, Name, StmtKind};
+use crate::ir::{Expr, Stmt, Var};
 use crate::lang::domain::Domain;
-use crate::lang::rulebook::Definition;
-use crate::lang::signature::{Parameter, Signature};
-use crate::text::names::{fold, same};
+use crate::lang::signature::Parameter;
+use crate::lang::tree::{Argument, ByName, Event};
 use crate::text::numbers::Comma;
 
 pub struct Play<'a> {
-    pub signature: &'a Signature,
-    /// What sets the shared state and the items at their starting values.
-    pub prologue: Vec<Stmt>,
-    given: FxHashMap<&'a str, Value<'a>>,
-    /// The parameters worked out so far; `None` while one's default is being worked out.
-    params: FxHashMap<&'a str, Option<Value<'a>>>,
-    state: Vec<(&'a Arc<Definition>, Var)>,
-    outcomes: Vec<(&'a Name, ir::Expr)>,
-    /// How many of the outcomes come from the layers that the present one amends.
-    inherited: usize,
-    items: Vec<Item>,
-    doubt: usize,
+    pub event: &'a Event,
+    /// The value that was given to each parameter, if any was.
+    pub given: Vec<Option<Value<'a>>>,
+    /// The value of each outcome so far, and the layer and place that reported it.
+    pub outcomes: Vec<Option<(Value<'a>, usize, &'a Span)>>,
+    pub items: ByName<Item>,
+    pub doubt: usize,
+    params: Vec<Progress<'a>>,
+    states: Vec<Option<Store<'a>>>,
+    /// What sets the shared state and the items at their starting values, and where it goes.
+    prologue: (Vec<Stmt>, usize),
+    /// The variables that the prologue sets.
+    lasting: FxHashSet<Var>,
+}
+
+#[derive(Clone)]
+enum Progress<'a> {
+    NotBegun,
+    /// Its default is being worked out.
+    Begun,
+    Done(Binding<'a>),
 }
 
 pub struct Item {
-    name: String,
+    pub name: String,
     pub var: Var,
     /// Whether any code gives it. An item that is only asked about is no outcome.
-    given: bool,
+    pub is_given: bool,
 }
 
 impl<'a> Play<'a> {
-    pub fn new(signature: &'a Signature, given: FxHashMap<&'a str, Value<'a>>, doubt: usize) -> Self {
+    pub fn new(event: &'a Event, doubt: usize) -> Self {
         Self {
-            signature,
-            prologue: Vec::new(),
-            given,
-            params: FxHashMap::default(),
-            state: Vec::new(),
-            outcomes: Vec::new(),
-            inherited: 0,
-            items: Vec::new(),
+            event,
+            given: vec![None; event.params.len()],
+            outcomes: vec![None; event.outcomes.len()],
+            items: ByName::default(),
             doubt,
+            params: vec![Progress::NotBegun; event.params.len()],
+            states: vec![None; event.states.len()],
+            prologue: (Vec::new(), 0),
+            lasting: FxHashSet::default(),
         }
     }
 
-    fn parameter(&self, key: &str) -> Option<&'a Parameter> {
-        self.signature.params.iter().chain(&self.signature.dropped_params).find(|param| param.name.key == key)
+    /// Has these statements run before the event's body, whenever they were found to be needed.
+    pub fn begin_with(&mut self, setup: Vec<Stmt>) {
+        crate::ir::assigned(&setup, &mut |var| _ = self.lasting.insert(var));
+        self.prologue.0.extend(setup);
     }
 
-    pub fn has_param(&self, name: &Name) -> bool {
-        self.parameter(&name.key).is_some()
-    }
-
-    /// The outcomes, then the items. An amendment's outcome takes the place of its namesake.
-    pub fn results(&self) -> Vec<(String, ir::Expr)> {
-        let named = self.signature.outcomes.iter().filter_map(|outcome| {
-            let (name, value) = self.outcomes.iter().rfind(|known| known.0.key == outcome.name.key)?;
-            Some((name.text.clone(), value.clone()))
-        });
-        let items = self.items.iter().filter(|item| item.given);
-        named.chain(items.map(|item| (item.name.clone(), ir::Expr::Var(item.var)))).collect()
+    /// Whether a variable is part of the shared state or counts an item.
+    pub fn owns(&self, var: Var) -> bool {
+        self.lasting.contains(&var)
     }
 }
 
 impl<'a> Lowerer<'a> {
-    /// Lowers the event of the present play. The requirements that open an amendment come first,
-    /// so that they can keep the base's rule from running where it does not apply.
+    /// Lowers the event of the present play.
     pub(super) fn event_body(&mut self) -> Result<()> {
-        let signature = self.play.signature;
-        for param in signature.params.iter().filter(|param| !param.passed_on) {
-            self.param(&param.name)?;
+        let event = self.play.event;
+        let own = event.open_params().into_iter().filter(|param| !param.1.is_passed_on);
+        for (at, param) in own {
+            self.param(at, &param.declared.name.span)?;
         }
-        let bodies: Vec<_> = Signature::layers(&signature.event)
-            .map(|layer| {
-                let opening = layer.body.iter().take_while(|stmt| matches!(stmt.kind, StmtKind::Require(..)));
-                layer.body.split_at(opening.count())
-            })
-            .collect();
-        let mut scope = Scope::of_event();
-        bodies.iter().try_for_each(|(requirements, _)| self.sequence(requirements, &mut scope))?;
-        for (_, rest) in bodies {
-            self.play.inherited = self.play.outcomes.len();
-            self.sequence(rest, &mut scope)?;
+        for (at, param) in event.params.values().enumerate().filter(|param| param.1.is_assigned) {
+            let Parameter { name, domain, .. } = &param.declared;
+            let start = self.param_value(at, &name.span)?;
+            let store = self.declare(start, &domain.ty(), &name.span)?;
+            self.play.params[at] = Progress::Done(Binding::Assignable(store));
         }
-        Ok(())
+        self.play.prologue.1 = self.code.block.len();
+        self.sequence(&event.body, &mut Scope::default())
     }
 
-    /// `play EVENT(...)`. A parameter that the call leaves out has the value of this event's.
+    pub(super) fn insert_prologue(&mut self) {
+        let (setup, at) = std::mem::take(&mut self.play.prologue);
+        self.code.block.splice(at..at, setup);
+    }
+
+    /// `play EVENT(...)`.
     pub(super) fn play_event(
         &mut self,
-        event: &'a Name,
-        arguments: &'a [(Name, Expr)],
+        event: usize,
+        arguments: &'a [(usize, Argument)],
         span: &'a Span,
         scope: &mut Scope<'a>,
     ) -> Result<Value<'a>> {
-        let signature = &self.play.signature.plays[&Signature::play_key(event)];
-        let mut given = FxHashMap::default();
-        for Parameter { name, .. } in &signature.params {
-            let value = match (
-                arguments.iter().find(|given| given.0.key == name.key),
-                self.play.parameter(&name.key),
-            ) {
-                (Some((_, value)), _) => Some(self.named(value, scope)?),
-                (None, Some(ours)) if !ours.passed_on => Some(self.param(name)?),
-                (None, _) => self.play.given.get(name.key.as_str()).cloned(),
+        let mut inner = Play::new(&self.events[event], self.code.doubt);
+        for (theirs, argument) in arguments {
+            let value = match *argument {
+                Argument::Given(ref value) => Some(self.expr(value, scope)?),
+                Argument::Inherited(ours) if self.play.event.params[ours].is_passed_on => {
+                    self.play.given[ours].clone()
+                }
+                Argument::Inherited(ours) => Some(self.param_value(ours, span)?),
             };
-            given.extend(
-                value
-                    .filter(|value| !matches!(value, Value::Nothing))
-                    .map(|value| (name.key.as_str(), value)),
-            );
+            inner.given[*theirs] =
+                value.filter(|value| !matches!(value, Value::Nothing)).map(|value| self.name(value));
         }
-        let start = self.code.block.len();
-        let outer = std::mem::replace(&mut self.play, Play::new(signature, given, self.code.doubt));
-        self.within(span, Self::event_body)?;
-        let inner = std::mem::replace(&mut self.play, outer);
-        let results = inner.results();
-        self.code.block.splice(start..start, inner.prologue);
-        Ok(Value::Played(signature, results.into()))
+        let outer = std::mem::replace(&mut self.play, inner);
+        let results = self.within(span, |this| this.event_body().and_then(|()| this.gather_results()))?;
+        self.insert_prologue();
+        Ok(Value::Played(std::mem::replace(&mut self.play, outer).event, Rc::new(results)))
     }
 
-    /// A parameter's value: the one given, or else its default.
-    pub(super) fn param(&mut self, name: &Name) -> Result<Value<'a>> {
-        let Some(param) = self.play.parameter(&name.key) else { return Ok(Value::Nothing) };
-        let key = param.name.key.as_str();
-        match self.play.params.get(key) {
-            Some(Some(value)) => return Ok(value.clone()),
-            Some(None) => {
-                let error = name.span.error(format!("the default of `{}` depends on itself", name.text));
+    fn param_value(&mut self, at: usize, used: &Span) -> Result<Value<'a>> {
+        let binding = self.param(at, used)?;
+        self.contents(binding, used)
+    }
+
+    /// A parameter: the value given or else its default, or where it is kept if the rule changes it.
+    pub(super) fn param(&mut self, at: usize, used: &Span) -> Result<Binding<'a>> {
+        let param = &self.play.event.params[at];
+        match &self.play.params[at] {
+            Progress::Done(binding) => return Ok(binding.clone()),
+            Progress::Begun => {
+                let error =
+                    used.error(format!("the default of `{}` depends on itself", param.declared.name.text));
                 return Err(error.help("give one of the defaults a plain value"));
             }
-            None => self.play.params.insert(key, None),
-        };
-        let value = match (self.play.given.get(key).cloned(), &param.default) {
-            (Some(given), _) => self.admit(param, given)?,
+            Progress::NotBegun => self.play.params[at] = Progress::Begun,
+        }
+        let value = match (self.play.given[at].clone(), &param.default) {
+            (Some(given), _) => self.admit(&param.declared, given)?,
             (None, Some(default)) => {
-                let value = self.expr(default, &mut Scope::of_event())?;
-                if matches!(value, Value::Int(_)) {
-                    value.clone().into_constant(&default.span)?;
+                let value = self.named(default, &mut Scope::default())?;
+                // A played event's defaults may follow from the drawn values that it is given.
+                if value.identity().is_none()
+                    && self.play.given.iter().flatten().all(|given| given.identity().is_some())
+                {
+                    value.constant(&default.span)?;
                 }
-                self.admit(param, value).map_err(|error| error.at(&default.span))?
+                self.admit(&param.declared, value).map_err(|error| error.at(&default.span))?
             }
-            (None, None) => return Err(param.missing()),
+            (None, None) => return Err(param.declared.missing()),
         };
-        self.play.params.insert(key, Some(value.clone()));
-        Ok(value)
+        let lasts = self.code.doubt == self.play.doubt || value.identity().is_some();
+        let binding = Binding::Fixed(value);
+        self.play.params[at] = if lasts { Progress::Done(binding.clone()) } else { Progress::NotBegun };
+        Ok(binding)
     }
 
     /// Checks a value against what the parameter takes.
-    fn admit(&mut self, param: &Parameter, value: Value<'a>) -> Result<Value<'a>> {
+    fn admit(&mut self, param: &'a Parameter, value: Value<'a>) -> Result<Value<'a>> {
         let Parameter { name, domain, .. } = param;
-        let setting = match (&value, domain) {
-            (Value::Nothing, _) => return Ok(value),
-            (Value::Int(ir::Expr::Const(number)), _) => domain.number(&name.text, (*number).into())?,
-            (Value::Int(drawn), Domain::Bool) => {
-                return Ok(Value::Int(self.code.name(drawn.clone().truth())));
+        let setting = |value: &Value| match value {
+            Value::Nothing => Ok(None),
+            Value::Int(Expr::Const(number)) => domain.number(&name.text, (*number).into()).map(Some),
+            _ if let Some(text) = value.text() => domain.read(&name.text, text, Comma::Thousands).map(Some),
+            _ => Err(Diagnostic::new(format!("{} takes {domain}", name.text))),
+        };
+        let admitted = |setting: &Option<_>| setting.as_ref().map_or(Value::Nothing, Value::from);
+        match (&value, domain) {
+            (Value::Drawn(..), _) => {
+                let value = self.map(&value, &name.span, |option| Ok(admitted(&setting(option)?)))?;
+                Ok(self.name(value))
             }
-            (Value::Int(drawn), Domain::Numbers { low, high }) => {
-                let beyond = |op, end: &i32| ir::Expr::safe(op, drawn.clone(), ir::Expr::Const(*end));
-                let outside = ir::Expr::safe(Op::Max, beyond(Op::Lt, low), beyond(Op::Gt, high));
+            (Value::Int(drawn @ Expr::Var(_)), Domain::Bool) => {
+                Ok(Value::Int(self.code.name(drawn.clone().truth())))
+            }
+            (Value::Int(drawn @ Expr::Var(_)), Domain::Numbers { low, high }) => {
                 let message = format!("{} can be out of range here: it takes {domain}", name.text);
-                self.branch(
-                    outside,
-                    |this, outside| if outside { this.fail(&name.span, message.clone()) } else { Ok(()) },
-                )?;
-                return Ok(value);
+                self.fail_outside(drawn, (*low, *high), &name.span, &message).map(|()| value.clone())
             }
-            _ => match value.text() {
-                Some(text) => domain.read(&name.text, text, Comma::Thousands)?,
-                None => {
-                    return Err(Diagnostic::new(format!(
-                        "{} takes {domain}, fixed before any draw",
-                        name.text
-                    )));
+            _ => {
+                let setting = setting(&value)?;
+                let value = admitted(&setting);
+                if let Some(setting) = setting {
+                    self.settings.entry(&name.key).or_insert(setting);
                 }
-            },
-        };
-        let value = Value::from(&setting);
-        self.settings.entry(name.key.clone()).or_insert(setting);
-        Ok(value)
+                Ok(value)
+            }
+        }
     }
 
-    /// The variable behind a shared `var`, which each play starts afresh.
-    pub(super) fn state(&mut self, definition: &'a Arc<Definition>) -> Result<Var> {
-        if let Some((_, var)) = self.play.state.iter().find(|known| Arc::ptr_eq(known.0, definition)) {
-            return Ok(*var);
+    /// A shared `var`, which each play starts afresh.
+    pub(super) fn state(&mut self, at: usize) -> Result<Store<'a>> {
+        if let Some(store) = &self.play.states[at] {
+            return Ok(store.clone());
         }
-        let var = self.code.variable();
-        if let ItemKind::Var(start) = &definition.item.kind {
-            let known = std::mem::take(&mut self.code.known);
-            let (setup, start) = self.apart(|this| this.int(start, &mut Scope::of(definition)))?;
-            self.code.known = known;
-            self.play.prologue.extend(setup.into_iter().chain([Stmt::Set(var, start)]));
-        }
-        self.play.state.push((definition, var));
-        Ok(var)
-    }
-
-    /// The counter of an item.
-    pub(super) fn item(&mut self, item: &Value, span: &Span) -> Result<&mut Item> {
-        let text = item.text().ok_or_else(|| item.is_not("an item's name", span))?;
-        let signature = self.play.signature;
-        let name = match &signature.item_table {
-            Some(table) => table.row_name(table.lookup(text).map_err(|error| error.at(span))?),
-            None => text,
-        };
-        let is_it =
-            |known: &Item| known.name == name || (signature.item_table.is_none() && same(&known.name, name));
-        if let Some(at) = self.play.items.iter().position(is_it) {
-            return Ok(&mut self.play.items[at]);
-        }
-        let key = fold(name);
-        if signature.outcomes.iter().any(|outcome| outcome.name.key == key) {
-            return Err(span.error(format!("\"{name}\" is both an item and an outcome")).help("rename one"));
-        }
-        let var = self.code.variable();
-        self.play.prologue.push(Stmt::Set(var, ir::Expr::Const(0)));
-        Ok(self.play.items.push_mut(Item { name: name.to_owned(), var, given: false }))
-    }
-
-    pub(super) fn give(&mut self, item: Value<'a>, count: ir::Expr, span: &Span) -> Result<()> {
-        let item = self.item(&item, span)?;
-        item.given = true;
-        let var = item.var;
-        let total = self.binary(Op::Add, ir::Expr::Var(var), count, span);
-        self.code.set(var, total);
-        Ok(())
-    }
-
-    pub(super) fn outcome(&mut self, name: &'a Name, value: &'a Expr, scope: &mut Scope<'a>) -> Result<()> {
-        if self.code.doubt != self.play.doubt {
-            let error = name.span.error("whether there is an outcome cannot depend on a draw or a loop");
-            return Err(error.help("set a `var` here, and write `outcome` after the block"));
-        }
-        if self.play.outcomes[self.play.inherited..].iter().any(|known| known.0.key == name.key) {
-            let error = name.span.error(format!("`{}` is an outcome twice", name.text));
-            return Err(error.help("rename one, or move it out of the loop"));
-        }
-        let number = self.named_int(value, scope)?;
-        if !matches!(&value.kind, ExprKind::Name(itself) if itself.key == name.key) {
-            scope.bind(name, Binding::Fixed(Value::Int(number.clone())));
-        }
-        self.play.outcomes.push((name, number));
-        Ok(())
+        let (event, known) = (self.play.event, std::mem::take(&mut self.code.known));
+        let (setup, store) = self.apart(|this| this.declaration(&event.states[at], &mut Scope::default()))?;
+        self.code.known = known;
+        self.play.begin_with(setup);
+        Ok(self.play.states[at].insert(store).clone())
     }
 }

@@ -1,36 +1,37 @@
 //! Statements.
 
 use super::Lowerer;
-use super::control::drawn_number;
-use super::value::{Binding, Returned, Scope, Value};
+use super::member::elements;
+use super::scope::{Binding, Ends, Scope};
+use super::store::Store;
+use super::value::Value;
 use crate::diagnostic::{Result, Span};
-use crate::ir::{self, Op, Var};
-use crate::lang::ast::{Expr, ItemKind, Name, Pattern, Stmt, StmtKind};
-use crate::lang::rulebook::Space;
+use crate::ir::{Expr, Op, Var};
+use crate::lang::tree::{Declaration, Node, Stmt, StmtKind};
 
 /// Short loops are written out, so that their counter folds into the code, up to this many copies.
 const MOST_COPIES: i64 = 6;
 
 impl<'a> Lowerer<'a> {
-    /// Lowers a block, with these names bound in it.
+    /// Lowers a block, whose first locals have these values.
     pub(super) fn block(
         &mut self,
         body: &'a [Stmt],
-        bound: impl IntoIterator<Item = (&'a Name, Value<'a>)>,
+        bound: impl IntoIterator<Item = Value<'a>>,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
         let outside = scope.locals.len();
-        bound.into_iter().for_each(|(name, value)| scope.bind(name, Binding::Fixed(value)));
+        scope.locals.extend(bound.into_iter().map(Binding::Fixed));
         self.sequence(body, scope)?;
-        for (_, binding) in scope.locals.drain(outside..) {
-            if let Binding::Assignable(var) = binding {
-                self.code.known.remove(&var);
+        for binding in scope.locals.drain(outside..) {
+            if let Binding::Assignable(store) = binding {
+                self.code.forget(store.vars);
             }
         }
         Ok(())
     }
 
-    /// Lowers statements in turn, each for the trials that have not yet met `break` or `return`.
+    /// Lowers statements in turn, each for the trials that have not yet stopped.
     pub(super) fn sequence(&mut self, body: &'a [Stmt], scope: &mut Scope<'a>) -> Result<()> {
         let mut last_began = None;
         for (at, stmt) in body.iter().enumerate() {
@@ -38,7 +39,7 @@ impl<'a> Lowerer<'a> {
                 match self.code.known.get(&stop.flag) {
                     Some(0) => {}
                     Some(_) => break,
-                    None if stop.leaves_at == Some(self.code.doubt) => self.leave(stop.flag),
+                    None if stop.ends == (Ends::Loop { leaves_at: self.code.doubt }) => self.leave(stop.flag),
                     None => {
                         let mut rest = |this: &mut Self| this.sequence(&body[at..], scope);
                         return self.nested(&stmt.span, |this| this.unless(stop.flag, last_began, &mut rest));
@@ -54,22 +55,15 @@ impl<'a> Lowerer<'a> {
     fn stmt(&mut self, stmt: &'a Stmt, scope: &mut Scope<'a>) -> Result<()> {
         let span = &stmt.span;
         match &stmt.kind {
-            StmtKind::Let(name, value) => {
+            StmtKind::Let(value) => {
                 let value = self.named(value, scope)?;
-                scope.bind(name, Binding::Fixed(value));
+                scope.locals.push(Binding::Fixed(value));
             }
-            StmtKind::Var(name, value) => {
-                let (value, var) = (self.int(value, scope)?, self.code.variable());
-                self.code.set(var, value);
-                scope.bind(name, Binding::Assignable(var));
+            StmtKind::Var(declaration) => {
+                let store = self.declaration(declaration, scope)?;
+                scope.locals.push(Binding::Assignable(store));
             }
-            StmtKind::Assign(name, op, value) => {
-                let (var, mut value) = (self.assignable(name, scope)?, self.int(value, scope)?);
-                if let Some(op) = op {
-                    value = self.binary(*op, self.code.read(var), value, span);
-                }
-                self.code.set(var, value);
-            }
+            StmtKind::Assign(target, op, value) => self.assign(target, *op, value, span, scope)?,
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.int(condition, scope)?;
                 self.branch(condition, |this, taken| {
@@ -81,66 +75,91 @@ impl<'a> Lowerer<'a> {
                 this.leave_if(goes_on.not());
                 this.pass(body, None, flag, scope)
             })?,
-            StmtKind::Count { counter, first, last, body } => {
-                let ends = [self.named_int(first, scope)?, self.named_int(last, scope)?];
-                self.count(counter, ends, body, span, scope)?;
+            StmtKind::Count(ends, body) => {
+                let ends = [self.named_int(&ends[0], scope)?, self.named_int(&ends[1], scope)?];
+                self.count(ends, body, span, scope)?;
             }
-            StmtKind::Each { element, list, body } => {
-                let elements = self.elements(list, scope)?;
-                self.each(element, elements, body, scope)?;
+            StmtKind::Each(list, body) => {
+                let value = self.named(list, scope)?;
+                self.split(value, |this, value| {
+                    this.each(elements(value, list)?.iter().cloned(), body, span, scope)
+                })?;
             }
-            StmtKind::Draw { item, count, kit, body } => {
-                self.roll_kit(kit, &mut scope.clone(), &mut |this, value, quantity, _| {
-                    let quantity = Value::Int(this.code.name(quantity));
-                    let count = count.as_ref().map(|count| (count, quantity));
-                    this.block(body, count.into_iter().chain([(item, value)]), scope)
+            StmtKind::Pass(body) => {
+                self.stoppable(Ends::Pass, scope, |this, scope| this.block(body, [], scope))?
+            }
+            StmtKind::Draw(kit, body) => {
+                self.roll_kit(kit, &mut scope.clone(), &mut |this, item, count, _| {
+                    let count = Value::Int(this.code.name(count));
+                    this.block(body, [count, item], scope)
                 })?;
             }
             StmtKind::Give(kit) => self.roll_kit(kit, scope, &mut Self::give)?,
-            StmtKind::Match(cases) => {
-                let subject = self.named(&cases.subject, scope)?;
-                self.match_arms(&subject, &cases.subject.span, &cases.arms, scope)?;
-            }
-            StmtKind::Break => {
-                if let Some(stop) = scope.stops.last() {
-                    self.code.set(stop.flag, ir::Expr::Const(1));
+            StmtKind::Match(cases) => self.matching(cases, scope, &mut |this, arm, scope| {
+                arm.map_or(Ok(()), |body| this.block(body, [], scope))
+            })?,
+            StmtKind::Break | StmtKind::Continue => {
+                // A pass lies inside its loop, and `break` ends both.
+                for stop in scope.stops.iter().rev() {
+                    self.code.set(stop.flag, Expr::Const(1));
+                    if stop.ends != Ends::Pass || matches!(stmt.kind, StmtKind::Continue) {
+                        break;
+                    }
                 }
             }
             StmtKind::Return(value) => self.return_from(value.as_ref(), scope)?,
-            StmtKind::Outcome { name, value, .. } => self.outcome(name, value, scope)?,
+            StmtKind::Outcome { outcome, layer, value: node, is_new_local } => {
+                let value = self.named(node, scope)?;
+                scope.locals.extend(is_new_local.then(|| Binding::Fixed(value.clone())));
+                self.outcome(*outcome, *layer, value, span, &node.span)?;
+            }
             StmtKind::Require(condition, message) => {
                 let condition = self.int(condition, scope)?;
-                self.branch(
-                    condition,
-                    |this, holds| if holds { Ok(()) } else { this.fail(span, message.clone()) },
-                )?;
+                self.fail_if(condition.not(), span, message)?;
             }
             StmtKind::Call(call) => drop(self.named(call, scope)?),
         }
         Ok(())
     }
 
-    fn assignable(&mut self, name: &'a Name, scope: &Scope<'a>) -> Result<Var> {
-        let book = self.book;
-        let shared = match self.play.has_param(name) {
-            true => book.over_params(name).filter(|_| scope.home.is_some()),
-            false => book.find(Space::Value, name),
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &'a Declaration,
+        scope: &mut Scope<'a>,
+    ) -> Result<Store<'a>> {
+        let start = self.expr(&declaration.start, scope)?;
+        self.declare(start, &self.play.event.variables[declaration.variable], &declaration.start.span)
+    }
+
+    /// The target's indices are worked out first, then the value, and the old value is read last.
+    fn assign(
+        &mut self,
+        target: &'a Node,
+        op: Option<Op>,
+        value: &'a Node,
+        span: &Span,
+        scope: &mut Scope<'a>,
+    ) -> Result<()> {
+        let Binding::Assignable(store) = self.locate(target, scope)? else {
+            let error = target.span.error(format!("`{}` cannot be assigned to", target.span.text()));
+            return Err(error.help("only an array has elements; declare one with `var box = [0; 4]`"));
         };
-        match (scope.local(name), shared) {
-            (Some(Binding::Assignable(var)), _) => Ok(*var),
-            (None, Some(shared)) if matches!(shared.item.kind, ItemKind::Var(_)) => self.state(shared),
-            _ => Err(name
-                .span
-                .error(format!("`{}` cannot be assigned to", name.text))
-                .help(format!("only a `var` can; copy it first with `var {0} = {0}`", name.text))),
-        }
+        let new = match op {
+            None => self.expr(value, scope)?,
+            Some(op) => {
+                let (amount, old) = (self.int(value, scope)?, self.read(&store, &target.span)?);
+                let old = self.number(old, &target.span)?;
+                Value::Int(self.binary(op, old, amount, span))
+            }
+        };
+        self.write(&store, new, &value.span)
     }
 
     /// A loop's body, and the way out for the trials that met `break` in it.
     fn pass(
         &mut self,
         body: &'a [Stmt],
-        counter: Option<(&'a Name, Value<'a>)>,
+        counter: Option<Value<'a>>,
         flag: Var,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
@@ -154,17 +173,16 @@ impl<'a> Lowerer<'a> {
     /// The counter is tested before it is raised, so that it can run up to the largest number.
     fn count(
         &mut self,
-        name: &'a Name,
-        [first, last]: [ir::Expr; 2],
+        [first, last]: [Expr; 2],
         body: &'a [Stmt],
         span: &Span,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
-        if let (&ir::Expr::Const(first), &ir::Expr::Const(last)) = (&first, &last) {
+        if let (&Expr::Const(first), &Expr::Const(last)) = (&first, &last) {
             let (outside, passes) = (self.unrolled, i64::from(last) - i64::from(first) + 1);
             if outside * passes <= MOST_COPIES {
                 self.unrolled *= passes.max(1);
-                self.each(name, (first..=last).map(Value::number).collect(), body, scope)?;
+                self.each((first..=last).map(Value::number), body, span, scope)?;
                 self.unrolled = outside;
                 return Ok(());
             }
@@ -177,10 +195,10 @@ impl<'a> Lowerer<'a> {
             let counter = this.code.variable();
             this.code.set(counter, first.clone());
             this.repeat(true, span, scope, |this, scope, flag| {
-                let count = ir::Expr::Var(counter);
-                this.pass(body, Some((name, Value::Int(count.clone()))), flag, scope)?;
-                this.leave_if(ir::Expr::safe(Op::Ge, count.clone(), last.clone()));
-                let next = this.binary(Op::Add, count, ir::Expr::Const(1), span);
+                let count = Expr::Var(counter);
+                this.pass(body, Some(Value::Int(count.clone())), flag, scope)?;
+                this.leave_if(Expr::safe(Op::Ge, count.clone(), last.clone()));
+                let next = this.binary(Op::Add, count, Expr::Const(1), span);
                 this.code.set(counter, next);
                 Ok(())
             })
@@ -189,49 +207,13 @@ impl<'a> Lowerer<'a> {
 
     fn each(
         &mut self,
-        name: &'a Name,
-        elements: Vec<Value<'a>>,
+        mut elements: impl Iterator<Item = Value<'a>>,
         body: &'a [Stmt],
-        scope: &mut Scope<'a>,
-    ) -> Result<()> {
-        self.unroll(scope, |this, scope| {
-            elements.into_iter().try_for_each(|element| {
-                this.nested(&name.span, |this| this.block(body, [(name, element)], scope))
-            })
-        })
-    }
-
-    fn match_arms(
-        &mut self,
-        subject: &Value<'a>,
         span: &Span,
-        arms: &'a [(Vec<Pattern>, Vec<Stmt>)],
         scope: &mut Scope<'a>,
     ) -> Result<()> {
-        let Some(((patterns, body), others)) = arms.split_first() else {
-            return self.no_arm(subject, span);
-        };
-        let fits = self.fits(subject, span, patterns, scope)?;
-        self.branch(fits, |this, fits| match fits {
-            true => this.block(body, [], scope),
-            false => this.nested(span, |this| this.match_arms(subject, span, others, scope)),
+        self.stoppable(Ends::Stretch, scope, |this, scope| {
+            elements.try_for_each(|element| this.nested(span, |this| this.block(body, [element], scope)))
         })
-    }
-
-    fn return_from(&mut self, value: Option<&'a Expr>, scope: &mut Scope<'a>) -> Result<()> {
-        let result = value.map(|value| self.expr(value, scope)).transpose()?;
-        if self.code.doubt == scope.doubt {
-            scope.returned = Returned::Surely(result.unwrap_or(Value::Nothing));
-            self.code.known.extend(scope.stops.iter().map(|stop| (stop.flag, 1)));
-            return Ok(());
-        }
-        let mut holder = if let Returned::Maybe(holder) = scope.returned { holder } else { None };
-        if let (Some(result), Some(value)) = (result, value) {
-            let var = *holder.get_or_insert_with(|| self.code.variable());
-            self.code.set(var, drawn_number(result, &value.span)?);
-        }
-        scope.returned = Returned::Maybe(holder);
-        scope.stops.iter().for_each(|stop| self.code.set(stop.flag, ir::Expr::Const(1)));
-        Ok(())
     }
 }

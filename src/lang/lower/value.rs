@@ -1,53 +1,62 @@
-//! What a name or an expression stands for during lowering.
+//! What an expression stands for during lowering.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{Expr, Var};
-use crate::lang::ast::{Kit, Name};
+use crate::ir::Expr;
 use crate::lang::domain::Setting;
-use crate::lang::rulebook::Definition;
-use crate::lang::signature::Signature;
-use crate::lang::table::Table;
+use crate::lang::table::{Cell, Table};
+use crate::lang::tree::{ByName, Event, Kit, NamedKit};
+use crate::text::names::fold;
 use crate::text::numbers::{Comma, whole};
 
-/// Only a number can differ from trial to trial.
+/// The outcomes and items of a play, each with its name.
+pub type Results<'a> = ByName<(String, Value<'a>)>;
+
 #[derive(Clone)]
 pub enum Value<'a> {
     Int(Expr),
-    Word(Rc<str>),
+    Decimal(Arc<str>),
+    Word(Arc<str>),
     Row(Arc<Table>, usize),
     Table(Arc<Table>),
     List(Rc<[Value<'a>]>),
-    Kits(&'a Arc<Definition>),
-    /// A kit, and the set in which its names are looked up.
-    Kit(&'a Kit, &'a Arc<Definition>),
-    /// The outcomes of an event that was played.
-    Played(&'a Signature, Rc<[(String, Expr)]>),
+    Kits(&'a ByName<NamedKit>),
+    Kit(&'a Kit),
+    Played(&'a Event, Rc<Results<'a>>),
     Nothing,
+    /// One of these options, none of which depends on a draw. The expression gives its position,
+    /// always within them, and has neither draws nor faults.
+    Drawn(Expr, Rc<[Value<'a>]>),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
     pub fn number(number: i32) -> Self {
         Self::Int(Expr::Const(number))
     }
 
+    pub fn drawn(position: Expr, options: Rc<[Self]>) -> Self {
+        match position {
+            Expr::Const(at) => options[at as usize].clone(),
+            _ => Self::Drawn(position, options),
+        }
+    }
+
     /// What a table's cell holds: a number, a truth, a word, a list with `;` between, or nothing.
     pub fn of_cell(cell: &str) -> Self {
-        let cell = cell.trim();
-        if cell.is_empty() {
-            Self::Nothing
-        } else if cell.contains(';') {
-            Self::List(cell.split(';').map(Self::of_cell).collect())
-        } else if let Ok(truth) = cell.to_ascii_lowercase().parse::<bool>() {
-            Self::number(truth.into())
-        } else {
-            let typed = || i32::try_from(whole(cell, Comma::Unknown).ok()?).ok();
-            let number =
-                cell.parse().ok().or_else(|| cell.starts_with(|c: char| !c.is_alphabetic()).then(typed)?);
-            number.map_or_else(|| Self::Word(cell.into()), Self::number)
+        match Cell::of(cell) {
+            Cell::Empty => Self::Nothing,
+            Cell::Number(number) => Self::number(number),
+            Cell::Word(list) if list.contains(';') => {
+                Self::List(list.split(';').map(Self::of_cell).collect())
+            }
+            Cell::Word(word) => Self::Word(word.into()),
         }
+    }
+
+    pub fn rows(table: &Arc<Table>) -> impl Iterator<Item = Self> {
+        (0..table.len()).map(|row| Self::Row(Arc::clone(table), row))
     }
 
     /// The word, or the row's name.
@@ -59,20 +68,41 @@ impl Value<'_> {
         }
     }
 
-    pub fn into_int(self, span: &Span) -> Result<Expr> {
+    /// The part of it that differs from trial to trial.
+    pub fn expr_mut(&mut self) -> Option<&mut Expr> {
         match self {
-            Self::Int(value) => Ok(value),
-            other => Err(other.is_not("a number", span)),
+            Self::Int(expr) | Self::Drawn(expr, _) => Some(expr),
+            _ => None,
         }
     }
 
-    /// A number that is the same in every trial.
-    pub fn into_constant(self, span: &Span) -> Result<i32> {
-        match self.into_int(span)? {
-            Expr::Const(number) => Ok(number),
-            _ => Err(span
+    /// A text that it shares with its equals alone; none if it depends on a draw.
+    pub fn identity(&self) -> Option<String> {
+        Some(match self {
+            Self::Int(Expr::Const(number)) => number.to_string(),
+            Self::Decimal(digits) => digits.to_string(),
+            Self::Word(word) => format!("{:?}", fold(word)),
+            Self::Row(table, row) => format!("{:p}[{row}]", *table),
+            Self::Table(table) => format!("{:p}", *table),
+            Self::List(parts) => {
+                format!("{:?}", parts.iter().map(Self::identity).collect::<Option<Vec<_>>>()?)
+            }
+            Self::Kits(set) => format!("{:p}", *set),
+            Self::Kit(kit) => format!("{:p}", *kit),
+            Self::Nothing => String::new(),
+            Self::Int(_) | Self::Played(..) | Self::Drawn(..) => return None,
+        })
+    }
+
+    /// The number that it is in every trial.
+    pub fn constant(&self, span: &Span) -> Result<i32> {
+        match self {
+            Self::Int(Expr::Const(number)) => Ok(*number),
+            Self::Word(word) if let Some(number) = Cell::Word(word).number() => Ok(number),
+            Self::Int(_) | Self::Drawn(..) => Err(span
                 .error("this must not depend on a draw or a loop")
                 .help("use only numbers, parameters and tables here")),
+            other => Err(other.is_not("a number", span)),
         }
     }
 
@@ -84,15 +114,27 @@ impl Value<'_> {
                 let error = span.error(format!("`{text}` has no value"));
                 return error.help("give the parameter or fill in the cell, or test it with `given(...)`");
             }
+            Self::Decimal(_) => {
+                let error = span.error("rules work in whole numbers, as the game does");
+                return error.help("write a chance of 0.25 as `percent(25)` or `rn2(100) < 25`; `percent` and `one_in` also take a decimal");
+            }
+            Self::Word(word) if word.ends_with(char::is_numeric) && !word.contains(char::is_alphabetic) => {
+                let cause = whole(word, Comma::Unknown).err();
+                return cause
+                    .unwrap_or_else(|| Diagnostic::new(format!("{word} is too large")))
+                    .about(text)
+                    .at(span);
+            }
             Self::Int(_) => ("a number", None),
             Self::Word(_) => {
                 ("a word", Some("compare words with `==` or `match`; roll dice in a cell with `roll(...)`"))
             }
             Self::Row(..) => ("a name", Some("use one of its facts, as in `monster.mr` or `str.code`")),
             Self::Table(_) => ("a table", Some("pick a row, as in `monsters[\"Archon\"]`")),
-            Self::List(_) => ("a list", Some("go through it with `for`")),
+            Self::List(_) => ("a list", Some("pick an element, as in `box[0]`, or go through it with `for`")),
             Self::Kits(_) | Self::Kit(..) => ("a kit", Some("use it with `give` or `draw`")),
             Self::Played(..) => ("a played event", Some("pick an outcome, as in `.resisted`")),
+            Self::Drawn(_, options) => return options[0].is_not(wanted, span),
         };
         span.error(format!("`{text}` is {found}, where {wanted} is needed")).help_if(advice.map(Into::into))
     }
@@ -105,66 +147,5 @@ impl From<&Setting> for Value<'_> {
             Setting::Bool(truth) => Self::number((*truth).into()),
             Setting::Row(table, row) => Self::Row(Arc::clone(table), *row),
         }
-    }
-}
-
-#[derive(Clone)]
-pub enum Binding<'a> {
-    Fixed(Value<'a>),
-    Assignable(Var),
-}
-
-/// A function or a loop that `return` or `break` can end. Its flag is then 1.
-#[derive(Clone, Copy)]
-pub struct Stop {
-    pub flag: Var,
-    /// For a loop of the IR, the `doubt` directly inside it, where `Leave` may stand.
-    pub leaves_at: Option<usize>,
-}
-
-/// What the function being lowered has returned so far.
-#[derive(Clone, Default)]
-pub enum Returned<'a> {
-    #[default]
-    NotYet,
-    /// A `return` that every trial reaches.
-    Surely(Value<'a>),
-    /// Some trials have returned, leaving their value, if there is one, in this variable.
-    Maybe(Option<Var>),
-}
-
-/// What one function's or event's code can see.
-#[derive(Clone, Default)]
-pub struct Scope<'a> {
-    pub locals: Vec<(&'a Name, Binding<'a>)>,
-    /// The function, or the set of kits, that the code belongs to.
-    pub home: Option<&'a Arc<Definition>>,
-    /// Whether the event's outcomes can be named, as in a scenario's expressions.
-    pub sees_outcomes: bool,
-    /// The function's stop, then those of the loops around the code.
-    pub stops: Vec<Stop>,
-    pub returned: Returned<'a>,
-    /// The `doubt` at which the function was called.
-    pub doubt: usize,
-}
-
-impl<'a> Scope<'a> {
-    pub fn of_event() -> Self {
-        Self::default()
-    }
-
-    pub fn of(home: &'a Arc<Definition>) -> Self {
-        Self { home: Some(home), ..Self::default() }
-    }
-
-    pub fn bind(&mut self, name: &'a Name, binding: Binding<'a>) {
-        self.locals.push((name, binding));
-    }
-
-    /// Letter case counts only between locals that differ in nothing else.
-    pub fn local(&self, name: &Name) -> Option<&Binding<'a>> {
-        let latest = || self.locals.iter().rev();
-        let exact = latest().find(|local| local.0.text == name.text);
-        exact.or_else(|| latest().find(|local| local.0.key == name.key)).map(|local| &local.1)
     }
 }

@@ -4,8 +4,9 @@
 //! expr    = binary ["?" expr ":" expr]
 //! binary  = unary {OPERATOR unary | "in" "[" pattern,* "]"}
 //! unary   = {"-" | "+" | "!"} primary {"." NAME | "[" expr "]"}
-//! primary = INT | DICE | WORD | "true" | "false" | NAME ["(" expr,* ")"] | "param" "." NAME
-//!         | "(" expr ")" | "[" expr,* "]" | "play" NAME "(" (NAME ":" expr),* ")" | match
+//! primary = INT | DECIMAL | DICE | WORD | "true" | "false" | NAME ["(" expr,* ")"] | "param" "." NAME
+//!         | "(" expr ")" | "[" expr,* "]" | "[" expr ";" expr "]"
+//!         | "play" NAME "(" (NAME ":" expr),* ")" | match
 //! match   = "match" expr "{" {(pattern,+ | "else") "=>" ARM} "}"
 //! pattern = binary | [binary] ".." [binary]
 //! ```
@@ -59,6 +60,11 @@ impl Parser<'_> {
             let (start, otherwise) = (condition.span.clone(), parser.expr()?);
             Ok(parser.node(&start, ExprKind::Choose(condition.into(), then.into(), otherwise.into())))
         })
+    }
+
+    /// `where` and its condition, if they come next.
+    pub(super) fn condition(&mut self) -> Result<Option<Expr>> {
+        self.eat("where").then(|| self.expr()).transpose()
     }
 
     /// Operators that bind tighter than `floor`. Each one deepens the tree, so each counts.
@@ -124,16 +130,13 @@ impl Parser<'_> {
 
     pub(super) fn primary(&mut self) -> Result<Expr> {
         let start = self.peek().span.clone();
-        let kind = match self.peek().kind {
+        let kind = match &self.peek().kind {
             Kind::Int(_) => ExprKind::Int(self.int()?),
-            Kind::Real(real) => self.literal(ExprKind::Real(real)),
-            Kind::Dice { count, sides } => self.literal(ExprKind::Dice { count, sides }),
+            Kind::Decimal(digits) => self.literal(ExprKind::Decimal(digits.clone())),
+            Kind::Dice(dice) => self.literal(ExprKind::Dice(*dice)),
             Kind::Word(_) => ExprKind::Word(self.word()?),
             Kind::Name => self.named()?,
-            Kind::Symbol("[") => {
-                self.bump();
-                ExprKind::List(self.until("]", Self::expr)?)
-            }
+            Kind::Symbol("[") => self.list()?,
             Kind::Symbol("(") => {
                 self.bump();
                 let inner = self.expr()?;
@@ -143,6 +146,19 @@ impl Parser<'_> {
             _ => return Err(self.expected("a value")),
         };
         Ok(self.node(&start, kind))
+    }
+
+    fn list(&mut self) -> Result<ExprKind> {
+        self.bump();
+        let mut elements = if self.sees("]") { Vec::new() } else { self.commas(Self::expr)? };
+        let kind = if elements.len() == 1 && self.peek().kind == Kind::Break {
+            self.bump();
+            ExprKind::Repeat(elements.remove(0).into(), self.expr()?.into())
+        } else {
+            ExprKind::List(elements)
+        };
+        self.expect("]")?;
+        Ok(kind)
     }
 
     fn literal(&mut self, kind: ExprKind) -> ExprKind {

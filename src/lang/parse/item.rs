@@ -3,20 +3,22 @@
 //! ```text
 //! file  = {entry | "game" NAME ["extends" NAME] "{" {header | entry} "}"}
 //! header= ("title" | "version") WORD | ("aliases" | "formerly") WORD,+ | "default"
-//! entry = "include" WORD | "offers" NAME,+ | ["override" | "amend"] item
-//! item  = "event" NAME "{" {param | "items" NAME | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
+//! entry = "include" WORD | "offers" NAME,+ | ["override" | "amend" | "private"] item
+//! item  = "event" NAME "{" {param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
 //! param = "param" (NAME ":" takes ["=" expr] | NAME,+)
-//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] ["where" ["!"] NAME]
+//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] [where]
+//! where = "where" expr
 //! ```
 
 use std::sync::Arc;
 
 use super::Parser;
 use crate::diagnostic::Result;
-use crate::lang::ast::{Change, Entry, Event, File, Game, Item, ItemKind, Name, Param, TableText, Takes};
+use crate::lang::ast::{Body, Change, Entry, Event, File, Form, Game, Item, Name, Param, TableText, Takes};
 use crate::lang::lex::Kind;
+use crate::lang::table::Table;
 use crate::text::names::suggest;
 use crate::text::numbers::Comma;
 use crate::text::sheet::{Row, Sheet};
@@ -79,42 +81,53 @@ impl Parser<'_> {
         if self.eat("offers") {
             return Ok(Entry::Offers(self.commas(Self::name)?));
         }
-        let change = match () {
-            () if self.eat("override") => Change::Override,
-            () if self.eat("amend") => Change::Amend,
-            () => Change::New,
-        };
-        let (name, kind) = self.item(&doc)?;
-        let amendable = matches!(kind, ItemKind::Event(_) | ItemKind::Table(_) | ItemKind::Kits(_));
-        if change == Change::Amend && !amendable {
+        self.has_skipped = false;
+        let (is_private, change) = self.modifiers();
+        let (name, body) = self.named_body(&doc)?;
+        let form = body.form();
+        if change == Change::Amend && !matches!(form, Form::Event | Form::Table | Form::Kits) {
             let error = start.error("only an event, a table or kits can be amended");
             return Err(error.help("write `override` to replace it whole"));
         }
-        Ok(Entry::Item(Arc::new(Item { name, change, doc, kind, span: self.since(&start) })))
+        if is_private && form == Form::Param {
+            let error = start.error("a parameter cannot be private, since it is there for users to set");
+            return Err(error.help("leave out `private`, or make it a `let`"));
+        }
+        let (body, span) = ((!self.has_skipped).then_some(body), self.since(&start));
+        Ok(Entry::Item(Arc::new(Item { name, change, is_private, doc, form, body, span })))
     }
 
-    fn item(&mut self, doc: &str) -> Result<(Name, ItemKind)> {
+    /// Whether the definition that follows is private, and what it does to an earlier one.
+    pub(super) fn modifiers(&mut self) -> (bool, Change) {
+        match () {
+            () if self.eat("override") => (false, Change::Override),
+            () if self.eat("amend") => (false, Change::Amend),
+            () => (self.eat("private"), Change::New),
+        }
+    }
+
+    pub(super) fn named_body(&mut self, doc: &str) -> Result<(Name, Body)> {
         Ok(if self.eat("event") {
-            (self.name()?, ItemKind::Event(self.event()?))
+            (self.name()?, Body::Event(self.event()?))
         } else if self.eat("fn") {
             let name = self.name()?;
             self.expect("(")?;
             let params = self.until(")", Self::name)?;
             distinct(params.iter().map(|param| (param, &param.text)))?;
-            (name, ItemKind::Fn { params, body: self.block()? })
+            (name, Body::Fn { params, body: self.block()? })
         } else if self.eat("param") {
             let param = self.param(doc.to_owned())?;
-            (param.name.clone(), ItemKind::Param(param))
+            (param.name.clone(), Body::Param(param.into()))
         } else if self.eat("let") {
-            self.definition().map(|(name, value)| (name, ItemKind::Let(value)))?
+            self.definition().map(|(name, value)| (name, Body::Let(value)))?
         } else if self.eat("var") {
-            self.definition().map(|(name, value)| (name, ItemKind::Var(value)))?
+            self.definition().map(|(name, value)| (name, Body::Var(value)))?
         } else if self.eat("table") {
-            (self.name()?, ItemKind::Table(self.table()?))
+            (self.name()?, Body::Table(self.table()?))
         } else if self.eat("kits") {
             (self.name()?, self.kits()?)
         } else {
-            let starts = ["event", "fn", "param", "table", "kits", "game", "override", "amend"];
+            let starts = ["event", "fn", "param", "table", "kits", "game", "override", "amend", "private"];
             let nearest = suggest(self.spelling(0), starts);
             return Err(self.expected("a definition, such as `event` or `fn`").help_if(nearest));
         })
@@ -124,10 +137,10 @@ impl Parser<'_> {
         let mut event = Event::default();
         self.braces(|parser| {
             let doc = parser.peek().doc.clone();
-            if parser.eat("param") {
+            if parser.spelling(1) != "." && parser.eat("param") {
                 event.params.extend(parser.commas(|parser| parser.param(doc.clone()))?);
             } else if parser.eat_keyword("items") {
-                event.items = Some(parser.name()?);
+                event.items = Some((parser.name()?, parser.condition()?));
             } else if parser.sees("drop") && matches!(parser.spelling(1), "param" | "outcome") {
                 parser.bump();
                 let dropped = match parser.bump().text() {
@@ -144,28 +157,27 @@ impl Parser<'_> {
         Ok(event)
     }
 
-    fn param(&mut self, doc: String) -> Result<Arc<Param>> {
+    fn param(&mut self, doc: String) -> Result<Param> {
         let name = self.name()?;
         let alone = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}" | ","));
-        let takes = if alone { Takes::Shared } else { self.expect(":").and_then(|()| self.takes())? };
+        let takes = if alone { Takes::Shared } else { self.expect(":").and_then(|()| self.takes(&name))? };
         let default = if self.eat("=") { Some(self.expr()?) } else { None };
-        Ok(Arc::new(Param { name, doc, takes, default }))
+        Ok(Param { name, doc, takes, default })
     }
 
-    fn takes(&mut self) -> Result<Takes> {
+    fn takes(&mut self, name: &Name) -> Result<Takes> {
         let start = self.peek().span.clone();
         if self.eat("bool") {
             return Ok(Takes::Bool);
         }
         if self.eat("[") {
-            return Ok(Takes::Words(self.until("]", Self::word)?));
+            let words = self.until("]", Self::word)?;
+            return Ok(Takes::Words(Table::of_names(&name.text, words.iter().map(|word| [&word.text]))));
         }
         if self.peek().kind == Kind::Name {
             let table = self.name()?;
             let listed = if self.eat("[") { Some(self.until("]", Self::word)?) } else { None };
-            let wanted = self.eat("where").then(|| !self.eat("!"));
-            let flagged = wanted.map(|wanted| self.name().map(|column| (column, wanted))).transpose()?;
-            return Ok(Takes::Rows { table, listed, flagged });
+            return Ok(Takes::Rows { table, listed, condition: self.condition()?.map(Box::new) });
         }
         let low = if self.sees("..") { i32::MIN } else { self.int()? };
         self.expect("..")?;
@@ -195,6 +207,9 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
+        if self.has_skipped {
+            return Ok(TableText::Unread);
+        }
         if rows.is_empty() {
             return Err(start.error("this table has no header").help("begin with `| name | ... |`"));
         }
@@ -202,7 +217,7 @@ impl Parser<'_> {
         Ok(TableText::Inline(Sheet::new(header, rows, Comma::Thousands)?))
     }
 
-    fn kits(&mut self) -> Result<ItemKind> {
+    fn kits(&mut self) -> Result<Body> {
         let mut kits = Vec::new();
         self.braces(|parser| {
             let name = parser.name()?;
@@ -211,7 +226,7 @@ impl Parser<'_> {
             Ok(())
         })?;
         distinct(kits.iter().map(|(name, _)| (name, &name.key)))?;
-        Ok(ItemKind::Kits(kits))
+        Ok(Body::Kits(kits))
     }
 }
 

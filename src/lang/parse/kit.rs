@@ -51,7 +51,7 @@ impl Parser<'_> {
                 let kind = ExprKind::Int(self.int()?);
                 Quantity::Exactly(Expr { kind, span: start })
             }
-            Kind::Dice { .. } => Quantity::Exactly(self.primary()?),
+            Kind::Dice(_) => Quantity::Exactly(self.primary()?),
             Kind::Symbol("{") => {
                 self.bump();
                 let quantity = self.expr()?;
@@ -81,7 +81,7 @@ impl Parser<'_> {
             let row = self.name()?;
             self.bump();
             let table = self.postfix()?.into();
-            let condition = if self.eat("where") { Some(self.expr()?.into()) } else { None };
+            let condition = self.condition()?.map(Box::new);
             self.expect("by")?;
             Ok(Kit::Any { row, table, condition, weight: self.postfix()?.into() })
         } else if matches!(self.peek().kind, Kind::Name | Kind::Word(_)) {

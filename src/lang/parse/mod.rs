@@ -10,8 +10,8 @@ mod stmt;
 
 use std::sync::Arc;
 
-use super::ast::{Expr, File, Name};
-use super::lex::{self, Kind, Token};
+use super::ast::{Body, Expr, File, Name};
+use super::lex::{self, Detail, Kind, Token};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::limits::{Limit, Limits};
 
@@ -20,14 +20,24 @@ const RESERVED: [&str; 14] = [
     "false",
 ];
 
-/// Parses a rule file.
+/// Parses a rule file. A question uses few of the built-in definitions, so their files are only
+/// outlined, and [`body`] reads the rest of one when it is needed.
 pub fn file(source: &Arc<Source>, limits: &Limits) -> Result<File> {
-    Parser::new(&source.span(0..source.text.len()), limits)?.file()
+    let detail = if source.built_in { Detail::Outline } else { Detail::Whole };
+    Parser::new(&source.span(0..source.text.len()), detail, limits)?.file()
+}
+
+/// Parses the text of one definition.
+pub fn body(text: &Span, doc: &str) -> Result<Body> {
+    let limits = Limits::default();
+    let mut parser = Parser::new(text, Detail::Whole, &limits)?;
+    parser.modifiers();
+    Ok(parser.named_body(doc)?.1)
 }
 
 /// Parses a stretch of text that holds one expression and nothing else.
 pub fn expression(text: &Span, limits: &Limits) -> Result<Expr> {
-    let mut parser = Parser::new(text, limits)?;
+    let mut parser = Parser::new(text, Detail::Whole, limits)?;
     parser.skip_breaks();
     let expr = parser.expr()?;
     parser.skip_breaks();
@@ -41,12 +51,14 @@ struct Parser<'a> {
     tokens: Vec<Token>,
     at: usize,
     depth: u64,
+    /// Whether an outline has passed over a part of the present definition.
+    has_skipped: bool,
     limits: &'a Limits,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &Span, limits: &'a Limits) -> Result<Self> {
-        Ok(Self { tokens: lex::tokens(text)?, at: 0, depth: 0, limits })
+    fn new(text: &Span, detail: Detail, limits: &'a Limits) -> Result<Self> {
+        Ok(Self { tokens: lex::tokens(text, detail, limits)?, at: 0, depth: 0, has_skipped: false, limits })
     }
 
     fn peek(&self) -> &Token {
@@ -95,7 +107,7 @@ impl<'a> Parser<'a> {
         let apart = next.span.start > self.peek().span.end;
         let opens = match next.kind {
             Kind::Name => self.spelling(1) != "in",
-            Kind::Int(_) | Kind::Dice { .. } | Kind::Word(_) => true,
+            Kind::Int(_) | Kind::Dice(_) | Kind::Word(_) => true,
             Kind::Symbol("(" | "[" | "{" | "!") => apart,
             _ => false,
         };
@@ -162,6 +174,11 @@ impl<'a> Parser<'a> {
     /// `{`, then whatever `line` takes, a line at a time, then `}`.
     fn braces(&mut self, mut line: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.skip_breaks();
+        if self.peek().kind == Kind::Block {
+            self.has_skipped = true;
+            self.bump();
+            return Ok(());
+        }
         let open = self.peek().span.clone();
         self.expect("{")?;
         self.nested(|parser| {

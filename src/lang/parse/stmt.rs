@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! block = "{" {stmt} "}"
-//! stmt  = ("let" | "var") NAME "=" expr | NAME ("=" | "+=" | "-=") expr | call
+//! stmt  = ("let" | "var") NAME "=" expr | postfix ("=" | "+=" | "-=" | "*=") expr | call
 //!       | "if" expr block ["else" (block | if)] | "while" expr block | match
-//!       | "for" NAME "in" expr [".." expr] block | "break" | "return" [expr]
+//!       | "for" NAME "in" expr [".." expr] block | "break" | "continue" | "return" [expr]
 //!       | "outcome" NAME ["=" expr] | "require" expr "," WORD
 //!       | "give" kit | "draw" NAME ["," NAME] "from" kit block
 //! ```
@@ -38,6 +38,9 @@ impl Parser<'_> {
             self.for_loop()?
         } else if self.eat("break") {
             StmtKind::Break
+        } else if matches!(self.ahead(1).kind, Kind::Break | Kind::Symbol("}" | ",")) && self.eat("continue")
+        {
+            StmtKind::Continue
         } else if self.eat("return") {
             let bare = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}"));
             StmtKind::Return(if bare { None } else { Some(self.expr()?) })
@@ -57,7 +60,7 @@ impl Parser<'_> {
             let item = self.name()?;
             let count = if self.eat(",") { Some(self.name()?) } else { None };
             self.expect("from")?;
-            StmtKind::Draw { item, count, kit: self.kit()?, body: self.block()? }
+            StmtKind::Draw { item, count, kit: self.kit()?.into(), body: self.block()? }
         } else if self.eat_keyword("match") {
             StmtKind::Match(self.arms(Self::arm)?)
         } else if self.sees("param") && self.spelling(1) != "." {
@@ -92,7 +95,9 @@ impl Parser<'_> {
         self.expect("in")?;
         let first = self.expr()?;
         Ok(match self.eat("..") {
-            true => StmtKind::Count { counter: name, first, last: self.expr()?, body: self.block()? },
+            true => {
+                StmtKind::Count { counter: name, ends: [first, self.expr()?].into(), body: self.block()? }
+            }
             false => StmtKind::Each { element: name, list: first, body: self.block()? },
         })
     }
@@ -102,24 +107,22 @@ impl Parser<'_> {
     }
 
     fn assignment_or_call(&mut self) -> Result<StmtKind> {
-        let op = match self.spelling(1) {
+        let target = self.expr()?;
+        let op = match self.spelling(0) {
             "=" => None,
             "+=" => Some(Op::Add),
             "-=" => Some(Op::Sub),
+            "*=" => Some(Op::Mul),
+            _ if matches!(target.kind, ExprKind::Call(..)) => return Ok(StmtKind::Call(target)),
             _ => {
-                let expr = self.expr()?;
-                if matches!(expr.kind, ExprKind::Call(..)) {
-                    return Ok(StmtKind::Call(expr));
-                }
-                return Err(expr.span.error("this value is not used").help(
-                    "a statement begins with let, var, if, while, for, break, return, outcome, \
-                     or a name and `=`, `+=` or `-=`",
+                return Err(target.span.error("this value is not used").help(
+                    "a statement begins with let, var, if, while, for, break, continue, return, outcome, \
+                     or a name and `=`, `+=`, `-=` or `*=`",
                 ));
             }
         };
-        let name = self.name()?;
         self.bump();
         self.skip_breaks();
-        Ok(StmtKind::Assign(name, op, self.expr()?))
+        Ok(StmtKind::Assign(target.into(), op, self.expr()?))
     }
 }

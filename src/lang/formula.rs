@@ -1,0 +1,117 @@
+//! Formulas in real arithmetic, as a wiki page would write them: `mr / (112 - monster_level)`.
+
+use super::ast::{Expr, Name};
+use super::domain::Setting;
+use super::primitive::Math;
+use super::question::Question;
+use super::resolve::{Context, Resolver};
+use super::table::Cell;
+use super::tree::{Kind, Node, Place};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::Op;
+use crate::limits::Limits;
+use crate::text::numbers::{Comma, real};
+
+#[derive(Debug)]
+pub struct Formula {
+    root: Node,
+    params: Vec<Name>,
+}
+
+type Settings<'s> = &'s dyn Fn(&Name) -> Option<Setting>;
+
+impl Formula {
+    /// Checks a formula over the parameters of a question, which is asked of one game or of several.
+    pub fn new(formula: &Expr, questions: &[&Question], limits: &Limits) -> Result<Self> {
+        let Question { book, signature, .. } = questions[0];
+        let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
+        let params = questions.iter().rev().flat_map(|question| &question.signature.params);
+        let (root, params) = resolver.formula(formula, params)?;
+        Ok(Self { root, params })
+    }
+
+    /// Its value at the point where the parameters have these settings.
+    pub fn at(&self, settings: Settings) -> Result<f64> {
+        self.value(&self.root, settings)
+    }
+
+    fn value(&self, node: &Node, settings: Settings) -> Result<f64> {
+        let value = |part: &Node| self.value(part, settings);
+        let holds = |part: &Node| value(part).map(|value| value != 0.0);
+        let decimal =
+            |text: &str| real(text, Comma::Unknown).map(|real| real.value).map_err(|_| not_a_number(node));
+        Ok(match (&node.kind, self.setting(node, settings)?) {
+            (_, Some(Setting::Int(number))) | (&Kind::Int(number), _) => number.into(),
+            (_, Some(Setting::Bool(truth))) => truth.into(),
+            (_, Some(Setting::Row(..))) => return Err(not_a_number(node)),
+            (Kind::Decimal(digits), _) => decimal(digits)?,
+            (Kind::Field(whole, field), _) => {
+                let Some(Setting::Row(table, row)) = self.setting(whole, settings)? else {
+                    return Err(not_a_number(node));
+                };
+                let cell = table.field(row, &field.key).map_err(|error| error.at(&field.span))?;
+                Cell::of(cell).number().map_or_else(|| decimal(cell), |number| Ok(number.into()))?
+            }
+            (Kind::Not(inner), _) => (!holds(inner)?).into(),
+            (Kind::And(parts), _) => (holds(&parts[0])? && holds(&parts[1])?).into(),
+            (Kind::Or(parts), _) => (holds(&parts[0])? || holds(&parts[1])?).into(),
+            (Kind::Choose(parts), _) => value(&parts[if holds(&parts[0])? { 1 } else { 2 }])?,
+            (Kind::Binary(op, parts), _) => match (self.setting(&parts[0], settings)?, &parts[1].kind) {
+                (Some(Setting::Row(table, row)), Kind::Word(word)) => {
+                    let other = table.lookup(word).map_err(|error| error.at(&parts[1].span))?;
+                    apply(*op, row as f64, other as f64)
+                }
+                _ => apply(*op, value(&parts[0])?, value(&parts[1])?),
+            },
+            (Kind::Math(math, arguments), _) => {
+                call(*math, &arguments.iter().map(value).collect::<Result<Vec<_>>>()?)
+            }
+            _ => {
+                let error = node.span.error("a claim cannot contain this");
+                return Err(error.help("it is arithmetic over the parameters, with no draws"));
+            }
+        })
+    }
+
+    /// The setting of the parameter that the node names, if it names one.
+    fn setting(&self, node: &Node, settings: Settings) -> Result<Option<Setting>> {
+        let Kind::Place(Place::Param(param)) = node.kind else { return Ok(None) };
+        let name = &self.params[param];
+        let absent = || node.span.error(format!("`{}` has no value at this point", name.text));
+        settings(name).map(Some).ok_or_else(|| absent().help("give it under [params]"))
+    }
+}
+
+fn apply(op: Op, a: f64, b: f64) -> f64 {
+    match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a * b,
+        Op::Div => a / b,
+        Op::Rem => a % b,
+        _ => a.partial_cmp(&b).map_or(op == Op::Ne, |order| op.apply(order as i32, 0) == Ok(1)).into(),
+    }
+}
+
+/// The resolver has seen that the arguments are as many as the function takes.
+fn call(math: Math, arguments: &[f64]) -> f64 {
+    let x = arguments[0];
+    match math {
+        Math::Min => arguments.iter().copied().fold(x, f64::min),
+        Math::Max => arguments.iter().copied().fold(x, f64::max),
+        Math::Clamp => x.max(arguments[1]).min(arguments[2]),
+        Math::Abs => x.abs(),
+        Math::Floor => x.floor(),
+        Math::Ceil => x.ceil(),
+        Math::Round => x.round(),
+        Math::Trunc => x.trunc(),
+        Math::Sqrt => x.sqrt(),
+        Math::Pow => libm::pow(x, arguments[1]),
+        Math::Ln => libm::log(x),
+    }
+}
+
+fn not_a_number(part: &Node) -> Diagnostic {
+    let error = part.span.error(format!("`{}` is not a number", part.span.text()));
+    error.help("use one of its facts, as in `monster.mr`, or compare it with a word")
+}

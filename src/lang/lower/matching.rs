@@ -1,0 +1,214 @@
+//! `match` and `in`.
+
+use indexmap::IndexSet;
+
+use super::Lowerer;
+use super::code::lookup;
+use super::compare::fixed;
+use super::scope::Scope;
+use super::value::Value;
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Expr, Op};
+use crate::lang::tree::{Match, Node, Pattern};
+
+/// From this many arms on, a table of the subject's values is quicker than testing each in turn.
+const MANY_ARMS: usize = 3;
+const LONGEST_TABLE: i64 = 1024;
+
+/// A pattern whose bounds have been worked out.
+type Tests<'a> = Vec<(Op, Value<'a>, &'a Span)>;
+/// Lowers one arm, or with none, what follows the error of finding no arm.
+type LowerArm<'l, 'a, T> = dyn FnMut(&mut Lowerer<'a>, Option<&'a T>, &mut Scope<'a>) -> Result<()> + 'l;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn patterns(
+        &mut self,
+        patterns: &'a [Pattern],
+        scope: &mut Scope<'a>,
+    ) -> Result<Vec<Tests<'a>>> {
+        let mut test = |(op, bound): &'a (Op, Node)| Ok((*op, self.named(bound, scope)?, &bound.span));
+        patterns.iter().map(|pattern| pattern.iter().map(&mut test).collect()).collect()
+    }
+
+    /// Whether the subject, which must be safe to use again, fits any of the patterns.
+    pub(super) fn fits(&mut self, subject: &Value<'a>, span: &Span, patterns: &[Tests<'a>]) -> Result<Expr> {
+        if matches!(subject, Value::Drawn(..)) && are_fixed(patterns) {
+            return self.tabulate(subject, span, |option| fixed_fits(option, span, patterns).map(i32::from));
+        }
+        let mut any = Expr::Const(0);
+        for (count, tests) in (1..).zip(patterns) {
+            let mut all = Expr::Const(1);
+            for (op, bound, bound_span) in tests {
+                all = join(
+                    Op::Min,
+                    all,
+                    self.compare(*op, (subject.clone(), span), (bound.clone(), bound_span))?,
+                );
+            }
+            any = join(Op::Max, any, all);
+            if count % 16 == 0 {
+                // A long list must not make a deep tree.
+                any = self.code.name(any);
+            }
+        }
+        Ok(any)
+    }
+
+    pub(super) fn match_values(
+        &mut self,
+        cases: &'a Match<Node>,
+        scope: &mut Scope<'a>,
+    ) -> Result<Value<'a>> {
+        self.gather(|this, holder| {
+            this.matching(cases, scope, &mut |this, arm, scope| match arm {
+                Some(arm) => this.expr(arm, scope).and_then(|value| this.put(holder, value, &arm.span)),
+                None => {
+                    this.put_anything(holder);
+                    Ok(())
+                }
+            })
+        })
+    }
+
+    pub(super) fn matching<T>(
+        &mut self,
+        cases: &'a Match<T>,
+        scope: &mut Scope<'a>,
+        arm: &mut LowerArm<'_, 'a, T>,
+    ) -> Result<()> {
+        let (subject, span) = (self.named(&cases.subject, scope)?, &cases.subject.span);
+        let Some((position, taken)) = self.arms_by_table(&subject, cases, scope)? else {
+            return self.arms_in_turn(&subject, span, &cases.arms, scope, arm);
+        };
+        let mut arms = IndexSet::new();
+        let table = taken.into_iter().map(|at| arms.insert_full(at).0 as i32).collect();
+        self.dispatch(lookup(table, position), arms.len(), |this, at| {
+            arm(this, Some(&cases.arms[arms[at]].1), scope)
+        })
+    }
+
+    /// The arm that each value of a drawn subject takes, if the patterns are fixed and they are few
+    /// enough to list.
+    fn arms_by_table<T>(
+        &mut self,
+        subject: &Value<'a>,
+        cases: &'a Match<T>,
+        scope: &mut Scope<'a>,
+    ) -> Result<Option<(Expr, Vec<usize>)>> {
+        let is_many_way = matches!(subject, Value::Int(Expr::Var(_))) && cases.arms.len() >= MANY_ARMS;
+        if !is_many_way && !matches!(subject, Value::Drawn(..)) {
+            return Ok(None);
+        }
+        let known = self.code.known.clone();
+        let (effects, arms) = self.apart(|this| {
+            cases.arms.iter().map(|arm| this.patterns(&arm.0, scope)).collect::<Result<Vec<_>>>()
+        })?;
+        self.code.known = known;
+        if !effects.is_empty() || !arms.iter().all(|patterns| are_fixed(patterns)) {
+            return Ok(None);
+        }
+        let span = &cases.subject.span;
+        let arm_for = |option: &Value<'a>| {
+            for (at, patterns) in arms.iter().enumerate() {
+                if fixed_fits(option, span, patterns)? {
+                    return Ok(at);
+                }
+            }
+            Err(span.error(no_arm(if is_many_way { subject } else { option }, span)))
+        };
+        let candidates = match subject {
+            Value::Int(number) => self.candidates(number, &arms, span),
+            drawn => Some(drawn.clone()),
+        };
+        let has_an_arm = |drawn: &Value<'a>| matches!(drawn, Value::Drawn(_, options) if options.iter().any(|option| arm_for(option).is_ok()));
+        let candidates = candidates.filter(has_an_arm);
+        candidates.map(|drawn| self.each_option(&drawn, span, arm_for)).transpose()
+    }
+
+    /// A number as one of the values that the patterns can tell apart.
+    fn candidates(&mut self, number: &Expr, arms: &[Vec<Tests<'a>>], span: &Span) -> Option<Value<'a>> {
+        let ends = arms.iter().flatten().flatten().map(|test| test.1.constant(span).ok().map(i64::from));
+        let (ends, (least, most)) = (ends.collect::<Option<Vec<_>>>()?, self.code.bounds(number));
+        let (mut low, high) =
+            ((ends.iter().min()? - 1).clamp(least, most), (ends.iter().max()? + 1).clamp(least, most));
+        if least >= 0 && high < LONGEST_TABLE / 16 {
+            // Counting from 0 saves a subtraction.
+            low = 0;
+        }
+        if high - low >= LONGEST_TABLE {
+            return None;
+        }
+        let mut position = number.clone();
+        for (op, end, is_needed) in
+            [(Op::Max, low, least < low), (Op::Min, high, most > high), (Op::Sub, low, true)]
+        {
+            if is_needed {
+                position = self.binary(op, position, Expr::Const(end as i32), span);
+            }
+        }
+        let values = (low..=high).map(|value| Value::number(value.max(least) as i32));
+        Some(Value::drawn(self.code.name(position), values.collect()))
+    }
+
+    fn arms_in_turn<T>(
+        &mut self,
+        subject: &Value<'a>,
+        span: &Span,
+        mut arms: &'a [(Vec<Pattern>, T)],
+        scope: &mut Scope<'a>,
+        arm: &mut LowerArm<'_, 'a, T>,
+    ) -> Result<()> {
+        while let Some(((patterns, then), others)) = arms.split_first() {
+            let patterns = self.patterns(patterns, scope)?;
+            let fits = self.fits(subject, span, &patterns)?;
+            if fits != Expr::Const(0) {
+                return self.branch(fits, |this, fits| match fits {
+                    true => arm(this, Some(then), scope),
+                    false => this.nested(span, |this| this.arms_in_turn(subject, span, others, scope, arm)),
+                });
+            }
+            arms = others;
+        }
+        if let Value::Nothing = subject {
+            return Err(subject.is_not("a value", span));
+        }
+        self.fail(span, &no_arm(subject, span))?;
+        arm(self, None, scope)
+    }
+}
+
+fn are_fixed(patterns: &[Tests]) -> bool {
+    patterns.iter().flatten().all(|test| test.1.identity().is_some())
+}
+
+fn fixed_fits(option: &Value, span: &Span, patterns: &[Tests]) -> Result<bool> {
+    for tests in patterns {
+        let holds = tests.iter().map(|(op, bound, at)| fixed(*op, (option, span), (bound, at), true));
+        if holds.product::<Result<i32>>()? == 1 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn no_arm(subject: &Value, span: &Span) -> String {
+    let shown = match subject {
+        Value::Int(Expr::Const(number)) => number.to_string(),
+        other => other.text().unwrap_or(span.text()).to_owned(),
+    };
+    format!("no arm of this `match` fits {shown}; add one, or end with `else =>`")
+}
+
+/// "And" (`Min`) or "or" (`Max`) of two truths that have neither draws nor faults.
+fn join(op: Op, a: Expr, b: Expr) -> Expr {
+    match (a, b) {
+        (Expr::Const(truth), other) | (other, Expr::Const(truth)) => {
+            if (truth != 0) == (op == Op::Min) {
+                other
+            } else {
+                Expr::Const(truth)
+            }
+        }
+        (a, b) => Expr::safe(op, a, b),
+    }
+}

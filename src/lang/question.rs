@@ -1,0 +1,175 @@
+//! An event with a scenario's additions, in one game, checked and ready for any point.
+
+use std::sync::Arc;
+
+use super::ast::{self, Body, Change, Expr, Form, Item, Name, Stmt, StmtKind};
+use super::definition::Definition;
+use super::domain::{Domain, Setting};
+use super::lower::{self, Lowered};
+use super::resolve::{Context, Extras, Resolver};
+use super::rulebook::Rulebook;
+use super::signature::{Outcome, Signature, Word};
+use super::tree::{self, Event};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::Limits;
+
+#[derive(Debug)]
+pub struct Question {
+    pub book: Arc<Rulebook>,
+    pub signature: Signature,
+    pub extras: Extras,
+    /// The outcomes that the scenario adds.
+    pub added: Vec<Outcome>,
+    /// What is likely to be a mistake in the user's code, though the question can be asked.
+    pub warnings: Vec<Diagnostic>,
+    /// The event comes last, after those that it plays.
+    events: Vec<Event>,
+}
+
+impl Question {
+    /// The outcomes of one play, but for its items.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.signature.outcomes.iter().chain(&self.added)
+    }
+}
+
+/// The question that a named event asks.
+pub fn of_event(
+    book: &Arc<Rulebook>,
+    event: &Arc<Definition>,
+    extras: Extras,
+    limits: &Limits,
+) -> Result<Question> {
+    ask(book, event, Context::Event, extras, limits)
+}
+
+/// The question that one expression asks: its free names are parameters, its outcome `value`.
+pub fn of_expression(
+    book: &Arc<Rulebook>,
+    value: &Expr,
+    extras: Extras,
+    limits: &Limits,
+) -> Result<Question> {
+    let span = value.span.clone();
+    let name = Name::new("value", span.clone());
+    let kind = StmtKind::Outcome { name, doc: String::new(), value: value.clone() };
+    let event = ast::Event { body: vec![Stmt { kind, span: span.clone() }], ..ast::Event::default() };
+    let item = Item {
+        name: Name::new(span.text(), span.clone()),
+        change: Change::New,
+        is_private: false,
+        doc: String::new(),
+        form: Form::Event,
+        body: Some(Body::Event(event)),
+        span,
+    };
+    ask(book, &Definition::new(item.into(), "", None), Context::Expression, extras, limits)
+}
+
+/// One play of the question at a point. `given` has an entry for each of its parameters.
+pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
+    lower::last_event(&question.events, given, limits)
+}
+
+/// Checks the user's events and functions, whether or not a scenario comes to use them.
+pub fn check_own_rules(book: &Rulebook, limits: &Limits) -> Result<()> {
+    let mut functions = None;
+    for definition in book.by_users() {
+        let resolver = |context| {
+            let mut resolver = Resolver::new(book, definition, context, limits);
+            resolver.guards_unchecked = false;
+            resolver
+        };
+        match definition.item.form {
+            Form::Event => resolver(Context::Event).event(&Extras::default())?,
+            Form::Fn { arity } => {
+                functions
+                    .get_or_insert_with(|| resolver(Context::Apart))
+                    .function_apart(definition, arity)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn ask(
+    book: &Arc<Rulebook>,
+    event: &Arc<Definition>,
+    context: Context,
+    extras: Extras,
+    limits: &Limits,
+) -> Result<Question> {
+    let mut resolver = Resolver::new(book, event, context, limits);
+    resolver.event(&extras)?;
+    let Resolver { mut events, doubts, .. } = resolver;
+    (0..events.len()).try_for_each(|event| narrow_domains(&mut events, event, limits))?;
+    let event = &events[events.len() - 1];
+    if event.kept_outcomes().next().is_none() && !event.items.are_given {
+        let error = event.definition.item.name.span.error("this event has no outcome");
+        return Err(error.help("end it with a line like `outcome total = 2d6`"));
+    }
+    let added = event.added.values().flat_map(|added| reported(&added.0)).collect();
+    let (book, signature, warnings) = (Arc::clone(book), signature(event), doubts.warnings());
+    Ok(Question { book, signature, extras, added, warnings, events })
+}
+
+/// Leaves an event's parameters and its items with the rows that meet their `where`.
+fn narrow_domains(events: &mut [Event], event: usize, limits: &Limits) -> Result<()> {
+    for at in 0..events[event].params.len() {
+        let param = &events[event].params[at];
+        let domain = match (&param.declared.domain, &param.condition, param.origin) {
+            (_, _, Some((played, theirs))) => events[played].params[theirs].declared.domain.clone(),
+            (Domain::Rows { table, rows }, Some(condition), _) => {
+                let rows = lower::rows_where(events, event, (table, rows), condition, limits)?;
+                Domain::Rows { table: Arc::clone(table), rows }
+            }
+            _ => continue,
+        };
+        events[event].params[at].declared.domain = domain;
+    }
+    if let (Some((table, rows)), Some(condition)) =
+        (&events[event].items.listed, &events[event].item_condition)
+    {
+        let rows = lower::rows_where(events, event, (table, rows), condition, limits)?;
+        events[event].items.listed = Some((Arc::clone(table), rows));
+    }
+    Ok(())
+}
+
+fn signature(event: &Event) -> Signature {
+    let params: Vec<_> = event.open_params().iter().map(|param| param.1.declared.clone()).collect();
+    let dropped = event.outcomes.values().filter(|outcome| outcome.is_dropped);
+    Signature {
+        event: Arc::clone(&event.definition),
+        positions: params.iter().map(|param| param.name.key.clone()).zip(0..).collect(),
+        params,
+        outcomes: event.kept_outcomes().flat_map(reported).collect(),
+        dropped_outcomes: dropped.map(|outcome| outcome.name.clone()).collect(),
+        reached: event.reached.clone(),
+        items: event.items.clone(),
+    }
+}
+
+/// An outcome as results have it: itself, or a yes or a no for each of its words.
+fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
+    let tree::Outcome { name, doc, words, .. } = outcome;
+    if words.is_empty() {
+        return vec![Outcome { name: name.clone(), doc: doc.clone(), word: None }];
+    }
+    let flag = |(key, text): (&String, &String)| Outcome {
+        name: Name::new(outcome.flag(key), name.span.clone()),
+        doc: doc.clone(),
+        word: Some(Word { outcome: name.clone(), text: text.clone() }),
+    };
+    words.iter().map(flag).collect()
+}
+
+/// All that was checked in an event's built-in code, each with what is doubtful about it.
+#[cfg(test)]
+pub fn audit(book: &Rulebook, event: &Arc<Definition>) -> Result<super::resolve::Doubts> {
+    let limits = Limits::default();
+    let mut resolver = Resolver::new(book, event, Context::Event, &limits);
+    (resolver.guards_unchecked, resolver.doubts.of_built_in_code) = (false, true);
+    resolver.event(&Extras::default()).map(|()| resolver.doubts)
+}

@@ -1,0 +1,197 @@
+//! Calls. A function is read once for each set of types that its arguments come in.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::scope::{Context, Local, Scope};
+use super::{Extras, Instance, Resolver};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::lang::ast::{Body, Expr, Form, Name};
+use crate::lang::definition::Definition;
+use crate::lang::primitive::{Listed, MATH, ODDS, PRIMITIVES, Primitive};
+use crate::lang::rulebook::Space;
+use crate::lang::tree::{Function, Kind, Node, Stmt, StmtKind};
+use crate::lang::types::{Sort, Type};
+use crate::text::names::advise;
+
+/// Inside an overriding function, the name of the function that it overrides.
+const BASE: &str = "base";
+/// Past this many instances of a function, the last takes in every further call.
+const MOST_INSTANCES: usize = 32;
+
+impl Resolver<'_> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Expr],
+        span: &Span,
+        scope: &mut Scope,
+    ) -> Result<(Kind, Type)> {
+        let mut arguments: Vec<_> =
+            arguments.iter().map(|given| self.expr(given, scope)).collect::<Result<_>>()?;
+        let count = arguments.len();
+        if scope.context == Context::Claim {
+            let math = listed(&MATH, name, count, span)?.ok_or_else(|| {
+                let error = name.span.error(format!("a claim cannot call `{}`", name.text));
+                error.help_if(advise(&name.text, MATH.map(|math| math.0)))
+            })?;
+            return Ok((Kind::Math(math, arguments), Type::number()));
+        }
+        let overridden = self.open.last().and_then(|open| open.earlier.clone()).filter(|_| name.key == BASE);
+        let found = self.book.find(Space::Function, name).cloned().or(overridden);
+        let Some((Form::Fn { arity }, function)) = found.map(|found| (found.item.form, found)) else {
+            let primitive = listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name))?;
+            if !matches!(primitive, Primitive::Given | Primitive::Roll | Primitive::Carried) {
+                arguments.iter().for_each(|argument| self.doubts.check_number(argument));
+            }
+            return Ok((Kind::Primitive(primitive, arguments), Type::number()));
+        };
+        check_count(name, arity..=arity, count, span)?;
+        let is_borrowed = !name.span.source.built_in && function.is_built_in();
+        if is_borrowed && self.guards_unchecked && !self.is_checked(&function.item.name)? {
+            return Err(self.unchecked(name));
+        }
+        let odds = ODDS
+            .iter()
+            .find(|odds| odds.0 == name.key && self.book.find_own(Space::Function, name).is_none());
+        match odds {
+            Some(&(_, odds)) if arguments[0].ty != Type::number() => {
+                let at = self.function(&function, name, vec![Type::number()], scope)?;
+                Ok((Kind::Chance(odds, at, arguments.remove(0).into()), Type::number()))
+            }
+            _ => self.call_definition(&function, name, arguments, scope),
+        }
+    }
+
+    /// A call of a `fn`, or a use of a shared `let`.
+    pub(super) fn call_definition(
+        &mut self,
+        definition: &Arc<Definition>,
+        used: &Name,
+        arguments: Vec<Node>,
+        scope: &mut Scope,
+    ) -> Result<(Kind, Type)> {
+        let types = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let at = self.function(definition, used, types, scope)?;
+        Ok((Kind::Call(at, arguments), self.draft.event.functions[at].returns.clone()))
+    }
+
+    /// Reads a user's function apart from any event that calls it.
+    pub fn function_apart(&mut self, definition: &Arc<Definition>, arity: usize) -> Result<()> {
+        let arguments = vec![Sort::Unknown.into(); arity];
+        self.function(definition, &definition.item.name, arguments, &mut Scope::default()).map(drop)
+    }
+
+    /// The position of the function's instance for arguments of these types.
+    fn function(
+        &mut self,
+        definition: &Arc<Definition>,
+        used: &Name,
+        arguments: Vec<Type>,
+        caller: &mut Scope,
+    ) -> Result<usize> {
+        self.refuse_recursion(definition, used)?;
+        self.draft.reach(definition, 0);
+        let instance = self.instance(definition, arguments);
+        let Instance { arguments, function } =
+            &self.draft.learnt.instances[&Arc::as_ptr(definition)][instance];
+        let (arguments, known) = (arguments.clone(), *function);
+        let at = match known {
+            Some(at) => at,
+            None => {
+                let function =
+                    self.enter(definition, used, |this| this.body(definition, instance, arguments))?;
+                let at = self.draft.event.functions.len();
+                self.draft.event.functions.push(function);
+                self.draft.learnt.instances.entry(Arc::as_ptr(definition)).or_default()[instance].function =
+                    Some(at);
+                at
+            }
+        };
+        for param in self.draft.event.functions[at].reads.clone() {
+            self.note_read(param, used, caller);
+        }
+        Ok(at)
+    }
+
+    fn instance(&mut self, definition: &Arc<Definition>, arguments: Vec<Type>) -> usize {
+        let instances = self.draft.learnt.instances.entry(Arc::as_ptr(definition)).or_default();
+        if let Some(at) = instances.iter().position(|known| known.arguments == arguments) {
+            return at;
+        }
+        match instances.get_mut(MOST_INSTANCES - 1) {
+            None => instances.push(Instance { arguments, function: None }),
+            Some(last) => {
+                for (known, given) in last.arguments.iter_mut().zip(&arguments) {
+                    self.draft.is_stale |= known.widen(given);
+                }
+            }
+        }
+        instances.len() - 1
+    }
+
+    fn body(&mut self, definition: &Definition, instance: usize, arguments: Vec<Type>) -> Result<Function> {
+        let mut scope = Scope::of(Context::Definition);
+        scope.instance = instance;
+        let body = match definition.body()? {
+            Body::Fn { params, body } => {
+                params.iter().zip(arguments).for_each(|(name, ty)| scope.bind(name, Local::Fixed(ty)));
+                self.sequence(body, &mut scope)?
+            }
+            Body::Let(value) => {
+                let value = self.expr(value, &mut scope)?;
+                scope.returns = value.ty.clone();
+                vec![Stmt { span: value.span.clone(), kind: StmtKind::Return(Some(value)) }]
+            }
+            _ => Vec::new(),
+        };
+        if !body.last().is_some_and(|last| matches!(last.kind, StmtKind::Return(Some(_)))) {
+            scope.returns.widen(&Sort::Nothing.into());
+        }
+        Ok(Function { name: definition.item.name.clone(), body, returns: scope.returns, reads: scope.reads })
+    }
+
+    /// Whether one of the events that were checked for this game uses the function.
+    fn is_checked(&mut self, function: &Name) -> Result<bool> {
+        if self.checked.is_none() {
+            let mut checked = FxHashSet::default();
+            for event in self.book.events() {
+                let mut resolver = Resolver::new(self.book, event, Context::Event, self.limits);
+                resolver.guards_unchecked = false;
+                resolver.event(&Extras::default())?;
+                let reached = resolver.events.iter().flat_map(|event| &event.reached);
+                checked.extend(reached.map(|used| used.item.name.key.clone()));
+            }
+            self.checked = Some(checked);
+        }
+        Ok(self.checked.as_ref().is_some_and(|checked| checked.contains(&function.key)))
+    }
+
+    fn no_function(&self, name: &Name) -> Diagnostic {
+        let advice = match self.book.find(Space::Event, name) {
+            Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
+            None => self.book.advise_among(Space::Function, name, &PRIMITIVES.map(|primitive| primitive.0)),
+        };
+        name.span.error(format!("there is no function `{}`", name.text)).help_if(advice)
+    }
+}
+
+/// The function of this name in a list of those that the language provides.
+fn listed<F: Copy>(list: &[Listed<F>], name: &Name, count: usize, call: &Span) -> Result<Option<F>> {
+    let found = list.iter().find(|entry| entry.0 == name.key);
+    found
+        .map(|(_, wanted, function)| check_count(name, wanted.clone(), count, call).map(|()| *function))
+        .transpose()
+}
+
+fn check_count(name: &Name, wanted: RangeInclusive<usize>, count: usize, call: &Span) -> Result<()> {
+    if wanted.contains(&count) {
+        return Ok(());
+    }
+    let (least, plural) = (wanted.start(), if wanted == (1..=1) { "" } else { "s" });
+    let or_more = if least < wanted.end() { " or more" } else { "" };
+    let error = call.error(format!("`{}` takes {least}{or_more} argument{plural}, not {count}", name.text));
+    Err(error.help("add or remove arguments to match"))
+}

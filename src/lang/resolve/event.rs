@@ -1,0 +1,224 @@
+//! Events: their layers, their outcomes, a scenario's additions, and one event playing another.
+
+use std::sync::Arc;
+
+use super::param::no_parameter;
+use super::scope::{Context, Scope};
+use super::{Draft, Extras, Learnt, Resolver};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::ast::{self, Body, Name, StmtKind};
+use crate::lang::definition::Definition;
+use crate::lang::rulebook::Space;
+use crate::lang::tree::{Argument, ByName, Kind, Outcome};
+use crate::lang::types::{Sort, Type};
+use crate::limits::Limit;
+use crate::text::names::{advise, fold};
+
+impl Resolver<'_> {
+    /// Reads the event at hand until its types hold still, and puts it last among the events.
+    pub fn event(&mut self, extras: &Extras) -> Result<()> {
+        let (definition, context) = (Arc::clone(&self.draft.event.definition), self.draft.context.clone());
+        for _ in 0..self.limits.get(Limit::Nesting) {
+            self.open.push(Arc::clone(&definition));
+            self.layers(&definition)?;
+            self.open.pop();
+            self.extras(extras)?;
+            let variables =
+                self.draft.learnt.variables.values().map(|variable| variable.ty.clone()).collect();
+            let again = Draft::new(&definition, context.clone(), std::mem::take(&mut self.draft.learnt));
+            let Draft { mut event, is_stale, .. } = std::mem::replace(&mut self.draft, again);
+            if !is_stale {
+                event.variables = variables;
+                self.events.push(event);
+                return Ok(());
+            }
+        }
+        Err(self.limits.exceeded(Limit::Nesting).about("a `var` holds itself").at(&definition.item.name.span))
+    }
+
+    /// Reads the event's text and each amendment of it. The requirements that open an amendment run
+    /// first, so that they can keep the base's rule from running where it does not apply.
+    fn layers(&mut self, definition: &Arc<Definition>) -> Result<()> {
+        let mut layers = Vec::new();
+        for layer in definition.layers() {
+            if let Body::Event(event) = layer.body()? {
+                layers.push(event);
+            }
+        }
+        layers.iter().flat_map(|layer| &layer.params).try_for_each(|param| self.declare(param).map(drop))?;
+        (0..self.draft.event.params.len()).try_for_each(|param| self.default(param))?;
+
+        let (mut scope, mut rest) = (Scope::of(self.draft.context.clone()), Vec::new());
+        for (at, layer) in layers.iter().enumerate() {
+            self.draft.layer = at;
+            if let Some((name, condition)) = &layer.items {
+                let table = self.table(name)?;
+                let condition = condition.as_ref().map(|test| self.row_condition(name, &table, test));
+                self.draft.event.item_condition = condition.transpose()?;
+                self.draft.event.items.listed = Some((Arc::clone(&table), (0..table.len()).collect()));
+            }
+            let opening = layer.body.iter().take_while(|stmt| matches!(stmt.kind, StmtKind::Require(..)));
+            let (opening, body) = layer.body.split_at(opening.count());
+            let requirements = self.sequence(opening, &mut Scope::of(Context::Event))?;
+            self.draft.event.body.extend(requirements);
+            rest.extend(self.sequence(body, &mut scope)?);
+        }
+        self.draft.event.body.append(&mut rest);
+        self.settle_free_params();
+        layers.iter().try_for_each(|layer| self.drop_from(layer))?;
+        for at in 0..self.draft.event.outcomes.len() {
+            let Outcome { name, ty, .. } = &self.draft.event.outcomes[at];
+            self.draft.event.outcomes[at].words = self.words_of(&name.clone(), &ty.clone())?;
+        }
+        Ok(())
+    }
+
+    /// Carries out an amendment's `drop param` and `drop outcome`.
+    fn drop_from(&mut self, layer: &ast::Event) -> Result<()> {
+        let event = &mut self.draft.event;
+        for name in &layer.dropped_params {
+            match event.params.get_mut(&name.key) {
+                Some(param) => param.is_dropped = true,
+                None => return Err(no_parameter(event, name)),
+            }
+        }
+        for name in &layer.dropped_outcomes {
+            let Some(outcome) = event.outcomes.get_mut(&name.key) else {
+                let error = name.span.error(format!("there is no outcome `{}` to drop", name.text));
+                return Err(error.help_if(advise(&name.text, event.outcomes.keys())));
+            };
+            outcome.is_dropped = true;
+        }
+        Ok(())
+    }
+
+    /// Notes one place where an outcome is reported, and gives the outcome's position.
+    pub(super) fn outcome(&mut self, name: &Name, doc: &str, ty: &Type) -> usize {
+        let entry = self.draft.event.outcomes.entry(name.key.clone());
+        let at = entry.index();
+        entry.or_insert_with(|| new_outcome(name, doc, ty)).ty.widen(ty);
+        at
+    }
+
+    /// The words of an outcome of this type, each of which brings an outcome of its own.
+    fn words_of(&mut self, name: &Name, ty: &Type) -> Result<ByName<String>> {
+        let mut words = ByName::default();
+        if ty.may_be_number() {
+            return Ok(words);
+        }
+        for word in ty.words() {
+            words.entry(fold(word)).or_insert_with(|| word.to_owned());
+        }
+        for word in words.keys() {
+            let flag = format!("{}_{word}", name.key);
+            if self.outcome_type(&flag).is_some() {
+                let error = name.span.error(format!("one of this outcome's words makes a second `{flag}`"));
+                return Err(error.help("rename the outcome or the word"));
+            }
+            self.draft.flags.insert(flag);
+        }
+        Ok(words)
+    }
+
+    /// The type of the outcome, item or word's outcome that has this key.
+    pub(super) fn outcome_type(&self, key: &str) -> Option<Type> {
+        let event = &self.draft.event;
+        let added = || event.added.get(key).map(|added| &added.0);
+        match event.outcomes.get(key).filter(|outcome| !outcome.is_dropped).or_else(added) {
+            Some(outcome) => Some(outcome.ty.clone()),
+            None => (self.draft.flags.contains(key) || event.items.find(key).is_some()).then(Type::number),
+        }
+    }
+
+    fn extras(&mut self, extras: &Extras) -> Result<()> {
+        let scope = &mut Scope::of(Context::Scenario);
+        for (name, value) in &extras.outcomes {
+            let value = self.expr(value, scope)?;
+            if self.outcome_type(&name.key).is_some() {
+                let error = name.span.error(format!("there is an outcome `{}` already", name.text));
+                return Err(error.help("give the new one another name"));
+            }
+            let outcome =
+                Outcome { words: self.words_of(name, &value.ty)?, ..new_outcome(name, "", &value.ty) };
+            self.draft.event.added.insert(name.key.clone(), (outcome, value));
+        }
+        self.draft.event.given = extras.given.as_ref().map(|given| self.number(given, scope)).transpose()?;
+        self.draft.event.until = extras.until.as_ref().map(|until| self.number(until, scope)).transpose()?;
+        self.settle_free_params();
+        Ok(())
+    }
+
+    /// `play EVENT(...)`. The parameters that the call leaves open become this event's.
+    pub(super) fn play(
+        &mut self,
+        name: &Name,
+        given: &[(Name, ast::Expr)],
+        scope: &mut Scope,
+    ) -> Result<(Kind, Type)> {
+        let mut values = ByName::default();
+        for (param, value) in given {
+            let value = self.expr(value, scope)?;
+            values.entry(param.key.clone()).or_insert(value);
+        }
+        let at = self.played(name)?;
+        let played = &self.events[at];
+        let is_open = |name: &Name| played.params.get(&name.key).is_some_and(|param| !param.is_dropped);
+        if let Some((unknown, _)) = given.iter().find(|given| !is_open(&given.0)) {
+            return Err(no_parameter(played, unknown));
+        }
+        let mut arguments = Vec::new();
+        for theirs in played.open_params().iter().map(|param| param.0).collect::<Vec<_>>() {
+            let declared = &self.events[at].params[theirs].declared;
+            let argument = match values.swap_remove(&declared.name.key) {
+                Some(value) => {
+                    self.doubts.check_word(&declared.domain.ty(), &value);
+                    Argument::Given(value)
+                }
+                None => {
+                    let ours = self.take_over(at, theirs)?;
+                    self.note_read(ours, name, scope);
+                    Argument::Inherited(ours)
+                }
+            };
+            arguments.push((theirs, argument));
+        }
+        Ok((Kind::Play(at, arguments), Sort::Played(at).into()))
+    }
+
+    /// The position of the event that `name` plays, which is read the first time.
+    fn played(&mut self, name: &Name) -> Result<usize> {
+        let Some(event) = self.book.find(Space::Event, name) else {
+            let error = name.span.error(format!("there is no event `{}`", name.text));
+            return Err(error.help_if(self.book.advise(Space::Event, name)));
+        };
+        if self.guards_unchecked && !self.book.offers(name) {
+            return Err(self.unchecked(name));
+        }
+        self.refuse_recursion(event, name)?;
+        let known = self.events.iter().position(|known| Arc::ptr_eq(&known.definition, event));
+        if known.is_none() {
+            let outer =
+                std::mem::replace(&mut self.draft, Draft::new(event, Context::Event, Learnt::default()));
+            self.event(&Extras::default())?;
+            self.draft = outer;
+        }
+        let at = known.unwrap_or(self.events.len() - 1);
+        if self.draft.reach(event, at).is_none() {
+            let reached = self.events[at].reached.iter().cloned();
+            self.draft.event.reached.extend(reached);
+        }
+        Ok(at)
+    }
+
+    pub(super) fn unchecked(&self, name: &Name) -> Diagnostic {
+        name.span
+            .error(format!("`{}` has not been checked for this game", name.text))
+            .help("`luckstone list games` shows what each game has; the vanilla games have it")
+            .help_if(self.book.how_to_offer(&name.key))
+    }
+}
+
+fn new_outcome(name: &Name, doc: &str, ty: &Type) -> Outcome {
+    let (name, doc, ty) = (name.clone(), doc.to_owned(), ty.clone());
+    Outcome { name, doc, ty, words: ByName::default(), is_dropped: false }
+}

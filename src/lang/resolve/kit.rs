@@ -1,0 +1,131 @@
+//! Kits, and the items that can come of them.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Resolver;
+use super::scope::{Context, Local, Scope};
+use crate::diagnostic::{Result, Span};
+use crate::lang::ast::{self, Body, Chance, Name, Quantity};
+use crate::lang::definition::Definition;
+use crate::lang::primitive::Primitive;
+use crate::lang::tree::{Kind, Kit, NamedKit, Node};
+use crate::lang::types::{Sort, Type};
+use crate::text::names::fold;
+
+impl Resolver<'_> {
+    /// The position of a set of kits. Of two kits with one name, the later is in force.
+    pub(super) fn kits(&mut self, definition: &Arc<Definition>, used: &Name) -> Result<usize> {
+        let set = self.draft.event.kits.len();
+        if let Some(known) = self.draft.reach(definition, set) {
+            return Ok(known);
+        }
+        let mut written = Vec::new();
+        for layer in definition.layers() {
+            if let Body::Kits(kits) = layer.body()? {
+                written.extend(kits);
+            }
+        }
+        let names = written.iter().map(|(name, _)| (name.key.clone(), NamedKit::default()));
+        self.draft.event.kits.push(names.collect());
+        let mut scope = Scope::of(Context::Definition);
+        scope.kits = Some(set);
+        for (name, kit) in written {
+            let mut leaves = Type::default();
+            let kit = self.enter(definition, used, |this| this.kit(kit, &mut leaves, &mut scope))?;
+            self.draft.event.kits[set][&name.key] = NamedKit { kit, leaves };
+        }
+        Ok(set)
+    }
+
+    /// A kit, and the type of the items that it gives.
+    pub(super) fn kit_and_items(&mut self, kit: &ast::Kit, scope: &mut Scope) -> Result<(Kit, Type)> {
+        let mut leaves = Type::default();
+        let kit = self.kit(kit, &mut leaves, scope)?;
+        let (mut found, mut next): (IndexSet<Sort>, _) = (leaves.sorts().cloned().collect(), 0);
+        while let Some(sort) = found.get_index(next) {
+            if let Sort::Kit(set, at) = *sort {
+                found.extend(self.draft.event.kits[set][at].leaves.sorts().cloned());
+            }
+            next += 1;
+        }
+        Ok((kit, found.into_iter().filter(|sort| !matches!(sort, Sort::Kit(..) | Sort::Nothing)).collect()))
+    }
+
+    pub(super) fn give(&mut self, kit: &ast::Kit, span: &Span, scope: &mut Scope) -> Result<Kit> {
+        let (kit, items) = self.kit_and_items(kit, scope)?;
+        self.draft.event.items.are_given = true;
+        for sort in items.sorts() {
+            let Sort::Word(word) = sort else { continue };
+            match self.draft.event.items.table() {
+                Some(table) => self.doubts.check(span, word, || table.lookup(word).err()),
+                None => self.note_item(word),
+            }
+        }
+        Ok(kit)
+    }
+
+    fn note_item(&mut self, item: &str) {
+        let items = &mut self.draft.event.items;
+        if items.listed.is_none() {
+            items.named.entry(fold(item)).or_insert_with(|| item.to_owned());
+        }
+    }
+
+    fn kit(&mut self, kit: &ast::Kit, leaves: &mut Type, scope: &mut Scope) -> Result<Kit> {
+        Ok(match kit {
+            ast::Kit::One(item) => {
+                let item = self.expr(item, scope)?;
+                if let Kind::Word(word) = &item.kind {
+                    self.note_item(word);
+                }
+                leaves.widen(&item.ty);
+                Kit::One(item)
+            }
+            ast::Kit::All(parts) => {
+                Kit::All(parts.iter().map(|part| self.kit(part, leaves, scope)).collect::<Result<_>>()?)
+            }
+            ast::Kit::OneOf(options, span) => {
+                let mut resolved = Vec::new();
+                for (chance, option) in options {
+                    let (above, below) = match chance {
+                        Some(Chance { numerator, denominator }) => {
+                            (*numerator, self.number(denominator, scope)?)
+                        }
+                        None => (1, Node::int(options.len() as i32, span)),
+                    };
+                    resolved.push((above, below, self.kit(option, leaves, scope)?));
+                }
+                Kit::OneOf(resolved, span.clone())
+            }
+            ast::Kit::Times(quantity, contents) => {
+                Kit::Times(self.quantity(quantity, scope)?, self.kit(contents, leaves, scope)?.into())
+            }
+            ast::Kit::Any { row, table, condition, weight } => {
+                let table = self.expr(table, scope)?;
+                let (rows, outside) = (table.ty.elements(), scope.locals.len());
+                if self.draft.event.items.listed.is_none() {
+                    rows.words().for_each(|item| self.note_item(item));
+                }
+                leaves.widen(&rows);
+                scope.bind(row, Local::Fixed(rows));
+                let condition = condition.as_ref().map(|test| self.number(test, scope)).transpose()?;
+                let weight = self.number(weight, scope)?.into();
+                scope.keep(outside);
+                Kit::Any { table, condition: condition.map(Box::new), weight }
+            }
+        })
+    }
+
+    fn quantity(&mut self, quantity: &Quantity, scope: &mut Scope) -> Result<Node> {
+        match quantity {
+            Quantity::Exactly(number) => self.number(number, scope),
+            Quantity::Between(low, high, span) => {
+                let sides = high.saturating_sub(*low).saturating_add(1);
+                let arguments = vec![Node::int(sides, span), Node::int(*low, span)];
+                Ok(Node::number(Kind::Primitive(Primitive::Rn1, arguments), span))
+            }
+        }
+    }
+}

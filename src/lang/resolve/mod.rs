@@ -1,0 +1,192 @@
+//! Gives every name in an event its meaning and every expression its type, in the branches that no
+//! point takes as well as in those that run. It is the only stage that reads the syntax tree.
+//!
+//! A `var` has the type of all that it is ever given. Where code has read one before a later line
+//! widens it, the event is simply read again with what was learnt.
+
+mod call;
+mod doubts;
+mod event;
+mod expr;
+mod kit;
+mod name;
+mod param;
+mod scope;
+mod stmt;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::ast::{self, Name};
+use super::definition::Definition;
+use super::rulebook::Rulebook;
+use super::tree::Event;
+use super::types::Type;
+use crate::diagnostic::{Result, Span};
+use crate::limits::{Limit, Limits};
+pub use doubts::Doubts;
+pub use scope::Context;
+
+/// A function is read once for each way in which it is called, and an event perhaps several times.
+const READINGS: u64 = 16;
+
+/// What a scenario adds to each play of its event.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    pub outcomes: Vec<(Name, ast::Expr)>,
+    pub given: Option<ast::Expr>,
+    pub until: Option<ast::Expr>,
+}
+
+pub struct Resolver<'a> {
+    book: &'a Rulebook,
+    limits: &'a Limits,
+    /// The events that are finished, each after those that it plays.
+    pub events: Vec<Event>,
+    pub doubts: Doubts,
+    /// Whether users' code is kept from rules that were not checked for this game.
+    pub guards_unchecked: bool,
+    draft: Draft,
+    /// The definitions being read, the outermost first.
+    open: Vec<Arc<Definition>>,
+    /// The built-in functions that the game's checked events use, once that is needed.
+    checked: Option<FxHashSet<String>>,
+    depth: u64,
+    work: u64,
+}
+
+/// The event being read.
+struct Draft {
+    event: Event,
+    context: Context,
+    /// Which amendment of the event is being read.
+    layer: usize,
+    /// The definitions that it has reached, each with its position among its kind.
+    seen: FxHashMap<*const Definition, usize>,
+    /// The parameters that a scenario has used and nothing has yet declared.
+    free: FxHashSet<usize>,
+    /// How many times a parameter has been given its place in the order.
+    placed: usize,
+    /// The keys of outcomes such as `result_wish`.
+    flags: FxHashSet<String>,
+    learnt: Learnt,
+    /// Whether a type has been widened since it was used.
+    is_stale: bool,
+}
+
+/// What one reading of an event hands on to the next.
+#[derive(Default)]
+struct Learnt {
+    /// Each `var`, by its declaration and its function's instance.
+    variables: IndexMap<(*const Name, usize), Variable, FxBuildHasher>,
+    instances: FxHashMap<*const Definition, Vec<Instance>>,
+}
+
+#[derive(Default)]
+struct Variable {
+    ty: Type,
+    was_read: bool,
+}
+
+/// A function as it is for arguments of these types.
+struct Instance {
+    arguments: Vec<Type>,
+    function: Option<usize>,
+}
+
+impl Draft {
+    fn new(event: &Arc<Definition>, context: Context, mut learnt: Learnt) -> Self {
+        learnt.variables.values_mut().for_each(|variable| variable.was_read = false);
+        learnt.instances.values_mut().flatten().for_each(|instance| instance.function = None);
+        Self {
+            event: Event::new(event),
+            context,
+            layer: 0,
+            seen: FxHashMap::default(),
+            free: FxHashSet::default(),
+            placed: 0,
+            flags: FxHashSet::default(),
+            learnt,
+            is_stale: false,
+        }
+    }
+
+    fn read_variable(&mut self, variable: usize) -> Type {
+        let variable = &mut self.learnt.variables[variable];
+        variable.was_read = true;
+        variable.ty.clone()
+    }
+
+    fn widen_variable(&mut self, variable: usize, ty: &Type) {
+        let variable = &mut self.learnt.variables[variable];
+        self.is_stale |= variable.ty.widen(ty) && variable.was_read;
+    }
+
+    /// Notes that a definition is used, and gives its position if it has been before.
+    fn reach(&mut self, definition: &Arc<Definition>, position: usize) -> Option<usize> {
+        let known = self.seen.get(&Arc::as_ptr(definition)).copied();
+        if known.is_none() {
+            self.seen.insert(Arc::as_ptr(definition), position);
+            self.event.reached.push(Arc::clone(definition));
+        }
+        known
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// A resolver for the code of `subject`, which is read in this context.
+    pub fn new(book: &'a Rulebook, subject: &Arc<Definition>, context: Context, limits: &'a Limits) -> Self {
+        Self {
+            book,
+            limits,
+            events: Vec::new(),
+            doubts: Doubts::default(),
+            guards_unchecked: book.is_partly_checked(),
+            draft: Draft::new(subject, context, Learnt::default()),
+            open: Vec::new(),
+            checked: None,
+            depth: 0,
+            work: 0,
+        }
+    }
+
+    /// Runs `inside` one level deeper, within the limits on nesting and size.
+    fn nested<T>(&mut self, span: &Span, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.work += 1;
+        if self.work > READINGS * self.limits.get(Limit::ProgramSize) {
+            return Err(self.limits.exceeded(Limit::ProgramSize).at(span));
+        }
+        self.depth += 1;
+        self.limits.check_inlined_depth(self.depth).map_err(|error| error.at(span))?;
+        let resolved = inside(self);
+        self.depth -= 1;
+        resolved
+    }
+
+    /// Reads the inside of a definition that is used at `used`.
+    fn enter<T>(
+        &mut self,
+        definition: &Arc<Definition>,
+        used: &Name,
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.open.push(Arc::clone(definition));
+        let resolved = inside(self).map_err(|error| error.at(&used.span));
+        self.open.pop();
+        resolved
+    }
+
+    fn refuse_recursion(&self, definition: &Arc<Definition>, used: &Name) -> Result<()> {
+        let Some(first) = self.open.iter().position(|open| Arc::ptr_eq(open, definition)) else {
+            return Ok(());
+        };
+        let chain = self.open[first..].iter().map(|open| open.item.name.text.as_str());
+        let chain = chain.chain([used.text.as_str()]).collect::<Vec<_>>().join(" -> ");
+        Err(used.span.error(format!("recursion is not allowed: {chain}")).help(match definition.earlier {
+            Some(_) => "to use the function that this overrides, call `base(...)`",
+            None => "write it as a `while` loop",
+        }))
+    }
+}

@@ -1,0 +1,202 @@
+//! An event's parameters: its own, the shared ones that it mentions, those of the events that it
+//! plays, and a scenario's free names.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use super::scope::{Context, Local, Scope};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::ast::{self, Body, Form, Name, Takes};
+use crate::lang::definition::Definition;
+use crate::lang::domain::Domain;
+use crate::lang::rulebook::Space;
+use crate::lang::signature::Parameter;
+use crate::lang::table::Table;
+use crate::lang::tree::{Event, Node, Param};
+use crate::lang::types::Sort;
+use crate::text::names::advise;
+
+impl Resolver<'_> {
+    /// Reads a formula over these parameters, and gives their names by position.
+    pub fn formula<'p>(
+        &mut self,
+        formula: &ast::Expr,
+        params: impl Iterator<Item = &'p Parameter>,
+    ) -> Result<(Node, Vec<Name>)> {
+        for param in params {
+            self.add_param(param.clone());
+        }
+        let root = self.number(formula, &mut Scope::of(Context::Claim))?;
+        Ok((root, self.draft.event.params.values().map(|param| param.declared.name.clone()).collect()))
+    }
+
+    /// Adds a parameter, or puts it in the place of the one that has its name.
+    fn add_param(&mut self, declared: Parameter) -> usize {
+        let draft = &mut self.draft;
+        let known = draft.event.params.get_full(&declared.name.key).filter(|old| !draft.free.remove(&old.0));
+        let order = known.map_or(draft.placed, |(_, _, old)| old.order);
+        draft.placed += 1;
+        let key = declared.name.key.clone();
+        draft.event.params.insert_full(key, Param::new(declared, order)).0
+    }
+
+    pub(super) fn declare(&mut self, param: &ast::Param) -> Result<usize> {
+        let shared =
+            self.book.find(Space::Value, &param.name).filter(|_| matches!(param.takes, Takes::Shared));
+        let model = match shared.map(|shared| shared.body()).transpose()? {
+            Some(Body::Param(shared)) => shared,
+            _ => param,
+        };
+        let (domain, condition) = self.domain(model)?;
+        let at = self.add_param(Parameter {
+            name: model.name.clone(),
+            doc: if param.doc.is_empty() { &model.doc } else { &param.doc }.clone(),
+            domain,
+            default: model.default.clone(),
+            if_misspelt: None,
+        });
+        self.draft.event.params[at].condition = condition;
+        Ok(at)
+    }
+
+    /// Takes on a parameter that is declared outside any event.
+    pub(super) fn shared_param(&mut self, shared: &Arc<Definition>, used: &Name) -> Result<usize> {
+        let Body::Param(param) = shared.body()? else { return Err(no_parameter(&self.draft.event, used)) };
+        self.draft.reach(shared, 0);
+        self.enter(shared, used, |this| {
+            let at = this.declare(param)?;
+            this.default(at).map(|()| at)
+        })
+    }
+
+    pub(super) fn default(&mut self, param: usize) -> Result<()> {
+        if let Some(default) = self.draft.event.params[param].declared.default.clone() {
+            let default = self.expr(&default, &mut Scope::of(Context::Event))?;
+            let param = &mut self.draft.event.params[param];
+            self.doubts.check_word(&param.declared.domain.ty(), &default);
+            param.default = Some(default);
+        }
+        Ok(())
+    }
+
+    /// The parameter of this name, if one is declared. Reading one that was only being passed on
+    /// makes it this event's own, with all that its default needs.
+    pub(super) fn own_param(&mut self, name: &Name) -> Result<Option<usize>> {
+        let found = self.draft.event.params.get_index_of(&name.key);
+        let Some(at) = found.filter(|at| !self.draft.free.contains(at)) else { return Ok(None) };
+        if std::mem::take(&mut self.draft.event.params[at].is_passed_on) {
+            self.default(at)?;
+        }
+        Ok(Some(at))
+    }
+
+    /// This event's parameter for one that a played event has.
+    pub(super) fn take_over(&mut self, event: usize, theirs: usize) -> Result<usize> {
+        let declared = &self.events[event].params[theirs].declared;
+        let known = self.draft.event.params.get_index_of(&declared.name.key);
+        if let Some(ours) = known.filter(|ours| !self.draft.free.contains(ours)) {
+            return Ok(ours);
+        }
+        let ours = self.add_param(declared.clone());
+        let param = &mut self.draft.event.params[ours];
+        (param.origin, param.is_passed_on) = (Some((event, theirs)), known.is_none());
+        known.map_or(Ok(()), |_| self.default(ours)).map(|()| ours)
+    }
+
+    /// A name that a scenario uses as a number of its own, unless something comes to declare it.
+    pub(super) fn free_param(&mut self, name: &Name, if_misspelt: Option<Diagnostic>) -> usize {
+        self.draft.event.params.get_index_of(&name.key).unwrap_or_else(|| {
+            let (name, doc, domain) = (name.clone(), String::new(), Domain::ANY_NUMBER);
+            let at = self.add_param(Parameter { name, doc, domain, default: None, if_misspelt });
+            self.draft.free.insert(at);
+            at
+        })
+    }
+
+    /// The free names that nothing has declared go last, in their order.
+    pub(super) fn settle_free_params(&mut self) {
+        for at in self.draft.free.drain() {
+            self.draft.event.params[at].order += self.draft.placed;
+        }
+        self.draft.placed *= 2;
+    }
+
+    /// Notes that a call of `callee` reads a parameter, which a local of that name will not change.
+    pub(super) fn note_read(&mut self, param: usize, callee: &Name, scope: &mut Scope) {
+        scope.reads.insert(param);
+        let name = &self.draft.event.params[param].declared.name;
+        let hiding = scope.find(name).filter(|&at| !matches!(scope.locals[at].1, Local::Outcome(_)));
+        if hiding.is_some() && !callee.span.source.built_in {
+            let (callee_name, name) = (&callee.text, &name.text);
+            let warning =
+                format!("`{callee_name}` uses the parameter `{name}`, not the `{name}` declared here");
+            let advice = format!(
+                "to change the parameter itself, write `param.{name} = ...`; or else rename this one"
+            );
+            self.doubts.check(&callee.span, name, || Some(Diagnostic::new(warning).help(advice)));
+        }
+    }
+
+    /// What a parameter takes, and any condition that is yet to narrow it.
+    fn domain(&mut self, param: &ast::Param) -> Result<(Domain, Option<Node>)> {
+        let (table, listed, condition) = match &param.takes {
+            Takes::Numbers { low, high } => return Ok((Domain::Numbers { low: *low, high: *high }, None)),
+            Takes::Bool => return Ok((Domain::Bool, None)),
+            Takes::Shared => {
+                let Name { text, span, .. } = &param.name;
+                let error = span.error(format!("`{text}` does not say what values it takes"));
+                return Err(error.help(format!("give it a range, as in `param {text}: 1..100`")));
+            }
+            Takes::Words(words) => (Arc::clone(words), &None, &None),
+            Takes::Rows { table, listed, condition } => (self.table(table)?, listed, condition),
+        };
+        let find = |name: &Name| table.lookup(&name.text).map_err(|error| error.at(&name.span));
+        let mut rows: Vec<usize> = match listed {
+            Some(listed) => listed.iter().map(find).collect::<Result<_>>()?,
+            None => (0..table.len()).collect(),
+        };
+        rows.sort_unstable();
+        let condition =
+            condition.as_ref().map(|test| self.row_condition(&param.name, &table, test)).transpose()?;
+        Ok((Domain::Rows { table, rows: rows.into() }, condition))
+    }
+
+    /// A `where`, in which `name` is the row.
+    pub(super) fn row_condition(
+        &mut self,
+        name: &Name,
+        table: &Arc<Table>,
+        condition: &ast::Expr,
+    ) -> Result<Node> {
+        let mut scope = Scope::of(Context::Row(Arc::clone(table)));
+        scope.bind(name, Local::Fixed(Sort::Row(Arc::clone(table)).into()));
+        let node = self.truth(condition, &mut scope)?;
+        let Some(&param) = scope.reads.first() else { return Ok(node) };
+        let param = &self.draft.event.params[param].declared.name.text;
+        let error =
+            condition.span.error(format!("which rows are taken cannot depend on the parameter `{param}`"));
+        Err(error.help("use the row's columns here, and `require` for what must go together"))
+    }
+
+    pub(super) fn table(&mut self, name: &Name) -> Result<Arc<Table>> {
+        let Some(definition) =
+            self.book.find(Space::Value, name).filter(|found| found.item.form == Form::Table)
+        else {
+            let advice = self.book.advise(Space::Value, name).unwrap_or_else(|| {
+                "a parameter takes a range like 1..30, `bool`, a list of words, or a table".into()
+            });
+            return Err(name.span.error(format!("there is no table `{}`", name.text)).help(advice));
+        };
+        let table = self.book.table(definition).map_err(|error| error.at(&name.span))?;
+        if let Some(warning) = &table.warning {
+            self.doubts.check(&definition.item.name.span, "its first column", || Some(warning.clone()));
+        }
+        Ok(table)
+    }
+}
+
+pub(super) fn no_parameter(event: &Event, name: &Name) -> Diagnostic {
+    let known = event.open_params().into_iter().map(|param| &param.1.declared.name.text);
+    let error = name.span.error(format!("`{}` has no parameter `{}`", event.name(), name.text));
+    error.help_if(advise(&name.text, known))
+}

@@ -1,0 +1,77 @@
+//! What one function's or event's code can see.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::lang::ast::Name;
+use crate::lang::table::Table;
+use crate::lang::types::Type;
+
+/// The kind of code being read, which decides what a bare name can mean.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Context {
+    #[default]
+    Event,
+    /// A function, a `let` or `var` outside any, or a set of kits.
+    Definition,
+    /// A user's function apart from any event, whose unknown names may be some event's parameters.
+    Apart,
+    /// A scenario's `expr`, whose free names are parameters.
+    Expression,
+    /// A scenario's `[outcomes]`, `given` and `until`, which also see the event's outcomes.
+    Scenario,
+    /// The `where` of a parameter, which sees the columns of this table.
+    Row(Arc<Table>),
+    /// A claim, which is real arithmetic over the parameters.
+    Claim,
+}
+
+pub enum Local {
+    Fixed(Type),
+    /// An outcome, which may well share its name with a parameter.
+    Outcome(Type),
+    Variable(usize),
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub context: Context,
+    /// Which of its function's instances this is.
+    pub instance: usize,
+    /// The set of kits that the code belongs to.
+    pub kits: Option<usize>,
+    /// Inside a loop, whether it has a `continue` so far.
+    pub continues: Option<bool>,
+    pub returns: Type,
+    /// The parameters that the code reads, itself or through others.
+    pub reads: IndexSet<usize, FxBuildHasher>,
+    pub locals: Vec<(Name, Local)>,
+    /// The positions of the locals, by key.
+    positions: FxHashMap<String, Vec<usize>>,
+}
+
+impl Scope {
+    pub fn of(context: Context) -> Self {
+        Self { context, ..Self::default() }
+    }
+
+    pub fn bind(&mut self, name: &Name, local: Local) {
+        self.positions.entry(name.key.clone()).or_default().push(self.locals.len());
+        self.locals.push((name.clone(), local));
+    }
+
+    /// Forgets all but the first so many locals.
+    pub fn keep(&mut self, count: usize) {
+        for (name, _) in self.locals.drain(count..) {
+            self.positions.entry(name.key).or_default().pop();
+        }
+    }
+
+    /// Letter case counts only between locals that differ in nothing else.
+    pub fn find(&self, name: &Name) -> Option<usize> {
+        let namesakes = self.positions.get(&name.key)?;
+        namesakes.iter().rfind(|&&at| self.locals[at].0.text == name.text).or(namesakes.last()).copied()
+    }
+}

@@ -1,0 +1,299 @@
+//! An event with every name resolved, and every expression given a type.
+//!
+//! A function sees the parameters of the event that calls it, so each event holds its own copy of
+//! all that it reaches, and its nodes refer to those by position.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::ast::Name;
+use super::definition::Definition;
+use super::domain::Setting;
+use super::primitive::{Math, Odds, Primitive};
+use super::signature::{Items, Parameter};
+use super::table::Table;
+use super::types::Type;
+use crate::diagnostic::Span;
+use crate::ir::Op;
+
+/// Things in order, by the keys of their names.
+pub type ByName<T> = IndexMap<String, T, FxBuildHasher>;
+
+#[derive(Debug)]
+pub struct Event {
+    pub definition: Arc<Definition>,
+    pub params: ByName<Param>,
+    pub body: Vec<Stmt>,
+    pub outcomes: ByName<Outcome>,
+    pub items: Items,
+    /// What a row of the table of items must meet to be one.
+    pub item_condition: Option<Node>,
+    pub functions: Vec<Function>,
+    /// The `var`s outside any function.
+    pub states: Vec<Declaration>,
+    pub kits: Vec<ByName<NamedKit>>,
+    /// All that each `var` is ever given.
+    pub variables: Vec<Type>,
+    /// Every definition that it uses, in order of first use.
+    pub reached: Vec<Arc<Definition>>,
+    /// What a scenario adds to each play.
+    pub added: ByName<(Outcome, Node)>,
+    pub given: Option<Node>,
+    pub until: Option<Node>,
+}
+
+impl Event {
+    pub fn new(definition: &Arc<Definition>) -> Self {
+        Self {
+            definition: Arc::clone(definition),
+            params: ByName::default(),
+            body: Vec::new(),
+            outcomes: ByName::default(),
+            items: Items::default(),
+            item_condition: None,
+            functions: Vec::new(),
+            states: Vec::new(),
+            kits: Vec::new(),
+            variables: Vec::new(),
+            reached: Vec::new(),
+            added: ByName::default(),
+            given: None,
+            until: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.definition.item.name.text
+    }
+
+    /// The parameters that can be set, each with its position, in the order that users see.
+    pub fn open_params(&self) -> Vec<(usize, &Param)> {
+        let mut open: Vec<_> = self.params.values().enumerate().filter(|param| !param.1.is_dropped).collect();
+        open.sort_by_key(|param| param.1.order);
+        open
+    }
+
+    pub fn kept_outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.values().filter(|outcome| !outcome.is_dropped)
+    }
+
+    /// Every name under which one of its results can be read.
+    pub fn result_names(&self) -> impl Iterator<Item = String> {
+        let outcomes = self.kept_outcomes().chain(self.added.values().map(|added| &added.0));
+        let named = outcomes.flat_map(|outcome| {
+            [outcome.name.text.clone()].into_iter().chain(outcome.words.keys().map(|word| outcome.flag(word)))
+        });
+        named.chain(self.items.names().map(str::to_owned))
+    }
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub declared: Parameter,
+    pub order: usize,
+    pub default: Option<Node>,
+    /// What a row must meet to be taken. The row is its one local.
+    pub condition: Option<Node>,
+    /// The played event that it was taken over from, and its position there.
+    pub origin: Option<(usize, usize)>,
+    /// Whether only a played event reads it, and so works out its default.
+    pub is_passed_on: bool,
+    /// Whether an amendment took it away. It keeps its default.
+    pub is_dropped: bool,
+    /// Whether the rule changes it as it goes.
+    pub is_assigned: bool,
+}
+
+impl Param {
+    pub fn new(declared: Parameter, order: usize) -> Self {
+        let (is_passed_on, is_dropped, is_assigned) = (false, false, false);
+        Self {
+            declared,
+            order,
+            default: None,
+            condition: None,
+            origin: None,
+            is_passed_on,
+            is_dropped,
+            is_assigned,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub name: Name,
+    pub doc: String,
+    pub ty: Type,
+    /// For an outcome of words, each word's key and its spelling. Empty for a number.
+    pub words: ByName<String>,
+    pub is_dropped: bool,
+}
+
+impl Outcome {
+    /// The name of the yes-or-no outcome for one of its words.
+    pub fn flag(&self, word_key: &str) -> String {
+        format!("{}_{word_key}", self.name.text)
+    }
+}
+
+/// A `fn`, or a `let` outside any function. Its arguments are its first locals.
+#[derive(Debug)]
+pub struct Function {
+    pub name: Name,
+    pub body: Vec<Stmt>,
+    pub returns: Type,
+    /// The parameters that it reads, itself or through others.
+    pub reads: IndexSet<usize, FxBuildHasher>,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    /// A position in [`Event::variables`].
+    pub variable: usize,
+    pub start: Node,
+}
+
+#[derive(Debug, Default)]
+pub struct NamedKit {
+    pub kit: Kit,
+    /// The words, rows and other kits that it names.
+    pub leaves: Type,
+}
+
+#[derive(Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// A statement that names a value puts it next among the locals, until its block ends.
+#[derive(Debug)]
+pub enum StmtKind {
+    Let(Node),
+    Var(Declaration),
+    /// The target is a [`Kind::Place`], perhaps with indices.
+    Assign(Box<Node>, Option<Op>, Node),
+    If(Node, Vec<Stmt>, Vec<Stmt>),
+    While(Node, Vec<Stmt>),
+    Count(Box<[Node; 2]>, Vec<Stmt>),
+    Each(Node, Vec<Stmt>),
+    /// The whole body of a loop that has a `continue`.
+    Pass(Vec<Stmt>),
+    /// The body's first locals are the count and the item.
+    Draw(Box<Kit>, Vec<Stmt>),
+    Give(Box<Kit>),
+    Match(Match<Vec<Stmt>>),
+    Break,
+    Continue,
+    Return(Option<Node>),
+    Outcome {
+        outcome: usize,
+        /// Which amendment of the event it stands in.
+        layer: usize,
+        value: Node,
+        is_new_local: bool,
+    },
+    Require(Node, String),
+    Call(Node),
+}
+
+#[derive(Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+impl Node {
+    pub fn number(kind: Kind, span: &Span) -> Self {
+        Self { kind, ty: Type::number(), span: span.clone() }
+    }
+
+    pub fn int(number: i32, span: &Span) -> Self {
+        Self::number(Kind::Int(number), span)
+    }
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Nothing,
+    Int(i32),
+    Decimal(Arc<str>),
+    Word(Arc<str>),
+    Game(Setting),
+    Table(Arc<Table>),
+    Kits(usize),
+    Kit(usize, usize),
+    Place(Place),
+    /// An outcome of the play, by its key, in one of a scenario's additions.
+    Outcome(String),
+    List(Vec<Node>),
+    /// An element and a length.
+    Repeat(Box<[Node; 2]>),
+    Field(Box<Node>, Box<Name>),
+    Index(Box<[Node; 2]>),
+    Call(usize, Vec<Node>),
+    /// A call of this function, unless the argument proves to be a decimal.
+    Chance(Odds, usize, Box<Node>),
+    Primitive(Primitive, Vec<Node>),
+    Math(Math, Vec<Node>),
+    /// A cell, read as true or false.
+    Flag(Box<Node>),
+    /// An event, by its place in the tree, and a value for each of its parameters.
+    Play(usize, Vec<(usize, Argument)>),
+    Not(Box<Node>),
+    Binary(Op, Box<[Node; 2]>),
+    And(Box<[Node; 2]>),
+    Or(Box<[Node; 2]>),
+    Choose(Box<[Node; 3]>),
+    In(Box<Node>, Vec<Pattern>),
+    Match(Box<Match<Node>>),
+}
+
+/// Where a value is kept.
+#[derive(Clone, Copy, Debug)]
+pub enum Place {
+    Local(usize),
+    State(usize),
+    Param(usize),
+}
+
+#[derive(Debug)]
+pub enum Argument {
+    Given(Node),
+    /// The value of this parameter of the caller's.
+    Inherited(usize),
+}
+
+#[derive(Debug)]
+pub struct Match<T> {
+    pub subject: Node,
+    pub arms: Vec<(Vec<Pattern>, T)>,
+}
+
+/// The comparisons that a subject must all pass; none for `else`.
+pub type Pattern = Vec<(Op, Node)>;
+
+#[derive(Debug)]
+pub enum Kit {
+    One(Node),
+    All(Vec<Kit>),
+    /// At most one of these, each with the numerator and denominator of its chance.
+    OneOf(Vec<(i32, Node, Kit)>, Span),
+    Times(Node, Box<Kit>),
+    /// One of a table's rows. The condition and the weight have the row as their last local.
+    Any {
+        table: Node,
+        condition: Option<Box<Node>>,
+        weight: Box<Node>,
+    },
+}
+
+impl Default for Kit {
+    fn default() -> Self {
+        Self::All(Vec::new())
+    }
+}
