@@ -39,5 +39,5 @@ pub use question::audit;
 pub use question::{Question, check_own_rules, lower, of_event, of_expression};
 pub use resolve::Extras;
 pub use rulebook::{Rulebook, Space};
-pub use signature::{Parameter, Signature};
+pub use signature::{Outcome, Parameter, Signature};
 pub use table::Table;

@@ -153,14 +153,22 @@ fn signature(event: &Event) -> Signature {
 
 /// An outcome as results have it: itself, or a yes or a no for each of its words.
 fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
-    let tree::Outcome { name, doc, words, .. } = outcome;
+    let tree::Outcome { name, doc, written, is_truth, words, .. } = outcome;
+    let whole = Outcome {
+        name: name.clone(),
+        doc: doc.clone(),
+        written: written.clone(),
+        is_truth: *is_truth,
+        word: None,
+    };
     if words.is_empty() {
-        return vec![Outcome { name: name.clone(), doc: doc.clone(), word: None }];
+        return vec![whole];
     }
     let flag = |(key, text): (&String, &String)| Outcome {
         name: Name::new(outcome.flag(key), name.span.clone()),
-        doc: doc.clone(),
+        is_truth: true,
         word: Some(Word { outcome: name.clone(), text: text.clone() }),
+        ..whole.clone()
     };
     words.iter().map(flag).collect()
 }

@@ -9,7 +9,7 @@ use super::ast::{Expr, Name};
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
 use super::table::Table;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::text::names::fold;
 use crate::text::numbers::Comma;
 
@@ -52,6 +52,10 @@ impl Parameter {
 pub struct Outcome {
     pub name: Name,
     pub doc: String,
+    /// The expression that gives its value.
+    pub written: Span,
+    /// Whether that is plainly a yes or a no.
+    pub is_truth: bool,
     /// For `result_wish`, which is 1 when the outcome `result` is "wish", those two.
     pub word: Option<Word>,
 }

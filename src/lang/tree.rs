@@ -127,6 +127,9 @@ pub struct Outcome {
     pub name: Name,
     pub doc: String,
     pub ty: Type,
+    /// The last expression that gives its value, and whether that is a condition.
+    pub written: Span,
+    pub is_truth: bool,
     /// For an outcome of words, each word's key and its spelling. Empty for a number.
     pub words: ByName<String>,
     pub is_dropped: bool,
@@ -210,6 +213,13 @@ pub struct Node {
 impl Node {
     pub fn number(kind: Kind, span: &Span) -> Self {
         Self { kind, ty: Type::number(), span: span.clone() }
+    }
+
+    pub fn is_condition(&self) -> bool {
+        match self.kind {
+            Kind::Binary(op, _) => op.compares(),
+            _ => matches!(self.kind, Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::In(..)),
+        }
     }
 
     pub fn int(number: i32, span: &Span) -> Self {

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::words;
 use crate::games::catalogue::one_line;
 use crate::ir::Plays;
-use crate::lang::Signature;
-use crate::lang::ast::{Expr, ExprKind, StmtKind};
+use crate::lang::Outcome;
 use crate::scenario::{MainOutcome, Repetition, Scenario};
 
 /// The longest clause of a comment that can stand for its outcome in a sentence.
@@ -31,24 +30,16 @@ impl Declared {
     pub fn all(scenario: &Scenario) -> FxHashMap<String, Self> {
         let mut all = FxHashMap::default();
         for question in scenario.sweeps.iter().map(|sweep| &sweep.question) {
-            let statements = Signature::layers(&question.signature.event).flat_map(|event| &event.body);
-            let values: FxHashMap<_, _> = statements
-                .filter_map(|statement| match &statement.kind {
-                    StmtKind::Outcome { name, value, .. } => Some((&name.key, value)),
-                    _ => None,
-                })
-                .collect();
             for outcome in &question.signature.outcomes {
-                let value = values.get(&outcome.name.key);
-                let is_truth = value.is_some_and(|value| is_condition(value));
-                let declared = match value.filter(|value| value.span.text().trim() == scenario.event) {
-                    Some(_) => Self { is_users: true, ..Self::called(scenario.event.clone(), is_truth) },
-                    None => Self::of_doc(&one_line(&outcome.doc), is_truth),
+                let declared = match outcome.written.text().trim() == scenario.event && outcome.word.is_none()
+                {
+                    true => Self { is_users: true, ..Self::called(scenario.event.clone(), outcome.is_truth) },
+                    false => Self::of_doc(&one_line(&outcome.doc), outcome.is_truth),
                 };
                 all.entry(outcome.name.key.clone()).or_insert(declared);
             }
-            for (name, value) in &question.extras.outcomes {
-                let (meaning, is_truth) = (value.span.text().to_owned(), is_condition(value));
+            for Outcome { name, written, is_truth, .. } in &question.added {
+                let (meaning, is_truth) = (written.text().to_owned(), *is_truth);
                 all.insert(name.key.clone(), Self { meaning, is_truth, is_users: true, ..Self::default() });
             }
         }
@@ -89,12 +80,5 @@ impl Declared {
             said => Some(words::capitalised(said)),
         };
         self.heading.clone_from(&self.wording);
-    }
-}
-
-fn is_condition(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Binary(op, ..) => op.compares(),
-        other => matches!(other, ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::In(..)),
     }
 }

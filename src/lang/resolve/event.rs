@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{self, Body, Name, StmtKind};
 use crate::lang::definition::Definition;
 use crate::lang::rulebook::Space;
-use crate::lang::tree::{Argument, ByName, Kind, Outcome};
+use crate::lang::tree::{Argument, ByName, Kind, Node, Outcome};
 use crate::lang::types::{Sort, Type};
 use crate::limits::Limit;
 use crate::text::names::{advise, fold};
@@ -93,10 +93,12 @@ impl Resolver<'_> {
     }
 
     /// Notes one place where an outcome is reported, and gives the outcome's position.
-    pub(super) fn outcome(&mut self, name: &Name, doc: &str, ty: &Type) -> usize {
+    pub(super) fn outcome(&mut self, name: &Name, doc: &str, value: &Node) -> usize {
         let entry = self.draft.event.outcomes.entry(name.key.clone());
         let at = entry.index();
-        entry.or_insert_with(|| new_outcome(name, doc, ty)).ty.widen(ty);
+        let outcome = entry.or_insert_with(|| new_outcome(name, doc, value));
+        outcome.ty.widen(&value.ty);
+        (outcome.written, outcome.is_truth) = (value.span.clone(), value.is_condition());
         at
     }
 
@@ -138,8 +140,7 @@ impl Resolver<'_> {
                 let error = name.span.error(format!("there is an outcome `{}` already", name.text));
                 return Err(error.help("give the new one another name"));
             }
-            let outcome =
-                Outcome { words: self.words_of(name, &value.ty)?, ..new_outcome(name, "", &value.ty) };
+            let outcome = Outcome { words: self.words_of(name, &value.ty)?, ..new_outcome(name, "", &value) };
             self.draft.event.added.insert(name.key.clone(), (outcome, value));
         }
         self.draft.event.given = extras.given.as_ref().map(|given| self.number(given, scope)).transpose()?;
@@ -218,7 +219,14 @@ impl Resolver<'_> {
     }
 }
 
-fn new_outcome(name: &Name, doc: &str, ty: &Type) -> Outcome {
-    let (name, doc, ty) = (name.clone(), doc.to_owned(), ty.clone());
-    Outcome { name, doc, ty, words: ByName::default(), is_dropped: false }
+fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
+    Outcome {
+        name: name.clone(),
+        doc: doc.to_owned(),
+        ty: value.ty.clone(),
+        written: value.span.clone(),
+        is_truth: value.is_condition(),
+        words: ByName::default(),
+        is_dropped: false,
+    }
 }

@@ -120,7 +120,7 @@ impl Resolver<'_> {
                 if is_new_local {
                     scope.bind(name, Local::Outcome(value.ty.clone()));
                 }
-                let (outcome, layer) = (self.outcome(name, doc, &value.ty), self.draft.layer);
+                let (outcome, layer) = (self.outcome(name, doc, &value), self.draft.layer);
                 StmtKind::Outcome { outcome, layer, value, is_new_local }
             }
             Written::Require(test, message) => StmtKind::Require(self.number(test, scope)?, message.clone()),
