@@ -10,6 +10,7 @@ mod figures;
 mod formats;
 mod forms;
 mod games;
+mod guide;
 mod language;
 mod limits;
 mod logs;
