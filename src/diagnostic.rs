@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+/// How many bytes of a line, from an error's place on, go to the renderer.
+const MOST_SHOWN: usize = 10_000;
+
 /// A named text: a scenario, a rule file, a table or a command line.
 #[derive(Debug)]
 pub struct Source {
@@ -130,10 +133,15 @@ impl Diagnostic {
     fn render(&self, renderer: &Renderer) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(self.message.as_str()));
         if let Some(span) = &self.span {
-            let first_line = span.text().find(['\r', '\n']).map_or(span.end, |at| span.start + at);
-            let snippet = Snippet::source(span.source.text.as_str())
+            // The renderer indexes all that it is given, which for a large file takes gigabytes.
+            let text = &span.source.text;
+            let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+            let end = text[span.start..].find(['\r', '\n']).map_or(text.len(), |at| span.start + at);
+            let end = text.ceil_char_boundary(end.min(span.start + MOST_SHOWN));
+            let snippet = Snippet::source(&text[start..end])
+                .line_start(span.line())
                 .path(span.source.name.as_str())
-                .annotation(AnnotationKind::Primary.span(span.start..first_line));
+                .annotation(AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start));
             group = group.element(snippet);
         }
         let help = self.help.iter().map(|advice| Level::HELP.message(advice.as_str()));

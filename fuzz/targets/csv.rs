@@ -9,6 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for keys in [
         "event = 'melee'\ncases = 'in.csv'",
         "event = 'melee'\nobserved = 'in.csv'",
+        "event = 'death_drop'\nobserved = 'in.csv'\nparams.monster = 'wood golem'",
         "event = 'e'\nrules = 'own.rules'",
     ] {
         let checked = luckstone::Scenario::parse_with_files(&format!("seed = 1\n{keys}"), &files)

@@ -7,9 +7,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::batch::Outline;
+use crate::report::record::Record;
 use crate::report::{Options, Run};
 use crate::scenario::Scenario;
-use crate::store::{Files, Input, Record};
+use crate::store::{Files, Input};
 use crate::study::Settings;
 
 pub struct Job {
@@ -56,29 +57,15 @@ impl Job {
     }
 
     pub fn record(&self, options: &Options, outline: Outline) -> Record {
-        let Settings { trials, seed, method, limits } = self.settings.clone();
-        Record {
-            format: Record::FORMAT,
-            version: Record::VERSION.to_owned(),
-            name: self.name.clone(),
-            seed,
-            trials,
-            method,
-            raw: self.scenario.raw,
-            limits,
-            output: options.clone(),
-            file: self.file.clone(),
-            inputs: self.files.texts(),
-            results: Vec::new(),
-            outline,
-        }
+        Record::new(self.run(), options, &self.file, self.files.texts(), outline)
     }
 
     /// Whether running this job would only repeat the recorded run. A fresh seed matches any.
     pub fn repeats(&self, earlier: &Record, options: &Options) -> bool {
         let now = self.record(options, earlier.outline.clone());
         let seed = if self.is_fresh_seed { earlier.seed } else { now.seed };
-        *earlier == Record { seed, results: earlier.results.clone(), ..now }
+        *earlier
+            == Record { seed, results: earlier.results.clone(), checksums: earlier.checksums.clone(), ..now }
     }
 }
 

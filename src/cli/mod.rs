@@ -6,6 +6,7 @@ mod browse;
 mod console;
 mod init;
 mod job;
+mod joint;
 mod manual;
 mod question;
 mod run;
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
         .map_err(Vec::from)
         .and_then(|pool| pool.install(|| dispatch(&cli, &console)));
     let status = match result {
-        _ if CANCEL.load(Relaxed) => Status::Interrupted,
+        _ if CANCEL.load(Relaxed) => signals::die(),
         Ok(status) => status,
         Err(_) if console.is_closed() => Status::Done,
         Err(errors) => console.errors(&errors),

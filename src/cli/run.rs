@@ -1,60 +1,84 @@
 //! `run` and `check`. One bad scenario does not stop the others.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::{self, Cli, Overrides};
 use super::console::{Console, Progress};
 use super::job::Job;
+use super::joint::Joint;
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
-use crate::report::batch::{self, Outline};
+use crate::report::batch::Outline;
+use crate::report::csv::Dialect;
 use crate::report::rows::Sheet;
-use crate::report::{self, Digest, Document, Format, Options, Reports, SHEET_ROWS, axes, html, terminal};
-use crate::store::{self, Input, Record, Staging};
+use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, axes, terminal};
+use crate::store::{self, Folder, Input, ResultSet};
 use crate::study::{self, Study};
+use crate::text::names::listed;
 
 /// A scenario whose results are on disk.
 struct Finished {
     name: String,
-    outline: Outline,
-    options: Options,
+    tally: Tally,
+    dialect: Dialect,
 }
 
 pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
-    let (inputs, errors) = store::find(&flags.paths, &cli.limits_over(Limits::default()));
+    let limits = &cli.limits_over(Limits::default());
+    let (inputs, errors) = store::find(&flags.paths, limits);
     let mut status = console.errors(&errors);
+    let joint = Joint { out: &flags.out, limits, console };
+    let is_batch = inputs.len() > 1 || flags.paths.iter().any(|path| path.is_dir());
+    let is_joined = is_batch && !joint.is_displaced();
+    if is_batch && !is_joined {
+        console.warn(&format!(
+            "{} holds a scenario's own results, so the batch gets no joint files",
+            flags.out.display()
+        ));
+    }
+    let earlier = joint.earlier_members();
+    let is_member = |name: &String| earlier.contains(name);
+    let will_join = inputs.iter().any(|input| is_joined || is_member(&input.name));
+    if will_join && let Err(error) = joint.hold(is_joined && flags.format.contains(&Format::Html)) {
+        return console.errors(&[error]);
+    }
+
     let mut finished = Vec::new();
-    for input in &inputs {
+    for input in inputs.iter().take_while(|_| !CANCEL.load(Relaxed)) {
         match with_stack_for(input, cli, || run_one(input, cli, flags, console)) {
             Ok(Some(done)) => {
-                status = status.max(Status::of(&done.outline.tally, flags.strict));
+                status = status.max(Status::of(&done.tally, flags.strict));
                 finished.push(done);
             }
             _ if CANCEL.load(Relaxed) => {}
             Ok(None) => status = Status::Failed,
             Err(errors) => status = status.max(console.errors(&errors)),
         }
-        if CANCEL.load(Relaxed) {
-            console.note(&format!(
-                "interrupted after {} of {} scenarios; `--resume` goes on from here",
-                finished.len(),
-                inputs.len()
-            ));
-            return Status::Interrupted;
-        }
     }
-    let is_batch = inputs.len() > 1 || flags.paths.iter().any(|path| path.is_dir());
-    let closing = match &finished[..] {
-        [] => return status,
-        [only] if !is_batch => Ok(flags.out.join(&only.name)),
-        _ => write_batch(&finished, &flags.out, console).map(|()| flags.out.clone()),
+    let is_cut_short = CANCEL.load(Relaxed);
+    if is_cut_short {
+        let (done, all) = (finished.len(), inputs.len());
+        console.note(&format!("interrupted after {done} of {all} scenarios; `--resume` goes on from here"));
+    }
+    let Some(first) = finished.first() else { return status };
+    let names: Vec<String> = finished.iter().map(|done| done.name.clone()).collect();
+    let members = if is_joined && !is_cut_short {
+        Some(&names)
+    } else {
+        names.iter().any(is_member).then_some(&earlier)
     };
-    let said = closing.and_then(|folder| {
-        if flags.quiet { Ok(()) } else { console.print(&format!("Results are in {}\n", folder.display())) }
+    let closing = members.map_or(Ok(0), |members| joint.write(members, first.dialect)).and_then(|rows| {
+        warn_of_rows(&flags.out.join(Sheet::Summary.file()).display().to_string(), rows, console);
+        let folder = if is_batch { flags.out.clone() } else { flags.out.join(&first.name) };
+        if flags.quiet || is_cut_short {
+            Ok(())
+        } else {
+            console.print(&format!("Results are in {}\n", folder.display()))
+        }
     });
-    status.max(console.errors(said.err().as_slice()))
+    status.max(console.errors(closing.err().as_slice()))
 }
 
 /// A recorded run may allow deeper nesting than this command's threads have stack for.
@@ -82,24 +106,34 @@ fn run_one(
     options.formats.extend(&flags.format);
     options.formats.sort();
     options.formats.dedup();
-    let (folder, name) = (flags.out.join(&input.name), input.name.clone());
+    let (name, dialect) = (input.name.clone(), options.dialect);
     let say = |text: String| if flags.quiet { Ok(()) } else { console.print(&text) };
 
-    let earlier = flags.resume.then(|| Record::of_complete(&folder)).flatten();
+    let folder = Folder::hold(&flags.out.join(&name), &|text| console.note(text))?;
+    let results = ResultSet::open(folder, &job.settings.limits, &CANCEL);
+    let flaws = results.flaws();
+    let earlier = results.earlier.as_ref().filter(|_| flags.resume && flaws.is_empty());
     if let Some(earlier) = earlier.filter(|earlier| job.repeats(earlier, &options)) {
+        let tally = earlier.outline.tally;
         say(format!("{name}: unchanged, so skipped\n\n"))?;
-        if earlier.outline.tally.failed_points > 0 {
-            console.warn(&format!("{name}: {}; see its summary.csv", earlier.outline.tally.verdicts()));
+        if tally.failed_points > 0 {
+            console.warn(&format!("{name}: {}; see its summary.csv", tally.verdicts()));
         }
-        return Ok(Some(Finished { name, outline: earlier.outline, options }));
+        return Ok(Some(Finished { name, tally, dialect }));
+    }
+    results.check()?;
+    if !flaws.is_empty() {
+        console.note(&format!(
+            "{name}: the earlier results are not a whole set, as run.json does not match {}",
+            listed(flaws)
+        ));
     }
     job.scenario.notices.iter().for_each(|notice| console.note(&format!("{name}: {notice}")));
 
-    let staging = Staging::begin(&folder, &CANCEL)?;
     let digest = {
         let progress = Progress::new(&name, job.scenario.points(), !flags.quiet);
         let advance = |points| progress.advance(points);
-        let mut reports = Reports::in_files(job.run(), &options, &staging)?;
+        let mut reports = Reports::in_files(job.run(), &options, &results)?;
         Study::new(&job.scenario, &job.settings, &CANCEL, &advance).run(&mut reports)?;
         reports.finish()?
     };
@@ -107,11 +141,10 @@ fn run_one(
     if digest.tally.refused_points == digest.tally.points {
         return Ok(None);
     }
-    let outline = Outline::new(job.run(), digest.tally);
-    staging.commit(job.record(&options, outline.clone()))?;
+    results.commit(job.record(&options, Outline::new(job.run(), digest.tally)))?;
     warn(&name, &digest, job.scenario.raw, console);
     say(terminal::brief(job.run(), &digest) + "\n")?;
-    Ok(Some(Finished { name, outline, options }))
+    Ok(Some(Finished { name, tally: digest.tally, dialect }))
 }
 
 fn warn(name: &str, digest: &Digest, is_raw: bool, console: &Console) {
@@ -141,48 +174,6 @@ fn warn_of_rows(file: &str, rows: u64, console: &Console) {
             "{file} has {rows} rows; a spreadsheet keeps only the first {SHEET_ROWS}, and may not say so"
         ));
     }
-}
-
-/// An earlier index of ours is renewed even if no page was asked for, since the pages that it links to are gone.
-fn write_index(finished: &[Finished], out: &Path) -> Result<()> {
-    let entries: Vec<_> = finished
-        .iter()
-        .map(|done| html::Entry {
-            name: &done.name,
-            outline: &done.outline,
-            has_page: done.options.formats.contains(&Format::Html),
-        })
-        .collect();
-    let path = out.join(html::INDEX);
-    let is_stale =
-        path.is_file() && std::fs::read_to_string(&path).is_ok_and(|earlier| html::is_ours(&earlier));
-    if !is_stale && !entries.iter().any(|entry| entry.has_page) {
-        return Ok(());
-    }
-    store::replace_own_file(&path, html::is_ours, |output| html::write_index(&entries, output))
-}
-
-fn write_batch(finished: &[Finished], out: &Path, console: &Console) -> Result<()> {
-    write_joint_summary(finished, out, console).and(write_index(finished, out))
-}
-
-fn write_joint_summary(finished: &[Finished], out: &Path, console: &Console) -> Result<()> {
-    let dialect = finished[0].options.dialect;
-    if finished.iter().any(|done| done.options.dialect.decimal_comma != dialect.decimal_comma) {
-        console.warn("these runs differ in their decimal marks, so they get no joint summary");
-        return Ok(());
-    }
-    let path = out.join(Sheet::Summary.file());
-    let open = |at: usize| Ok(std::fs::File::open(out.join(&finished[at].name).join(Sheet::Summary.file()))?);
-    store::replace_own_file(&path, report::csv::is_ours, |output| {
-        batch::join_summaries(finished.len(), open, dialect, output)
-    })?;
-    warn_of_rows(
-        &path.display().to_string(),
-        finished.iter().map(|done| done.outline.tally.outcomes).sum(),
-        console,
-    );
-    Ok(())
 }
 
 pub fn check(cli: &Cli, paths: &[PathBuf], console: &Console) -> Status {

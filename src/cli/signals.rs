@@ -15,11 +15,18 @@ pub fn install() {
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block();
 
-    // Parsing, sorting and a write to a full pipe do not look at the flag. Exiting under them is
-    // safe, since results survive a kill at any moment.
-    drop(ctrlc::set_handler(|| {
+    // Parsing, sorting and a write to a full pipe do not look at the flag. Dying under them is safe,
+    // since results survive a kill at any moment. An "ignore" that we inherited is left alone.
+    drop(ctrlc::try_set_handler(|| {
         CANCEL.store(true, Relaxed);
         std::thread::sleep(GRACE);
-        std::process::exit(Status::Interrupted as i32);
+        die();
     }));
+}
+
+/// Ends the process as Ctrl-C would have. A shell stops its loop only for a child that died of the signal.
+pub fn die() -> ! {
+    #[cfg(unix)]
+    drop(signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT));
+    std::process::exit(Status::Interrupted as i32)
 }

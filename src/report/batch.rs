@@ -1,6 +1,7 @@
 //! One summary across a batch of scenarios.
 
-use std::io::Read;
+use std::borrow::Cow;
+use std::io::{BufRead, BufReader, Read};
 
 use indexmap::IndexSet;
 
@@ -8,6 +9,8 @@ use super::csv::{Dialect, Writer};
 use super::{Output, Tally};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
+use crate::text::numbers::{Comma, real};
+use crate::text::sheet::bare;
 
 /// What a batch's index says of one scenario.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -24,22 +27,31 @@ impl Outline {
     }
 }
 
-/// Joins the scenarios' `summary.csv` files under all their columns. `open` is called twice for
-/// each, so that only one is open at a time.
+/// The scenarios in a joint summary, in order. `exists` tells a name from the guarded form of another.
+pub fn scenarios_in(summary: impl Read, exists: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut summary = BufReader::new(summary);
+    let start = summary.fill_buf().unwrap_or_default();
+    let separator = start.iter().copied().find(|byte| b",;".contains(byte)).unwrap_or(b',');
+    let rows = csv::ReaderBuilder::new().delimiter(separator).from_reader(summary).into_records();
+    let cells: IndexSet<String> = rows.map_while(|row| Some(row.ok()?.get(0)?.to_owned())).collect();
+    let name = |cell: String| if exists(&cell) { cell } else { bare(&cell) };
+    cells.into_iter().map(name).collect()
+}
+
+/// Joins the `summary.csv` files of scenarios, one for each of `dialects`, under all their columns.
+/// `open` is called twice for each, so that only one is open at a time.
 pub fn join_summaries<R: Read>(
-    count: usize,
+    dialects: &[Dialect],
     open: impl Fn(usize) -> Result<R>,
     dialect: Dialect,
     output: Output,
 ) -> Result<()> {
-    let reader = |at| {
-        Ok::<_, crate::diagnostic::Diagnostic>(
-            csv::ReaderBuilder::new().delimiter(dialect.separator()).from_reader(open(at)?),
-        )
+    let reader = |at: usize| {
+        open(at).map(|file| csv::ReaderBuilder::new().delimiter(dialects[at].separator()).from_reader(file))
     };
-    let (mut leading, mut figures) = (IndexSet::new(), IndexSet::new());
+    let (mut leading, mut figures) = (IndexSet::from(headings::LEADING.map(str::to_owned)), IndexSet::new());
     let mut headers = Vec::new();
-    for at in 0..count {
+    for at in 0..dialects.len() {
         let header: Vec<String> = reader(at)?.headers()?.iter().map(str::to_owned).collect();
         let outcome = header.iter().position(|heading| heading == headings::OUTCOME).unwrap_or(header.len());
         leading.extend(header[..outcome].iter().cloned());
@@ -56,11 +68,18 @@ pub fn join_summaries<R: Read>(
         let of_params = leading.iter().map(|heading| find(heading, 0..*outcome));
         let places: Vec<_> =
             of_params.chain(figures.iter().map(|heading| find(heading, *outcome..header.len()))).collect();
-        for record in reader(at)?.byte_records() {
+        let (theirs, ours) = if dialect.decimal_comma { (".", ",") } else { (",", ".") };
+        let differs = dialects[at].decimal_comma != dialect.decimal_comma;
+        for record in reader(at)?.records() {
             let record = record?;
-            writer.verbatim(
-                places.iter().map(|place| place.and_then(|place| record.get(place)).unwrap_or_default()),
-            )?;
+            let respelt = |place: usize| match &record[place] {
+                figure if differs && place > *outcome && real(figure, Comma::Unknown).is_ok() => {
+                    Cow::Owned(figure.replace(theirs, ours))
+                }
+                cell => Cow::Borrowed(cell),
+            };
+            let cells: Vec<_> = places.iter().map(|place| place.map(respelt).unwrap_or_default()).collect();
+            writer.verbatim(cells.iter().map(|cell| cell.as_bytes()))?;
         }
     }
     writer.finish()

@@ -1,96 +1,109 @@
 //! `results.json`: the summary and the distribution of every point, under the CSVs' own names.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
-use serde_json::{Map, Value, json};
+use struson::writer::{JsonStreamWriter, JsonWriter};
 
 use super::rows::{Cell, Sheet};
 use super::{Digest, Output, Run, Stream, number};
 use crate::diagnostic::Result;
 use crate::study::{OutcomeResult, PointResult};
 
+type Json<'o> = JsonStreamWriter<BufWriter<Output<'o>>>;
+
 pub struct Document<'r> {
     run: Run<'r>,
-    output: BufWriter<Output<'r>>,
+    json: Json<'r>,
     headers: [Vec<String>; 2],
 }
 
 impl<'r> Document<'r> {
     pub fn new(run: Run<'r>, output: Output<'r>) -> Result<Self> {
-        let head = json!({
-            "scenario": run.name,
-            "title": run.scenario.title,
-            "event": run.scenario.event,
-            "method": run.settings.method,
-            "seed": number::seed(run.settings.seed),
-        });
-        let mut output = BufWriter::new(output);
-        write!(output, "{},\"points\":[", open(&head))?;
-        Ok(Self {
-            run,
-            output,
-            headers: [Sheet::Summary, Sheet::Distribution].map(|sheet| sheet.figure_header(run.scenario)),
-        })
+        let mut json = Json::new(BufWriter::new(output));
+        let seed = number::seed(run.settings.seed);
+        let head = [
+            Some(run.name),
+            run.scenario.title.as_deref(),
+            Some(&run.scenario.event),
+            Some(run.settings.method.name()),
+            Some(&seed),
+        ];
+        json.begin_object()?;
+        members(
+            &mut json,
+            &["scenario", "title", "event", "method", "seed"],
+            &head.map(|text| text.map_or(Cell::Empty, |text| Cell::Text(text.into()))),
+        )?;
+        begin_list(&mut json, "points")?;
+        let headers = [Sheet::Summary, Sheet::Distribution].map(|sheet| sheet.figure_header(run.scenario));
+        Ok(Self { run, json, headers })
     }
 
-    fn outcome(&mut self, outcome: &OutcomeResult) -> Result<()> {
-        let (output, [summary, distribution]) = (&mut self.output, &self.headers);
-        Sheet::Summary.figures(self.run, outcome, |cells| {
-            let named = [("outcome".to_owned(), outcome.name.as_str().into())]
-                .into_iter()
-                .chain(object(summary, cells));
-            write!(output, "{},\"distribution\":[", open(&Value::Object(named.collect())))
-        })?;
-        let mut comma = "";
+    fn outcome(&mut self, outcome: &OutcomeResult) -> io::Result<()> {
+        let (json, [summary, distribution]) = (&mut self.json, &self.headers);
+        json.begin_object()?;
+        member(json, "outcome", &Cell::Text(outcome.name.as_str().into()))?;
+        Sheet::Summary.figures(self.run, outcome, |cells| members(json, summary, cells))?;
+        begin_list(json, "distribution")?;
         Sheet::Distribution.figures(self.run, outcome, |cells| {
-            write!(
-                output,
-                "{}{}",
-                std::mem::replace(&mut comma, ","),
-                Value::Object(object(distribution, cells))
-            )
+            json.begin_object()?;
+            members(json, distribution, cells)?;
+            json.end_object()
         })?;
-        Ok(write!(output, "]}}")?)
+        end_list_and_object(json)
     }
 }
 
 impl Stream for Document<'_> {
     fn point(&mut self, point: &PointResult) -> Result<()> {
-        let named = self.run.scenario.columns.iter().zip(&point.params).filter(|param| param.1.is_some());
-        let params: Map<_, _> =
-            named.map(|(column, param)| (column.name.text.clone(), value(&param.as_ref().into()))).collect();
-        let head = json!({ "point": point.number, "game": point.game.name(), "params": params });
-        write!(self.output, "{}\n{},\"outcomes\":[", if point.number > 1 { "," } else { "" }, open(&head))?;
-        for (at, outcome) in point.outcomes.iter().enumerate() {
-            write!(self.output, "{}", if at > 0 { "," } else { "" })?;
-            self.outcome(outcome)?;
+        let json = &mut self.json;
+        json.begin_object()?;
+        members(
+            json,
+            &["point", "game"],
+            &[Cell::Int(point.number as i64), Cell::Text(point.game.name().into())],
+        )?;
+        json.name("params")?;
+        json.begin_object()?;
+        for (column, param) in
+            self.run.scenario.columns.iter().zip(&point.params).filter(|param| param.1.is_some())
+        {
+            member(json, &column.name.text, &param.as_ref().into())?;
         }
-        Ok(write!(self.output, "]}}")?)
+        json.end_object()?;
+        begin_list(json, "outcomes")?;
+        point.outcomes.iter().try_for_each(|outcome| self.outcome(outcome))?;
+        Ok(end_list_and_object(&mut self.json)?)
     }
 
     fn finish(mut self: Box<Self>, _: &mut Digest) -> Result<()> {
-        writeln!(self.output, "\n]}}")?;
-        Ok(self.output.flush()?)
+        end_list_and_object(&mut self.json)?;
+        let mut output = self.json.finish_document()?;
+        Ok(writeln!(output).and_then(|()| output.flush())?)
     }
 }
 
-/// An object without its closing brace, so that more can be streamed into it.
-fn open(object: &Value) -> String {
-    let mut text = object.to_string();
-    text.pop();
-    text
+fn begin_list(json: &mut Json, name: &str) -> io::Result<()> {
+    json.name(name).and_then(|()| json.begin_array())
 }
 
-fn object(header: &[String], cells: &[Cell]) -> Map<String, Value> {
-    header.iter().cloned().zip(cells.iter().map(value)).collect()
+fn end_list_and_object(json: &mut Json) -> io::Result<()> {
+    json.end_array().and_then(|()| json.end_object())
 }
 
-fn value(cell: &Cell) -> Value {
+fn members(json: &mut Json, names: &[impl AsRef<str>], cells: &[Cell]) -> io::Result<()> {
+    names.iter().zip(cells).try_for_each(|(name, cell)| member(json, name.as_ref(), cell))
+}
+
+fn member(json: &mut Json, name: &str, cell: &Cell) -> io::Result<()> {
+    json.name(name)?;
     match cell {
-        Cell::Empty => Value::Null,
-        Cell::Int(number) => (*number).into(),
-        Cell::Real(real) => number::significant(*real, 12).parse().unwrap_or_default(),
-        Cell::Bool(truth) => (*truth).into(),
-        Cell::Text(text) => text.as_ref().into(),
+        Cell::Int(number) => json.number_value(*number),
+        Cell::Real(real) if real.is_finite() => {
+            json.number_value_from_string(&number::significant(*real, 12)).map_err(io::Error::other)
+        }
+        Cell::Empty | Cell::Real(_) => json.null_value(),
+        Cell::Bool(truth) => json.bool_value(*truth),
+        Cell::Text(text) => json.string_value(text),
     }
 }

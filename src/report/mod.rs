@@ -22,6 +22,7 @@ mod json;
 pub mod markup;
 mod number;
 mod raw;
+pub mod record;
 pub mod reference;
 pub mod rows;
 mod subject;

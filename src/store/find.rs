@@ -1,13 +1,16 @@
 //! From the paths on the command line to scenario files, each with the name of its results.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::failure;
+use same_file::is_same_file;
+use walkdir::{DirEntry, WalkDir};
+
 use super::files::not_found;
-use super::record::Record;
+use super::{failure, read_record};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
+use crate::report::record::Record;
 
 pub struct Input {
     pub path: PathBuf,
@@ -20,10 +23,10 @@ pub struct Input {
 /// The scenarios that can be run, and the errors of those that cannot.
 pub fn find(paths: &[PathBuf], limits: &Limits) -> (Vec<Input>, Vec<Diagnostic>) {
     let (mut inputs, mut errors) = (Vec::new(), Vec::new());
-    for path in paths {
+    for path in &paths.iter().flat_map(|path| expand(path)).collect::<Vec<_>>() {
         let before = (inputs.len(), errors.len());
         if path.is_dir() {
-            search(path, "", &mut BTreeSet::new(), &mut inputs, &mut errors);
+            search(path).for_each(|found| errors.extend(found.map(|input| inputs.push(input)).err()));
         } else {
             errors.extend(one_file(path, limits).map(|input| inputs.push(input)).err());
         }
@@ -32,8 +35,12 @@ pub fn find(paths: &[PathBuf], limits: &Limits) -> (Vec<Input>, Vec<Diagnostic>)
             errors.push(error.help("a scenario's name ends in .toml; `luckstone init` writes some examples"));
         }
     }
-    let mut seen = BTreeSet::new();
-    inputs.retain(|input| seen.insert((input.name.clone(), input.path.canonicalize().ok())));
+    let mut seen = BTreeMap::new();
+    inputs.retain(|input| {
+        !seen
+            .insert(input.name.clone(), input.path.clone())
+            .is_some_and(|twin| is_same_file(twin, &input.path).unwrap_or(false))
+    });
     errors.extend(inputs.extract_if(.., |input| !is_sound(&input.name)).map(|input| {
         let error = format!(
             "{} would put its results in \"{}\", which is no folder of its own",
@@ -44,6 +51,19 @@ pub fn find(paths: &[PathBuf], limits: &Limits) -> (Vec<Input>, Vec<Diagnostic>)
     }));
     errors.extend(remove_clashes(&mut inputs));
     (inputs, errors)
+}
+
+/// Windows' shells leave `*` and `?` to the program. A pattern that matches nothing stays as it is.
+fn expand(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.to_str().filter(|_| !path.exists()).map(|text| text.replace('[', "[[]"));
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    let found = pattern.and_then(|pattern| glob::glob_with(&pattern, options).ok());
+    let found: Vec<PathBuf> = found.into_iter().flatten().flatten().collect();
+    if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -58,7 +78,7 @@ fn one_file(path: &Path, limits: &Limits) -> Result<Input> {
     if !path.exists() {
         return Err(not_found(path));
     }
-    let record = has_extension(path, "json").then(|| Record::read(path, limits)).transpose()?;
+    let record = has_extension(path, "json").then(|| read_record(path, limits)).transpose()?;
     Ok(Input {
         path: path.to_owned(),
         name: record.as_ref().map_or_else(|| stem(path), |record| record.name.clone()),
@@ -67,39 +87,23 @@ fn one_file(path: &Path, limits: &Limits) -> Result<Input> {
 }
 
 /// Hidden files and folders are passed over, and a folder is not entered again from inside itself.
-fn search(
-    folder: &Path,
-    prefix: &str,
-    above: &mut BTreeSet<PathBuf>,
-    inputs: &mut Vec<Input>,
-    errors: &mut Vec<Diagnostic>,
-) {
-    let listing = || {
-        Ok::<_, std::io::Error>((
-            folder.canonicalize()?,
-            folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<BTreeSet<_>>>()?,
-        ))
-    };
-    let (real, entries) = match listing() {
-        Ok(listing) => listing,
+fn search(folder: &Path) -> impl Iterator<Item = Result<Input>> {
+    let is_hidden = |entry: &DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(move |entry| !is_hidden(entry)).filter_map(move |entry| match entry {
+        Ok(entry) => (!entry.file_type().is_dir() && has_extension(entry.path(), "toml")).then(|| {
+            let below = entry.path().strip_prefix(folder).unwrap_or(entry.path()).with_extension("");
+            let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            Ok(Input { name, path: entry.into_path(), record: None })
+        }),
+        // A dead link is no loss, unless it was meant for a scenario.
         Err(error) => {
-            return errors.push(failure("read", folder, &error).help("check the folder's permissions"));
+            let path = error.path().filter(|path| path.is_dir() || has_extension(path, "toml"))?;
+            let is_shown = !stem(path).starts_with('.');
+            let error = failure("read", path, error.io_error().filter(|_| is_shown)?);
+            Some(Err(error.help("check its permissions, and where it leads if it is a link")))
         }
-    };
-    if !above.insert(real.clone()) {
-        return;
-    }
-    for path in entries {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if name.starts_with('.') {
-            continue;
-        } else if path.is_dir() {
-            search(&path, &format!("{prefix}{name}/"), above, inputs, errors);
-        } else if has_extension(&path, "toml") {
-            inputs.push(Input { name: format!("{prefix}{}", stem(&path)), path, record: None });
-        }
-    }
-    above.remove(&real);
+    })
 }
 
 /// Whether the name stays inside the output folder, on any system.

@@ -1,100 +1,156 @@
-//! Small operations on folders and single files, none of which can lose what is not ours.
+//! A folder that one run at a time writes in. Each file is written whole beside its place, and then
+//! renamed into it. The folder itself never moves, which Windows and a shell inside it both need.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 use super::write_failure;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::report::Output;
 
+const LOCK: &str = ".luckstone-lock";
+/// Ahead of the name of a file that is not in its place yet.
+const DRAFT: &str = ".luckstone-new-";
 /// How far into a file its mark of being ours may stand.
 const MARK_WITHIN: u64 = 1024;
 
-/// Holds a folder against other runs until it is dropped, where the system can lock one.
-pub fn lock(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|handle| handle.lock().is_ok())
+pub struct Folder {
+    pub path: PathBuf,
+    _lock: Handle,
+    is_new: bool,
 }
 
-/// Whether a running luckstone may hold the folder.
-pub fn is_held(folder: &Path) -> bool {
-    File::open(folder).map_or(true, |handle| handle.try_lock().is_err())
-}
+impl Folder {
+    /// Makes the folder and holds it. If another run does already, says so and waits.
+    pub fn hold(path: &Path, say: &dyn Fn(&str)) -> Result<Self> {
+        let is_new = path.symlink_metadata().is_err();
+        if !is_new && !path.is_dir() {
+            return Err(in_the_way(path));
+        }
+        let lock = || loop {
+            fs::create_dir_all(path)?;
+            let file = match File::options().read(true).append(true).create(true).open(path.join(LOCK)) {
+                // Another run has just tidied the empty folder away.
+                Err(_) if !path.exists() => continue,
+                opened => opened?,
+            };
+            // A disk that cannot lock is no failure.
+            if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                say(&format!("waiting for another run that writes in {}", path.display()));
+                file.lock()?;
+            }
+            // The run that held the lock deletes its file, and another may have made a new one.
+            let held = Handle::from_file(file)?;
+            if Handle::from_path(path.join(LOCK)).is_ok_and(|current| current == held) {
+                return Ok(held);
+            }
+        };
+        let folder = Self {
+            _lock: lock().map_err(|error| write_failure(path, &error))?,
+            path: path.to_owned(),
+            is_new,
+        };
+        folder.clear_drafts();
+        Ok(folder)
+    }
 
-/// Swaps two folders in one step. Where the system cannot, it takes three, and `spare` is a free name.
-pub fn swap(a: &Path, b: &Path, spare: &Path) -> io::Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        use rustix::io::Errno;
-        match renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE) {
-            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
-            done => return Ok(done?),
+    /// Refuses a name that another program holds open, or that has a file which is not ours.
+    pub fn check(&self, name: &str, is_ours: impl Fn(&str) -> bool) -> Result<()> {
+        let path = self.path.join(name);
+        match path.symlink_metadata() {
+            Err(_) => Ok(()),
+            Ok(found) if found.is_file() && is_open_elsewhere(&path) => {
+                let error = Diagnostic::new(format!("{} is open in another program", path.display()));
+                Err(error.help("close it there and run again, or choose another folder with `--out`"))
+            }
+            Ok(found) if found.is_file() && is_marked(&path, is_ours) => Ok(()),
+            Ok(_) => Err(in_the_way(&path)),
         }
     }
-    fs::rename(b, spare)?;
-    fs::rename(a, b).inspect_err(|_| drop(fs::rename(spare, b)))?;
-    fs::rename(spare, a)
+
+    pub fn draft_of(&self, name: &str) -> PathBuf {
+        self.path.join(format!("{DRAFT}{name}"))
+    }
+
+    pub fn draft(&self, name: &str) -> Result<File> {
+        File::create_new(self.draft_of(name)).map_err(|error| write_failure(&self.path.join(name), &error))
+    }
+
+    /// Sees that a draft has reached the disk. One that cannot sync is no failure, but a full one is.
+    pub fn sync(&self, name: &str) -> Result<()> {
+        match File::options().write(true).open(self.draft_of(name)).and_then(|file| file.sync_data()) {
+            Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+                Err(write_failure(&self.path.join(name), &error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn rename_in(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        fs::rename(self.draft_of(name), &path).map_err(|error| write_failure(&path, &error))
+    }
+
+    /// While the lock is held, every draft is either this run's or a killed one's.
+    fn clear_drafts(&self) {
+        let entries = self.path.read_dir().into_iter().flatten().flatten();
+        let drafts = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT));
+        drafts.for_each(|draft| drop(fs::remove_file(draft.path())));
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        self.clear_drafts();
+        drop(fs::remove_file(self.path.join(LOCK)));
+        if self.is_new {
+            // This fails, as it should, if anything was written.
+            drop(fs::remove_dir(&self.path));
+        }
+    }
+}
+
+/// Whether a program has locked the file or, as Excel does, opened it so that it cannot be replaced.
+fn is_open_elsewhere(path: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    let mut options = File::options();
+    // GENERIC_READ and DELETE, the right that a rename needs.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::access_mode(&mut options, 0x8001_0000);
+    match options.read(true).open(path) {
+        Ok(file) => matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
+        Err(error) => cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION),
+    }
 }
 
 /// Whether an ordinary file begins with something that only luckstone would have put there.
 pub fn is_marked(path: &Path, is_ours: impl Fn(&str) -> bool) -> bool {
     let mut start = Vec::new();
-    let is_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
-    is_file
+    path.is_file()
         && File::open(path).and_then(|file| file.take(MARK_WITHIN).read_to_end(&mut start)).is_ok()
         && is_ours(String::from_utf8_lossy(&start).trim_start_matches('\u{feff}'))
 }
 
-pub fn in_the_way(path: &Path) -> Diagnostic {
+fn in_the_way(path: &Path) -> Diagnostic {
     Diagnostic::new(format!("{} is in the way, and luckstone did not write it", path.display()))
         .help("move it, or choose another folder with `--out`")
 }
 
-/// Writes a file whole or not at all, over an earlier one only if that `is_ours`.
-pub fn replace_own_file(
-    path: &Path,
-    is_ours: impl Fn(&str) -> bool,
-    write: impl FnOnce(Output) -> Result<()>,
-) -> Result<()> {
-    if path.symlink_metadata().is_ok() && !is_marked(path, is_ours) {
-        return Err(in_the_way(path));
-    }
-    let mut file = temporary_beside(path)?;
-    write(Box::new(&mut file)).map_err(|error| error.about(&path.display().to_string()))?;
-    file.as_file().sync_all().map_err(|error| write_failure(path, &error))?;
-    file.persist(path).map(drop).map_err(|error| write_failure(path, &error.error))
-}
-
 /// Writes a file whole, unless there is one already. Says whether it did.
 pub fn create_new(path: &Path, contents: &[u8]) -> Result<bool> {
-    let mut file = temporary_beside(path)?;
-    file.write_all(contents).map_err(|error| write_failure(path, &error))?;
-    match file.persist_noclobber(path) {
-        Ok(_) => Ok(true),
-        Err(error) if error.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        Err(error) => Err(write_failure(path, &error.error)),
-    }
-}
-
-fn temporary_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut builder = tempfile::Builder::new();
-    // A temporary file is private by default; a result should be as open as the umask allows.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let made =
-        fs::create_dir_all(folder).and_then(|()| builder.prefix(".luckstone-file-").tempfile_in(folder));
-    made.map_err(|error| write_failure(path, &error))
-}
-
-/// Whether two names are links to one file.
-pub fn is_same_file(a: &fs::Metadata, b: &fs::Metadata) -> bool {
-    #[cfg(unix)]
-    let identity = |found: &fs::Metadata| {
-        (std::os::unix::fs::MetadataExt::dev(found), std::os::unix::fs::MetadataExt::ino(found))
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        let mut file =
+            tempfile::Builder::new().prefix(DRAFT).make_in(folder, |draft| File::create_new(draft))?;
+        file.write_all(contents)?;
+        Ok(file.persist_noclobber(path).map(drop)?)
     };
-    #[cfg(not(unix))]
-    let identity = |found: &fs::Metadata| (found.len(), found.created().ok(), found.modified().ok());
-    identity(a) == identity(b)
+    match write() {
+        Ok(()) => Ok(true),
+        Err(_) if path.symlink_metadata().is_ok() => Ok(false),
+        Err(error) => Err(write_failure(path, &error)),
+    }
 }

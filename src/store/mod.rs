@@ -3,17 +3,15 @@
 mod files;
 mod find;
 mod folder;
-mod record;
-mod staging;
+mod results;
 
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 pub use files::Files;
 pub use find::{Input, find};
-pub use folder::{create_new, replace_own_file};
-pub use record::Record;
-pub use staging::Staging;
+pub use folder::{Folder, create_new, is_marked};
+pub use results::{ResultSet, is_intact, read_record};
 
 fn failure(doing: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot {doing} {}: {error}", path.display()))

@@ -11,6 +11,8 @@ use crate::diagnostic::{Diagnostic, Result, Source, Span};
 
 /// How far down the header may stand, not counting empty rows.
 const HEADER_WITHIN: usize = 30;
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
 
 /// A row of cells, trimmed, and where it stands in its file.
 #[derive(Clone, Debug)]
@@ -65,6 +67,12 @@ impl Sheet {
             return Err(Diagnostic::new(format!("{} is empty", source.name))
                 .help("a CSV needs a header row of names, and a row of values under it"));
         };
+        if header.width() > MOST_COLUMNS {
+            return Err(header
+                .span
+                .error(format!("there are over {MOST_COLUMNS} columns"))
+                .help("put each case or event on a line of its own"));
+        }
         let comma = if separator == b',' { Comma::Thousands } else { Comma::Unknown };
         Ok(Self { header, comma, body: Body::RestOfFile { separator } })
     }
@@ -139,7 +147,7 @@ fn runs_on(cell: &str, column: usize, separator: u8, written: &str) -> bool {
 }
 
 /// A cell without the spaces, quotes and guards that spreadsheets and people put around it.
-fn bare(cell: &str) -> String {
+pub fn bare(cell: &str) -> String {
     let cell: String = cell.chars().map(plain).collect();
     let cell = cell.trim();
     let quoted = |open: &str, close: char| cell.strip_prefix(open)?.strip_suffix(close);
@@ -189,7 +197,7 @@ mod tests {
         }
         assert_eq!(
             read("xl,note\n1,\"a, b\nc\"\n2,5\" tall\n").unwrap(),
-            [["1", "a, b c"], ["2", "5\" tall"]]
+            [["1", "a, b\nc"], ["2", "5\" tall"]]
         );
     }
 }

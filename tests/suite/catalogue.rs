@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::workdir::Workdir;
 
-fn project_file(path: &str) -> String {
+pub fn project_file(path: &str) -> String {
     std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
@@ -53,14 +53,6 @@ fn every_event_is_documented_and_its_example_runs() {
         );
         run_example(&workdir, section.lines().find_map(|line| line.strip_prefix("    ")).unwrap());
     }
-}
-
-#[test]
-fn every_command_on_the_page_of_surprises_runs() {
-    let (workdir, page) = (Workdir::new(), project_file("docs/surprises.md"));
-    let commands: Vec<&str> = page.split('`').filter(|code| code.starts_with("luckstone ask")).collect();
-    assert!(commands.len() > 20);
-    commands.into_iter().for_each(|command| run_example(&workdir, command));
 }
 
 #[test]

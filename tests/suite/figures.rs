@@ -22,14 +22,22 @@ fn figures() -> BTreeMap<String, Vec<Row>> {
     files.map(read).collect()
 }
 
-fn run(event: &str, game: &str, params: &str) -> Point {
+fn scenario(event: &str, game: &str, params: &str) -> String {
     let params: String = params
         .split(';')
         .filter_map(|pair| pair.split_once('='))
         .map(|(name, value)| format!("{name} = {value:?}\n"))
         .collect();
-    let text = format!("event = {event:?}\ngame = {game:?}\nseed = 1\ntrials = 3000\n[params]\n{params}");
-    Scenario::parse(&text)
+    format!("event = {event:?}\ngame = {game:?}\nseed = 1\ntrials = 3000\n[params]\n{params}")
+}
+
+/// An outcome that a point has no row for is an item if `only` can name it.
+fn is_item(event: &str, game: &str, params: &str, name: &str) -> bool {
+    Scenario::parse(&format!("only = {name:?}\n{}", scenario(event, game, params))).is_ok()
+}
+
+fn run(event: &str, game: &str, params: &str) -> Point {
+    Scenario::parse(&scenario(event, game, params))
         .and_then(|scenario| scenario.run())
         .unwrap_or_else(|error| panic!("{error}"))
         .remove(0)
@@ -72,6 +80,9 @@ fn the_rules_give_the_games_figures() {
             assert!(point.error().is_none(), "{event} {game} {params}: {}", point.error().unwrap());
             let trials = |row: &Row| row["trials"].parse().ok();
             let mut check = |name: &str, chances, trials| {
+                // Only an item may go without a row where it cannot occur.
+                let is_lost = point.outcome(name).is_none() && !is_item(&event, game, params, name);
+                faults.extend(is_lost.then(|| format!("{event} {game} {params}: there is no {name}")));
                 faults.extend(
                     fault(point.outcome(name), chances, trials)
                         .map(|fault| format!("{event} {game} {params}: {name}: {fault}")),

@@ -11,7 +11,9 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 #[test]
 fn each_command_of_the_guide_gives_what_is_promised() {
     let work = Workdir::new();
-    for (name, text) in ["table.csv", "log.csv", "mine.rules"].into_iter().zip(blocks("csv").chain(blocks("rules"))) {
+    for (name, text) in
+        ["table.csv", "log.csv", "mine.rules"].into_iter().zip(blocks("csv").chain(blocks("rules")))
+    {
         work.write(name, text);
     }
     let promised = [

@@ -77,6 +77,26 @@ fn the_default_limits_stop_absurd_jobs() {
 }
 
 #[test]
+fn files_just_under_the_limit_end_properly() {
+    let work = Workdir::new();
+    work.write("long.csv", format!("value,note\n{}", "1,the least\n6,the highest\n".repeat(1_200_000)));
+    assert_over(&capped(&work, "expr = 'value'\ncases = 'long.csv'", &[]), "points");
+    assert_eq!(capped(&work, "expr = '1d6'\nobserved = 'long.csv'", &[]).code, Some(0));
+    let row = &work.rows("out/q/summary.csv")[0];
+    assert_eq!([&row["observed_events"], &row["observed_mean"]], ["2400000", "3.5"]);
+}
+
+#[test]
+fn a_log_may_make_very_many_points() {
+    let work = Workdir::new();
+    let log = |points| format!("k,value\n{}", (0..points).map(|k| format!("{k},1\n")).collect::<String>());
+    let scenario = "expr = 'k >= 0 ? rn2(2) : 0'\nobserved = 'o.csv'\nmethod = 'exact'";
+    assert_eq!(capped(work.write("o.csv", log(30_000)), scenario, &[]).code, Some(0));
+    assert_eq!(work.read("out/q/summary.csv").matches(",consistent").count(), 30_000);
+    assert_over(&capped(work.write("o.csv", log(1_100_000)), scenario, &[]), "points");
+}
+
+#[test]
 fn a_point_too_big_to_solve_is_simulated_and_says_so() {
     let work = Workdir::new();
     assert_eq!(capped(&work, "expr = 'rn2(2000000000)'", &[]).code, Some(0));

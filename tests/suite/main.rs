@@ -21,4 +21,5 @@ mod rule_forms;
 mod spreadsheets;
 mod store;
 mod stored;
+mod surprises;
 mod workdir;

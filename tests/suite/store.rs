@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Stdio;
 
 use crate::workdir::Workdir;
 
@@ -100,30 +99,119 @@ fn a_record_cannot_reach_outside_its_folder() {
     assert_eq!(work.read("out/mine.txt"), "mine");
 }
 
-/// Elsewhere two folders cannot be swapped in one step.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 #[test]
-fn a_kill_at_any_moment_leaves_the_old_set_or_the_new() {
+fn a_kill_at_any_moment_leaves_whole_files_and_resume_mends_the_set() {
     let work = Workdir::new();
     work.write("q.toml", SWEEP);
-    let seeds = ["1", "2"];
     let started = std::time::Instant::now();
-    let sets = seeds.map(|seed| {
-        results_of_seed(&work, seed);
-        contents(&work.path("out/q"))
-    });
-    let step = started.elapsed() / 80;
-    for moment in 0..60 {
-        let other = usize::from(contents(&work.path("out/q")) == sets[0]);
-        let mut child = work.command(&["run", "q.toml", "--quiet", "--seed", seeds[other]]).spawn().unwrap();
+    let [new, old] = ["1", "2"].map(|seed| results_of_seed(&work, seed));
+    let step = started.elapsed() / 30;
+    for moment in 0..20 {
+        for (name, bytes) in &old {
+            work.write(&format!("out/{name}"), bytes);
+        }
+        let mut child = work.command(&["run", "q.toml", "--quiet", "--seed", "1"]).spawn().unwrap();
         std::thread::sleep(step * moment);
         child.kill().unwrap();
         child.wait().unwrap();
-        assert!(sets.contains(&contents(&work.path("out/q"))), "a mixed set after {:?}", step * moment);
+        let left = contents(&work.path("out"));
+        assert!(old.keys().all(|name| [&old[name], &new[name]].contains(&&left[name])), "{moment}");
+        work.ok(&["run", "q.toml", "--resume", "--seed", "1"]);
+        assert!(contents(&work.path("out")) == new, "{moment}");
     }
-    work.ok(&["run", "q.toml", "--seed", "1"]);
-    assert!(contents(&work.path("out/q")) == sets[0]);
-    assert_eq!(contents(&work.path("out")).len(), sets[0].len(), "something was left behind");
+}
+
+#[test]
+fn a_mixed_or_damaged_set_is_told_from_a_whole_one() {
+    let work = Workdir::new();
+    let [other, whole] = ["2", "1"].map(|seed| results_of_seed(work.write("q.toml", DIE), seed));
+    for name in ["q/summary.csv", "q/distribution.csv", "q/run.json"] {
+        for damaged in [
+            &other[name][..],
+            &whole[name][..100],
+            &whole[name][..if name.ends_with("csv") { 0 } else { 50 }],
+        ] {
+            let ran = work
+                .write(&format!("out/{name}"), damaged)
+                .run(&["run", "q.toml", "--resume", "--seed", "1"]);
+            assert!(ran.stderr.contains("not a whole set") || name == "q/run.json", "{name}: {}", ran.stderr);
+            assert!(contents(&work.path("out")) == whole, "{name}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_run_may_start_from_inside_its_own_result_folder() {
+    let work = Workdir::new();
+    work.write("out/a/a.toml", DIE).write("out/a/b.toml", DIE).ok(&["run", "out/a/a.toml"]);
+    let folder = same_file::Handle::from_path(work.path("out/a")).unwrap();
+    let mut inside = work.command(&["run", "a.toml", "b.toml", "--out", "..", "--quiet"]);
+    assert!(inside.current_dir(work.path("out/a")).status().unwrap().success());
+    assert_eq!(work.rows("out/summary.csv").len(), 2);
+    assert_eq!(folder, same_file::Handle::from_path(work.path("out/a")).unwrap());
+}
+
+#[test]
+fn a_result_that_is_held_open_is_found_before_the_work() {
+    let work = Workdir::new();
+    work.write("all/q.toml", DIE).ok(&["run", "all", "--format", "xlsx"]);
+    for name in ["out/q/results.xlsx", "out/q/summary.csv", "out/summary.csv"] {
+        let held = std::fs::File::open(work.path(name)).unwrap();
+        held.lock().unwrap();
+        // These trials would never end.
+        let ran = work.run(&["run", "all", "--trials", "1e14"]);
+        assert!(ran.code == Some(2) && ran.stderr.contains("close it"), "{name}: {}", ran.stderr);
+        held.unlock().unwrap();
+    }
+}
+
+#[test]
+fn a_joint_summary_never_overwrites_a_scenarios_own() {
+    let work = Workdir::new();
+    work.write("q.toml", DIE).write("all/a.toml", DIE).ok(&["run", "q.toml"]);
+    let own = work.read("out/q/summary.csv");
+    let ran = work.run(&["run", "all", "--out", "out/q"]);
+    assert!(ran.code == Some(0) && ran.stderr.contains("no joint files"), "{}", ran.stderr);
+    assert_eq!(work.read("out/q/summary.csv"), own);
+}
+
+#[test]
+fn the_joint_files_follow_a_scenario_that_is_run_again() {
+    let work = Workdir::new();
+    for name in ["-a", "5.0", "deep/c"] {
+        work.write(&format!("all/{name}.toml"), DIE);
+    }
+    work.ok(&["run", "all", "--format", "html"]);
+    work.write("all/5.0.toml", "expr = '1d8'\ntrials = 10").ok(&["run", "all/5.0.toml"]);
+    let means: Vec<_> = work.rows("out/summary.csv").iter().map(|row| row["exact_mean"].clone()).collect();
+    assert_eq!(means, ["3.5", "4.5", "3.5"]);
+    let index = work.read("out/index.html");
+    let links: Vec<_> = index.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    let links: Vec<_> = links.into_iter().filter(|link| !link.starts_with("data:")).collect();
+    assert!(links.len() == 3 && links.iter().all(|link| work.path("out").join(link).is_file()), "{links:?}");
+
+    work.ok(&["run", "all/5.0.toml", "--decimal-comma"]);
+    let joint = work.read("out/summary.csv").replace('"', "");
+    assert_eq!([joint.matches(";3,5;").count().min(2), joint.matches(";3.5;").count()], [2, 0], "{joint}");
+}
+
+#[test]
+fn a_star_is_expanded_where_the_shell_did_not() {
+    let work = Workdir::new();
+    work.write("my [odds]/a.toml", DIE).write("my [odds]/b.toml", DIE).ok(&["run", "my [odds]/*.toml"]);
+    assert_eq!(work.rows("out/summary.csv").len(), 2);
+    assert!(work.run(&["run", "*.toml"]).stderr.contains("there is no file or folder *.toml"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_search_passes_over_hidden_files_loops_and_dead_links() {
+    let work = Workdir::new();
+    work.write("all/deep/a.toml", DIE).write("all/.old/b.toml", DIE).write("all/.c.toml", DIE);
+    for (target, link) in [("..", "all/deep/up"), ("nowhere", "all/dead")] {
+        std::os::unix::fs::symlink(target, work.path(link)).unwrap();
+    }
+    assert_eq!(work.ok(&["check", "all", "./all"]), "all/deep/a.toml: ok, 1 point\n");
 }
 
 #[cfg(unix)]
@@ -142,21 +230,30 @@ fn a_failed_write_leaves_the_old_set() {
 #[cfg(unix)]
 #[test]
 fn an_unwritable_folder_is_reported() {
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
     let work = Workdir::new();
     let before = results_of_seed(work.write("q.toml", DIE), "1");
     let ran = work.run(&["run", "q.toml", "--out", "q.toml/out"]);
     assert!(ran.code == Some(2) && ran.stderr.contains("cannot write"), "{}", ran.stderr);
 
-    for folder in ["out", "out/q"].map(|name| work.path(name)) {
-        let set_mode = |mode| std::fs::set_permissions(&folder, PermissionsExt::from_mode(mode)).unwrap();
-        set_mode(0o555);
-        // Permissions do not bind root.
-        let ran = tempfile::tempfile_in(&folder).is_err().then(|| work.run(&["run", "q.toml"]));
-        set_mode(0o755);
-        assert!(ran.is_none_or(|ran| ran.code == Some(2) && ran.stderr.contains("cannot write")));
-        assert!(contents(&work.path("out")) == before);
+    // Permissions do not bind root, who runs a copy of the program as nobody instead.
+    let copied = Command::new("cp").arg(env!("CARGO_BIN_EXE_luckstone")).arg(work.path("luckstone")).status();
+    assert!(copied.unwrap().success());
+    let mut command = Command::new(work.path("luckstone"));
+    if work.path("").metadata().unwrap().uid() == 0 {
+        command.uid(65534);
     }
+    let set_mode =
+        |name, mode| std::fs::set_permissions(work.path(name), PermissionsExt::from_mode(mode)).unwrap();
+    set_mode("", 0o755);
+    set_mode("out/q", 0o555);
+    let output = command.args(["run", "q.toml"]).current_dir(work.path("")).output().unwrap();
+    set_mode("out/q", 0o755);
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains("cannot write out/q"), "{said}");
+    assert!(contents(&work.path("out")) == before);
 }
 
 #[test]
@@ -166,8 +263,12 @@ fn runs_into_one_folder_do_not_corrupt_each_other() {
     let seeds = ["1", "2", "3", "4"];
     let sets = seeds.map(|seed| results_of_seed(&work, seed));
     for _ in 0..5 {
-        let children =
-            seeds.map(|seed| work.command(&["run", "q.toml", "--quiet", "--seed", seed]).spawn().unwrap());
+        let children = seeds.map(|seed| {
+            work.command(&["run", "q.toml", "--quiet", "--seed", seed])
+                .stderr(std::process::Stdio::null())
+                .spawn()
+                .unwrap()
+        });
         assert_eq!(children.map(|mut child| child.wait().unwrap().code()), [Some(0); 4]);
         assert!(sets.contains(&contents(&work.path("out"))));
     }
@@ -177,17 +278,21 @@ fn runs_into_one_folder_do_not_corrupt_each_other() {
 #[test]
 fn ctrl_c_keeps_what_finished_and_resume_goes_on() {
     use std::io::BufRead;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Stdio;
     let work = Workdir::new();
     work.write("all/a.toml", DIE).write("all/b.toml", DIE).ok(&["run", "all/b.toml"]);
     let earlier = contents(&work.path("out/b"));
-    work.write("all/b.toml", "expr = '1d6'\ntrials = 1e14");
+    work.write("all/b.toml", "expr = '1d6'\ntrials = 1e11");
+    // A shell starts its background jobs with Ctrl-C ignored. A handler here keeps the child from inheriting that.
+    ctrlc::set_handler(|| std::process::exit(130)).unwrap();
     let mut child =
         work.command(&["run", "all"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // The first line of output comes when `a` is done.
     std::io::BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     let pid = nix::unistd::Pid::from_raw(child.id() as i32);
     nix::sys::signal::kill(pid, nix::sys::signal::Signal::SIGINT).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(nix::sys::signal::Signal::SIGINT as i32));
     assert!(contents(&work.path("out/b")) == earlier);
 
     let finished = contents(&work.path("out/a"));
@@ -195,6 +300,27 @@ fn ctrl_c_keeps_what_finished_and_resume_goes_on() {
     assert!(contents(&work.path("out/a")) == finished);
     let means: Vec<_> = work.rows("out/summary.csv").iter().map(|row| row["exact_mean"].clone()).collect();
     assert_eq!(means, ["3.5", "4.5"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_inherited_ignore_of_ctrl_c_is_left_alone() {
+    use std::io::BufRead;
+    let work = Workdir::new();
+    // `b` waits for its folder until the signal has been sent.
+    work.write("all/a.toml", DIE).write("all/b.toml", DIE).write("out/b/.luckstone-lock", "");
+    let held = std::fs::File::open(work.path("out/b/.luckstone-lock")).unwrap();
+    held.lock().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "trap '' INT; exec \"$0\" run all --quiet", env!("CARGO_BIN_EXE_luckstone")]);
+    let mut child = shell.current_dir(work.path("")).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut said = String::new();
+    std::io::BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
+    assert!(said.contains("waiting for another run"), "{said}");
+    let pid = nix::unistd::Pid::from_raw(child.id() as i32);
+    nix::sys::signal::kill(pid, nix::sys::signal::Signal::SIGINT).unwrap();
+    held.unlock().unwrap();
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

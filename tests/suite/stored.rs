@@ -4,8 +4,25 @@ use crate::workdir::{Workdir, number};
 
 #[test]
 fn a_run_in_format_1_is_repeated() {
+    assert_repeated(include_str!("../stored/format-1.json"));
+}
+
+#[test]
+fn a_run_in_format_2_is_repeated() {
+    assert_repeated(include_str!("../stored/format-2.json"));
+}
+
+#[test]
+fn a_long_seed_is_recorded_as_a_string() {
+    let (workdir, seed) = (Workdir::new(), u64::MAX.to_string());
+    workdir.write("q.toml", "expr = '1d6'\ntrials = 10").ok(&["run", "q.toml", "--seed", &seed]);
+    workdir.ok(&["run", "out/q/run.json", "--out", "again"]);
+    assert!(workdir.read("again/q/run.json").contains(&format!("\"seed\": \"{seed}\"")));
+}
+
+fn assert_repeated(record: &str) {
     let workdir = Workdir::new();
-    workdir.write("run.json", include_str!("../stored/format-1.json")).ok(&["run", "run.json"]);
+    workdir.write("run.json", record).ok(&["run", "run.json"]);
     let summary =
         crate::workdir::rows(workdir.read("out/stored/summary.csv").strip_prefix('\u{feff}').unwrap());
     assert_eq!(summary.len(), 2);
