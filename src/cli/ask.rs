@@ -7,11 +7,13 @@ use clap::Args;
 
 use super::args::{Ask, Overrides};
 use super::console::{Console, Progress};
+use super::lookout::Lookout;
 use super::{CANCEL, Status, browse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::csv::Dialect;
+use crate::report::rows::Sheet;
 use crate::report::{Document, Format, Reports, Run, axes, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
@@ -46,7 +48,8 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     }
     let mut reports =
         Reports::new(run, flags.spelling.over(Dialect::default()), [(document, console.data())])?;
-    study.run(&mut reports)?;
+    let lists_values = matches!(document, Document::Csv(Sheet::Distribution) | Document::Json);
+    study.run(&mut Lookout::new(run, console, &mut reports, lists_values))?;
     progress.clear();
     let digest = reports.finish()?;
     console.failures(&digest, |point| axes::label(&scenario, point));

@@ -24,8 +24,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// A flag wins over the record of an earlier run, and that over the scenario.
-    pub fn load(input: &Input, cli: &Cli, flags: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+    /// The files in reach of a scenario, which of them it is, and the limits that hold for it.
+    pub fn open(input: &Input, cli: &Cli) -> (Files, String, Limits) {
         let record = input.record.as_ref();
         let limits = cli.limits_over(record.map_or_else(Limits::default, |record| record.limits.clone()));
         let (files, file) = match record {
@@ -35,6 +35,12 @@ impl Job {
                 (Files::in_folder(input.path.parent().unwrap_or(Path::new("")), &limits), file)
             }
         };
+        (files, file, limits)
+    }
+
+    /// A flag wins over the record of an earlier run, and that over the scenario.
+    pub fn load(input: &Input, cli: &Cli, flags: &Overrides) -> Result<Self, Vec<Diagnostic>> {
+        let (record, (files, file, limits)) = (input.record.as_ref(), Self::open(input, cli));
         let mut scenario = Scenario::read(&files.open(&file)?, &files, &limits)?;
         if let Some(record) = record {
             (scenario.seed, scenario.trials, scenario.method, scenario.raw) =

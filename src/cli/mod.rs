@@ -7,6 +7,7 @@ mod console;
 mod init;
 mod job;
 mod joint;
+mod lookout;
 mod manual;
 mod question;
 mod run;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::args::{self, Cli, Overrides};
+use super::args::{self, Cli};
 use super::console::{Console, Progress};
 use super::job::Job;
 use super::joint::Joint;
+use super::lookout::Lookout;
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
@@ -14,6 +15,8 @@ use crate::report::batch::Outline;
 use crate::report::csv::Dialect;
 use crate::report::rows::Sheet;
 use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, axes, terminal};
+use crate::request::Request;
+use crate::scenario::Scenario;
 use crate::store::{self, Folder, Input, ResultSet};
 use crate::study::{self, Study};
 use crate::text::names::listed;
@@ -134,7 +137,12 @@ fn run_one(
         let progress = Progress::new(&name, job.scenario.points(), !flags.quiet);
         let advance = |points| progress.advance(points);
         let mut reports = Reports::in_files(job.run(), &options, &results)?;
-        Study::new(&job.scenario, &job.settings, &CANCEL, &advance).run(&mut reports)?;
+        Study::new(&job.scenario, &job.settings, &CANCEL, &advance).run(&mut Lookout::new(
+            job.run(),
+            console,
+            &mut reports,
+            true,
+        ))?;
         reports.finish()?
     };
     console.failures(&digest, |point| axes::label(&job.scenario, point));
@@ -142,21 +150,14 @@ fn run_one(
         return Ok(None);
     }
     results.commit(job.record(&options, Outline::new(job.run(), digest.tally)))?;
-    warn(&name, &digest, job.scenario.raw, console);
+    warn(&name, &digest, console);
     say(terminal::brief(job.run(), &digest) + "\n")?;
     Ok(Some(Finished { name, tally: digest.tally, dialect }))
 }
 
-fn warn(name: &str, digest: &Digest, is_raw: bool, console: &Console) {
+fn warn(name: &str, digest: &Digest, console: &Console) {
     let tally = &digest.tally;
-    let trials = if is_raw { tally.trials } else { 0 };
-    for (file, rows) in [
-        (Sheet::Distribution.file(), tally.values),
-        (Sheet::Summary.file(), tally.outcomes),
-        (&Document::Trials.file(), trials),
-    ] {
-        warn_of_rows(&format!("{name}/{file}"), rows, console);
-    }
+    warn_of_rows(&format!("{name}/{}", Sheet::Summary.file()), tally.outcomes, console);
     for omission in &digest.omissions {
         console.warn(&format!("{name}/{}: {omission}", Document::Workbook.file()));
     }
@@ -181,9 +182,12 @@ pub fn check(cli: &Cli, paths: &[PathBuf], console: &Console) -> Status {
     let mut status = console.errors(&errors);
     for input in inputs.iter().take_while(|_| !CANCEL.load(Relaxed)) {
         let checked = with_stack_for(input, cli, || {
-            let Job { scenario, settings, .. } = Job::load(input, cli, &Overrides::default())?;
+            let (files, file, limits) = Job::open(input, cli);
+            let (scenario, mut errors) =
+                Scenario::examine(&Request::from_file(&files.open(&file)?), &files, &limits);
+            let Some(scenario) = scenario else { return Err(errors) };
             scenario.notices.iter().for_each(|notice| console.note(&format!("{}: {notice}", input.name)));
-            let errors = study::check(&scenario, &settings.limits, &CANCEL);
+            errors.extend(study::check(&scenario, &limits, &CANCEL));
             if !errors.is_empty() {
                 return Err(errors);
             }

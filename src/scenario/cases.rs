@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::figure::Figure;
+use super::headings;
+use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
 use super::written::Written;
-use super::{Figure, Scenario, headings};
 use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
@@ -61,13 +63,13 @@ impl GameColumn {
         Self { at, spellings: FxHashMap::default(), passed_over: None }
     }
 
-    pub fn audience(&mut self, row: &Row, scenario: &Scenario, games: &Games) -> Result<Audience> {
+    pub fn audience(&mut self, row: &Row, inquiry: &Inquiry, games: &Games) -> Result<Audience> {
         let Some(name) = self.at.map(|at| row.cell(at)).filter(|name| !name.is_empty()) else {
             return Ok(Audience::All);
         };
         if !self.spellings.contains_key(name) {
             let game = games.find(name).map_err(|error| error.at(&row.span))?;
-            let is_played = scenario.sweeps.iter().any(|sweep| Arc::ptr_eq(&sweep.game, &game));
+            let is_played = inquiry.sweeps.iter().any(|sweep| Arc::ptr_eq(&sweep.game, &game));
             self.spellings.insert(name.to_owned(), is_played.then_some(game));
         }
         Ok(self.spellings[name].clone().map_or_else(
@@ -93,29 +95,29 @@ pub fn position(sheet: &Sheet, key: &str) -> Option<usize> {
 }
 
 /// The parameter that a heading names. In our own files `count` is a figure and `param_count` the parameter.
-pub fn parameter(scenario: &Scenario, sheet: &Sheet, heading: &str) -> Option<String> {
+pub fn parameter(inquiry: &Inquiry, sheet: &Sheet, heading: &str) -> Option<String> {
     let key = fold(heading);
     let is_renamed =
         position(sheet, &headings::of_parameter(&key)).is_some() && headings::of_parameter(&key) != key;
     let plain = Some(key.as_str()).filter(|_| !is_renamed);
     let candidates = [plain, key.strip_prefix(headings::PARAM_PREFIX)];
-    candidates.into_iter().flatten().find(|key| scenario.column(key).is_some()).map(str::to_owned)
+    candidates.into_iter().flatten().find(|key| inquiry.column(key).is_some()).map(str::to_owned)
 }
 
-pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: &Limits) -> Result<Cases> {
+pub fn read(file: &Arc<Source>, inquiry: &mut Inquiry, games: &Games, limits: &Limits) -> Result<Cases> {
     let is_known = |heading: &str| {
         let key = fold(heading);
-        scenario.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
-            || scenario.column(&key).is_some()
+        inquiry.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
+            || inquiry.column(&key).is_some()
             || headings::is_ours(&key)
             || claimed(heading).is_some()
     };
     let sheet = Sheet::read(file, is_known)?;
     let point =
-        position(&sheet, headings::POINT).filter(|_| parameter(scenario, &sheet, headings::POINT).is_none());
+        position(&sheet, headings::POINT).filter(|_| parameter(inquiry, &sheet, headings::POINT).is_none());
     let (mut params, mut claims) = (Vec::<(usize, String)>::new(), Vec::new());
     for (at, heading) in sheet.headings() {
-        match parameter(scenario, &sheet, heading) {
+        match parameter(inquiry, &sheet, heading) {
             Some(key) if params.iter().any(|param| param.1 == key) => {
                 return Err(sheet
                     .header
@@ -138,7 +140,7 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
                 return Err(error.help("delete the column, and set it in the scenario"));
             }
             None => {
-                let error = no_parameter(scenario, heading, games).at(&sheet.header.span);
+                let error = no_parameter(inquiry, heading, games).at(&sheet.header.span);
                 return Err(
                     error.help("a column headed `note` is ignored, and one headed `claim` is checked")
                 );
@@ -166,7 +168,7 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
         if point.is_some() && !seen.insert(joined(&row, &identifying)) {
             continue;
         }
-        let game = match game_column.audience(&row, scenario, games)? {
+        let game = match game_column.audience(&row, inquiry, games)? {
             Audience::Nobody => continue,
             Audience::One(game) => Some(game),
             Audience::All => None,
@@ -176,9 +178,9 @@ pub fn read(file: &Arc<Source>, scenario: &mut Scenario, games: &Games, limits: 
         }
         rows.push((row, game));
     }
-    scenario.notices.extend(game_column.notice());
+    inquiry.notices.extend(game_column.notice());
     let cases = Cases { header: sheet.header.span.clone(), params, claims, rows, comma: sheet.comma };
-    let points: usize = scenario.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
+    let points: usize = inquiry.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
     if points as u64 > limits.get(Limit::Points) {
         return Err(limits.exceeded(Limit::Points).about(&format!("{points} points")).at(&cases.header));
     }

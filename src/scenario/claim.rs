@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::cases::Cases;
-use super::{Figure, Point, Scenario};
+use super::figure::Figure;
+use super::inquiry::Inquiry;
+use super::sweep::Point;
 use crate::diagnostic::Result;
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
@@ -71,12 +73,12 @@ impl Claim {
     pub(super) fn read(
         name: &Name,
         item: &Item,
-        scenario: &Scenario,
+        inquiry: &Inquiry,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
-        let (outcome, figure) = subject(name, scenario, games)?;
-        let says = Says::read(item, Comma::Thousands, scenario, limits)?;
+        let (outcome, figure) = subject(name, inquiry, games)?;
+        let says = Says::read(item, Comma::Thousands, inquiry, limits)?;
         Ok(Self { outcome, figure, reach: Reach::Everywhere(says) })
     }
 
@@ -84,25 +86,25 @@ impl Claim {
     pub(super) fn read_column(
         (at, name): &(usize, Name),
         cases: &Cases,
-        scenario: &Scenario,
+        inquiry: &Inquiry,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
         let (outcome, figure) = match name.key.is_empty() {
             true => {
                 let advice = "head the column `claim_` and the outcome's name, as in `claim_resisted`";
-                (scenario.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
+                (inquiry.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
             }
-            false => subject(name, scenario, games)?,
+            false => subject(name, inquiry, games)?,
         };
         let says = |row: &Row| {
             let cell = Item { value: Value::Text(row.cell(*at).to_owned()), span: row.span.clone() };
-            let read = || Says::read(&cell, cases.comma, scenario, limits);
+            let read = || Says::read(&cell, cases.comma, inquiry, limits);
             (!row.cell(*at).is_empty()).then(read).transpose()
         };
         let rows =
             |game: &Arc<Game>| Ok((Arc::clone(game), cases.rows_for(game).map(says).collect::<Result<_>>()?));
-        let by_row = scenario.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
+        let by_row = inquiry.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
         Ok(Self { outcome, figure, reach: Reach::ByRow(by_row) })
     }
 
@@ -120,18 +122,18 @@ impl Claim {
 }
 
 /// What a claim is about: `damage` for its mean, `damage.p90`, or `p90` if there is one outcome.
-fn subject(name: &Name, scenario: &Scenario, games: &Games) -> Result<(Name, Figure)> {
-    let no_outcome = match scenario.outcome(name, games) {
+fn subject(name: &Name, inquiry: &Inquiry, games: &Games) -> Result<(Name, Figure)> {
+    let no_outcome = match inquiry.outcome(name, games) {
         Ok(outcome) => return Ok((outcome, Figure::Mean)),
         Err(error) => error,
     };
     let (outcome, figure) = match (Figure::read(&name.text), name.text.split_once('.')) {
         (Ok(figure), _) => {
             let advice = format!("name the outcome too, as in `OUTCOME.{}`", figure.name());
-            (scenario.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
+            (inquiry.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
         }
         (_, Some((outcome, figure))) => (
-            scenario.outcome(&Name::new(outcome, name.span.clone()), games)?,
+            inquiry.outcome(&Name::new(outcome, name.span.clone()), games)?,
             Figure::read(figure).map_err(|error| error.at(&name.span))?,
         ),
         (_, None) => return Err(no_outcome),
@@ -143,11 +145,11 @@ fn subject(name: &Name, scenario: &Scenario, games: &Games) -> Result<(Name, Fig
 }
 
 impl Says {
-    fn read(item: &Item, comma: Comma, scenario: &Scenario, limits: &Limits) -> Result<Self> {
+    fn read(item: &Item, comma: Comma, inquiry: &Inquiry, limits: &Limits) -> Result<Self> {
         if let Some(figure) = figure(item.text()?, comma) {
             return Ok(Self::Figure(figure));
         }
-        let questions: Vec<_> = scenario.sweeps.iter().map(|sweep| &sweep.question).collect();
+        let questions: Vec<_> = inquiry.sweeps.iter().map(|sweep| &sweep.question).collect();
         Formula::new(&parse::expression(&item.code()?, limits)?, &questions, limits).map(Self::Formula)
     }
 

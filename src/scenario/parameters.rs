@@ -1,6 +1,6 @@
 //! One value of a parameter, and what to say where a game lacks the value or the parameter.
 
-use super::Scenario;
+use super::inquiry::Inquiry;
 use super::sweep::Sweep;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Games, catalogue};
@@ -33,11 +33,10 @@ fn only_in(others: &str, game: &str) -> String {
     )
 }
 
-pub fn no_parameter(scenario: &Scenario, name: &str, games: &Games) -> Diagnostic {
-    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", scenario.event));
-    let known = scenario.columns.iter().map(|column| &column.name.text);
-    if let Some(others) = catalogue::games_where(games, &scenario.event, |event| event.param(name).is_some())
-    {
+pub fn no_parameter(inquiry: &Inquiry, name: &str, games: &Games) -> Diagnostic {
+    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", inquiry.event));
+    let known = inquiry.columns.iter().map(|column| &column.name.text);
+    if let Some(others) = catalogue::games_where(games, &inquiry.event, |event| event.param(name).is_some()) {
         error.help(only_in(&others, "this game"))
     } else if Key::named(name).is_some() {
         error.help(format!("`{name}` is a key of the scenario itself: move it above the first [table]"))

@@ -2,8 +2,10 @@
 
 use super::choices::{bounded, one_of};
 use super::figure::Figure;
+use super::headings;
+use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
-use super::{MainOutcome, Scenario, headings};
+use super::showing::MainOutcome;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::ast::Name;
@@ -84,7 +86,7 @@ impl Pivot {
         self.tail.map_or_else(|| self.figure.name(), |tail| Tail::ALL[tail as usize].0.to_owned())
     }
 
-    pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
+    pub(super) fn read(item: &Item, inquiry: &Inquiry, has_baseline: bool, games: &Games) -> Result<Self> {
         let mut pivot = Self {
             rows: Vec::new(),
             columns: Vec::new(),
@@ -96,13 +98,13 @@ impl Pivot {
             merges: true,
         };
         let side = |value: &Item| {
-            value.names()?.iter().map(|name| dimension(name, scenario, games)).collect::<Result<_>>()
+            value.names()?.iter().map(|name| dimension(name, inquiry, games)).collect::<Result<_>>()
         };
         for (key, value) in item.table()? {
             match key.key.as_str() {
                 "rows" => pivot.rows = side(value)?,
                 "columns" => pivot.columns = side(value)?,
-                "outcome" => pivot.outcome = Some(scenario.outcome(&value.name()?, games)?),
+                "outcome" => pivot.outcome = Some(inquiry.outcome(&value.name()?, games)?),
                 "figure" if let Ok(tail) = one_of("figure", value.text()?, &Tail::ALL) => {
                     pivot.tail = Some(tail)
                 }
@@ -121,12 +123,12 @@ impl Pivot {
                 }
             }
         }
-        pivot.check(item, scenario)?;
+        pivot.check(item, inquiry, has_baseline)?;
         Ok(pivot)
     }
 
     /// Sees that no two points can fall in one cell.
-    fn check(&mut self, item: &Item, scenario: &Scenario) -> Result<()> {
+    fn check(&mut self, item: &Item, inquiry: &Inquiry, has_baseline: bool) -> Result<()> {
         let sides = [self.rows.as_slice(), &self.columns].concat();
         let refuse = |message: &str, advice: &str| Err(item.span.error(message).help(advice));
         if self.rows.is_empty() {
@@ -135,7 +137,7 @@ impl Pivot {
         if (1..sides.len()).any(|at| sides[..at].contains(&sides[at])) {
             return refuse("this grid has the same thing on two sides", "remove one");
         }
-        if self.figure == Figure::Difference && scenario.baseline.is_none() {
+        if self.figure == Figure::Difference && !has_baseline {
             return refuse("a difference needs a `baseline`", "add one, or choose another figure");
         }
         match (self.is_by_value(), self.figure, self.tail) {
@@ -151,10 +153,10 @@ impl Pivot {
             }
             (false, ..) => {}
         }
-        let swept = scenario.columns.iter().enumerate().filter(|column| column.1.is_swept);
+        let swept = inquiry.columns.iter().enumerate().filter(|column| column.1.is_swept);
         let swept = swept.map(|(at, column)| (Dimension::Param(at), column.name.text.as_str()));
         let varying =
-            (scenario.sweeps.len() > 1).then_some((Dimension::Game, headings::GAME)).into_iter().chain(swept);
+            (inquiry.sweeps.len() > 1).then_some((Dimension::Game, headings::GAME)).into_iter().chain(swept);
         let unplaced: Vec<_> =
             varying.filter(|found| !sides.contains(&found.0)).map(|found| found.1).collect();
         if !unplaced.is_empty() {
@@ -165,7 +167,7 @@ impl Pivot {
         if self.outcome.is_none() && !sides.contains(&Dimension::Outcome) {
             let advice = "name one with `outcome`, or set `columns = \"outcome\"`";
             let sole =
-                scenario.sole_outcome(&item.span).or_else(|error| main_outcome(scenario, item).ok_or(error));
+                inquiry.sole_outcome(&item.span).or_else(|error| main_outcome(inquiry, item).ok_or(error));
             self.outcome = Some(sole.map_err(|error| error.help(advice))?);
         }
         Ok(())
@@ -173,24 +175,24 @@ impl Pivot {
 }
 
 /// The rule's main outcome, unless the scenario singles out others.
-fn main_outcome(scenario: &Scenario, item: &Item) -> Option<Name> {
-    let sweep = &scenario.sweeps[0];
-    let is_plain = scenario.only.is_empty() && sweep.question.extras.outcomes.is_empty();
-    let main = MainOutcome::of(scenario).filter(|_| is_plain)?;
-    let is_reported = scenario.outcomes(sweep).into_iter().any(|name| same(name, &main.outcome));
+fn main_outcome(inquiry: &Inquiry, item: &Item) -> Option<Name> {
+    let sweep = &inquiry.sweeps[0];
+    let is_plain = inquiry.only.is_empty() && sweep.question.extras.outcomes.is_empty();
+    let main = MainOutcome::of(inquiry).filter(|_| is_plain)?;
+    let is_reported = inquiry.outcomes(sweep).into_iter().any(|name| same(name, &main.outcome));
     is_reported.then(|| Name::new(main.name(), item.span.clone()))
 }
 
-fn dimension(name: &Name, scenario: &Scenario, games: &Games) -> Result<Dimension> {
-    let param = name.key.strip_prefix(headings::PARAM_PREFIX).and_then(|key| scenario.column(key));
+fn dimension(name: &Name, inquiry: &Inquiry, games: &Games) -> Result<Dimension> {
+    let param = name.key.strip_prefix(headings::PARAM_PREFIX).and_then(|key| inquiry.column(key));
     match name.key.as_str() {
         headings::GAME => Ok(Dimension::Game),
         headings::OUTCOME => Ok(Dimension::Outcome),
-        key => scenario
+        key => inquiry
             .column(key)
             .or(param)
             .map(Dimension::Param)
             .or((key == Dimension::VALUE).then_some(Dimension::Value))
-            .ok_or_else(|| no_parameter(scenario, &name.text, games).at(&name.span)),
+            .ok_or_else(|| no_parameter(inquiry, &name.text, games).at(&name.span)),
     }
 }

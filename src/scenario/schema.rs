@@ -7,7 +7,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Figure, Method, Pivot, Style};
+use super::choices::Method;
+use super::figure::Figure;
+use super::pivot::Pivot;
+use super::pivot::Style;
 use crate::diagnostic::Result;
 use crate::games::{Games, catalogue};
 use crate::lang::{Domain, Parameter};

@@ -1,7 +1,8 @@
 //! What a scenario and its rule say about the answer that people read. None of it changes the CSVs.
 
 use super::choices::bounded;
-use super::{Scenario, headings};
+use super::headings;
+use super::inquiry::Inquiry;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::games::catalogue::about;
@@ -20,8 +21,8 @@ pub struct MainOutcome {
 }
 
 impl MainOutcome {
-    pub fn of(scenario: &Scenario) -> Option<Self> {
-        let mut said = scenario.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
+    pub fn of(inquiry: &Inquiry) -> Option<Self> {
+        let mut said = inquiry.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
         let said = said.find(|said| !said.is_empty())?;
         let (name, wording) =
             said.trim_end_matches('.').split_once(',').unwrap_or((said.trim_end_matches('.'), ""));
@@ -49,10 +50,9 @@ pub struct Ranking {
 
 impl Ranking {
     /// Reads "swings", "lowest swings" or "lowest".
-    pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
-        Self::check(item, scenario)?;
+    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
         let text = item.text()?.trim();
-        let outcome = |text: &str| scenario.outcome(&Name::new(text.trim(), item.span.clone()), games);
+        let outcome = |text: &str| inquiry.outcome(&Name::new(text.trim(), item.span.clone()), games);
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let (is_lowest_first, rest) = match (outcome(text), fold(first).as_str()) {
             (Ok(_), _) => (false, text),
@@ -69,19 +69,8 @@ impl Ranking {
         })
     }
 
-    pub(super) fn read_top(item: &Item, scenario: &Scenario) -> Result<usize> {
-        Self::check(item, scenario)?;
+    pub(super) fn read_top(item: &Item) -> Result<usize> {
         Ok(item.read(|text| bounded("top", text, 1, 1_000_000))? as usize)
-    }
-
-    fn check(item: &Item, scenario: &Scenario) -> Result<()> {
-        match scenario.pivot {
-            Some(_) => Err(item
-                .span
-                .error("a pivot keeps the order of its sweep")
-                .help("leave out this, or the pivot")),
-            None => Ok(()),
-        }
     }
 }
 
@@ -107,12 +96,12 @@ const STANDING: [&str; 13] = [
 pub struct Labels(Vec<(String, String)>);
 
 impl Labels {
-    pub(super) fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Self> {
-        let params = scenario.columns.iter().map(|column| column.name.text.as_str());
-        let outcomes = scenario.sweeps.iter().flat_map(|sweep| scenario.outcomes(sweep));
+    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
+        let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
+        let outcomes = inquiry.sweeps.iter().flat_map(|sweep| inquiry.outcomes(sweep));
         let known: Vec<&str> = params.chain(outcomes).chain(STANDING).collect();
         let label = |(name, text): &(Name, Item)| {
-            let is_run = |game: &str| scenario.sweeps.iter().any(|sweep| sweep.game.name() == game);
+            let is_run = |game: &str| inquiry.sweeps.iter().any(|sweep| sweep.game.name() == game);
             let key = match games.find(&name.text).ok().filter(|game| is_run(game.name())) {
                 _ if known.iter().any(|known| same(known, &name.text)) => name.key.clone(),
                 Some(game) => fold(game.name()),

@@ -1,7 +1,7 @@
 //! Reads what `[params]` and `cases` give each parameter, in each game.
 
-use super::Scenario;
 use super::cases::Cases;
+use super::inquiry::Inquiry;
 use super::parameters::{no_parameter, setting};
 use super::sweep::{Axis, Stretch, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,14 +15,14 @@ use crate::text::numbers::{self, Comma};
 const MOST_ERRORS: usize = 10;
 
 pub fn fill_sweeps(
-    scenario: &mut Scenario,
+    inquiry: &mut Inquiry,
     params: &[(Name, Item)],
     cases: Option<&Cases>,
     games: &Games,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
     for (name, item) in params {
-        errors.extend(add_axis(scenario, name, item, games).err());
+        errors.extend(add_axis(inquiry, name, item, games).err());
         if cases.is_some_and(|cases| cases.params.iter().any(|column| column.1 == name.key)) {
             errors.push(
                 name.span
@@ -32,14 +32,14 @@ pub fn fill_sweeps(
         }
     }
     if let Some(cases) = cases {
-        add_cases(scenario, cases, games, &mut errors);
+        add_cases(inquiry, cases, games, &mut errors);
     }
     if errors.is_empty() {
-        errors.extend(scenario.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
+        errors.extend(inquiry.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
     }
-    for sweep in &scenario.sweeps {
+    for sweep in &inquiry.sweeps {
         let lacks = |name: &&Name| sweep.question.signature.param(&name.key).is_none();
-        let lacking: Vec<_> = scenario
+        let lacking: Vec<_> = inquiry
             .columns
             .iter()
             .filter(|column| column.is_given)
@@ -48,7 +48,7 @@ pub fn fill_sweeps(
             .collect();
         if !lacking.is_empty() {
             let names = listed(lacking.iter().map(|name| format!("`{}`", name.text)));
-            scenario
+            inquiry
                 .notices
                 .push(format!("{} has no parameter {names}, so its points go without", sweep.game.name()));
         }
@@ -56,17 +56,17 @@ pub fn fill_sweeps(
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn add_axis(scenario: &mut Scenario, name: &Name, item: &Item, games: &Games) -> Result<()> {
+fn add_axis(inquiry: &mut Inquiry, name: &Name, item: &Item, games: &Games) -> Result<()> {
     let column =
-        scenario.column(&name.key).ok_or_else(|| no_parameter(scenario, &name.text, games).at(&name.span))?;
-    for sweep in &mut scenario.sweeps {
+        inquiry.column(&name.key).ok_or_else(|| no_parameter(inquiry, &name.text, games).at(&name.span))?;
+    for sweep in &mut inquiry.sweeps {
         let Some(param) = sweep.question.signature.param(&name.key) else { continue };
         let one = |text: &str| setting(sweep, param, text, Comma::Thousands, games);
         let read =
             |item: &Item| item.read(|text| stretches(text, one, &sweep.question.signature.params[param]));
         let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
-        scenario.columns[column].is_given = true;
-        scenario.columns[column].is_swept |= axis.len() > 1;
+        inquiry.columns[column].is_given = true;
+        inquiry.columns[column].is_swept |= axis.len() > 1;
         sweep.axes.push(axis);
     }
     Ok(())
@@ -120,14 +120,14 @@ fn range_hint(text: &str) -> Option<String> {
     })
 }
 
-fn add_cases(scenario: &mut Scenario, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
+fn add_cases(inquiry: &mut Inquiry, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
     for (at, key) in &cases.params {
-        let Some(column) = scenario.column(key) else { continue };
-        scenario.columns[column].is_given = true;
-        scenario.columns[column].is_swept =
+        let Some(column) = inquiry.column(key) else { continue };
+        inquiry.columns[column].is_given = true;
+        inquiry.columns[column].is_swept =
             cases.rows.iter().any(|row| row.0.cell(*at) != cases.rows[0].0.cell(*at));
     }
-    for sweep in &mut scenario.sweeps {
+    for sweep in &mut inquiry.sweeps {
         let signature = &sweep.question.signature;
         let targets: Vec<_> =
             cases.params.iter().filter_map(|(at, key)| Some((*at, signature.param(key)?))).collect();
@@ -144,7 +144,7 @@ fn add_cases(scenario: &mut Scenario, cases: &Cases, games: &Games, errors: &mut
         }
         sweep.cases = rows;
     }
-    if scenario.points() == 0 && errors.is_empty() {
+    if inquiry.points() == 0 && errors.is_empty() {
         let error = cases.header.error("no row of this file is for the scenario's games");
         errors.push(error.help("add rows, or change `game`"));
     }

@@ -64,7 +64,7 @@ impl<'r> Reader<'r> {
         result.map_err(|errors| self.errors.extend(errors.into())).ok()
     }
 
-    fn refuse(&mut self, key: Key, message: &str, advice: &str) {
+    pub fn refuse(&mut self, key: Key, message: &str, advice: &str) {
         self.get::<()>(key, |item| Err(item.span.error(message).help(advice)));
     }
 }

@@ -88,3 +88,18 @@ fn no_color_turns_colour_off() {
     };
     assert_eq!([is_coloured(""), is_coloured("1")], [true, false]);
 }
+
+#[test]
+fn a_huge_table_is_announced_before_it_is_written() {
+    let work = Workdir::new();
+    for args in
+        [["ask", "rnd(1100000)", "method=exact", "--distribution"], ["ask", "1d6", "trials=1100000", "--raw"]]
+    {
+        // With nobody to read the table, the command ends at its first write.
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let said = work.command(&args).stdout(writer).stderr(Stdio::piped()).output().unwrap().stderr;
+        assert!(String::from_utf8(said).unwrap().contains("1100000 rows"), "{args:?}");
+    }
+    assert_eq!(work.run(&["ask", "1d6", "trials=100", "--raw"]).stderr, "");
+}

@@ -321,3 +321,36 @@ fn a_tally_needs_no_file() {
         assert!(ran.code == Some(2) && ran.stderr.contains(wrong), "{wrong}: {}", ran.stderr);
     }
 }
+
+#[test]
+fn only_can_name_what_ended_it() {
+    let scenario = "expr = '1d6'\nuntil = 'value >= 4'\nonly = ['tries', 'six']\noutcomes.six = 'value == 6'";
+    assert_means(scenario, &[("tries", 2.0), ("six", 1.0 / 3.0)]);
+    // A trial that gives up, as one in four does, ends on no six.
+    assert_means(&format!("{scenario}\nmax_tries = 2"), &[("tries", 1.5), ("six", 0.25)]);
+    let ran = Workdir::new().run(&["ask", "1d6", "--until", "value >= 4", "--claim", "value=5"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("set `only`"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_added_outcome_or_a_condition_can_bring_a_parameter() {
+    let scenario = "expr = '1d10'\nonly = 'over'\noutcomes.over = 'value > bar'\nparams.bar = [5, 9]";
+    assert_means(scenario, &[("over", 0.5), ("over", 0.1)]);
+    assert_means(
+        "expr = '1d10'\nuntil = 'value > bar'\nparams.bar = [5, 8]",
+        &[("tries", 2.0), ("tries", 5.0)],
+    );
+}
+
+#[test]
+fn a_tally_can_count_words() {
+    let work = Workdir::new();
+    work.write("my.rules", "event rub { outcome result = one_in(4) ? \"wish\" : \"smoke\" }");
+    let scenario = "event = 'rub'\nrules = 'my.rules'\nonly = 'result'\ntally.result = 'wish:6, smoke:4'";
+    let found = summary(&work, scenario, "exact");
+    assert_eq!(found.len(), 2);
+    assert!(
+        found.iter().all(|row| (number(row, "observed_p") - 2.0 * 20_686.0 / 1_048_576.0).abs() < 1e-9),
+        "{found:?}"
+    );
+}

@@ -8,7 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::diagnostic::{Result, Source};
 use crate::games::Games;
 use crate::lang::ast::Name;
-use crate::scenario::{Scenario, cases, headings};
+use crate::scenario::inquiry::Inquiry;
+use crate::scenario::{cases, headings};
 use crate::text::names::{advise, fold, suggest};
 use crate::text::numbers::{Comma, whole};
 use crate::text::sheet::{Row, Sheet};
@@ -44,11 +45,11 @@ pub struct Layout {
 
 impl Layout {
     /// Finds the log's header, and makes sense of it.
-    pub fn read(file: &Arc<Source>, scenario: &Scenario, games: &Games) -> Result<(Sheet, Self)> {
-        let outcomes: FxHashMap<String, &str> = scenario
+    pub fn read(file: &Arc<Source>, inquiry: &Inquiry, games: &Games) -> Result<(Sheet, Self)> {
+        let outcomes: FxHashMap<String, &str> = inquiry
             .sweeps
             .iter()
-            .flat_map(|sweep| scenario.outcomes(sweep))
+            .flat_map(|sweep| inquiry.outcomes(sweep))
             .map(|name| (fold(name), name))
             .collect();
         let stems: FxHashSet<&str> =
@@ -59,20 +60,20 @@ impl Layout {
                 let standing =
                     [&[VALUE, COUNT, N, headings::OUTCOME, headings::GAME][..], &OTHER_COUNTS, &ITEMS];
                 standing.iter().any(|group| group.contains(&key.as_str()))
-                    || scenario.column(&key).is_some()
-                    || match is_item(scenario, heading) {
+                    || inquiry.column(&key).is_some()
+                    || match is_item(inquiry, heading) {
                         true => with_items,
                         false => outcomes.contains_key(&key) || stems.contains(key.as_str()),
                     }
             })?;
-            let mut layout = Self::of_headings(&sheet, scenario, &outcomes, games)?;
-            layout.find_namings(&sheet, scenario, &outcomes);
+            let mut layout = Self::of_headings(&sheet, inquiry, &outcomes, games)?;
+            layout.find_namings(&sheet, inquiry, &outcomes);
             Ok((sheet, layout))
         };
         // An item's name may head a column of values, but a row that names what dropped is no header.
         let naming = read(false).ok().filter(|found| !found.1.namings.is_empty());
         let (sheet, mut layout) = naming.map_or_else(|| read(true), Ok)?;
-        layout.check_headings(&sheet, scenario, &outcomes)?;
+        layout.check_headings(&sheet, inquiry, &outcomes)?;
         if layout.count.is_none() {
             layout.count = layout.find_count(&sheet)?;
             layout.ignored.retain(|&at| Some(at) != layout.count);
@@ -82,7 +83,7 @@ impl Layout {
 
     fn of_headings(
         sheet: &Sheet,
-        scenario: &Scenario,
+        inquiry: &Inquiry,
         outcomes: &FxHashMap<String, &str>,
         games: &Games,
     ) -> Result<Self> {
@@ -91,11 +92,11 @@ impl Layout {
             let name = Name::new(heading, sheet.header.span.clone());
             let is_first = used.insert(name.key.clone());
             if outcomes.contains_key(&name.key) {
-                layout.values.push((at, Some(scenario.outcome(&name, games)?)));
+                layout.values.push((at, Some(inquiry.outcome(&name, games)?)));
             } else if name.key == COUNT && is_first {
                 // As in the results, a parameter of this name is headed `param_count`.
                 layout.count = Some(at);
-            } else if let Some(key) = cases::parameter(scenario, sheet, heading) {
+            } else if let Some(key) = cases::parameter(inquiry, sheet, heading) {
                 layout.params.push((at, key));
             } else if name.key == VALUE {
                 layout.values.push((at, None));
@@ -115,7 +116,7 @@ impl Layout {
 
     /// A column `result` may name the outcome `result_wish` as "wish". In a log with nothing else to
     /// test, the column that names items most often is taken to say what dropped.
-    fn find_namings(&mut self, sheet: &Sheet, scenario: &Scenario, outcomes: &FxHashMap<String, &str>) {
+    fn find_namings(&mut self, sheet: &Sheet, inquiry: &Inquiry, outcomes: &FxHashMap<String, &str>) {
         let sample: Vec<Row> = sheet.rows().flatten().take(SAMPLE).collect();
         let hits = |at: usize, words: &FxHashMap<String, String>| {
             let cells = || sample.iter().map(move |row| row.cell(at)).filter(|cell| !is_nothing(cell));
@@ -130,7 +131,7 @@ impl Layout {
             let words: FxHashMap<_, _> = outcomes.iter().filter_map(word).collect();
             self.namings.extend((!words.is_empty() && hits(at, &words) > 0).then_some(Naming { at, words }));
         }
-        let is_item = |name: &str| is_item(scenario, name);
+        let is_item = |name: &str| is_item(inquiry, name);
         // A lone column may be headed `dropped` or `value`, and still hold names.
         let candidates: Vec<usize> = match self.values[..] {
             _ if !self.namings.is_empty() => Vec::new(),
@@ -160,7 +161,7 @@ impl Layout {
     fn check_headings(
         &self,
         sheet: &Sheet,
-        scenario: &Scenario,
+        inquiry: &Inquiry,
         outcomes: &FxHashMap<String, &str>,
     ) -> Result<()> {
         for heading in self.ignored.iter().map(|&at| sheet.header.cell(at)) {
@@ -168,7 +169,7 @@ impl Layout {
             let is_known = [&[N][..], &OTHER_COUNTS, &NEVER_COUNTS, &ITEMS, &cases::REMARKS]
                 .iter()
                 .any(|group| group.contains(&key.as_str()));
-            let params = scenario.columns.iter().map(|column| column.name.text.as_str());
+            let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
             let known = outcomes.values().copied().chain(params).chain([VALUE, COUNT]);
             if let Some(nearest) = suggest(heading, known).filter(|_| !is_known && !headings::is_ours(&key)) {
                 let error = sheet.header.span.error(format!("the log has an unknown column \"{heading}\""));
@@ -179,7 +180,7 @@ impl Layout {
             let error = sheet.header.span.error("no column of the log is named for an outcome");
             return Err(error
                 .help("head the values with the outcome's name, and any counts with `count`")
-                .help_if(advise("", scenario.outcomes(&scenario.sweeps[0]))));
+                .help_if(advise("", inquiry.outcomes(&inquiry.sweeps[0]))));
         }
         Ok(())
     }
@@ -226,8 +227,8 @@ impl Layout {
     }
 }
 
-fn is_item(scenario: &Scenario, name: &str) -> bool {
-    scenario.sweeps.iter().any(|sweep| sweep.question.signature.item(name).is_some())
+fn is_item(inquiry: &Inquiry, name: &str) -> bool {
+    inquiry.sweeps.iter().any(|sweep| sweep.question.signature.item(name).is_some())
 }
 
 /// Whether this is what people write where an event gave no item.

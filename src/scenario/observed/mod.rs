@@ -10,9 +10,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::Cases;
+use super::inquiry::Inquiry;
 use super::parameters::setting;
+use super::sweep::Sweep;
 use super::written::Written;
-use super::{Scenario, Sweep};
 use crate::diagnostic::{Result, Source, Span};
 use crate::distribution::Counts;
 use crate::games::Games;
@@ -126,23 +127,23 @@ impl Log {
 /// Reads the log. Its columns for parameters that the scenario leaves open come back as cases.
 pub(super) fn read(
     file: &Arc<Source>,
-    scenario: &mut Scenario,
+    inquiry: &mut Inquiry,
     written: &Written,
     games: &Games,
     limits: &Limits,
 ) -> Result<(Log, Option<Cases>)> {
-    let (sheet, layout) = Layout::read(file, scenario, games)?;
-    let Totals { groups, subjects, events, notices } = Totals::of(&sheet, &layout, scenario, games, limits)?;
+    let (sheet, layout) = Layout::read(file, inquiry, games)?;
+    let Totals { groups, subjects, events, notices } = Totals::of(&sheet, &layout, inquiry, games, limits)?;
     let header = sheet.header.span.clone();
     if events == 0 {
         return Err(header
             .error("the log has no events for the scenario's games")
             .help("add rows under this header"));
     }
-    scenario.notices.extend(notices);
+    inquiry.notices.extend(notices);
     if !layout.ignored.is_empty() {
         let ignored = listed(layout.ignored.iter().map(|&at| sheet.header.cell(at)));
-        scenario.notices.push(format!("the log's columns {ignored} are not used"));
+        inquiry.notices.push(format!("the log's columns {ignored} are not used"));
     }
 
     let is_open = |key: &str| written.params.iter().all(|given| given.0.key != key);
@@ -150,7 +151,7 @@ pub(super) fn read(
     let mut implied =
         Cases { header: header.clone(), params, claims: Vec::new(), rows: Vec::new(), comma: sheet.comma };
     let mut by_game = FxHashMap::default();
-    for sweep in &scenario.sweeps {
+    for sweep in &inquiry.sweeps {
         let signature = &sweep.question.signature;
         let columns: Vec<_> = layout
             .params

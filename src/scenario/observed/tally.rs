@@ -9,7 +9,8 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::Games;
 use crate::lang::ast::Name;
 use crate::request::{Item, Value};
-use crate::scenario::{Scenario, bounded};
+use crate::scenario::choices::bounded;
+use crate::scenario::inquiry::Inquiry;
 use crate::text::names::fold;
 use crate::text::numbers::boolean;
 
@@ -17,7 +18,7 @@ const FORMS: &str = "write how often it came, as in \"17 of 20\"; each value wit
     or the values alone, as in \"4, 6, 1\"";
 
 struct Typed<'s> {
-    scenario: &'s Scenario,
+    inquiry: &'s Inquiry,
     games: &'s Games,
     outcomes: Vec<Name>,
     subjects: IndexSet<Subject>,
@@ -25,14 +26,14 @@ struct Typed<'s> {
     entries: Entries,
 }
 
-pub fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Log> {
+pub fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Log> {
     let (outcomes, subjects, families, entries) = Default::default();
-    let mut typed = Typed { scenario, games, outcomes, subjects, families, entries };
+    let mut typed = Typed { inquiry, games, outcomes, subjects, families, entries };
     match &item.value {
         Value::Table(named) => named.iter().try_for_each(|(name, seen)| typed.add(name, seen))?,
         _ => {
             let advice = "name the outcome, as in resisted=\"17 of 20\"";
-            typed.add(&scenario.sole_outcome(&item.span).map_err(|error| error.help(advice))?, item)?;
+            typed.add(&inquiry.sole_outcome(&item.span).map_err(|error| error.help(advice))?, item)?;
         }
     }
     if typed.entries.0.iter().all(|entry| entry.1 == 0) {
@@ -46,7 +47,7 @@ pub fn read(item: &Item, scenario: &Scenario, games: &Games) -> Result<Log> {
         subjects: typed.subjects.into_iter().collect(),
         families: typed.families,
         groups: vec![(typed.entries, item.span.clone())],
-        by_game: scenario.sweeps.iter().map(|sweep| (sweep.game.name().to_owned(), everywhere())).collect(),
+        by_game: inquiry.sweeps.iter().map(|sweep| (sweep.game.name().to_owned(), everywhere())).collect(),
     })
 }
 
@@ -57,7 +58,7 @@ impl Typed<'_> {
     }
 
     fn add_text(&mut self, name: &Name, text: &str, span: &Span) -> Result<()> {
-        let (family, words) = (self.families.len(), self.scenario.words_of(name));
+        let (family, words) = (self.families.len(), self.inquiry.words_of(name));
         if !words.is_empty() {
             for (word, count) in counted(text)? {
                 let outcome = self.outcome(&Name::new(format!("{}_{word}", name.text), span.clone()))?;
@@ -88,7 +89,7 @@ impl Typed<'_> {
 
     /// The key of the outcome that a name stands for.
     fn outcome(&mut self, name: &Name) -> Result<String> {
-        let outcome = self.scenario.outcome(name, self.games)?;
+        let outcome = self.inquiry.outcome(name, self.games)?;
         Ok(self.outcomes.push_mut(outcome).key.clone())
     }
 

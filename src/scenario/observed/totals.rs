@@ -10,8 +10,8 @@ use crate::diagnostic::{Result, Span};
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
 use crate::limits::{Limit, Limits};
-use crate::scenario::Scenario;
 use crate::scenario::cases::{Audience, GameColumn, joined};
+use crate::scenario::inquiry::Inquiry;
 use crate::text::names::{advise, fold};
 use crate::text::numbers::{boolean, whole};
 use crate::text::sheet::{Row, Sheet};
@@ -67,7 +67,7 @@ pub struct Totals {
 struct Reader<'r> {
     sheet: &'r Sheet,
     layout: &'r Layout,
-    scenario: &'r Scenario,
+    inquiry: &'r Inquiry,
     games: &'r Games,
     totals: Totals,
     /// The subject of each column's values, by what the row's `outcome` cell says.
@@ -78,12 +78,12 @@ impl Totals {
     pub fn of(
         sheet: &Sheet,
         layout: &Layout,
-        scenario: &Scenario,
+        inquiry: &Inquiry,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
         let mut reader =
-            Reader { sheet, layout, scenario, games, totals: Self::default(), known: FxHashMap::default() };
+            Reader { sheet, layout, inquiry, games, totals: Self::default(), known: FxHashMap::default() };
         let mut game_column = GameColumn::of(sheet, &layout.params);
         let params = || layout.params.iter().map(|param| param.0);
         let grouping: Vec<usize> = params().chain(game_column.at).collect();
@@ -96,7 +96,7 @@ impl Totals {
         let (mut gap, mut untied): (Option<Span>, Option<Span>) = (None, None);
         for row in sheet.rows() {
             let row = row?;
-            let game = match game_column.audience(&row, scenario, games)? {
+            let game = match game_column.audience(&row, inquiry, games)? {
                 Audience::Nobody => continue,
                 Audience::One(game) => Some(game),
                 Audience::All => None,
@@ -167,7 +167,7 @@ impl Reader<'_> {
     fn values(&mut self, row: &Row, group: usize, count: u64) -> Result<()> {
         let said = self.layout.outcome.map_or("", |at| row.cell(at));
         if !self.known.contains_key(said) {
-            let named = |_| self.scenario.outcome(&Name::new(said, row.span.clone()), self.games);
+            let named = |_| self.inquiry.outcome(&Name::new(said, row.span.clone()), self.games);
             let in_row = self.layout.outcome.map(named).transpose()?;
             let subjects = self.layout.values.iter().map(|(_, headed)| {
                 let is_generic = headed.as_ref().is_none_or(|name| name.key == VALUE);
@@ -203,8 +203,7 @@ impl Reader<'_> {
                 None => {
                     let mut words: Vec<_> = naming.words.keys().map(|word| word.replace('_', " ")).collect();
                     words.sort();
-                    let error =
-                        row.span.error(format!("`{}` has no \"{word}\" to give", self.scenario.event));
+                    let error = row.span.error(format!("`{}` has no \"{word}\" to give", self.inquiry.event));
                     return Err(error
                         .help_if(advise(word, words))
                         .help("put `;` between names, and `nothing` for none"));

@@ -1,0 +1,56 @@
+//! The games that a scenario chooses, and its question in each.
+
+use std::sync::Arc;
+
+use super::cases;
+use super::sweep::Sweep;
+use super::written::{Subject, Written};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::games::{Game, Games, catalogue};
+use crate::lang;
+use crate::limits::Limits;
+use crate::text::Load;
+
+/// The question in each game, with no values given yet.
+pub fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limits) -> Result<Vec<Sweep>> {
+    let sweep = |game: Arc<Game>| {
+        let book = games.rules(&game, files, limits)?;
+        let question = match &written.subject {
+            Subject::Event(name) => {
+                let event = catalogue::find_event(games, &game, &book, name)?;
+                lang::of_event(&book, event, written.extras.clone(), limits)
+            }
+            Subject::Expr(value) => lang::of_expression(&book, value, written.extras.clone(), limits),
+        };
+        let in_this_game =
+            |error: Diagnostic| if book.is_partly_checked() { error.about(game.name()) } else { error };
+        let question = question.map_err(in_this_game)?;
+        Ok(Sweep::new(game, question))
+    };
+    chosen_games(written, games)?.into_iter().map(sweep).collect()
+}
+
+fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
+    let mut chosen: Vec<Arc<Game>> = Vec::new();
+    let implied = if written.games.is_empty() { cases::games_named(written, games) } else { Vec::new() };
+    for name in written.games.iter().chain(&implied) {
+        let found = match (name.text.as_str(), &written.subject) {
+            ("*", Subject::Event(event)) => {
+                let has_it = |game: &&Arc<Game>| game.built_in_rules().is_ok_and(|book| book.offers(event));
+                Some(games.all().iter().filter(has_it).cloned().collect::<Vec<_>>())
+                    .filter(|found| !found.is_empty())
+            }
+            ("*", _) => None,
+            (text, _) => Some(vec![games.find(text).map_err(|error| error.at(&name.span))?]),
+        };
+        for game in found.unwrap_or_else(|| games.all().to_vec()) {
+            if chosen.iter().all(|known| !Arc::ptr_eq(known, &game)) {
+                chosen.push(game);
+            }
+        }
+    }
+    if chosen.is_empty() {
+        chosen.push(games.default_game()?);
+    }
+    Ok(chosen)
+}
