@@ -1,8 +1,8 @@
 //! How many scrolls does it take to tame an Archon? Run it with `cargo run --example archon`.
 
 const SCENARIO: &str = r#"
-event = "resist"
-until = "!unaffected"
+event = "use_on"
+until = "works"
 trials = 100_000
 
 [params]

@@ -142,6 +142,10 @@ fn every_monster_and_word_can_be_asked_for() {
         ("starting_inventory", "monster = '*'"),
         ("player_monster_inventory", "monster = '*', astral = true"),
         ("melee", "weapon = '*', large = '*'"),
+        ("melee", "monster = '*', weapon = 'Vorpal Blade', buc = 'blessed'"),
+        ("monster_hp", "monster = '*'"),
+        ("use_on", "monster = '*'"),
+        ("use_on", "effect = '*'"),
     ] {
         let scenario =
             Scenario::parse(&format!("event = '{event}'\ngame = '*'\nparams = {{ {params} }}")).unwrap();
@@ -202,4 +206,46 @@ fn overriding_what_does_not_exist_is_an_error() {
     );
     assert_refused(keys, "", &game("override fn attack_level(n) { return n }"), &["fn attack_level()"]);
     assert_refused(keys, "", &game("amend table monsters {\n| name | base_levl |\n}"), &["base_level"]);
+}
+
+#[test]
+fn what_the_rules_against_monsters_leave_out_is_refused_with_the_reason() {
+    for (event, params, reason) in [
+        ("use_on", "effect = 'broken wand of sleep'", "explodes"),
+        ("monster_attack", "monster = 'lich'", "spellcasters"),
+        ("monster_attack", "monster = 'soldier', monster_weapon = 'Excalibur'", "Artifacts"),
+        ("monster_hp", "monster = 'red dragon', monster_level = 0", "at least 1"),
+        ("melee", "monster = 'jackal', large = true", "`monster` sets `large`"),
+        ("melee_kill", "monster = 'shade'", "cannot hurt"),
+        ("melee_kill", "monster = 'shade', weapon = 'Frost Brand'", "cannot hurt"),
+        (
+            "melee_kill",
+            "monster = 'blue dragon', weapon = 'Mjollnir', enchantment = -4, xl = 30",
+            "cannot hurt",
+        ),
+        // Only a 1 hits, and a 1 strikes at a neck that is not there.
+        ("melee_kill", "monster = 'acid blob', weapon = 'Vorpal Blade', ac = -6", "no swing can hit"),
+    ] {
+        assert_refused(&format!("event = '{event}'"), params, "", &[reason]);
+    }
+    assert_refused("event = 'random_drop'\nonly = 'diamond'", "monster = 'jackal'", "", &["diamond"]);
+}
+
+#[test]
+fn a_users_monster_needs_only_the_columns_of_plain_attacks() {
+    let rows =
+        "{\n| name | base_level | fixed_level | plain_melee | melee |\n| bandersnatch | 1 | | true | 3 |\n}";
+    for change in ["amend", "override"] {
+        let rules = format!("{change} table monsters {rows}");
+        // The blow lands if a d20 is below 10 + 1 + 0.
+        assert_means(
+            "event = 'monster_attack'",
+            "monster = 'bandersnatch', ac = 0",
+            &rules,
+            "damage",
+            &[1.5],
+        );
+        // The swing hits if a d20 is below 1 + 5 + 1 + 1.
+        assert_means("event = 'melee'", "", &rules, "hit", &[0.35]);
+    }
 }
