@@ -43,8 +43,12 @@ impl Job {
         let (record, (files, file, limits)) = (input.record.as_ref(), Self::open(input, cli));
         let mut scenario = Scenario::read(&files.open(&file)?, &files, &limits)?;
         if let Some(record) = record {
-            (scenario.seed, scenario.trials, scenario.method, scenario.raw) =
-                (Some(record.seed), Some(record.trials), Some(record.method), record.raw);
+            (scenario.seed, scenario.trials, scenario.method, scenario.raw) = (
+                Some(record.seed),
+                (!record.trials_are_default).then_some(record.trials),
+                Some(record.method),
+                record.raw,
+            );
             if record.version != Record::VERSION {
                 scenario.notices.push(format!(
                     "luckstone {} made this run; another version may draw differently",

@@ -260,12 +260,16 @@ impl Stmt {
     /// Visits this statement and every one inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        let (first, second): (&[Self], &[Self]) = match self {
-            Self::If(_, then, otherwise) => (then, otherwise),
-            Self::Loop { body, .. } | Self::Pool(_, body) => (body, &[]),
-            _ => return,
-        };
-        first.iter().chain(second).for_each(|inner| inner.walk(visit));
+        self.blocks().into_iter().flatten().for_each(|inner| inner.walk(visit));
+    }
+
+    /// The blocks directly inside it: two arms, a body and nothing, or nothing at all.
+    pub fn blocks(&self) -> [&[Self]; 2] {
+        match self {
+            Self::If(_, then, otherwise) => [then, otherwise],
+            Self::Loop { body, .. } | Self::Pool(_, body) => [body, &[]],
+            _ => [&[], &[]],
+        }
     }
 
     /// The statement's own expression, not those of statements inside it.

@@ -11,7 +11,8 @@ pub enum Plays {
         times: i32,
         site: SiteId,
     },
-    /// Plays until `done` is 1, or `max_tries` have been made.
+    /// Plays until `done` is 1, or `max_tries` have been made. The trial's outputs are the tries,
+    /// then whether it succeeded if it could give up, then the last try's own outputs.
     Until {
         done: Var,
         max_tries: Option<i32>,
@@ -42,6 +43,11 @@ impl Plays {
                 trial.outputs = vec![Output { name: Self::TRIES.into(), var: plays }];
                 let gave_up = max_tries.map(|_| Output { name: Self::SUCCEEDED.into(), var: succeeded });
                 trial.outputs.extend(gave_up);
+                for output in &play.outputs {
+                    counting.push(Stmt::Set(vars, Expr::Var(output.var)));
+                    trial.outputs.push(Output { name: output.name.clone(), var: vars });
+                    vars += 1;
+                }
                 max_tries
             }
             Self::Repeat { times, .. } => {

@@ -5,6 +5,7 @@
 
 mod forms;
 mod generate;
+mod loops;
 mod reference;
 
 use std::collections::BTreeMap;
@@ -177,14 +178,15 @@ fn the_solver_finds_every_chance_and_every_error_with_any_optimisation_off() {
         all,
         solve::Tuning { slices: false, ..all },
         solve::Tuning { stretches: false, ..all },
-        solve::Tuning { dense: false, ..all },
+        solve::Tuning { dense: false, factors: false, ..all },
+        solve::Tuning { graphs: false, leaps: false, settling: false, ..all },
+        solve::Tuning { eager: true, ..all },
+        solve::Tuning { eager: true, stretches: false, ..all },
     ];
     let limits = Limits::default();
     for Case { text, program, truth } in cases() {
         for tuning in tunings {
-            let mut solver = Solver::new(&program, Plays::Once, &limits, &NEVER);
-            solver.tuning = tuning;
-            match (solver.solve(), &truth) {
+            match (Solver::tuned(&program, Plays::Once, &limits, &NEVER, tuning).solve(), &truth) {
                 (Ok(found), Ok(truth)) => {
                     found.outputs.iter().zip(truth).for_each(|(found, truth)| {
                         assert_same(&found.as_ref().unwrap().chances, truth, &text)

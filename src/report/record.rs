@@ -24,6 +24,9 @@ pub struct Record {
     #[serde(with = "seed")]
     pub seed: u64,
     pub trials: u64,
+    /// Whether nobody asked for that many, so that a point with long trials played fewer.
+    #[serde(default)]
+    pub trials_are_default: bool,
     pub method: Method,
     #[serde(default)]
     pub raw: bool,
@@ -85,6 +88,7 @@ impl Record {
             name: run.name.to_owned(),
             seed: run.settings.seed,
             trials: run.settings.trials,
+            trials_are_default: run.scenario.trials.is_none(),
             method: run.settings.method,
             raw: run.scenario.raw,
             limits: run.settings.limits.clone(),

@@ -2,31 +2,58 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::obstacle::Cause;
 use crate::ir::Halt;
 use crate::limits::{Limit, Limits};
 
-/// A step is about one multiply-add into an array. These are the costs of dearer things.
+/// A step is about a nanosecond: one multiply-add at a scattered place, or four in a row.
+/// These are the costs of dearer things.
 pub const PER_STATEMENT: u64 = 60;
-pub const PER_STATE: u64 = 4;
-pub const PER_SORTED: u64 = 25;
+pub const PER_SORTED: u64 = 30;
+pub const PER_HASHED: u64 = 25;
 
-#[derive(Clone)]
 pub struct Budget<'p> {
-    pub steps: u64,
+    left: u64,
+    spent: u64,
     pub limits: &'p Limits,
+    /// What was being worked out when a limit was passed.
+    pub cause: Option<Cause>,
     most_states: u64,
     cancel: &'p AtomicBool,
 }
 
 impl<'p> Budget<'p> {
     pub fn new(steps: u64, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
-        Self { steps, limits, most_states: limits.get(Limit::States), cancel }
+        Self { left: steps, spent: 0, limits, cause: None, most_states: limits.get(Limit::States), cancel }
     }
 
-    /// Pays for work before it is done.
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Refuses work that is known to be hopeless, before any of it is done.
+    pub fn afford(&self, steps: u64) -> Result<(), Halt> {
+        if steps <= self.left { Ok(()) } else { Err(Halt::TooBig(Limit::SolverSteps)) }
+    }
+
+    #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Halt> {
-        self.steps = self.steps.checked_sub(steps).ok_or(Halt::TooBig(Limit::SolverSteps))?;
+        self.afford(steps)?;
+        (self.left, self.spent) = (self.left - steps, self.spent + steps);
         if self.cancel.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// Runs a job that may spend no more than `steps` of what is left.
+    pub fn within<T>(&mut self, steps: u64, job: impl FnOnce(&mut Self) -> T) -> T {
+        let withheld = self.left.saturating_sub(steps);
+        self.left -= withheld;
+        let result = job(self);
+        self.left += withheld;
+        result
     }
 
     pub fn can_hold(&self, states: u64) -> bool {
@@ -36,5 +63,13 @@ impl<'p> Budget<'p> {
     /// Checks that this many states may be held at once.
     pub fn hold(&self, states: u64) -> Result<(), Halt> {
         if self.can_hold(states) { Ok(()) } else { Err(Halt::TooBig(Limit::States)) }
+    }
+
+    /// Notes the cause if a result is too big. The innermost loop says most, so it is never replaced.
+    pub fn blame<T>(&mut self, cause: Cause, result: Result<T, Halt>) -> Result<T, Halt> {
+        if matches!(result, Err(Halt::TooBig(_))) && !matches!(self.cause, Some(Cause::Loop { .. })) {
+            self.cause = Some(cause);
+        }
+        result
     }
 }

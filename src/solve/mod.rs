@@ -4,131 +4,209 @@
 //! set even when its weight underflows to 0, so an error is found however rare it is.
 
 mod budget;
-mod chances;
-mod kernel;
+mod cache;
+mod chain;
+mod cut;
+mod draws;
+mod obstacle;
 mod outcome;
 mod plan;
-mod pool;
+mod plays;
+mod ranges;
+mod roles;
 mod slice;
-mod spread;
-mod states;
+mod table;
+mod tuning;
 mod walk;
+mod weight;
 
 use std::sync::atomic::AtomicBool;
 
-use crate::distribution::Distribution;
-use crate::ir::{Halt, Plays, Program};
+use crate::distribution::{Distribution, MOST_UNASSIGNED, Outline};
+use crate::ir::{Halt, Plays, Program, SiteId, Var};
 use crate::limits::{Limit, Limits};
 use budget::Budget;
-use chances::Chances;
-use outcome::Task;
+use draws::Chances;
+use obstacle::Cause;
+pub use obstacle::Obstacle;
+use outcome::{Inquiry, Query, finish};
 use slice::Slicer;
+pub use tuning::Tuning;
 
-/// Once one slice has used up the budget, each of the rest gets only this share of it.
-const SHARE_AFTER_FAILURE: u64 = 20;
-
-/// The optimisations, each of which the tests also run without.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    /// Solve each output on its own part of the program.
-    pub slices: bool,
-    /// Work out a stretch of code once for each value of what it reads.
-    pub stretches: bool,
-    /// Add up weights in arrays, where the values lie close together.
-    pub dense: bool,
+/// An output whose distribution is too big to list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unlisted {
+    pub obstacle: Obstacle,
+    /// What is known of it all the same.
+    pub outline: Option<Outline>,
 }
 
-impl Tuning {
-    pub const ALL: Self = Self { slices: true, stretches: true, dense: true };
+pub type Answer = Result<Distribution, Unlisted>;
+
+/// Where an error could still hide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unsearched {
+    /// In code that bears on no output, and is too big to solve.
+    Code(Obstacle),
+    /// In the tail of a loop, with at most this chance.
+    Tail(f64),
 }
 
 #[derive(Debug)]
 pub struct Solution {
-    /// For each output of a whole trial, its distribution or the limit that stood in the way.
-    pub outputs: Vec<Result<Distribution, Limit>>,
-    /// The limit, if any, that kept code which bears on no output from being searched for errors.
-    pub unsearched: Option<Limit>,
+    /// One for each output of a whole trial.
+    pub outputs: Vec<Answer>,
+    pub unsearched: Option<Unsearched>,
 }
 
 pub struct Solver<'p> {
     /// One play of the event.
     program: &'p Program,
     plays: Plays,
-    limits: &'p Limits,
-    cancel: &'p AtomicBool,
-    steps: u64,
-    pub tuning: Tuning,
+    inquiry: Inquiry<'p>,
+    /// All the outputs of the point share it.
+    budget: Budget<'p>,
+    has_failed: bool,
 }
 
 impl<'p> Solver<'p> {
     pub fn new(program: &'p Program, plays: Plays, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
-        Self { program, plays, limits, cancel, steps: limits.get(Limit::SolverSteps), tuning: Tuning::ALL }
+        Self::tuned(program, plays, limits, cancel, Tuning::ALL)
+    }
+
+    pub fn tuned(
+        program: &'p Program,
+        plays: Plays,
+        limits: &'p Limits,
+        cancel: &'p AtomicBool,
+        tuning: Tuning,
+    ) -> Self {
+        let inquiry = Inquiry::new(Slicer::new(program, tuning.slices), tuning);
+        Self {
+            program,
+            plays,
+            inquiry,
+            budget: Budget::new(limits.get(Limit::SolverSteps), limits, cancel),
+            has_failed: false,
+        }
     }
 
     /// Solves every output, and searches all the code for errors.
     pub fn solve(mut self) -> Result<Solution, Halt> {
-        let mut slicer = Slicer::new(self.program, self.tuning.slices);
-        let mut outputs = Vec::new();
-        if let Plays::Until { done, max_tries, .. } = self.plays {
-            let slice = slicer.for_value(done);
-            let chance = self.attempt(|task| task.distribution(&slice, Plays::Once))?;
-            let tries = match &chance {
-                Ok(chance) => self.attempt(|task| outcome::tries(chance, max_tries, &mut task.budget))?,
-                Err(limit) => Err(*limit),
-            };
-            outputs.push(tries);
-            outputs.extend(max_tries.map(|most| chance.map(|chance| outcome::succeeded(&chance, most))));
-        } else {
-            let plays = self.plays;
-            for output in &self.program.outputs {
-                let slice = slicer.for_value(output.var);
-                outputs.push(self.attempt(|task| task.distribution(&slice, plays))?);
-            }
-        }
-        let mut unsearched = None;
-        let mut slicing = self.budget();
-        while unsearched.is_none()
-            && let Some(slice) = slicer.for_errors()
-        {
-            unsearched =
-                self.attempt(|task| slicing.spend(slicer.cost()).and_then(|()| task.search(&slice)))?.err();
-        }
-        Ok(Solution { outputs, unsearched })
+        let outputs = match self.plays {
+            Plays::Until { done, max_tries, .. } => self.until(done, max_tries)?,
+            _ => self.outputs(None)?,
+        };
+        let unsearched = self.attempt(Inquiry::search)?.err().map(Unsearched::Code);
+        Ok(Solution {
+            outputs,
+            unsearched: unsearched.or(self.inquiry.unsearched_tail.map(Unsearched::Tail)),
+        })
     }
 
     /// Says "never" of a `given` or an `until` that cannot hold, if that can be found out quickly.
     pub fn check_conditions(mut self) -> Result<(), Halt> {
-        self.steps /= SHARE_AFTER_FAILURE;
         let (var, must_hold) = match (self.plays, self.program.keep) {
             (Plays::Until { done, max_tries, .. }, _) => (done, max_tries.is_none()),
             (_, Some(keep)) => (keep, false),
             _ => return Ok(()),
         };
-        let slice = Slicer::new(self.program, true).for_value(var);
-        match self.attempt(|task| task.distribution(&slice, Plays::Once)) {
-            Ok(Ok(chance)) if must_hold && outcome::never_holds(&chance) => Err(Halt::NeverDone),
+        let query = self.query(vec![var], None);
+        match self.budget.within(self.budget.left() / 20, |budget| self.inquiry.answer(&query, budget)) {
+            Ok(truth) if must_hold && plays::wait(&truth[0], None).is_none() => Err(Halt::NeverDone),
             Err(halt @ (Halt::NeverKept | Halt::Cancelled)) => Err(halt),
             _ => Ok(()),
         }
     }
 
-    /// Runs one job on a fresh budget. Being too big is an answer, not a reason to stop.
+    fn query(&self, values: Vec<Var>, condition: Option<(Var, Option<f64>)>) -> Query {
+        let times = if let Plays::Repeat { times, .. } = self.plays { times.max(1) } else { 1 };
+        let conditions = self.program.keep.map(|keep| (keep, None)).into_iter().chain(condition).collect();
+        Query { values, conditions, allowed: MOST_UNASSIGNED / f64::from(times) }
+    }
+
+    /// The answers for the play's own outputs.
+    fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
+        let mut answers = Vec::new();
+        for family in slice::families(self.program) {
+            let query =
+                self.query(family.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
+            match self.attempt(|inquiry, budget| inquiry.answer(&query, budget))? {
+                Ok(found) => {
+                    for (at, one) in family.into_iter().zip(found) {
+                        answers.push((at, self.over_all_plays(one)?));
+                    }
+                }
+                Err(obstacle) => answers.extend(family.into_iter().map(|at| (at, Err(obstacle.into())))),
+            }
+        }
+        answers.sort_by_key(|answer| answer.0);
+        Ok(answers.into_iter().map(|answer| answer.1).collect())
+    }
+
+    fn over_all_plays(&mut self, one: Distribution) -> Result<Answer, Halt> {
+        let Plays::Repeat { times, site } = self.plays else {
+            return Ok(self.attempt(|_, budget| finish(one, budget))?.map_err(Unlisted::from));
+        };
+        let times = times.unsigned_abs();
+        let total = self.attempt(|_, budget| plays::total(&one, times, site, budget))?;
+        Ok(total.map_err(|obstacle| Unlisted { obstacle, outline: Some(Outline::Total { one, times }) }))
+    }
+
+    fn until(&mut self, done: Var, most: Option<i32>) -> Result<Vec<Answer>, Halt> {
+        let query = self.query(vec![done], None);
+        let wait = match self.attempt(|inquiry, budget| inquiry.answer(&query, budget))? {
+            Ok(truth) => plays::wait(&truth[0], most),
+            Err(obstacle) => {
+                return Ok(vec![
+                    Err(obstacle.into());
+                    1 + usize::from(most.is_some()) + self.program.outputs.len()
+                ]);
+            }
+        };
+        let Some(wait) = wait else {
+            let certain = |value| Ok(Distribution { chances: vec![(value, 1.0)], ..Distribution::default() });
+            return Ok(
+                [vec![certain(most.ok_or(Halt::NeverDone)?), certain(0)], self.outputs(None)?].concat()
+            );
+        };
+        if wait.success == 0.0 && most.is_none() {
+            return Err(Halt::TooBig(Limit::Passes));
+        }
+        let tries = self.attempt(|_, budget| plays::tries(wait, budget))?;
+        let mut answers =
+            vec![tries.map_err(|obstacle| Unlisted { obstacle, outline: Some(Outline::Wait(wait)) })];
+        if let Some(most) = most {
+            answers.push(
+                self.attempt(|_, budget| plays::succeeded(wait, most, budget))?.map_err(Unlisted::from),
+            );
+        }
+        answers.extend(self.outputs(Some((done, plays::weight_of_failure(wait))))?);
+        Ok(answers)
+    }
+
+    /// Runs one job. Being too big is an answer, not a reason to stop, so some of the budget is
+    /// always held back for the jobs to come; and most of it, once a job has failed.
     fn attempt<T>(
         &mut self,
-        job: impl FnOnce(&mut Task<'p>) -> Result<T, Halt>,
-    ) -> Result<Result<T, Limit>, Halt> {
-        match job(&mut Task { budget: self.budget(), tuning: self.tuning }) {
+        job: impl FnOnce(&mut Inquiry<'p>, &mut Budget<'p>) -> Result<T, Halt>,
+    ) -> Result<Result<T, Obstacle>, Halt> {
+        let left = self.budget.left();
+        let allowed = if self.has_failed { left / 2 } else { left - left / 10 };
+        match self.budget.within(allowed, |budget| job(&mut self.inquiry, budget)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Halt::TooBig(limit)) => {
-                self.steps = self.steps.min(self.limits.get(Limit::SolverSteps) / SHARE_AFTER_FAILURE);
-                Ok(Err(limit))
+                self.has_failed = true;
+                Ok(Err(Obstacle { limit, cause: self.budget.cause.take().unwrap_or(Cause::Combinations) }))
             }
             Err(halt) => Err(halt),
         }
     }
+}
 
-    fn budget(&self) -> Budget<'p> {
-        Budget::new(self.steps, self.limits, self.cancel)
+impl From<Obstacle> for Unlisted {
+    fn from(obstacle: Obstacle) -> Self {
+        Self { obstacle, outline: None }
     }
 }
 
@@ -140,6 +218,5 @@ pub fn total_of(
     limits: &Limits,
     cancel: &AtomicBool,
 ) -> Option<Chances> {
-    let budget = &mut Budget::new(steps, limits, cancel);
-    chances::repeated(one, times, crate::ir::SiteId::NOWHERE, budget).ok()
+    draws::sums::repeated(one, times, SiteId::NOWHERE, &mut Budget::new(steps, limits, cancel)).ok()
 }

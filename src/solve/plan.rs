@@ -1,64 +1,74 @@
 //! A slice as the solver walks it, with the stretches marked that can be worked out apart.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use crate::ir::flow::{Action, Step};
+use super::roles::{Roles, addition, note_uses, reads};
+use super::table::Change;
+use crate::ir::flow::{Action, Step, Uses};
 use crate::ir::{Expr, Pool, SiteId, Stmt, Update, Var};
 
 /// The most statements that are gathered into one stretch, and how deep such stretches nest.
 const LONGEST_STRETCH: usize = 64;
 const DEEPEST_STRETCH: usize = 6;
 
-pub enum Node {
-    /// An assignment with no draw in it.
+pub struct Node<'s> {
+    pub kind: Kind<'s>,
+    /// The variables that it shares with the code around it.
+    pub touched: Vec<Var>,
+    pub dying: Vec<Var>,
+    pub draws: bool,
+}
+
+pub enum Kind<'s> {
+    /// An assignment, with a shape if it draws. `added` if it only adds to the variable.
     Set {
         var: Var,
         value: Expr,
         added: bool,
-        dying: Vec<Var>,
+        shape: Option<Shape>,
     },
-    /// Moves the spare variable into an array.
+    /// Moves a variable into an array.
     Store {
-        vars: std::ops::Range<Var>,
+        vars: Range<Var>,
         index: Var,
-        dying: Vec<Var>,
-    },
-    Pool {
-        pool: Pool,
-        body: Vec<Node>,
-        shape: Shape,
-    },
-    /// An assignment that draws. It writes the one variable of `shape.written`.
-    Draw {
-        value: Expr,
-        shape: Shape,
+        from: Var,
     },
     If {
         condition: Condition,
-        arms: [Vec<Node>; 2],
-        dying: Vec<Var>,
+        arms: [Vec<Node<'s>>; 2],
     },
-    Loop {
-        body: Vec<Node>,
-        counted: bool,
-        site: SiteId,
-        dying: Vec<Var>,
-    },
-    Leave {
-        condition: Condition,
-        dying: Vec<Var>,
+    Loop(Box<Loop<'s>>),
+    Pool {
+        pool: Pool,
+        body: Vec<Node<'s>>,
+        shape: Shape,
     },
     Fail(SiteId),
     /// Code that draws, and that can be worked out once for each value of its keys.
     Stretch {
-        body: Vec<Node>,
+        body: Vec<Node<'s>>,
         shape: Shape,
     },
 }
 
+pub struct Loop<'s> {
+    pub stmt: &'s Stmt,
+    pub legs: Vec<Leg<'s>>,
+    pub counted: bool,
+    pub site: SiteId,
+    pub uses: Uses,
+    pub roles: Roles<'s>,
+}
+
+/// A loop's body as far as the next test for leaving, and the variables that die in that test.
+pub struct Leg<'s> {
+    pub nodes: Vec<Node<'s>>,
+    pub exit: Option<(Condition, Vec<Var>)>,
+}
+
 pub struct Condition {
     pub truth: Expr,
-    pub reads: Vec<Var>,
     /// Present if it draws.
     pub shape: Option<Shape>,
 }
@@ -69,42 +79,44 @@ pub struct Shape {
     pub id: usize,
     /// The variables that decide what it does.
     pub keys: Vec<Var>,
-    /// Those that it only adds to, so that its effect is the same whatever they hold.
-    pub added: Vec<Var>,
-    pub written: Vec<Var>,
-    pub dying: Vec<Var>,
+    /// Those that it overwrites, and those that it only adds to, whatever they hold.
+    pub changes: Vec<Change>,
+    /// Whether a key is a loop's clock, so that the next pass cannot use this pass's kernels.
+    pub is_fleeting: bool,
 }
 
 pub struct Planner {
     /// A variable that the slice does not use.
-    pub spare: Var,
-    pub stretches: bool,
+    spare: Var,
+    stretches: bool,
     pub shapes: usize,
+    /// That of the innermost loop.
+    clock: Option<Var>,
 }
 
 impl Planner {
-    pub fn block(&mut self, mut steps: &[Step], depth: usize) -> Vec<Node> {
+    pub fn new(spare: Var, stretches: bool) -> Self {
+        Self { spare, stretches, shapes: 0, clock: None }
+    }
+
+    pub fn block<'s>(&mut self, mut steps: &[Step<'s>], depth: usize) -> Vec<Node<'s>> {
         let mut nodes = Vec::new();
         while !steps.is_empty() {
             let length = if self.stretches && depth < DEEPEST_STRETCH { stretch_length(steps) } else { 1 };
             let (stretch, rest) = steps.split_at(length);
-            let mut body = Vec::new();
-            if let Action::SetElement { value, .. } = stretch[0].action {
-                body.push(match value.draws() {
-                    true => Node::Draw {
-                        value: value.clone(),
-                        shape: self.reading(value, self.spare, Vec::new()),
-                    },
-                    false => {
-                        Node::Set { var: self.spare, value: value.clone(), added: false, dying: Vec::new() }
-                    }
-                });
-            }
-            body.push(self.step(&stretch[0], depth));
+            let mut body = self.step(&stretch[0], depth);
             body.extend(self.block(&stretch[1..], depth + 1));
-            let compound = length > 1 || matches!(stretch[0].action, Action::If(..) | Action::Loop { .. });
-            if self.stretches && compound && stretch.iter().any(|step| draws(step.stmt)) {
-                nodes.push(Node::Stretch { body, shape: self.shape(stretch) });
+            let is_compound = body.len() > 1
+                || match stretch[0].action {
+                    // A test of the clock goes another way at each pass, so only its arms are worth keeping.
+                    Action::If(test, _) => {
+                        test.draws() || self.clock.is_none_or(|clock| !test.mentions(clock))
+                    }
+                    Action::Loop { .. } => true,
+                    _ => length > 1,
+                };
+            if self.stretches && is_compound && body.iter().any(|node| node.draws) {
+                nodes.push(self.stretch(stretch, body));
             } else {
                 nodes.extend(body);
             }
@@ -113,61 +125,100 @@ impl Planner {
         nodes
     }
 
-    fn step(&mut self, step: &Step, depth: usize) -> Node {
-        let dying = step.uses.dying.clone();
-        match &step.action {
-            Action::Set(var, value) if !value.draws() => {
-                Node::Set { var: *var, value: (*value).clone(), added: addition(step.stmt).is_some(), dying }
+    fn step<'s>(&mut self, step: &Step<'s>, depth: usize) -> Vec<Node<'s>> {
+        let Uses { touched, dying, .. } = step.uses.clone();
+        let any_draws = |nodes: &[Node]| nodes.iter().any(|node| node.draws);
+        let (kind, draws) = match &step.action {
+            // The amount is drawn on its own, so that its kernel does not depend on the total.
+            Action::Set(_, value)
+                if let Some(Update { var, op, amount, site }) = addition(step.stmt)
+                    && value.draws() =>
+            {
+                let value = Expr::binary(op, Expr::Var(var), Expr::Var(self.spare), site);
+                return self.through_spare(
+                    amount,
+                    Kind::Set { var, value, added: true, shape: None },
+                    &step.uses,
+                );
             }
-            Action::Set(var, value) => match addition(step.stmt).filter(|_| self.stretches) {
-                Some(Update { op, amount, site, .. }) => {
-                    let sum = Expr::binary(op, Expr::Var(*var), Expr::Var(self.spare), site);
-                    let draw = Node::Draw {
-                        value: amount.clone(),
-                        shape: self.reading(amount, self.spare, Vec::new()),
-                    };
-                    let add = Node::Set {
-                        var: *var,
-                        value: sum,
-                        added: true,
-                        dying: [dying, vec![self.spare]].concat(),
-                    };
-                    Node::Stretch { body: vec![draw, add], shape: self.shape(std::slice::from_ref(step)) }
-                }
-                None => Node::Draw { value: (*value).clone(), shape: self.reading(value, *var, dying) },
-            },
-            Action::SetElement { vars, index, .. } => {
-                Node::Store { vars: vars.clone(), index: *index, dying }
+            Action::Set(var, value) => {
+                (self.set(*var, value, addition(step.stmt).is_some(), &dying), value.draws())
+            }
+            Action::SetElement { vars, index, value } => {
+                let store = Kind::Store { vars: vars.clone(), index: *index, from: self.spare };
+                return self.through_spare(value, store, &step.uses);
+            }
+            Action::If(condition, arms) => {
+                let arms = [self.block(&arms[0].steps, depth), self.block(&arms[1].steps, depth)];
+                let draws = condition.draws() || arms.iter().any(|arm| any_draws(arm));
+                (Kind::If { condition: self.condition(condition), arms }, draws)
+            }
+            &Action::Loop { ref body, counted, site } => {
+                let roles = Roles::of(step.stmt.blocks()[0], &step.uses.inputs);
+                let outer = std::mem::replace(&mut self.clock, roles.clock.as_ref().map(|clock| clock.var));
+                let is_exit = |step: &Step| matches!(step.action, Action::Leave(_));
+                let legs: Vec<Leg> = body.steps.split_inclusive(is_exit).map(|leg| self.leg(leg)).collect();
+                self.clock = outer;
+                let draws = legs
+                    .iter()
+                    .any(|leg| any_draws(&leg.nodes) || leg.exit.iter().any(|exit| exit.0.shape.is_some()));
+                let uses = step.uses.clone();
+                (Kind::Loop(Box::new(Loop { stmt: step.stmt, legs, counted, site, uses, roles })), draws)
             }
             Action::Pool(pool, body) => {
-                let mut shape = self.reading(&Expr::Const(0), pool.total, dying);
-                shape.keys.clone_from(&step.uses.inputs);
-                Node::Pool { pool: *pool, body: self.block(&body.steps, 0), shape }
+                let shape = self.shape(step.uses.inputs.clone(), written(pool.total, &dying));
+                (Kind::Pool { pool: *pool, body: self.block(&body.steps, 0), shape }, true)
             }
-            Action::If(condition, arms) => Node::If {
-                condition: self.condition(condition),
-                arms: [self.block(&arms[0].steps, depth), self.block(&arms[1].steps, depth)],
-                dying,
+            Action::Leave(_) => unreachable!("an exit ends a leg"),
+            Action::Fail(site) => (Kind::Fail(*site), false),
+        };
+        vec![Node { kind, touched, dying, draws }]
+    }
+
+    fn leg<'s>(&mut self, steps: &[Step<'s>]) -> Leg<'s> {
+        match steps.split_last() {
+            Some((Step { action: Action::Leave(condition), uses, .. }, earlier)) => Leg {
+                nodes: self.block(earlier, 0),
+                exit: Some((self.condition(condition), uses.dying.clone())),
             },
-            Action::Loop { body, counted, site } => {
-                Node::Loop { body: self.block(&body.steps, 0), counted: *counted, site: *site, dying }
-            }
-            Action::Leave(condition) => Node::Leave { condition: self.condition(condition), dying },
-            Action::Fail(site) => Node::Fail(*site),
+            _ => Leg { nodes: self.block(steps, 0), exit: None },
         }
     }
 
+    fn set<'s>(&mut self, var: Var, value: &Expr, added: bool, dying: &[Var]) -> Kind<'s> {
+        let shape = value.draws().then(|| self.shape(reads(value), written(var, dying)));
+        Kind::Set { var, value: value.clone(), added, shape }
+    }
+
+    /// Works a value out into the spare variable, which `then` uses up.
+    fn through_spare<'s>(&mut self, value: &Expr, then: Kind<'s>, uses: &Uses) -> Vec<Node<'s>> {
+        let with_spare = |vars: &[Var]| [vars, &[self.spare]].concat();
+        let second = Node {
+            kind: then,
+            touched: with_spare(&uses.touched),
+            dying: with_spare(&uses.dying),
+            draws: false,
+        };
+        let (touched, kind) = (with_spare(&reads(value)), self.set(self.spare, value, false, &[]));
+        vec![Node { kind, touched, dying: Vec::new(), draws: value.draws() }, second]
+    }
+
     fn condition(&mut self, condition: &Expr) -> Condition {
-        let shape = condition.draws().then(|| self.reading(condition, self.spare, Vec::new()));
-        Condition { truth: condition.clone().truth(), reads: reads(condition), shape }
+        let shape = condition.draws().then(|| self.shape(reads(condition), written(self.spare, &[])));
+        Condition { truth: condition.clone().truth(), shape }
     }
 
-    fn reading(&mut self, value: &Expr, into: Var, dying: Vec<Var>) -> Shape {
+    fn shape(&mut self, keys: Vec<Var>, changes: Vec<Change>) -> Shape {
         self.shapes += 1;
-        Shape { id: self.shapes - 1, keys: reads(value), added: Vec::new(), written: vec![into], dying }
+        Shape {
+            id: self.shapes - 1,
+            is_fleeting: self.clock.is_some_and(|clock| keys.contains(&clock)),
+            keys,
+            changes,
+        }
     }
 
-    fn shape(&mut self, steps: &[Step]) -> Shape {
+    fn stretch<'s>(&mut self, steps: &[Step], body: Vec<Node<'s>>) -> Node<'s> {
         let [mut seen, mut inputs, mut outputs, mut dead, mut used] = [const { BTreeSet::new() }; 5];
         for Step { stmt, uses, .. } in steps {
             inputs.extend(uses.inputs.iter().filter(|var| !seen.contains(*var)));
@@ -175,42 +226,23 @@ impl Planner {
             outputs.extend(&uses.outputs);
             dead.retain(|var| uses.touched.binary_search(var).is_err());
             dead.extend(&uses.dying);
-            stmt.walk(&mut |stmt| note_uses(stmt, &mut used));
+            note_uses(stmt, &mut used);
         }
-        let (added, written): (Vec<Var>, _) = outputs.difference(&dead).partition(|var| !used.contains(var));
-        let keys = inputs.into_iter().filter(|var| added.binary_search(var).is_err()).collect();
-        self.shapes += 1;
-        Shape { id: self.shapes - 1, keys, added, written, dying: dead.into_iter().collect() }
+        let changes: Vec<_> =
+            outputs.difference(&dead).map(|&var| Change { var, added: !used.contains(&var) }).collect();
+        changes.iter().filter(|change| change.added).for_each(|change| _ = inputs.remove(&change.var));
+        let shape = self.shape(inputs.into_iter().collect(), changes);
+        Node {
+            kind: Kind::Stretch { body, shape },
+            touched: Vec::from_iter(seen),
+            dying: Vec::from_iter(dead),
+            draws: true,
+        }
     }
 }
 
-fn addition(stmt: &Stmt) -> Option<Update<'_>> {
-    stmt.as_update().filter(Update::is_addition)
-}
-
-/// Notes the variables that a statement uses in any way but by adding to them.
-fn note_uses(stmt: &Stmt, used: &mut BTreeSet<Var>) {
-    if let Some(addition) = addition(stmt) {
-        return used.extend(reads(addition.amount));
-    } else if let Stmt::Pool(pool, _) = stmt {
-        used.insert(pool.value);
-    }
-    used.extend(stmt.sets());
-    stmt.reads(&mut |var| _ = used.insert(var));
-}
-
-fn reads(expr: &Expr) -> Vec<Var> {
-    let mut vars = Vec::new();
-    expr.reads(&mut |var| vars.push(var));
-    vars.sort_unstable();
-    vars.dedup();
-    vars
-}
-
-fn draws(stmt: &Stmt) -> bool {
-    let mut found = false;
-    stmt.walk(&mut |stmt| found |= stmt.expr().is_some_and(Expr::draws));
-    found
+fn written(var: Var, dying: &[Var]) -> Vec<Change> {
+    Vec::from_iter((!dying.contains(&var)).then_some(Change { var, added: false }))
 }
 
 /// How many steps it takes for the variables that the first one brings into being, and those
@@ -218,8 +250,8 @@ fn draws(stmt: &Stmt) -> bool {
 fn stretch_length(steps: &[Step]) -> usize {
     let mut alive = BTreeSet::new();
     let mut length = 1;
-    for (at, Step { action, uses, .. }) in steps.iter().enumerate().take(LONGEST_STRETCH) {
-        if matches!(action, Action::Leave(_)) || (at > 0 && alive.is_empty()) {
+    for (at, Step { uses, .. }) in steps.iter().enumerate().take(LONGEST_STRETCH) {
+        if at > 0 && alive.is_empty() {
             break;
         }
         for var in &uses.dying {

@@ -1,189 +1,200 @@
-//! The part of a program that one variable depends on.
+//! The part of a program that some variables depend on.
 //!
 //! Solved whole, an inventory's dozens of counters would multiply into one huge joint
 //! distribution. Solved one slice at a time, they only add up.
 
+use std::iter::Peekable;
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Expr, Pool, Program, Stmt, Var};
+use crate::ir::{self, Expr, Pool, Program, Stmt, Var};
 
 /// A program of its own, with its variables numbered afresh.
-#[derive(Default)]
 pub struct Slice {
     pub body: Vec<Stmt>,
     pub vars: usize,
-    pub value: Option<Var>,
-    pub keep: Option<Var>,
+    /// The new names of the variables that were asked for.
+    pub results: Vec<Var>,
+    /// The steps that making it and planning it take.
+    pub cost: u64,
+    /// The places of the program's statements that it holds.
+    places: Vec<usize>,
+}
+
+/// A statement of the program. They are listed in the order of the text.
+struct Place<'p> {
+    stmt: &'p Stmt,
+    parent: Option<usize>,
+    depth: u64,
+    /// Where its second arm begins, and where its last statement is followed by the next.
+    middle: usize,
+    end: usize,
+    /// The `Leave` statements of a loop.
+    exits: Vec<usize>,
+    /// Whether it could fail or never end, and no slice has yet been searched with it.
+    is_suspect: bool,
 }
 
 pub struct Slicer<'p> {
-    program: &'p Program,
+    places: Vec<Place<'p>>,
+    /// For each variable, the places that set it.
+    setters: Vec<Vec<usize>>,
     enabled: bool,
-    size: u64,
-    /// The statements that could fail, or never end, and that no slice has held yet.
-    risky: Vec<&'p Stmt>,
-    covered: FxHashSet<*const Stmt>,
+    /// The places from here on have been offered for a search.
+    offered: usize,
 }
 
 impl<'p> Slicer<'p> {
     pub fn new(program: &'p Program, enabled: bool) -> Self {
-        let (mut risky, mut size) = (Vec::new(), 0);
-        for stmt in &program.body {
-            stmt.walk(&mut |stmt| {
-                size += 1;
-                if stmt.expr().is_none_or(Expr::can_fail) {
-                    risky.push(stmt);
-                }
-            });
-        }
-        Self { program, enabled, size, risky, covered: FxHashSet::default() }
+        let mut slicer =
+            Self { places: Vec::new(), setters: vec![Vec::new(); program.vars], enabled, offered: 0 };
+        slicer.list(&program.body, None, 1);
+        slicer.offered = slicer.places.len();
+        slicer
     }
 
-    /// The steps that making a slice takes.
-    pub fn cost(&self) -> u64 {
-        20 * self.size
-    }
-
-    pub fn for_value(&mut self, var: Var) -> Slice {
-        self.slice(Some(var), self.program.keep, None)
-    }
-
-    /// A slice that holds code which could fail and was in no earlier slice, while there is any.
-    pub fn for_errors(&mut self) -> Option<Slice> {
-        loop {
-            let stmt = self.risky.pop()?;
-            if !self.covered.contains(&std::ptr::from_ref(stmt)) {
-                return Some(self.slice(None, None, Some(stmt)));
-            }
-        }
-    }
-
-    fn slice(&mut self, value: Option<Var>, keep: Option<Var>, root: Option<&Stmt>) -> Slice {
-        let mut cut = Cut {
-            needed: vec![!self.enabled; self.program.vars],
-            grew: true,
-            root,
-            names: FxHashMap::default(),
-        };
-        let assigned = root.and_then(|root| if let Stmt::Set(var, _) = root { Some(*var) } else { None });
-        [value, keep, assigned].into_iter().flatten().for_each(|var| cut.needed[var] = true);
-        while std::mem::take(&mut cut.grew) {
-            cut.mark(&self.program.body);
-        }
-        cut.names = (0..self.program.vars).filter(|&var| cut.needed[var]).zip(0..).collect();
-        let body = cut.copy(&self.program.body, &mut self.covered);
-        let (value, keep) = (value.map(|var| cut.rename(var)), keep.map(|var| cut.rename(var)));
-        Slice { body, vars: cut.names.len(), value, keep }
-    }
-}
-
-struct Cut<'r> {
-    needed: Vec<bool>,
-    grew: bool,
-    /// A statement to keep whatever it sets.
-    root: Option<&'r Stmt>,
-    names: FxHashMap<Var, Var>,
-}
-
-impl Cut<'_> {
-    fn is_root(&self, stmt: &Stmt) -> bool {
-        self.root.is_some_and(|root| std::ptr::eq(root, stmt))
-    }
-
-    /// Marks what the block's kept statements read, and says whether there are any.
-    fn mark(&mut self, block: &[Stmt]) -> bool {
-        let mut any = false;
-        for stmt in block.iter().rev() {
-            let kept = self.is_root(stmt)
-                | match stmt {
-                    Stmt::Set(var, _) => self.needed[*var],
-                    Stmt::SetElement { vars, .. } => self.needed[vars.clone()].contains(&true),
-                    Stmt::Pool(pool, body) => self.mark(body) | self.needed[pool.total],
-                    Stmt::If(_, then, otherwise) => self.mark(then) | self.mark(otherwise),
-                    Stmt::Loop { body, .. } => self.mark(body),
-                    Stmt::Leave(_) | Stmt::Fail(_) => false,
-                };
-            if kept {
-                any = true;
-                self.need(stmt);
-                if let Stmt::Loop { body, .. } = stmt {
-                    body.iter()
-                        .filter(|inner| matches!(inner, Stmt::Leave(_)))
-                        .for_each(|exit| self.need(exit));
-                }
-            }
-        }
-        any
-    }
-
-    fn need(&mut self, stmt: &Stmt) {
-        let mut need = |var: Var| self.grew |= !std::mem::replace(&mut self.needed[var], true);
-        stmt.reads(&mut need);
-        if let Stmt::Pool(pool, _) = stmt {
-            [pool.total, pool.value].into_iter().for_each(need);
-        }
-    }
-
-    fn copy(&mut self, block: &[Stmt], covered: &mut FxHashSet<*const Stmt>) -> Vec<Stmt> {
-        let mut kept = Vec::new();
+    fn list(&mut self, block: &'p [Stmt], parent: Option<usize>, depth: u64) {
         for stmt in block {
-            kept.push(match stmt {
-                Stmt::Set(var, value) if self.needed[*var] => {
-                    Stmt::Set(self.rename(*var), self.renamed(value))
-                }
-                Stmt::SetElement { vars, index, value } if self.needed[vars.start] => Stmt::SetElement {
-                    vars: self.rename_all(vars),
-                    index: self.rename(*index),
-                    value: self.renamed(value),
-                },
-                Stmt::Pool(pool, body) if self.needed[pool.total] => {
-                    let [total, value, draws, kept] =
-                        [pool.total, pool.value, pool.draws, pool.kept].map(|var| self.rename(var));
-                    Stmt::Pool(Pool { total, value, draws, kept, ..*pool }, self.copy(body, covered))
-                }
-                Stmt::If(condition, then, otherwise) => {
-                    let (then, otherwise) = (self.copy(then, covered), self.copy(otherwise, covered));
-                    if then.is_empty() && otherwise.is_empty() && !self.is_root(stmt) {
-                        continue;
-                    }
-                    Stmt::If(self.renamed(condition), then, otherwise)
-                }
-                Stmt::Loop { body, counted, site } if self.is_root(stmt) || self.mark(body) => {
-                    Stmt::Loop { body: self.copy(body, covered), counted: *counted, site: *site }
-                }
-                Stmt::Leave(condition) => Stmt::Leave(self.renamed(condition)),
-                Stmt::Fail(_) if self.is_root(stmt) => stmt.clone(),
-                _ => continue,
-            });
-            covered.insert(stmt);
+            let (at, is_suspect) = (self.places.len(), stmt.expr().is_none_or(Expr::can_fail));
+            self.places.push(Place { stmt, parent, depth, middle: 0, end: 0, exits: Vec::new(), is_suspect });
+            stmt.sets().for_each(|var| self.setters[var].push(at));
+            if let (Stmt::Leave(_), Some(parent)) = (stmt, parent) {
+                self.places[parent].exits.push(at);
+            }
+            let [first, second] = stmt.blocks();
+            self.list(first, Some(at), depth + 1);
+            self.places[at].middle = self.places.len();
+            self.list(second, Some(at), depth + 1);
+            self.places[at].end = self.places.len();
         }
-        kept
     }
 
-    fn rename(&self, var: Var) -> Var {
-        self.names[&var]
+    pub fn for_values(&self, vars: &[Var]) -> Slice {
+        self.slice(vars, None)
     }
 
-    fn rename_all(&self, vars: &std::ops::Range<Var>) -> std::ops::Range<Var> {
-        self.rename(vars.start)..self.rename(vars.start) + vars.len()
+    /// A slice that holds code which could fail and has not been searched, while there is any.
+    pub fn for_errors(&mut self) -> Option<Slice> {
+        self.offered = self.places[..self.offered].iter().rposition(|place| place.is_suspect)?;
+        Some(self.slice(&[], Some(self.offered)))
     }
 
-    fn renamed(&mut self, expr: &Expr) -> Expr {
+    /// Notes that a slice's code needs no further search for errors.
+    pub fn clear(&mut self, slice: &Slice) {
+        slice.places.iter().for_each(|&at| self.places[at].is_suspect = false);
+    }
+
+    fn slice(&self, results: &[Var], root: Option<usize>) -> Slice {
+        let (mut vars, mut places) = (FxHashSet::default(), FxHashSet::default());
+        let mut new_vars = results.to_vec();
+        let mut new_places: Vec<usize> =
+            if self.enabled { Vec::from_iter(root) } else { (0..self.places.len()).collect() };
+        while !new_vars.is_empty() || !new_places.is_empty() {
+            new_places.extend(
+                new_vars.drain(..).filter(|&var| vars.insert(var)).flat_map(|var| &self.setters[var]),
+            );
+            while let Some(at) = new_places.pop() {
+                let Place { stmt, parent, exits, .. } = &self.places[at];
+                if places.insert(at) {
+                    new_places.extend(exits.iter().chain(parent));
+                    new_vars.extend(stmt.sets());
+                    new_vars.extend(if let Stmt::Pool(pool, _) = stmt { Some(pool.value) } else { None });
+                    stmt.reads(&mut |var| new_vars.push(var));
+                }
+            }
+        }
+        let [mut vars, mut places] = [vars, places].map(Vec::from_iter);
+        vars.sort_unstable();
+        places.sort_unstable();
+        // The order is kept, so that an array's variables stay side by side.
+        let names = Names(vars.iter().copied().zip(0..).collect());
+        Slice {
+            body: self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names),
+            vars: vars.len(),
+            results: results.iter().map(|&var| names.var(var)).collect(),
+            cost: places.iter().map(|&at| 200 + 50 * self.places[at].depth).sum(),
+            places,
+        }
+    }
+
+    /// Copies the kept statements that come before `end`.
+    fn copy(&self, kept: &mut Peekable<impl Iterator<Item = usize>>, end: usize, names: &Names) -> Vec<Stmt> {
+        let mut block = Vec::new();
+        while let Some(at) = kept.next_if(|&at| at < end) {
+            let place = &self.places[at];
+            let [first, second] = [place.middle, place.end].map(|end| self.copy(kept, end, names));
+            block.push(match place.stmt {
+                Stmt::Set(var, value) => Stmt::Set(names.var(*var), names.expr(value)),
+                Stmt::SetElement { vars, index, value } => Stmt::SetElement {
+                    vars: names.run(vars),
+                    index: names.var(*index),
+                    value: names.expr(value),
+                },
+                Stmt::If(condition, ..) => Stmt::If(names.expr(condition), first, second),
+                &Stmt::Loop { counted, site, .. } => Stmt::Loop { body: first, counted, site },
+                Stmt::Pool(pool, _) => {
+                    let [total, value, draws, kept] =
+                        [pool.total, pool.value, pool.draws, pool.kept].map(|var| names.var(var));
+                    Stmt::Pool(Pool { total, value, draws, kept, ..*pool }, first)
+                }
+                Stmt::Leave(condition) => Stmt::Leave(names.expr(condition)),
+                Stmt::Fail(site) => Stmt::Fail(*site),
+            });
+        }
+        block
+    }
+}
+
+/// The program's outputs, by position, in families that all follow from one value by arithmetic
+/// alone. A family costs no more to solve than one of its members.
+pub fn families(program: &Program) -> Vec<Vec<usize>> {
+    let (mut origins, mut next): (Vec<usize>, _) = ((0..program.vars).collect(), program.vars..);
+    for stmt in &program.body {
+        let mut read = Vec::new();
+        stmt.reads(&mut |var| read.push(origins[var]));
+        read.dedup();
+        match (stmt, &read[..]) {
+            (Stmt::Set(var, value), &[origin]) if !value.draws() => origins[*var] = origin,
+            _ => {
+                ir::assigned(std::slice::from_ref(stmt), &mut |var| origins[var] = next.next().unwrap_or(var))
+            }
+        }
+    }
+    let mut families = indexmap::IndexMap::<usize, Vec<usize>>::new();
+    for (at, output) in program.outputs.iter().enumerate() {
+        families.entry(origins[output.var]).or_default().push(at);
+    }
+    families.into_values().collect()
+}
+
+struct Names(FxHashMap<Var, Var>);
+
+impl Names {
+    fn var(&self, var: Var) -> Var {
+        self.0[&var]
+    }
+
+    fn run(&self, vars: &Range<Var>) -> Range<Var> {
+        self.var(vars.start)..self.var(vars.start) + vars.len()
+    }
+
+    fn expr(&self, expr: &Expr) -> Expr {
         match expr {
             Expr::Const(_) | Expr::Pick(..) => expr.clone(),
+            Expr::Var(var) => Expr::Var(self.var(*var)),
             Expr::Lookup { table, index } => {
-                Expr::Lookup { table: table.clone(), index: self.renamed(index).into() }
+                Expr::Lookup { table: table.clone(), index: self.expr(index).into() }
             }
             Expr::Element { vars, index } => {
-                Expr::Element { vars: self.rename_all(vars), index: self.renamed(index).into() }
+                Expr::Element { vars: self.run(vars), index: self.expr(index).into() }
             }
-            Expr::Var(var) => Expr::Var(self.rename(*var)),
             Expr::Binary { op, left, right, site } => {
-                Expr::binary(*op, self.renamed(left), self.renamed(right), *site)
+                Expr::binary(*op, self.expr(left), self.expr(right), *site)
             }
             Expr::Dice { count, sides, lowest, site } => Expr::Dice {
-                count: self.renamed(count).into(),
-                sides: self.renamed(sides).into(),
+                count: self.expr(count).into(),
+                sides: self.expr(sides).into(),
                 lowest: *lowest,
                 site: *site,
             },

@@ -20,7 +20,7 @@ pub fn judge(prepared: &Prepared, outcomes: &mut [OutcomeResult]) {
 
 /// Against the exact figure, or else the interval of the simulated one.
 fn judge_one(stated: Stated, figure: Figure, outcome: &mut OutcomeResult, scenario: &Scenario) {
-    let (found, is_exact) = (outcome.summary.figure(figure), outcome.summary.is_exact());
+    let (found, is_exact) = (outcome.summary.figure(figure), outcome.summary.is_exact_in(figure));
     let truth = if is_exact {
         found.map(|exact| Interval::around(exact, 0.0))
     } else {

@@ -1,35 +1,32 @@
-//! Runs the solver and the simulator on one point.
+//! Runs the solver and the simulator on one point, side by side.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::prepare::Prepared;
-use super::results::{Failure, OutcomeResult, Verdict};
+use super::results::{Failure, OutcomeResult, Summary, Verdict};
 use super::settings::Settings;
-use super::summary;
+use super::trials::{self, Signals, Simulated};
+use super::{outline, summary};
 use crate::diagnostic::Result;
-use crate::distribution::Counts;
-use crate::ir::Halt;
-use crate::scenario::{Method, Target};
-use crate::simulate::BLOCK;
-use crate::solve::Solver;
-use crate::stats::interval::Estimate;
+use crate::distribution::{Counts, RAREST};
+use crate::ir::{Fault, FaultKind, Halt, Plays};
+use crate::limits::Limit;
+use crate::scenario::Method;
+use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
 use crate::text::names::fold;
-
-/// Blocks played before the first look at the precision.
-const FIRST_LOOK: u64 = 4;
-
-struct Simulated {
-    counts: Vec<Counts>,
-    /// How many looks the cap on trials allowed.
-    looks: u32,
-    /// The outputs whose precision was not reached.
-    missed: Vec<usize>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Engines<'s> {
     pub settings: &'s Settings,
     pub cancel: &'s AtomicBool,
+}
+
+/// What the two engines found, and the notes that hold for every outcome of the point.
+#[derive(Default)]
+struct Findings {
+    solution: Option<Solution>,
+    simulated: Option<Simulated>,
+    notes: Vec<String>,
 }
 
 impl Engines<'_> {
@@ -38,71 +35,44 @@ impl Engines<'_> {
         prepared: &Prepared,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<OutcomeResult>, Failure> {
-        let (method, limits) = (self.settings.method, &self.settings.limits);
-        let explain = |halt| match halt {
-            Halt::NeverKept => Failure::RuledOut(prepared.explain(halt)),
-            _ => Failure::Fault(prepared.explain(halt)),
-        };
-        prepared.check_loops().map_err(explain)?;
-        let solver = Solver::new(&prepared.play, prepared.plays, limits, self.cancel);
-        let solution = match method {
-            Method::Simulate => solver.check_conditions().map(|()| None),
-            _ => solver.solve().map(Some),
-        }
-        .map_err(explain)?;
-        let too_big =
-            solution.iter().flat_map(|found| &found.outputs).find_map(|output| output.as_ref().err());
-        if let (Method::Exact, Some(&limit)) = (method, too_big) {
-            let error = prepared.explain(Halt::TooBig(limit)).about("too big to solve exactly");
+        let Findings { solution, simulated, notes } =
+            self.run(prepared, progress).map_err(|halt| match halt {
+                Halt::NeverKept => Failure::RuledOut(prepared.explain(halt)),
+                _ => Failure::Fault(prepared.explain(halt)),
+            })?;
+        let mut unlisted =
+            solution.iter().flat_map(|found| &found.outputs).filter_map(|output| output.as_ref().err());
+        if let (None, Some(Unlisted { obstacle, .. })) =
+            (&simulated, unlisted.find(|output| output.outline.is_none()))
+        {
+            let error = prepared.explain(Halt::TooBig(obstacle.limit)).about("too big to solve exactly");
+            let error = error.help(obstacle.advice(&prepared.play));
             return Err(Failure::Fault(error.help("or let it be simulated, with the method \"both\"")));
         }
-        let simulated = (method != Method::Exact)
-            .then(|| self.simulate(prepared, progress))
-            .transpose()
-            .map_err(explain)?;
-        if method == Method::Exact {
-            progress(1.0);
-        }
 
-        let signature = &prepared.sweep.question.signature;
-        let unsearched = solution.as_ref().and_then(|found| found.unsearched);
-        let mut exact = solution.map(|found| found.outputs.into_iter());
-        let (looks, missed) =
-            simulated.as_ref().map_or((1, Vec::new()), |found| (found.looks, found.missed.clone()));
-        let mut counts = simulated.map(|found| found.counts.into_iter());
-        let mut outcomes = Vec::new();
+        let mut answers = solution.into_iter().flat_map(|found| found.outputs);
+        let (counts, looks, missed) =
+            simulated.map_or((Vec::new(), 1, Vec::new()), |found| (found.counts, found.looks, found.missed));
+        let (mut counts, mut outcomes, only) = (counts.into_iter(), Vec::new(), &prepared.scenario.only);
         for (at, name) in prepared.outcomes().enumerate() {
-            let (counts, exact) =
-                (counts.as_mut().and_then(Iterator::next), exact.as_mut().and_then(Iterator::next));
-            let mut summary =
-                summary::of(counts.as_ref(), exact.as_ref().and_then(|exact| exact.as_ref().ok()), looks);
-            match (&exact, unsearched) {
-                (Some(Err(limit)), _) => summary.notes.insert(
-                    0,
-                    format!("simulated only, as too big to solve: {}", limits.exceeded(*limit).one_line()),
-                ),
-                (_, Some(limit)) => summary.notes.push(format!(
-                    "part of the rule was too big to search for rare errors: {}",
-                    limits.exceeded(limit).one_line()
-                )),
-                _ => {}
+            let (counts, answer) = (counts.next(), answers.next());
+            if !only.is_empty() && only.iter().all(|wanted| wanted.key != fold(name)) {
+                continue;
             }
+            let mut summary = sum_up(prepared, counts.as_ref(), answer.as_ref(), looks);
+            summary.notes.extend(notes.iter().cloned());
             let is_constant = summary.is_exact() && summary.min.is_some() && summary.min == summary.max;
             if missed.contains(&at) && !is_constant {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
-            if prepared.scenario.only.is_empty()
-                || prepared.scenario.only.iter().any(|wanted| wanted.key == fold(name))
-            {
-                let is_item = signature.item(name).is_some();
-                outcomes.push(OutcomeResult {
-                    name: name.to_owned(),
-                    is_item,
-                    counts,
-                    exact: exact.and_then(Result::ok),
-                    summary,
-                });
-            }
+            let is_item = prepared.sweep.question.signature.item(name).is_some();
+            outcomes.push(OutcomeResult {
+                name: name.to_owned(),
+                is_item,
+                counts,
+                exact: answer.and_then(Result::ok),
+                summary,
+            });
         }
         if outcomes.is_empty() {
             outcomes.push(OutcomeResult::empty(
@@ -114,41 +84,103 @@ impl Engines<'_> {
         Ok(outcomes)
     }
 
-    /// With a precision to reach, looks at it after a number of blocks that grows by a quarter.
-    /// A look sees whole blocks from the first on, so the same seed and that many trials repeat it.
-    fn simulate(&self, prepared: &Prepared, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulated, Halt> {
-        let (simulator, cap) = (prepared.simulator(self.settings.seed, self.cancel), self.settings.trials);
-        let output = |target: &Target| prepared.outcomes().position(|name| fold(name) == target.outcome.key);
-        let targets: Vec<_> =
-            prepared.scenario.precision.iter().filter_map(|target| Some((output(target)?, target))).collect();
-        let schedule = std::iter::successors(Some(FIRST_LOOK), |blocks| Some(blocks + blocks.div_ceil(4)));
-        let stops: Vec<u64> = schedule
-            .map(|blocks| blocks * BLOCK)
-            .take_while(|&trials| trials < cap && !targets.is_empty())
-            .chain([cap])
-            .collect();
-
-        let mut found = Simulated { counts: Vec::new(), looks: stops.len() as u32, missed: Vec::new() };
-        let mut played = 0;
-        for stop in stops {
-            let more = simulator.count(played..stop, &|trials| progress(trials as f64 / cap as f64))?;
-            let merged = |(old, new): (Counts, Counts)| old.0.into_iter().chain(new.0).collect();
-            found.counts =
-                if played == 0 { more } else { found.counts.into_iter().zip(more).map(merged).collect() };
-            played = stop;
-            let is_met = |(output, target): &(usize, &Target)| {
-                Estimate::of(&found.counts[*output]).is_some_and(|so_far| {
-                    so_far
-                        .interval()
-                        .is_some_and(|interval| target.is_met(so_far.mean, interval.half_width()))
-                })
-            };
-            found.missed = targets.iter().filter(|target| !is_met(target)).map(|target| target.0).collect();
-            if found.missed.is_empty() {
-                break;
-            }
+    /// An error that the solver finds comes first, so that the result never depends on timing.
+    fn run(&self, prepared: &Prepared, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Halt> {
+        let (method, limits, signals) = (self.settings.method, &self.settings.limits, Signals::default());
+        let solver = || Solver::new(&prepared.play, prepared.plays, limits, self.cancel);
+        prepared.check_loops()?;
+        // The simulator would play on up to the limit for a condition that never holds.
+        if method == Method::Simulate || (method == Method::Both && prepared.plays != Plays::Once) {
+            solver().check_conditions()?;
         }
-        progress((cap - played) as f64 / cap as f64);
+        let solve = || {
+            let solution = (method != Method::Simulate).then(|| solver().solve()).transpose();
+            signals.has_failed.store(solution.is_err(), Relaxed);
+            signals.is_solved.store(solution.is_ok(), Relaxed);
+            solution
+        };
+        let simulate = || {
+            (method != Method::Exact)
+                .then(|| trials::play(prepared, self.settings, self.cancel, &signals, progress))
+        };
+        let (solution, simulated) =
+            if method == Method::Both { rayon::join(solve, simulate) } else { (solve(), simulate()) };
+
+        let mut found = Findings { solution: solution?, ..Findings::default() };
+        found.notes.extend(
+            found.solution.as_ref().and_then(|found| found.unsearched).map(|part| unsearched(part, prepared)),
+        );
+        match simulated {
+            None => progress(1.0),
+            Some(Ok(simulated)) => {
+                found.notes.extend((simulated.cap < self.settings.trials).then(|| {
+                    format!(
+                        "each trial is long, so only {} were played; set `trials` for more",
+                        simulated.cap
+                    )
+                }));
+                found.simulated = Some(simulated);
+            }
+            Some(Err(halt))
+                if found.solution.as_ref().is_some_and(|solution| is_long_wait(halt, prepared, solution)) =>
+            {
+                found.notes.push(format!(
+                    "not simulated, as a trial went {}",
+                    limits.exceeded(Limit::Passes).one_line()
+                ));
+            }
+            Some(Err(halt)) => return Err(halt),
+        }
         Ok(found)
     }
+}
+
+/// Whether a trial only ran out of passes on an `until` that the solver has answered.
+fn is_long_wait(halt: Halt, prepared: &Prepared, solution: &Solution) -> bool {
+    let is_known = |answer: &Answer| !matches!(answer, Err(Unlisted { outline: None, .. }));
+    matches!(prepared.plays, Plays::Until { site, .. } if halt == Halt::Fault(Fault { kind: FaultKind::TooManyPasses, site }))
+        && solution.outputs.iter().all(is_known)
+}
+
+fn sum_up(prepared: &Prepared, counts: Option<&Counts>, answer: Option<&Answer>, looks: u32) -> Summary {
+    let mut summary = summary::of(counts, answer.and_then(|answer| answer.as_ref().ok()), looks);
+    match answer {
+        Some(Err(Unlisted { obstacle, outline })) => {
+            let known =
+                match outline.as_ref().map(|outline| outline::fill(&mut summary, outline, counts, looks)) {
+                    Some(exact) if counts.is_some() => format!("{exact} and the rest is simulated, as"),
+                    Some(exact) => format!("{exact}, but the whole distribution is"),
+                    None => "simulated only, as".into(),
+                };
+            summary.notes.insert(
+                0,
+                format!("{known} too big to solve: {}", obstacle.explain(&prepared.play, prepared.limits)),
+            );
+        }
+        Some(Ok(exact)) if exact.chances.len() == 1 && !exact.is_exhaustive() => {
+            summary
+                .notes
+                .push(format!("any other value has a chance under {}", power_above(exact.unassigned)));
+        }
+        _ => {}
+    }
+    summary
+}
+
+fn unsearched(part: Unsearched, prepared: &Prepared) -> String {
+    match part {
+        Unsearched::Code(obstacle) => format!(
+            "part of the rule was too big to search for rare errors: {}",
+            obstacle.explain(&prepared.play, prepared.limits)
+        ),
+        Unsearched::Tail(chance) => format!(
+            "the search for rare errors stopped short: one with a chance under {} could have been missed",
+            power_above(chance)
+        ),
+    }
+}
+
+/// The least power of ten that is no less than a chance, such as "1e-16".
+fn power_above(chance: f64) -> String {
+    format!("1e{}", (libm::log10(chance.max(RAREST)) - 1e-9).ceil())
 }

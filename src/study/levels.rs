@@ -7,6 +7,14 @@ use crate::scenario::{Level, Repetition, Scenario};
 use crate::stats::figures::{Odds, quantile, sum};
 
 pub fn fill(scenario: &Scenario, outcome: &mut OutcomeResult) {
+    let levels = Level::USUAL.iter().chain(&scenario.quantiles);
+    if let Some(wait) = outcome.summary.wait {
+        let tries = |level: Level| Some(wait.tries_leaving(1.0 - level.chance()));
+        let at =
+            |&level: &Level| AtLevel { level, quantile: wait.quantile(level.chance()), tries: tries(level) };
+        outcome.summary.levels = levels.map(at).collect();
+        return;
+    }
     let counts = outcome.counts.as_ref().filter(|counts| counts.trials() > 0 && outcome.exact.is_none());
     let shares = counts.map(Counts::shares);
     let Some(chances) = outcome.exact.as_ref().map(|exact| &exact.chances).or(shares.as_ref()) else {
@@ -18,7 +26,7 @@ pub fn fill(scenario: &Scenario, outcome: &mut OutcomeResult) {
         quantile: quantile(chances, level.chance()),
         tries: ladder.tries(level.chance()),
     };
-    outcome.summary.levels = Level::USUAL.iter().chain(&scenario.quantiles).map(at).collect();
+    outcome.summary.levels = levels.map(at).collect();
 }
 
 /// How the chance of a success grows with the tries.

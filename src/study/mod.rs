@@ -7,6 +7,7 @@ mod engines;
 mod levels;
 mod logs;
 mod opposite;
+mod outline;
 mod prepare;
 mod replay;
 mod results;
@@ -14,6 +15,7 @@ mod run;
 mod settings;
 mod summary;
 mod trace;
+mod trials;
 
 pub use check::check;
 pub use replay::{Block, Values};

@@ -56,7 +56,10 @@ impl<'s> Replay<'s> {
         kept: u64,
         mut receive: impl FnMut(&Block) -> Result<()>,
     ) -> Result<()> {
-        let (simulator, trials) = (prepared.simulator(self.settings.seed, self.cancel), self.settings.trials);
+        let (simulator, trials) = (
+            prepared.simulator(self.settings.seed, self.cancel),
+            super::trials::cap(prepared, self.settings),
+        );
         let own: IndexSet<&str> = prepared.outcomes().collect();
         let mut before = 0;
         for block in 0..trials.div_ceil(BLOCK) {

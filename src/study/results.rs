@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::distribution::{Counts, Distribution};
+use crate::distribution::{Counts, Distribution, Wait};
 use crate::games::Game;
 use crate::lang::Setting;
 use crate::scenario::{Figure, Level, Point, Scenario};
@@ -134,6 +134,8 @@ pub struct Summary {
     pub max: Option<i32>,
     /// At the usual levels, and at the scenario's own.
     pub(super) levels: Vec<AtLevel>,
+    /// The law of an `until` whose tries are too many to list.
+    pub(super) wait: Option<Wait>,
     /// Of being other than 0.
     pub odds: Option<Odds>,
     /// Whether no value but 0 and 1 is possible, or was seen.
@@ -153,8 +155,16 @@ impl Summary {
         self.exact_mean.or(self.estimate.map(|estimate| estimate.mean))
     }
 
+    /// Whether the whole distribution is known. The mean and sd may be exact when it is not.
     pub fn is_exact(&self) -> bool {
-        self.exact_mean.is_some()
+        self.unassigned.is_some()
+    }
+
+    pub fn is_exact_in(&self, figure: Figure) -> bool {
+        match figure {
+            Figure::Mean | Figure::Sd => self.exact_mean.is_some(),
+            _ => self.is_exact() || self.wait.is_some(),
+        }
     }
 
     pub fn quantile(&self, level: Level) -> Option<i32> {

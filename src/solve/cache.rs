@@ -1,0 +1,61 @@
+//! Kernels: what a draw or a stretch of code does, remembered for each value of its keys.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::cut::Cut;
+use super::table::Ends;
+
+/// When the caches hold this many states, they are emptied.
+const MOST_CACHED: usize = 1 << 21;
+
+pub struct Kernel {
+    /// Where one certain state ends up. Variables that are only added to started from 0.
+    pub ends: Ends,
+    pub cut: Cut,
+    /// How far from its start any of those came on the way.
+    pub reach: i64,
+}
+
+impl Kernel {
+    /// Its memory, in states.
+    pub fn size(&self) -> usize {
+        self.ends.chances.len() + 4 * self.ends.columns.len() + 12
+    }
+}
+
+#[derive(Default)]
+pub struct Cache {
+    pub kernels: FxHashMap<Vec<i32>, Rc<Kernel>>,
+    /// The states that have come by, less the cost of the kernels made. A stretch's kernels are
+    /// made only from this credit, so keys that never recur can at worst double the work.
+    pub credit: usize,
+    /// How often in a row a stretch has been walked for want of credit, and how many more times it
+    /// will be before its keys are looked at again.
+    pub refusals: usize,
+    pub pause: usize,
+}
+
+/// A cache for each shape of a plan.
+pub struct Caches {
+    pub of: Vec<Cache>,
+    held: usize,
+}
+
+impl Caches {
+    pub fn new(shapes: usize) -> Self {
+        Self { of: std::iter::repeat_with(Cache::default).take(shapes).collect(), held: 0 }
+    }
+
+    pub fn insert(&mut self, shape: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {
+        if self.held > MOST_CACHED {
+            self.of.iter_mut().for_each(|cache| cache.kernels.clear());
+            self.held = 0;
+        }
+        self.held += kernel.size();
+        let kernel = Rc::new(kernel);
+        self.of[shape].kernels.insert(key.to_vec(), Rc::clone(&kernel));
+        kernel
+    }
+}

@@ -1,0 +1,102 @@
+//! A graph rearranged for solving.
+//!
+//! The edges that add nothing to the total are laid out so that, but for those within a cycle, all
+//! lead forward. The others are sorted by what they add.
+
+use std::collections::BTreeMap;
+
+use super::components::components;
+use super::cycle::Cycle;
+use super::elimination::Rows;
+use super::graph::{Edge, Extent, Graph};
+use crate::ir::{FaultKind, Halt, SiteId};
+use crate::solve::budget::Budget;
+
+/// The places of an edge's two ends, and its chance.
+pub type Link = (u32, u32, f64);
+
+#[derive(Default)]
+pub struct Layout {
+    /// Each node's place.
+    pub places: Vec<u32>,
+    /// In order of place, as are `forward`.
+    pub cycles: Vec<Cycle>,
+    pub forward: Vec<Link>,
+    /// Each size of gain, and its edges.
+    pub gaining: BTreeMap<u32, Vec<Link>>,
+    /// Whether the total can grow without end.
+    pub is_unbounded: bool,
+    /// The most passes that one visit stands for, since a node's edges to itself are taken out.
+    pub longest_stay: f64,
+}
+
+impl Layout {
+    /// Fails if some nodes can never lead out of the loop.
+    pub fn new(graph: &Graph, extent: Extent, site: SiteId, budget: &mut Budget) -> Result<Self, Halt> {
+        budget.spend(300 + 60 * extent.nodes as u64 + 15 * extent.edges as u64)?;
+        let edges = |node: usize| if node < extent.explored { graph.edges(node) } else { &[][..] };
+        let mut component = components(extent.nodes, edges, |_| true);
+        let (mut layout, mut has_gains) = (Self { longest_stay: 1.0, ..Self::default() }, false);
+        let mut is_trap = vec![false; extent.nodes];
+        (0..extent.explored).for_each(|node| is_trap[component[node] as usize] = !graph.is_exit(node));
+        for node in 0..extent.explored {
+            for edge in edges(node) {
+                let stays = component[edge.to as usize] == component[node];
+                is_trap[component[node] as usize] &= stays;
+                (has_gains, layout.is_unbounded) =
+                    (has_gains || edge.gain != 0, layout.is_unbounded || (stays && edge.gain != 0));
+            }
+        }
+        if is_trap.contains(&true) {
+            return Err(FaultKind::TooManyPasses.at(site));
+        } else if has_gains {
+            component = components(extent.nodes, edges, |edge| edge.gain == 0);
+        }
+        let mut nodes: Vec<usize> = (0..extent.nodes).collect();
+        nodes.sort_by_key(|&node| component[node]);
+        layout.places = vec![0; extent.nodes];
+        nodes.iter().zip(0..).for_each(|(&node, place)| layout.places[node] = place);
+        for members in nodes.chunk_by(|&a, &b| component[a] == component[b]) {
+            layout.add_component(members, edges, site, budget)?;
+        }
+        Ok(layout)
+    }
+
+    fn add_component<'g>(
+        &mut self,
+        members: &[usize],
+        edges: impl Fn(usize) -> &'g [Edge],
+        site: SiteId,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let first = self.places[members[0]] as usize;
+        let (places, mut rows, mut leaving) = (first..first + members.len(), Rows::default(), Vec::new());
+        for &node in members {
+            let moves = edges(node).iter().filter(|edge| edge.gain != 0 || edge.to as usize != node);
+            let (moving, mut leaves) = (moves.clone().map(|edge| edge.chance).sum::<f64>(), 0.0);
+            if moving < 1e-290 && !edges(node).is_empty() {
+                return Err(FaultKind::TooManyPasses.at(site));
+            }
+            for edge in moves {
+                self.longest_stay = self.longest_stay.max(1.0 / moving);
+                let link @ (_, to, chance) =
+                    (self.places[node], self.places[edge.to as usize], edge.chance / moving);
+                match edge.gain {
+                    0 if places.contains(&(to as usize)) => {
+                        rows.push(to as usize - first, chance);
+                        continue;
+                    }
+                    0 => self.forward.push(link),
+                    gain => self.gaining.entry(gain.unsigned_abs()).or_default().push(link),
+                }
+                leaves += chance;
+            }
+            if members.len() > 1 {
+                rows.end_row();
+                leaving.push(leaves);
+            }
+        }
+        self.cycles.extend((members.len() > 1).then(|| Cycle::new(places, rows, leaving, budget)));
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! Absorbing Markov chains: where the weight that enters a graph comes to rest.
+//!
+//! Nothing here knows about variables or code. Nothing is subtracted either, so small chances keep
+//! their relative accuracy.
+
+mod components;
+mod cycle;
+mod elimination;
+mod graph;
+mod layout;
+mod levels;
+
+pub use graph::{Edge, Extent, Graph, Weight};
+pub use levels::{Flow, solve};

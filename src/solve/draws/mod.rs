@@ -1,0 +1,51 @@
+//! The distribution of one expression. Its parts draw independently, so each is worked out alone
+//! and they are then combined.
+
+pub mod dice;
+mod mixture;
+pub mod pool;
+pub mod sums;
+
+use super::budget::{Budget, PER_SORTED, PER_STATEMENT};
+use crate::ir::{DieTest, Expr, Halt, Op, Var, place};
+pub use mixture::{Chances, bounds, sorted};
+
+/// `read` gives a variable's chances. One that is not certain must be read only once.
+pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> Result<Chances, Halt> {
+    budget.spend(PER_STATEMENT / 2)?;
+    match expr {
+        Expr::Const(constant) => Ok(vec![(*constant, 1.0)]),
+        Expr::Var(var) => Ok(read(*var)),
+        Expr::Pick(faces, _) => {
+            budget.spend(faces.len() as u64 * PER_SORTED)?;
+            let counts = sorted(faces.iter().map(|&face| (face.into(), 1.0)).collect());
+            Ok(counts.into_iter().map(|(face, count)| (face, count / faces.len() as f64)).collect())
+        }
+        Expr::Lookup { table, index } => {
+            mapped(of(index, read, budget)?, |index| table[place(index, table.len())], budget)
+        }
+        Expr::Element { vars, index } => {
+            mapped(of(index, read, budget)?, |index| read(vars.start + place(index, vars.len()))[0].0, budget)
+        }
+        _ if let Some(DieTest { op, sides, lowest, site, other }) = expr.as_die_test() => {
+            dice::compare(op, &of(sides, read, budget)?, lowest, &of(other, read, budget)?, site, budget)
+        }
+        Expr::Binary { op, left, right, site } => {
+            let (left, right) = (of(left, read, budget)?, of(right, read, budget)?);
+            match op {
+                Op::Add | Op::Sub if left.len().min(right.len()) > 1 => {
+                    sums::sum(*op, &left, &right, *site, budget)
+                }
+                _ => sums::pairwise(*op, &left, &right, *site, budget),
+            }
+        }
+        Expr::Dice { count, sides, lowest, site } => {
+            dice::totals(&of(count, read, budget)?, &of(sides, read, budget)?, *lowest, *site, budget)
+        }
+    }
+}
+
+fn mapped(chances: Chances, map: impl Fn(i32) -> i32, budget: &mut Budget) -> Result<Chances, Halt> {
+    budget.spend(chances.len() as u64 * PER_SORTED)?;
+    Ok(sorted(chances.into_iter().map(|(value, chance)| (map(value), chance)).collect()))
+}

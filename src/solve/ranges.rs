@@ -1,0 +1,296 @@
+//! Runs code on ranges in place of values.
+//!
+//! That is cheap, and errs only towards "possible". It shows that code cannot fail, that a variable
+//! will not change again, and where the states that were cut from a loop could have ended.
+
+use super::cut::Tail;
+use crate::ir::bounds::Bounds;
+use crate::ir::{self, Expr, FaultKind, Op, Pool, Stmt, Var, place};
+
+/// After this much work a loop is no longer run to a fixed point, which nesting would multiply.
+const MOST_WORK: u64 = 2_000_000;
+/// A total that is still below this when its tail is cut cannot overflow with a chance of 1e-300.
+const CALM: i32 = 1 << 26;
+
+/// A range for each variable; none where no trial comes.
+pub type Ranges = Option<Vec<Bounds>>;
+
+/// The ranges of all trials, and of those that have been through a [`Tail`].
+type Flow = [Ranges; 2];
+const ALL: usize = 0;
+const CUT: usize = 1;
+
+#[derive(Default)]
+pub struct Survey<'t> {
+    pub tails: &'t [Tail],
+    /// The limit on passes and on dice.
+    pub most_passes: u64,
+    /// Until this much work is done, counted loops are followed pass by pass.
+    pub patience: u64,
+    /// The statements run so far, and the like.
+    pub work: u64,
+    /// Whether some trial might fail or never end, and whether one that was cut might fail.
+    pub risks: [bool; 2],
+}
+
+impl Survey<'_> {
+    /// The ranges of all trials and of the cut ones after a block, or on leaving it.
+    pub fn run(&mut self, body: &[Stmt], start: Vec<Bounds>) -> Flow {
+        let mut left = Flow::default();
+        let end = self.block(body, [Some(start), None], &mut left);
+        join(end, left)
+    }
+
+    fn block(&mut self, body: &[Stmt], flow: Flow, left: &mut Flow) -> Flow {
+        body.iter()
+            .fold(flow, |flow, stmt| if flow == [None, None] { flow } else { self.stmt(stmt, flow, left) })
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, mut flow: Flow, left: &mut Flow) -> Flow {
+        self.work += 1;
+        match stmt {
+            Stmt::Set(var, value) => self.each(&mut flow, value, |ranges, value| ranges[*var] = value),
+            Stmt::SetElement { vars, value, .. } => self.each(&mut flow, value, |ranges, value| {
+                ranges[vars.clone()].iter_mut().for_each(|range| *range = range.join(value))
+            }),
+            Stmt::If(condition, then, otherwise) => {
+                let [no, yes] = self.split(condition, flow);
+                return join(self.block(then, yes, left), self.block(otherwise, no, left));
+            }
+            Stmt::Leave(condition) => {
+                let [no, yes] = self.split(condition, flow);
+                *left = join(std::mem::take(left), yes);
+                return no;
+            }
+            Stmt::Loop { body, counted, .. } => return self.repeat(stmt, body, *counted, flow),
+            Stmt::Pool(pool, body) => return self.pool(pool, body, flow),
+            Stmt::Fail(_) => {
+                [ALL, CUT].into_iter().for_each(|side| self.risks[side] |= flow[side].take().is_some())
+            }
+        }
+        flow
+    }
+
+    /// Hands the range of an expression to `apply`, on each side of the flow.
+    fn each(&mut self, flow: &mut Flow, expr: &Expr, mut apply: impl FnMut(&mut Vec<Bounds>, Bounds)) {
+        for (side, ranges) in flow.iter_mut().enumerate() {
+            let Some(ranges) = ranges else { continue };
+            let mut reader =
+                Reader { ranges, most_dice: self.most_passes, lenient: side == CUT, risky: false };
+            let value = reader.of(expr);
+            self.risks[side] |= reader.risky;
+            apply(ranges, value);
+        }
+    }
+
+    /// Where the condition fails, and where it holds.
+    fn split(&mut self, condition: &Expr, mut flow: Flow) -> [Flow; 2] {
+        self.each(&mut flow, condition, |_, _| {});
+        self.work += 2 + flow[ALL].as_ref().map_or(0, Vec::len) as u64 / 32;
+        [(flow.clone(), false), (flow, true)]
+            .map(|(flow, holds)| flow.map(|ranges| narrow(ranges?, condition, holds)))
+    }
+
+    fn repeat(&mut self, stmt: &Stmt, body: &[Stmt], counted: bool, mut flow: Flow) -> Flow {
+        let mut left = Flow::default();
+        for tail in self.tails.iter().filter(|tail| std::ptr::eq(tail.of, stmt)) {
+            let mut ranges = flow[ALL].clone();
+            if let Some(ranges) = &mut ranges {
+                tail.ranges.iter().for_each(|&(var, range)| ranges[var] = range);
+            }
+            self.risks[CUT] |= tail.ranges.iter().any(|range| range.1.high == i32::MAX && !is_calm(range.1));
+            let into = if tail.at_exit { &mut left } else { &mut flow };
+            *into = join(std::mem::take(into), [None, ranges]);
+        }
+        let mut passes = 0;
+        while counted && self.work < self.patience && flow != [None, None] {
+            (flow, passes) = (self.block(body, flow, &mut left), passes + 1);
+        }
+        self.risks[ALL] |= flow[ALL].is_some() || passes > self.most_passes;
+        if flow == [None, None] {
+            return left;
+        }
+        let head = self.fixed_point(body, flow);
+        self.block(body, head, &mut left);
+        left
+    }
+
+    /// Ranges that hold at the start of every pass. A bound that keeps moving is given up, and one
+    /// more pass then wins back those that the loop's own tests impose.
+    fn fixed_point(&mut self, body: &[Stmt], entry: Flow) -> Flow {
+        let mut head = entry.clone();
+        for round in 0.. {
+            if self.work > MOST_WORK {
+                head[CUT] = if self.tails.is_empty() {
+                    None
+                } else {
+                    join(head.clone(), [None, head[ALL].clone()])[CUT].take()
+                };
+                head.iter_mut()
+                    .flatten()
+                    .for_each(|ranges| ir::assigned(body, &mut |var| ranges[var] = Bounds::ANY));
+                break;
+            }
+            let next = join(entry.clone(), self.block(body, head.clone(), &mut Flow::default()));
+            let mut wider = join(head.clone(), next.clone());
+            if wider == head {
+                return next;
+            }
+            for (wider, old) in wider.iter_mut().zip(&head).filter(|_| round >= 2) {
+                for (range, old) in wider.iter_mut().flatten().zip(old.iter().flatten()) {
+                    range.low = if range.low < old.low { i32::MIN } else { range.low };
+                    range.high = if range.high > old.high { i32::MAX } else { range.high };
+                }
+            }
+            head = wider;
+        }
+        head
+    }
+
+    fn pool(&mut self, pool: &Pool, body: &[Stmt], flow: Flow) -> Flow {
+        let drawn = self.block(body, flow.clone(), &mut Flow::default());
+        let mut flow = join(flow, drawn.clone());
+        // One draw may have been cut and the others not.
+        let value = drawn.iter().flatten().map(|ranges| ranges[pool.value]).reduce(Bounds::join);
+        for (side, ranges) in flow.iter_mut().enumerate() {
+            let Some(ranges) = ranges else { continue };
+            let value = value.unwrap_or(Bounds::exactly(0));
+            self.risks[side] |= i64::from(ranges[pool.draws].high) > self.most_passes as i64
+                || Bounds::of(Op::Mul, value, ranges[pool.kept]).is_none();
+            ranges[pool.total] = saturated(Op::Mul, value, ranges[pool.kept]);
+        }
+        flow
+    }
+}
+
+fn join(mut a: Flow, b: Flow) -> Flow {
+    for (ours, theirs) in a.iter_mut().zip(b) {
+        match (ours, theirs) {
+            (Some(ours), Some(theirs)) => ours.iter_mut().zip(theirs).for_each(|(a, b)| *a = a.join(b)),
+            (ours @ None, theirs) => *ours = theirs,
+            (Some(_), None) => {}
+        }
+    }
+    a
+}
+
+/// The range of an expression, unless it might fail.
+pub fn of(expr: &Expr, ranges: &[Bounds]) -> Option<Bounds> {
+    let mut reader = Reader { ranges, most_dice: u64::MAX, lenient: false, risky: false };
+    Some(reader.of(expr)).filter(|_| !reader.risky)
+}
+
+struct Reader<'r> {
+    ranges: &'r [Bounds],
+    most_dice: u64,
+    /// Whether to overlook that a count with no known bound could overflow by adding.
+    lenient: bool,
+    risky: bool,
+}
+
+impl Reader<'_> {
+    /// The range of the values that it gives when it does not fail.
+    fn of(&mut self, expr: &Expr) -> Bounds {
+        let hull = |all: &mut dyn Iterator<Item = Bounds>| all.reduce(Bounds::join).unwrap_or(Bounds::ANY);
+        match expr {
+            Expr::Const(value) => Bounds::exactly(*value),
+            Expr::Var(var) => self.ranges[*var],
+            Expr::Pick(faces, _) => hull(&mut faces.iter().map(|&face| Bounds::exactly(face.into()))),
+            Expr::Lookup { table, index } => {
+                hull(&mut self.among(table, index).iter().copied().map(Bounds::exactly))
+            }
+            Expr::Element { vars, index } => {
+                hull(&mut self.among(&self.ranges[vars.clone()], index).iter().copied())
+            }
+            Expr::Binary { op, left, right, .. } => {
+                let (a, b) = (self.of(left), self.of(right));
+                Bounds::of(*op, a, b).unwrap_or_else(|| {
+                    self.risky |=
+                        !(self.lenient && matches!(op, Op::Add | Op::Sub) && is_calm(a) && is_calm(b));
+                    saturated(*op, a, b)
+                })
+            }
+            Expr::Dice { count, sides, lowest, .. } => {
+                let (count, sides) = (self.of(count), self.of(sides));
+                let face = Bounds { low: *lowest, high: sides.high.max(1) - 1 + lowest };
+                let is_faulty = |count| FaultKind::of_dice(count, sides.low, self.most_dice).is_some();
+                self.risky |= is_faulty(count.low)
+                    || is_faulty(count.high)
+                    || Bounds::of(Op::Mul, count, face).is_none();
+                saturated(Op::Mul, Bounds { low: count.low.max(0), high: count.high.max(0) }, face)
+            }
+        }
+    }
+
+    fn among<'a, T>(&mut self, all: &'a [T], index: &Expr) -> &'a [T] {
+        let index = self.of(index);
+        &all[place(index.low, all.len())..=place(index.high, all.len())]
+    }
+}
+
+fn is_calm(range: Bounds) -> bool {
+    range.low < CALM && range.high > -CALM
+}
+
+/// The range of those results of `a op b` that are not faults.
+fn saturated(op: Op, a: Bounds, b: Bounds) -> Bounds {
+    let corners = |apply: fn(i32, i32) -> i32| {
+        let all = [apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)];
+        all.map(Bounds::exactly).into_iter().reduce(Bounds::join)
+    };
+    let range = match op {
+        Op::Add => corners(i32::saturating_add),
+        Op::Sub => corners(i32::saturating_sub),
+        Op::Mul => corners(i32::saturating_mul),
+        Op::Div | Op::Rem if b.low == 0 && b.high > 0 => Bounds::of(op, a, Bounds { low: 1, ..b }),
+        Op::Root => Bounds::of(op, Bounds { low: 0, high: a.high.max(0) }, b),
+        _ => None,
+    };
+    range.unwrap_or(Bounds::ANY)
+}
+
+/// The ranges within which a condition holds, or fails.
+fn narrow(mut ranges: Vec<Bounds>, condition: &Expr, holds: bool) -> Ranges {
+    let read =
+        |expr, ranges: &[Bounds]| Reader { ranges, most_dice: 0, lenient: false, risky: false }.of(expr);
+    let value = read(condition, &ranges);
+    if if holds { value.single() == Some(0) } else { !value.contains(0) } {
+        return None;
+    }
+    match condition {
+        &Expr::Var(var) => limit(&mut ranges, var, if holds { Op::Ne } else { Op::Eq }, Bounds::exactly(0))?,
+        Expr::Binary { op, left, right, .. } if op.compares() => {
+            let op = if holds { *op } else { op.negated() };
+            for (side, op, other) in [(left, op, right), (right, op.mirrored(), left)] {
+                if let Expr::Var(var) = **side {
+                    let other = read(other, &ranges);
+                    limit(&mut ranges, var, op, other)?;
+                }
+            }
+        }
+        Expr::Binary { op, left, right, .. }
+            if *op == if holds { Op::Min } else { Op::Max } && condition.is_truth() =>
+        {
+            return narrow(narrow(ranges, left, holds)?, right, holds);
+        }
+        _ => {}
+    }
+    Some(ranges)
+}
+
+/// Narrows a variable to where `var op other` can hold, if it can.
+fn limit(ranges: &mut [Bounds], var: Var, op: Op, other: Bounds) -> Option<()> {
+    let [mut low, mut high, other_low, other_high] =
+        [ranges[var].low, ranges[var].high, other.low, other.high].map(i64::from);
+    match op {
+        Op::Lt | Op::Le => high = high.min(other_high - i64::from(op == Op::Lt)),
+        Op::Gt | Op::Ge => low = low.max(other_low + i64::from(op == Op::Gt)),
+        Op::Eq => (low, high) = (low.max(other_low), high.min(other_high)),
+        _ if other_low == other_high => {
+            (low, high) = (low + i64::from(low == other_low), high - i64::from(high == other_low))
+        }
+        _ => {}
+    }
+    ranges[var] = Bounds::checked(low, high).filter(|_| low <= high)?;
+    Some(())
+}

@@ -1,0 +1,11 @@
+//! Weighted sets of states, stored a variable at a time.
+
+mod column;
+mod groups;
+mod spread;
+mod states;
+
+pub use column::Column;
+pub use groups::Groups;
+pub use spread::{Change, Ends, spread};
+pub use states::{Pile, States};

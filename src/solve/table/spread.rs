@@ -1,0 +1,225 @@
+//! Sends every state of a table to each of the ends that its group has.
+
+use super::column::Column;
+use super::groups::Groups;
+use super::states::{Pile, States};
+use crate::ir::bounds::Bounds;
+use crate::ir::{Halt, Var};
+use crate::solve::budget::{Budget, PER_HASHED};
+use crate::solve::draws::Chances;
+use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
+
+/// States made at a time, before equal ones are merged, where no array will hold them.
+const CHUNK: usize = 1 << 16;
+
+/// A variable that is changed: added to, or else overwritten.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub var: Var,
+    pub added: bool,
+}
+
+/// The distinct ends that one state can come to, with a column for each [`Change`].
+pub struct Ends {
+    pub columns: Vec<Column>,
+    pub chances: Vec<f64>,
+}
+
+impl From<Chances> for Ends {
+    fn from(chances: Chances) -> Self {
+        let (values, chances) = chances.into_iter().unzip();
+        Self { columns: vec![Column::new(values)], chances }
+    }
+}
+
+/// Also forgets `dying`. The caller has made sure that no addition overflows.
+pub fn spread(
+    states: &States,
+    changes: &[Change],
+    dying: &[Var],
+    (groups, ends): (&Groups, &[&Ends]),
+    dense: bool,
+    budget: &mut Budget,
+) -> Result<States, Halt> {
+    let mut kept = States { vars: states.vars.clone(), weights: Vec::new() };
+    for &var in changes.iter().map(|change| &change.var).chain(dying) {
+        kept.vars[var] = Column::same(0);
+    }
+    let moves: u64 = groups.of.iter().map(|&group| ends[group as usize].chances.len() as u64).sum();
+    budget.spend(200 + 2 * states.len() as u64)?;
+    if moves == 0 {
+        return Ok(States::default());
+    }
+    let others = Groups::new(kept.vars.iter(), states.len(), budget)?;
+    let spread = Spread { states, kept, changes, groups, ends };
+    let axes = spread.axes();
+    let cells = axes.iter().fold(others.len() as u64, |cells, axis| cells.saturating_mul(axis.width));
+    let result = if others.len() == states.len() {
+        // No two moves can meet.
+        budget.hold(states.bulk(moves as usize))?;
+        spread.listed(0..states.len(), budget)?
+    } else if dense && cells <= 16 * moves + 256 && budget.can_hold(cells / 4) {
+        spread.through_array(&axes, &others, cells as usize, budget)?
+    } else {
+        budget.afford(moves * PER_HASHED)?;
+        spread.by_merging(budget)?
+    };
+    budget.hold(result.bulk(result.len())).map(|()| result)
+}
+
+struct Spread<'s> {
+    states: &'s States,
+    /// The columns that do not change, with 0 for the rest.
+    kept: States,
+    changes: &'s [Change],
+    groups: &'s Groups,
+    ends: &'s [&'s Ends],
+}
+
+/// A changed variable, as one dimension of an array.
+struct Axis {
+    lowest_start: i32,
+    lowest_end: i32,
+    width: u64,
+}
+
+impl Spread<'_> {
+    fn axes(&self) -> Vec<Axis> {
+        let axis = |(at, change): (usize, &Change)| {
+            let ends = self.ends.iter().filter(|ends| !ends.chances.is_empty());
+            let end = ends.map(|ends| ends.columns[at].bounds).reduce(Bounds::join).expect("there are moves");
+            let start = if change.added { self.states.vars[change.var].bounds } else { Bounds::exactly(0) };
+            Axis { lowest_start: start.low, lowest_end: end.low, width: start.width() + end.width() - 1 }
+        };
+        self.changes.iter().enumerate().map(axis).collect()
+    }
+
+    fn ends_of(&self, state: usize) -> &Ends {
+        self.ends[self.groups.of[state] as usize]
+    }
+
+    /// A state's cell and an end's offset simply add, so this is a convolution.
+    fn through_array(
+        &self,
+        axes: &[Axis],
+        others: &Groups,
+        cells: usize,
+        budget: &mut Budget,
+    ) -> Result<States, Halt> {
+        let mut starts = others.of.clone();
+        for (axis, change) in axes.iter().zip(self.changes) {
+            starts.iter_mut().for_each(|start| *start *= axis.width as u32);
+            let values = self.states.vars[change.var].each().filter(|_| change.added).unwrap_or_default();
+            starts
+                .iter_mut()
+                .zip(values)
+                .for_each(|(start, value)| *start += value.abs_diff(axis.lowest_start));
+        }
+        // For each group, where its offsets begin, and whether they follow one another.
+        let (mut offsets, mut lists) = (Vec::new(), Vec::with_capacity(self.ends.len()));
+        for ends in self.ends {
+            let first = offsets.len();
+            offsets.extend((0..ends.chances.len()).map(|end| {
+                let place = |offset, (axis, column): (&Axis, &Column)| {
+                    offset * axis.width as u32 + column.at(end).abs_diff(axis.lowest_end)
+                };
+                axes.iter().zip(&ends.columns).fold(0, place)
+            }));
+            let is_run = ends.chances.len() >= 8 && offsets[first..].is_sorted_by(|a, b| a + 1 == *b);
+            let cost = if is_run { 4 + ends.chances.len() / 4 } else { 1 + ends.chances.len() };
+            lists.push((first, is_run, cost as u64));
+        }
+        let moving: u64 = self.groups.of.iter().map(|&group| lists[group as usize].2).sum();
+        budget.spend(moving + cells as u64 + 3 * offsets.len() as u64)?;
+        let mut array = vec![UNREACHED; cells];
+        for ((start, &group), &weight) in starts.into_iter().zip(&self.groups.of).zip(&self.states.weights) {
+            let ((first, is_run, _), chances) = (lists[group as usize], &self.ends[group as usize].chances);
+            if is_run {
+                add_scaled(&mut array[(start + offsets[first]) as usize..], chances, weight);
+            } else {
+                for (offset, chance) in offsets[first..].iter().zip(chances) {
+                    array[(start + offset) as usize] += weight * chance;
+                }
+            }
+        }
+        self.read_out(array, axes, others, budget)
+    }
+
+    /// The states in the cells that were reached.
+    fn read_out(
+        &self,
+        mut array: Vec<f64>,
+        axes: &[Axis],
+        others: &Groups,
+        budget: &mut Budget,
+    ) -> Result<States, Halt> {
+        let count = array.iter().filter(|&&cell| is_reached(cell)).count();
+        budget.hold(count as u64)?;
+        budget.spend(self.kept.cost(count) + 2 * (count * axes.len()) as u64)?;
+        let (mut sources, mut places, mut next) = (Vec::with_capacity(count), vec![0_u32; count + 1], 0);
+        let row = array.len() / others.len();
+        for (other, &source) in others.firsts.iter().enumerate() {
+            for place in 0..row {
+                let cell = array[other * row + place];
+                (array[next], places[next]) = (flushed(cell), place as u32);
+                next += usize::from(is_reached(cell));
+            }
+            sources.resize(next, source);
+        }
+        array.truncate(count);
+        array.shrink_to(2 * count);
+        places.truncate(count);
+        let mut result = self.kept.pick(&sources, array);
+        for (at, (axis, change)) in axes.iter().zip(self.changes).enumerate().rev() {
+            let (width, lowest) = (axis.width as u32, axis.lowest_start.wrapping_add(axis.lowest_end));
+            let peel = |place: &mut u32| {
+                if at == 0 { *place } else { std::mem::replace(place, *place / width) % width }
+            };
+            result.vars[change.var] =
+                Column::new(places.iter_mut().map(|place| lowest.wrapping_add(peel(place) as i32)).collect());
+        }
+        Ok(result)
+    }
+
+    /// A state for each move from these states.
+    fn listed(&self, states: std::ops::Range<usize>, budget: &mut Budget) -> Result<States, Halt> {
+        let count = states.clone().map(|state| self.ends_of(state).chances.len()).sum();
+        budget.spend(
+            self.kept.cost(count) + 2 * ((count + 4 * states.len()) * (1 + self.changes.len())) as u64,
+        )?;
+        let (mut sources, mut weights) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for state in states.clone() {
+            let weight = self.states.weights[state];
+            weights.extend(self.ends_of(state).chances.iter().map(|chance| flushed(weight * chance)));
+            sources.resize(weights.len(), state as u32);
+        }
+        let mut result = self.kept.pick(&sources, weights);
+        for (at, &Change { var, added }) in self.changes.iter().enumerate() {
+            let mut values = Vec::with_capacity(count);
+            for state in states.clone() {
+                let (start, ends) =
+                    (if added { self.states.vars[var].at(state) } else { 0 }, self.ends_of(state));
+                match ends.columns[at].each() {
+                    Some(each) => values.extend(each.iter().map(|end| start + end)),
+                    None => {
+                        values.resize(values.len() + ends.chances.len(), start + ends.columns[at].bounds.low)
+                    }
+                }
+            }
+            result.vars[var] = Column::new(values);
+        }
+        Ok(result)
+    }
+
+    fn by_merging(&self, budget: &mut Budget) -> Result<States, Halt> {
+        let (mut pile, mut first, mut moves) = (Pile::default(), 0, 0);
+        for state in 0..self.states.len() {
+            moves += self.ends_of(state).chances.len();
+            if moves >= CHUNK || state + 1 == self.states.len() {
+                pile.add(self.listed(first..state + 1, budget)?, budget)?;
+                (first, moves) = (state + 1, 0);
+            }
+        }
+        pile.finish(budget)
+    }
+}

@@ -1,0 +1,259 @@
+//! Finding a loop's graph of states, and solving the loop on it.
+
+use rustc_hash::FxHashMap;
+
+use super::state::{Apart, FAINT, Walk, unless_overflow};
+use crate::ir::bounds::Bounds;
+use crate::ir::{Halt, Var};
+use crate::limits::Limit;
+use crate::solve::budget::{Budget, PER_HASHED};
+use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
+use crate::solve::cut::{Cut, Tail};
+use crate::solve::plan::Loop;
+use crate::solve::table::{Column, Pile, States};
+
+/// The most states that are taken through the loop's body at a time.
+const BATCH: usize = 1024;
+/// The steps after which a graph that is still growing is first asked whether the rest matters.
+const FIRST_LOOK: u64 = 100_000;
+/// When the rest does not, it still gets this many times the steps so far in which to come to an
+/// end, since a whole graph leaves no doubt about errors and extremes.
+const GRACE: u64 = 3;
+
+/// A graph, and the state that each of its nodes stands for.
+pub struct Explorer<'l> {
+    plan: &'l Loop<'l>,
+    pub graph: Graph,
+    pub exits: Vec<u32>,
+    /// The variables that tell states apart. Each node has a row of their values.
+    vars: Vec<Var>,
+    rows: Vec<i32>,
+    /// The node of each row, with a last entry that says whether it has left the loop.
+    nodes: FxHashMap<Box<[i32]>, u32>,
+    /// The values of all other variables.
+    common: States,
+    /// The variable that is left out of the states, and whose gains the edges carry.
+    total: Option<Var>,
+    /// What inner loops cut from one pass, at the most, and how far its additions reach.
+    pub leak: Cut,
+    pub reach: i64,
+}
+
+impl<'l> Explorer<'l> {
+    /// The loop's clock, if it has one, stands still at its value in `entry`.
+    pub fn new(plan: &'l Loop<'l>, entry: &States, total: Option<Var>) -> Self {
+        let mut vars: Vec<Var> =
+            entry.varying().chain(plan.roles.carried.iter().chain(&plan.uses.outputs).copied()).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        vars.retain(|&var| Some(var) != total);
+        let mut common = entry.common();
+        total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
+        let (graph, nodes, leak) = Default::default();
+        Self { plan, graph, exits: Vec::new(), vars, rows: Vec::new(), nodes, common, total, leak, reach: 0 }
+    }
+
+    /// Each state's node, which is added if it is new.
+    pub fn number(
+        &mut self,
+        states: &States,
+        have_left: bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<u32>, Halt> {
+        if states.is_empty() {
+            return Ok(Vec::new());
+        }
+        let groups = states.group(&self.vars, budget)?;
+        budget.spend(
+            groups.len() as u64 * (2 * PER_HASHED + 4 * self.vars.len() as u64) + states.len() as u64,
+        )?;
+        let (mut row, known) = (Vec::new(), self.graph.len());
+        let mut node_of = |&state: &u32| {
+            row.clear();
+            row.extend(self.vars.iter().map(|&var| states.vars[var].at(state as usize)));
+            row.push(have_left.into());
+            self.nodes.get(&row[..]).copied().unwrap_or_else(|| {
+                let node = self.graph.add_node(have_left);
+                self.exits.extend(have_left.then_some(node));
+                self.rows.extend(&row[..self.vars.len()]);
+                self.nodes.insert(row[..].into(), node);
+                node
+            })
+        };
+        let nodes: Vec<u32> = groups.firsts.iter().map(&mut node_of).collect();
+        budget.spend(6 * PER_HASHED * (self.graph.len() - known) as u64)?;
+        Ok(groups.of.iter().map(|&group| nodes[group as usize]).collect())
+    }
+
+    /// The states of some nodes. Each comes with an amount to add to `shifted`, and a weight.
+    pub fn states(&self, nodes: &[Weight], shifted: Option<Var>) -> States {
+        let mut states =
+            States { vars: self.common.vars.clone(), weights: nodes.iter().map(|node| node.2).collect() };
+        for (at, &var) in self.vars.iter().enumerate() {
+            states.vars[var] = Column::new(
+                nodes.iter().map(|node| self.rows[node.0 as usize * self.vars.len() + at]).collect(),
+            );
+        }
+        if let Some(var) = shifted {
+            let sums =
+                nodes.iter().enumerate().map(|(state, node)| states.vars[var].at(state).wrapping_add(node.1));
+            states.vars[var] = Column::new(sums.collect());
+        }
+        states
+    }
+
+    /// The total, unless nothing reads it after the loop. One level then does for all its values.
+    fn counted_total(&self) -> Option<Var> {
+        self.total.filter(|total| self.plan.uses.outputs.contains(total))
+    }
+
+    /// A tail that holds these nodes, with the total anywhere within `total`.
+    fn tail(&self, nodes: impl Iterator<Item = u32>, at_exit: bool, total: Bounds) -> Option<Tail> {
+        let states = self.states(&nodes.map(|node| (node, 0, 0.0)).collect::<Vec<_>>(), None);
+        let range = |&var: &Var| (var, if Some(var) == self.total { total } else { states.vars[var].bounds });
+        let ranges = self.plan.uses.touched.iter().map(range).collect();
+        (!states.is_empty()).then_some(Tail { of: self.plan.stmt, at_exit, ranges })
+    }
+
+    /// The states' worth of memory that it takes.
+    fn bulk(&self) -> u64 {
+        (self.graph.extent().edges + self.graph.len() * (4 + self.vars.len() / 2)) as u64
+    }
+}
+
+impl Walk<'_, '_> {
+    /// Solves a loop as a chain, or declines if its graph is too big or its total goes both ways.
+    pub(super) fn by_graph(&mut self, plan: &Loop, entry: &States) -> Result<Option<States>, Halt> {
+        let total = plan.roles.totals.first().copied();
+        let (mut explorer, began) = (Explorer::new(plan, entry, total), self.budget.spent());
+        let counted = explorer.counted_total();
+        let start = |state| counted.map_or(0, |total| entry.vars[total].at(state));
+        let nodes = explorer.number(entry, false, self.budget)?;
+        let starts: Vec<Weight> =
+            (0..entry.len()).map(|state| (nodes[state], start(state), entry.weights[state])).collect();
+        let floor = (entry.mass() * self.cutoff).max(FAINT);
+        // The plain method may yet do with less, so it is left half of the budget.
+        let (most, mut allowed) = (self.budget.left() / 2, self.tuning.threshold(FIRST_LOOK));
+        let flow = loop {
+            if !self.grow(&mut explorer, began, allowed.min(most))? {
+                return Ok(None);
+            }
+            let extent = explorer.graph.extent();
+            if explorer.graph.is_closed() || explorer.graph.first_escape(&starts, self.budget)? <= floor {
+                let spent = self.budget.spent() - began;
+                if !self.grow(&mut explorer, began, (spent * (1 + GRACE)).min(most))? {
+                    return Ok(None);
+                }
+                let extent = if explorer.graph.is_closed() { explorer.graph.extent() } else { extent };
+                let flow = chain::solve(&explorer.graph, extent, &starts, floor, plan.site, self.budget)?;
+                match flow {
+                    Some(flow) if flow.escaped > floor => {}
+                    flow => break flow.map(|flow| (flow, extent)),
+                }
+            }
+            if allowed >= most {
+                return Ok(None);
+            }
+            allowed = 2 * (self.budget.spent() - began);
+        };
+        Ok(flow.and_then(|(flow, extent)| self.ends_of_chain(entry, explorer, flow, extent)))
+    }
+
+    /// The states in which a solved chain ends, once what it cut has been noted.
+    fn ends_of_chain(
+        &mut self,
+        entry: &States,
+        mut explorer: Explorer,
+        flow: chain::Flow,
+        extent: Extent,
+    ) -> Option<States> {
+        let most_passes = self.budget.limits.get(Limit::Passes) as i64;
+        let uncounted = explorer.total.filter(|_| explorer.counted_total().is_none());
+        let reach =
+            uncounted.map_or(flow.reach, |total| entry.vars[total].reach() + most_passes * explorer.reach);
+        if explorer.total.is_some() && !self.may_reach(reach + explorer.reach) {
+            return None;
+        }
+        let exits = explorer.exits.iter().copied().take_while(|&node| (node as usize) < extent.nodes);
+        let tails = [
+            flow.unfinished.and_then(|total| explorer.tail(exits, true, total)),
+            explorer.tail(explorer.graph.frontier(extent), false, flow.at_frontier),
+        ];
+        tails.into_iter().flatten().for_each(|tail| self.cut.add_tail(tail));
+        self.cut.mass += flow.escaped + flow.lost;
+        let mut ends = explorer.states(&flow.ends, explorer.total);
+        match explorer.total {
+            Some(total) => explorer.leak.shift(total, Bounds::ANY),
+            None => self.reach = self.reach.max(explorer.reach),
+        }
+        self.cut.absorb(explorer.leak, flow.passes);
+        ends.forget(&explorer.plan.uses.dying);
+        Some(ends)
+    }
+
+    /// Explores until the graph is whole or `allowed` steps have gone since `began`.
+    fn grow(&mut self, explorer: &mut Explorer, began: u64, allowed: u64) -> Result<bool, Halt> {
+        while !explorer.graph.is_closed()
+            && (self.budget.spent() - began < allowed || explorer.graph.extent().explored == 0)
+        {
+            if !self.explore(explorer)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Finds the edges of all the nodes that have none yet. Says whether the graph is still of use.
+    pub(super) fn explore(&mut self, explorer: &mut Explorer) -> Result<bool, Halt> {
+        let Extent { explored, nodes, .. } = explorer.graph.extent();
+        for first in (explored..nodes).step_by(BATCH) {
+            let batch = self.explore_batch(explorer, first..nodes.min(first + BATCH));
+            let is_sound = match unless_overflow(batch, explorer.total.is_some()) {
+                Err(Halt::TooBig(_)) => false,
+                found => found?.is_some(),
+            };
+            if !is_sound || !self.budget.can_hold(explorer.bulk()) || explorer.graph.direction().is_none() {
+                self.budget.cause = None;
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Takes some nodes through one pass together, with a further column that says where each began.
+    fn explore_batch(&mut self, explorer: &mut Explorer, nodes: std::ops::Range<usize>) -> Result<(), Halt> {
+        let plan = explorer.plan;
+        let inside: Vec<Weight> = nodes
+            .clone()
+            .filter(|&node| !explorer.graph.is_exit(node))
+            .map(|node| (node as u32, 0, 1.0))
+            .collect();
+        let (mut states, mut left, mut edges) = (explorer.states(&inside, None), Pile::default(), Vec::new());
+        let origin = states.vars.len();
+        states.vars.push(Column::new(inside.iter().map(|node| node.0 as i32).collect()));
+        self.budget.spend(300 + states.cost(states.len()))?;
+        let Apart { result: mut staying, cut, reach } =
+            self.apart(|walk| walk.pass(plan, states, &mut left))?;
+        if !staying.is_empty() {
+            let is_dead = |var: &&Var| plan.uses.inputs.binary_search(var).is_err();
+            staying.forget(&plan.uses.touched.iter().filter(is_dead).copied().collect::<Vec<_>>());
+            plan.roles
+                .clock
+                .iter()
+                .for_each(|clock| staying.vars[clock.var] = explorer.common.vars[clock.var].clone());
+        }
+        for (ends, have_left) in [(staying, false), (left.unmerged(), true)] {
+            self.budget.spend(10 * ends.len() as u64)?;
+            let targets = explorer.number(&ends, have_left, self.budget)?;
+            edges.extend(targets.into_iter().enumerate().map(|(end, to)| {
+                let gain = explorer.counted_total().map_or(0, |total| ends.vars[total].at(end));
+                (ends.vars[origin].at(end) as u32, Edge { to, gain, chance: ends.weights[end] })
+            }));
+        }
+        explorer.graph.add_edges(nodes.end, &edges);
+        let worst = explorer.leak.mass.max(cut.mass);
+        explorer.leak.absorb(cut, 0.0);
+        (explorer.leak.mass, explorer.reach) = (worst, explorer.reach.max(reach));
+        Ok(())
+    }
+}

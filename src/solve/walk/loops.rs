@@ -1,0 +1,102 @@
+//! Loops: the choice of a method, and the plain one, which makes pass after pass.
+
+use super::settled::Settler;
+use super::state::{FAINT, Walk};
+use crate::distribution::MOST_UNASSIGNED;
+use crate::ir::{FaultKind, Halt};
+use crate::limits::Limit;
+use crate::solve::cut::Tail;
+use crate::solve::obstacle::Cause;
+use crate::solve::plan::Loop;
+use crate::solve::table::{Pile, States};
+
+/// How far a loop is followed when all that enters it is too faint to weigh.
+const FAINT_PASSES: u64 = 1000;
+/// A loop is given up once its passes to come, at the cost of those so far, are this many budgets.
+const HOPELESS: u64 = 3;
+/// The steps that it may take before that is judged.
+const FAIR_TRIAL: u64 = 50_000_000;
+
+impl Walk<'_, '_> {
+    pub(super) fn repeat(&mut self, plan: &Loop, states: States) -> Result<States, Halt> {
+        let states_recur = !plan.counted && plan.roles.clock.is_none() && plan.roles.totals.len() <= 1;
+        let solved = if states_recur && self.tuning.graphs { self.by_graph(plan, &states) } else { Ok(None) };
+        let ends = solved.and_then(|ends| ends.map_or_else(|| self.by_passes(plan, states), Ok));
+        let carried = plan.roles.carried.len() - usize::from(plan.counted && plan.roles.clock.is_some());
+        self.budget.blame(Cause::Loop { site: plan.site, carried }, ends)
+    }
+
+    /// Makes one pass. Gives the states that go round again, and adds the others to `left`.
+    pub(super) fn pass(&mut self, plan: &Loop, mut states: States, left: &mut Pile) -> Result<States, Halt> {
+        self.budget.spend(40)?;
+        for leg in &plan.legs {
+            states = self.run(&leg.nodes, states)?;
+            if let Some((condition, dying)) = leg.exit.as_ref().filter(|_| !states.is_empty()) {
+                let [staying, mut leaving] = self.split(condition, states)?;
+                leaving.forget(&plan.uses.dying);
+                left.add(leaving, self.budget)?;
+                states = self.forget(staying, dying, false)?;
+            }
+        }
+        Ok(states)
+    }
+
+    fn by_passes(&mut self, plan: &Loop, mut states: States) -> Result<States, Halt> {
+        let (entered, most_passes) = (states.mass(), self.budget.limits.get(Limit::Passes));
+        let (mut left, mut settler, began) = (Pile::default(), Settler::default(), self.budget.spent());
+        let (mut made, mut next_leap, mut halfway) = (0, 1, None);
+        loop {
+            let before = self.budget.spent();
+            states = self.pass(plan, states, &mut left)?;
+            made += 1;
+            if made >= next_leap && made < most_passes && !states.is_empty() {
+                let most = if plan.counted { most_passes - made } else { (3 * made).min(most_passes - made) };
+                let leapt = self.leap(plan, &mut states, most, self.budget.spent() - before, &mut left)?;
+                next_leap = if leapt * 4 > made { made + leapt + 2 } else { 2 * made + leapt };
+                made += leapt;
+            }
+            states = self.let_settled_leave(plan, states, &mut settler, &mut left)?;
+            if states.is_empty() {
+                return left.finish(self.budget);
+            } else if plan.counted {
+                if made > most_passes {
+                    return Err(FaultKind::TooManyPasses.at(plan.site));
+                }
+                self.check_hope(plan, &states, made, self.budget.spent() - began, &left)?;
+                continue;
+            }
+            self.budget.spend(states.len() as u64)?;
+            let (mass, is_over) = (states.mass(), made > most_passes);
+            if made >= most_passes / 4 && mass >= *halfway.get_or_insert(mass) * (1.0 - 1e-9) && is_over {
+                return Err(FaultKind::TooManyPasses.at(plan.site));
+            }
+            let floor = (entered * if is_over { MOST_UNASSIGNED } else { self.cutoff }).max(FAINT);
+            if mass <= floor && (entered > FAINT || made > FAINT_PASSES) {
+                let ranges = plan.uses.touched.iter().map(|&var| (var, states.vars[var].bounds)).collect();
+                self.cut.add_tail(Tail { of: plan.stmt, at_exit: false, ranges });
+                self.cut.mass += mass;
+                return left.finish(self.budget);
+            } else if is_over {
+                return Err(Halt::TooBig(Limit::Passes));
+            }
+        }
+    }
+
+    /// Gives up early on a loop that no state has left, and that has far more to do than it can.
+    fn check_hope(
+        &mut self,
+        plan: &Loop,
+        states: &States,
+        made: u64,
+        spent: u64,
+        left: &Pile,
+    ) -> Result<(), Halt> {
+        let Some(clock) = plan.roles.clock.as_ref().filter(|_| spent > FAIR_TRIAL && left.is_empty()) else {
+            return Ok(());
+        };
+        let Some(last) = clock.last else { return Ok(()) };
+        let to_come = i64::from(states.eval(last, self.budget)?.bounds.low)
+            - i64::from(states.vars[clock.var].bounds.high);
+        self.budget.afford((spent / made).saturating_mul(to_come.max(0) as u64) / HOPELESS)
+    }
+}

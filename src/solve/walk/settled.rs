@@ -1,0 +1,111 @@
+//! States that may leave a loop early, because it can no longer change their results.
+//!
+//! Once "the turn of the first change" has been set, nothing else in that state matters. Nor does
+//! anything matter once the next check is due after the last turn.
+
+use rustc_hash::FxHashMap;
+
+use super::state::Walk;
+use crate::ir::bounds::Bounds;
+use crate::ir::{self, Halt, Var};
+use crate::solve::budget::PER_HASHED;
+use crate::solve::plan::Loop;
+use crate::solve::ranges::Survey;
+use crate::solve::table::{Pile, States};
+
+/// Fewer states than this are not looked at.
+const FEWEST: u64 = 1000;
+/// Looking takes up about one step in this many, or fewer for as long as it finds nothing.
+const SHARE: u64 = 4;
+const STEPS_PER_WORK: u64 = 40;
+
+#[derive(Default)]
+pub struct Settler {
+    /// Whether a pass leaves some variables at these values alone. The two lists of variables that
+    /// are tried differ in length.
+    verdicts: FxHashMap<Vec<i32>, bool>,
+    /// The steps that will have been spent when it is time to look again.
+    next_look: u64,
+    misses: u32,
+}
+
+impl Walk<'_, '_> {
+    pub(super) fn let_settled_leave(
+        &mut self,
+        plan: &Loop,
+        mut states: States,
+        settler: &mut Settler,
+        left: &mut Pile,
+    ) -> Result<States, Halt> {
+        let (began, count) = (self.budget.spent(), states.len());
+        if !self.tuning.settling
+            || began < settler.next_look
+            || (count as u64) < self.tuning.threshold(FEWEST)
+        {
+            return Ok(states);
+        }
+        let (results, alarms) =
+            (&plan.uses.outputs, plan.roles.clock.as_ref().map_or(&[][..], |clock| &clock.alarms));
+        for keys in
+            [Some(results.clone()), (!alarms.is_empty()).then(|| [results, alarms].concat())].iter().flatten()
+        {
+            let Some(is_settled) = self.find_settled(plan, &states, keys, settler)? else { continue };
+            let mut leaving;
+            [states, leaving] = states.partition(&is_settled, self.budget)?;
+            self.has_skipped = true;
+            leaving = self.forget(leaving, &plan.uses.dying, false)?;
+            left.add(leaving, self.budget)?;
+        }
+        settler.misses = if states.len() < count { 0 } else { (settler.misses + 1).min(4) };
+        let pause =
+            if self.tuning.eager { 0 } else { ((self.budget.spent() - began) * SHARE) << settler.misses };
+        settler.next_look = self.budget.spent() + pause;
+        Ok(states)
+    }
+
+    /// For each state, whether no pass to come can change these variables; none if no state is so.
+    fn find_settled(
+        &mut self,
+        plan: &Loop,
+        states: &States,
+        keys: &[Var],
+        settler: &mut Settler,
+    ) -> Result<Option<Vec<i32>>, Halt> {
+        if states.is_empty() {
+            return Ok(None);
+        }
+        let groups = states.group(keys, self.budget)?;
+        if groups.len() * 4 > states.len() && !self.tuning.eager {
+            return Ok(None);
+        }
+        let (body, ahead) = (plan.stmt.blocks()[0], self.ranges_ahead(plan, states)?);
+        let mut verdicts = Vec::with_capacity(groups.len());
+        self.budget.spend(2 * PER_HASHED * groups.len() as u64)?;
+        for &state in &groups.firsts {
+            let values: Vec<i32> = keys.iter().map(|&var| states.vars[var].at(state as usize)).collect();
+            if !settler.verdicts.contains_key(&values) {
+                let (mut survey, mut start) = (Survey::default(), ahead.clone());
+                keys.iter().zip(&values).for_each(|(&var, &value)| start[var] = Bounds::exactly(value));
+                let [end, _] = survey.run(body, start.clone());
+                self.budget.spend(survey.work * STEPS_PER_WORK)?;
+                let is_settled = end.is_some_and(|end| keys.iter().all(|&var| end[var] == start[var]));
+                settler.verdicts.insert(values.clone(), is_settled);
+            }
+            verdicts.push(i32::from(settler.verdicts[&values]));
+        }
+        Ok(verdicts.contains(&1).then(|| groups.of.iter().map(|&group| verdicts[group as usize]).collect()))
+    }
+
+    /// Ranges that hold at the start of every pass to come.
+    fn ranges_ahead(&mut self, plan: &Loop, states: &States) -> Result<Vec<Bounds>, Halt> {
+        let mut ranges: Vec<Bounds> = states.vars.iter().map(|column| column.bounds).collect();
+        ir::assigned(plan.stmt.blocks()[0], &mut |var| ranges[var] = Bounds::ANY);
+        if let Some(clock) = &plan.roles.clock
+            && let Some(last) = clock.last.and_then(|last| crate::solve::ranges::of(last, &ranges))
+        {
+            let now = states.vars[clock.var].bounds;
+            ranges[clock.var] = Bounds { low: now.low, high: now.high.max(last.high.saturating_add(1)) };
+        }
+        self.budget.spend(ranges.len() as u64).map(|()| ranges)
+    }
+}

@@ -1,0 +1,67 @@
+//! What a walk keeps track of besides the states themselves.
+
+use crate::ir::{Fault, FaultKind, Halt};
+use crate::solve::budget::Budget;
+use crate::solve::cache::Caches;
+use crate::solve::cut::Cut;
+use crate::solve::tuning::Tuning;
+
+/// Below this, a weight has too few bits left to go on shrinking.
+pub const FAINT: f64 = 1e-306;
+
+pub struct Walk<'w, 'p> {
+    pub budget: &'w mut Budget<'p>,
+    pub tuning: Tuning,
+    /// A `while` loop is cut when this share of what entered it is left.
+    pub cutoff: f64,
+    pub cut: Cut,
+    /// The greatest magnitude that adding to a variable has given.
+    pub reach: i64,
+    pub caches: Caches,
+    pub has_skipped: bool,
+}
+
+/// What some code gave when it was run from states of its own.
+pub struct Apart<T> {
+    pub result: T,
+    pub cut: Cut,
+    pub reach: i64,
+}
+
+impl<'w, 'p> Walk<'w, 'p> {
+    pub fn new(budget: &'w mut Budget<'p>, tuning: Tuning, cutoff: f64, shapes: usize) -> Self {
+        Self {
+            budget,
+            tuning,
+            cutoff,
+            cut: Cut::default(),
+            reach: 0,
+            caches: Caches::new(shapes),
+            has_skipped: false,
+        }
+    }
+
+    /// Runs a job whose weights and totals do not count from the same start as the walk's.
+    pub fn apart<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<Apart<T>, Halt> {
+        let (cut, reach) = (std::mem::take(&mut self.cut), std::mem::take(&mut self.reach));
+        let result = job(self);
+        let (cut, reach) = (std::mem::replace(&mut self.cut, cut), std::mem::replace(&mut self.reach, reach));
+        Ok(Apart { result: result?, cut, reach })
+    }
+
+    /// Notes how far from 0 a total may come, unless that might be an overflow.
+    pub fn may_reach(&mut self, reach: i64) -> bool {
+        let fits = reach <= i32::MAX.into();
+        self.reach = self.reach.max(if fits { reach } else { 0 });
+        fits
+    }
+}
+
+/// A total that is counted from 0 can overflow where the true one does not. A method that counts
+/// so gives way, and the plain walk finds out the truth.
+pub fn unless_overflow<T>(result: Result<T, Halt>, counts_from_zero: bool) -> Result<Option<T>, Halt> {
+    match result {
+        Err(Halt::Fault(Fault { kind: FaultKind::Overflow, .. })) if counts_from_zero => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,125 @@
+//! How many trials a point plays, and the playing of them.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::prepare::Prepared;
+use super::settings::Settings;
+use crate::distribution::Counts;
+use crate::ir::Halt;
+use crate::limits::Limit;
+use crate::scenario::Target;
+use crate::simulate::BLOCK;
+use crate::simulate::single::{self, Roller};
+use crate::stats::interval::Estimate;
+use crate::text::names::fold;
+
+/// Blocks played before the first look at the precision.
+const FIRST_LOOK: u64 = 4;
+/// With no `trials` given, a point that would roll more dice than the first rolls about the second.
+const TOO_MANY_ROLLS: u64 = 20_000_000_000;
+const FEWER_ROLLS: u64 = 2_000_000_000;
+const FEWEST_TRIALS: u64 = 100;
+/// The trials that show how many dice one rolls, and the rolls after which no more are begun.
+const SAMPLE_TRIALS: u64 = 8;
+const SAMPLE_ROLLS: u64 = 2_000_000;
+
+/// The most trials that a point plays: those asked for, or fewer if none were and each is long.
+/// The work is counted on trials with a fixed seed, so the number depends on the point alone.
+pub fn cap(prepared: &Prepared, settings: &Settings) -> u64 {
+    if prepared.scenario.trials.is_some() || !prepared.scenario.precision.is_empty() {
+        return settings.trials;
+    }
+    let (mut dice, mut played) = (Counting { dice: prepared.recorder(0, 0), rolls: 0 }, 0);
+    while played < SAMPLE_TRIALS && dice.rolls < SAMPLE_ROLLS {
+        played += 1;
+        if single::play(&prepared.trial, &mut dice, prepared.limits).is_err() {
+            break;
+        }
+    }
+    let each = dice.rolls / played;
+    if each.saturating_mul(settings.trials) <= TOO_MANY_ROLLS {
+        return settings.trials;
+    }
+    let trials = (FEWER_ROLLS / each).max(FEWEST_TRIALS);
+    trials - trials % 10_u64.pow(trials.ilog10())
+}
+
+struct Counting<R> {
+    dice: R,
+    rolls: u64,
+}
+
+impl<R: Roller> Roller for Counting<R> {
+    fn roll(&mut self, sides: u32) -> u32 {
+        self.rolls += 1;
+        self.dice.roll(sides)
+    }
+}
+
+/// What the simulator hears from the solver that runs beside it.
+#[derive(Default)]
+pub struct Signals {
+    pub is_solved: AtomicBool,
+    pub has_failed: AtomicBool,
+}
+
+pub struct Simulated {
+    pub counts: Vec<Counts>,
+    pub cap: u64,
+    /// How many looks the cap on trials allowed.
+    pub looks: u32,
+    /// The outputs whose precision was not reached.
+    pub missed: Vec<usize>,
+}
+
+/// With a precision to reach, looks at it after a number of blocks that grows by a quarter.
+/// A look sees whole blocks from the first on, so the same seed and that many trials repeat it.
+pub fn play(
+    prepared: &Prepared,
+    settings: &Settings,
+    cancel: &AtomicBool,
+    solver: &Signals,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Simulated, Halt> {
+    let (simulator, cap) = (prepared.simulator(settings.seed, cancel), cap(prepared, settings));
+    let output = |target: &Target| prepared.outcomes().position(|name| fold(name) == target.outcome.key);
+    let targets: Vec<_> =
+        prepared.scenario.precision.iter().filter_map(|target| Some((output(target)?, target))).collect();
+    let schedule = std::iter::successors(Some(FIRST_LOOK), |blocks| Some(blocks + blocks.div_ceil(4)));
+    let stops: Vec<u64> = schedule
+        .map(|blocks| blocks * BLOCK)
+        .take_while(|&trials| trials < cap && !targets.is_empty())
+        .chain([cap])
+        .collect();
+
+    let mut found = Simulated { counts: Vec::new(), cap, looks: stops.len() as u32, missed: Vec::new() };
+    let mut played = 0;
+    for stop in stops {
+        while played < stop {
+            // Until the solver is done it may find an error, so trials are played in doubling rounds.
+            let end = if solver.is_solved.load(Relaxed) { stop } else { stop.min(2 * played + BLOCK) };
+            if solver.has_failed.load(Relaxed) {
+                return Err(Halt::Cancelled);
+            }
+            let more = simulator.count(played..end, &|trials| progress(trials as f64 / cap as f64))?;
+            let merged = |(old, new): (Counts, Counts)| old.0.into_iter().chain(new.0).collect();
+            found.counts =
+                if played == 0 { more } else { found.counts.into_iter().zip(more).map(merged).collect() };
+            played = end;
+        }
+        if found.counts.iter().any(|counts| counts.0.len() as u64 > prepared.limits.get(Limit::Values)) {
+            return Err(Halt::TooBig(Limit::Values));
+        }
+        let is_met = |(output, target): &(usize, &Target)| {
+            Estimate::of(&found.counts[*output]).is_some_and(|so_far| {
+                so_far.interval().is_some_and(|interval| target.is_met(so_far.mean, interval.half_width()))
+            })
+        };
+        found.missed = targets.iter().filter(|target| !is_met(target)).map(|target| target.0).collect();
+        if found.missed.is_empty() {
+            break;
+        }
+    }
+    progress((cap - played) as f64 / cap as f64);
+    Ok(found)
+}
