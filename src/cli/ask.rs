@@ -23,7 +23,8 @@ use crate::study::{Settings, Study, Trace};
 const NAME: &str = "ask";
 
 pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
-    let scenario = scenario(flags, limits)?;
+    let files = Files::in_folder(Path::new(""), limits);
+    let scenario = scenario(flags, &files, limits)?;
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
@@ -31,7 +32,9 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         save(with_seed(run), path, console)?;
     }
     if flags.link {
-        console.print(&(with_seed(run).to_link() + "\n"))?;
+        let mut request = with_seed(run);
+        request.carry(files.texts());
+        console.print(&(request.to_link()? + "\n"))?;
         return Ok(Status::Done);
     }
 
@@ -56,7 +59,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     Ok(Status::of(&digest.tally, flags.strict))
 }
 
-fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
+fn scenario(flags: &Ask, files: &Files, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
     let mut request = flags.question.request(flag_names)?;
     let Overrides { seed, trials, method, raw } = flags.overrides;
     let overrides = [
@@ -68,7 +71,7 @@ fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
     for (key, value) in overrides {
         value.iter().for_each(|value| request.set(key, value));
     }
-    Scenario::of(&request, &Files::in_folder(Path::new(""), limits), limits).map_err(|mut errors| {
+    Scenario::of(&request, files, limits).map_err(|mut errors| {
         if let Some(instead) = browse::instead_of_event(&request, &flags.question.loose_words(), limits) {
             // The words that are no settings were part of the search, and need no errors of their own.
             return errors.pop().map(|no_event| no_event.help(instead)).into_iter().collect();

@@ -1,89 +1,108 @@
-//! A request as the fields of a form. It is serialised in the shape of a scenario file, with every
-//! value as text: `{"event": "throne", "game": ["3.6", "5.0"], "params": {"luck": "0"}}`.
+//! A request as the fields of a form, each of which is typed as it would be after `ask`.
+//! It is serialised as those: `[{"key": "event", "text": "throne"}, {"key": "params", "param": "luck", "text": "0"}]`.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::{Map, Value as Json};
 
-use super::{Item, Request, Value};
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Item, Key, Request, Shape};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::ast::Name;
-
-/// Where in a request an error lies.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Field {
-    pub key: &'static str,
-    /// Within a table, the entry: a parameter's name, say.
-    pub entry: Option<String>,
-    /// The bytes of the field's text, if it holds one value and the error lies within that.
-    pub bytes: Option<Range<usize>>,
-}
-
-impl Request {
-    /// The field that an error is about, whichever form the request was read from. None for an
-    /// error in another file, such as a rule file.
-    #[allow(dead_code, reason = "only a form has fields to mark")]
-    pub fn field_of(&self, error: &Diagnostic) -> Option<Field> {
-        let place = error.place()?;
-        self.entries.iter().find_map(|(key, item)| {
-            let entries = item.table().unwrap_or_default();
-            let entry = entries.iter().find(|(name, item)| covers(&name.span, place) || holds(item, place));
-            let item = entry.map(|entry| &entry.1).or(holds(item, place).then_some(item))?;
-            let text = item.code().ok().filter(|text| covers(text, place));
-            let bytes = text.map(|text| place.start - text.start..place.end - text.start);
-            Some(Field { key: key.name(), entry: entry.map(|entry| entry.0.text.clone()), bytes })
-        })
-    }
-}
-
-fn covers(outer: &Span, inner: &Span) -> bool {
-    Arc::ptr_eq(&outer.source, &inner.source) && outer.start <= inner.start && inner.end <= outer.end
-}
-
-fn holds(item: &Item, place: &Span) -> bool {
-    covers(&item.span, place) || item.each().unwrap_or_default().iter().any(|each| covers(&each.span, place))
-}
 
 impl Serialize for Request {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.entries.iter().map(|(key, item)| (key.name(), item)))
-    }
-}
-
-impl Serialize for Item {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.value {
-            Value::Text(text) => serializer.serialize_str(text),
-            Value::List(items) => serializer.collect_seq(items),
-            Value::Table(entries) => {
-                serializer.collect_map(entries.iter().map(|(name, item)| (&name.text, item)))
-            }
-        }
+        self.to_form().serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Request {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fields = Map::deserialize(deserializer)?;
-        Ok(Self::from_entries(entries(&fields), Item::alone("the form", "").span))
+        Vec::deserialize(deserializer).map(|fields| Self::from_form(&fields))
     }
 }
 
-/// A field that is null is left out.
-fn entries(fields: &Map<String, Json>) -> Vec<(Name, Item)> {
-    let entry =
-        |(name, value): (&String, &Json)| (Name::new(name, Item::alone(name, name).span), item(name, value));
-    fields.iter().filter(|field| !field.1.is_null()).map(entry).collect()
+/// A key's field, or one parameter's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldName {
+    pub key: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub param: Option<String>,
 }
 
-fn item(name: &str, field: &Json) -> Item {
-    let whole = |value| Item { value, ..Item::alone(name, name) };
-    match field {
-        Json::String(text) => Item::alone(name, text),
-        Json::Array(values) => whole(Value::List(values.iter().map(|value| item(name, value)).collect())),
-        Json::Object(fields) => whole(Value::Table(entries(fields))),
-        other => Item::alone(name, &other.to_string()),
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Field {
+    #[serde(flatten)]
+    pub name: FieldName,
+    /// A table's entries, and several paths, stand one on each line.
+    pub text: String,
+}
+
+impl FieldName {
+    pub fn new(key: Key, param: Option<&str>) -> Self {
+        Self { key: key.name().to_owned(), param: param.map(str::to_owned) }
     }
+}
+
+impl Request {
+    /// A blank field is left out. Errors lie in a text that is named for the field's key.
+    pub fn from_form(fields: &[Field]) -> Self {
+        let mut request = Self::default();
+        for Field { name, text } in fields.iter().filter(|field| !field.text.trim().is_empty()) {
+            let Some(key) = Key::named(&name.key) else {
+                request.errors.push(Diagnostic::new(format!("there is no key `{}`", name.key)));
+                continue;
+            };
+            let whole = Source::new(key.name(), text).span(0..text.len());
+            let added = match (&name.param, key.shape()) {
+                (Some(param), _) => {
+                    request.add_entry(key, Name::new(param, Item::alone(key.name(), param).span), &whole)
+                }
+                (None, Shape::One | Shape::List | Shape::Path) => request.add_value(key, &whole),
+                (None, _) => lines(&whole).try_for_each(|line| request.add_value(key, &line)),
+            };
+            request.errors.extend(added.err());
+        }
+        request.require_subject(
+            &Item::alone(Key::Expr.name(), "").span,
+            "write an expression, or pick an event",
+        );
+        request
+    }
+
+    pub fn to_form(&self) -> Vec<Field> {
+        let mut fields: Vec<Field> = Vec::new();
+        for (key, entry, value) in self.words() {
+            let (param, text) = match entry {
+                Some(entry) if key != Key::Params => (None, format!("{entry}={}", value.replace('\n', " "))),
+                param => (param, value),
+            };
+            let name = FieldName::new(key, param);
+            match fields.last_mut().filter(|last| last.name == name) {
+                Some(last) => last.text += &format!("\n{text}"),
+                None => fields.push(Field { name, text }),
+            }
+        }
+        fields
+    }
+
+    /// The field that an error is about, in a request that was read from a form. None for an
+    /// error in another text, such as a rule file.
+    pub fn field_of(&self, error: &Diagnostic) -> Option<FieldName> {
+        let source = &error.place()?.source;
+        let key = Key::named(&source.name)?;
+        let params = self.get(key).filter(|_| key == Key::Params).and_then(|params| params.table().ok());
+        let param = params.into_iter().flatten().find(|(name, item)| {
+            Arc::ptr_eq(&name.span.source, source) || Arc::ptr_eq(&item.span.source, source)
+        });
+        Some(FieldName::new(key, param.map(|(name, _)| name.text.as_str())))
+    }
+}
+
+/// The lines that are not blank.
+fn lines(whole: &Span) -> impl Iterator<Item = Span> {
+    let each = whole.text().split_inclusive('\n').scan(0, |start, line| {
+        let from = std::mem::replace(start, *start + line.len());
+        Some(whole.source.span(from..from + line.trim_end().len()))
+    });
+    each.filter(|line| !line.text().is_empty())
 }

@@ -1,11 +1,16 @@
 //! A request as the end of an address: `#event=throne&game=3.6&luck=0`.
+//! A file that it names travels in a part of its own, as in `file.my.rules=TEXT`.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{Item, Key, Request, Word};
+use crate::diagnostic::{Diagnostic, Result};
 
 const PLACE: &str = "the link";
+const FILE: &str = "file.";
 const MOST_PARTS: usize = 1000;
+/// Every browser takes an address of this length.
+const MOST_BYTES: usize = 500_000;
 /// All that wikis and chat programs might take for markup, or for the end of an address.
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b',').remove(b'/').remove(b':');
@@ -16,6 +21,9 @@ impl Request {
     pub fn from_link(link: &str) -> Self {
         let mut request = Self::default();
         let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
+        if let Err(error) = check_length(fragment) {
+            return Self { errors: vec![error], ..request };
+        }
         for (at, part) in fragment.split('&').filter(|part| !part.is_empty()).enumerate() {
             let as_written = || Item::alone(PLACE, part).span;
             if at == MOST_PARTS {
@@ -24,6 +32,11 @@ impl Request {
                 break;
             }
             match percent_decode_str(part).decode_utf8() {
+                Ok(ref text)
+                    if let Some((path, text)) = text.strip_prefix(FILE).and_then(|it| it.split_once('=')) =>
+                {
+                    request.carry([(path.to_owned(), text.to_owned())]);
+                }
                 Ok(text) => request.add(&Word::Setting(Item::alone(PLACE, &text).span), |_| true),
                 Err(_) => {
                     let error = as_written().error("this part of the link is damaged");
@@ -35,16 +48,32 @@ impl Request {
         request
     }
 
-    /// The part of an address from its `#` on.
-    pub fn to_link(&self) -> String {
-        let part = |(key, entry, value): (Key, Option<&str>, String)| {
-            let name = match entry {
-                Some(name) if key == Key::Params && Key::called(name).is_none() => name.to_owned(),
-                Some(name) => format!("{}.{name}", key.word()),
-                None => key.name().to_owned(),
-            };
-            format!("{}={}", utf8_percent_encode(&name, ESCAPED), utf8_percent_encode(&value, ESCAPED))
+    /// The part of an address from its `#` on, with no files in it.
+    pub fn to_bare_link(&self) -> String {
+        let word = |(key, entry, value): (Key, Option<&str>, String)| match entry {
+            Some(name) if key == Key::Params && Key::called(name).is_none() => part(name, &value),
+            Some(name) => part(&format!("{}.{name}", key.word()), &value),
+            None => part(key.name(), &value),
         };
-        format!("#{}", self.words().into_iter().map(part).collect::<Vec<_>>().join("&"))
+        format!("#{}", self.words().into_iter().map(word).collect::<Vec<_>>().join("&"))
     }
+
+    /// The same with the files that it carries.
+    pub fn to_link(&self) -> Result<String> {
+        let files = self.files.iter().map(|(path, file)| part(&format!("{FILE}{path}"), &file.text));
+        let link = [self.to_bare_link()].into_iter().chain(files).collect::<Vec<_>>().join("&");
+        check_length(&link).map(|()| link)
+    }
+}
+
+fn part(name: &str, value: &str) -> String {
+    format!("{}={}", utf8_percent_encode(name, ESCAPED), utf8_percent_encode(value, ESCAPED))
+}
+
+fn check_length(link: &str) -> Result<()> {
+    if link.len() <= MOST_BYTES {
+        return Ok(());
+    }
+    let error = Diagnostic::new(format!("this link is too long: it has more than {MOST_BYTES} characters"));
+    Err(error.help("share the files themselves, or the run.json of a run, which holds them all"))
 }

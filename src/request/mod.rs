@@ -4,6 +4,7 @@
 //! the fields of a form ([`form`]) are each read into a [`Request`], and can each be written from
 //! one. Its values keep their place in the text that the user wrote, so that errors point there.
 
+mod carried;
 mod file;
 mod form;
 mod item;
@@ -14,9 +15,11 @@ mod mend;
 mod words;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::ast::Name;
+pub use form::{Field, FieldName};
 pub use item::{Item, Value};
 pub use keys::{Key, Shape};
 pub use words::Word;
@@ -28,6 +31,8 @@ pub struct Request {
     undecided: Vec<(Key, Span)>,
     /// What could not be read as any key's value. The rest of the request stands without it.
     errors: Vec<Diagnostic>,
+    /// The files that travel with it, by path.
+    files: BTreeMap<String, Arc<Source>>,
 }
 
 impl Request {
@@ -42,6 +47,10 @@ impl Request {
     /// Gives a key one value, in place of any that it had.
     pub fn set(&mut self, key: Key, text: &str) {
         self.entries.insert(key, Item::alone(key.name(), text));
+    }
+
+    pub fn remove(&mut self, key: Key) -> Option<Item> {
+        self.entries.remove(&key)
     }
 
     /// Gives a parameter one value, in place of any that it had.

@@ -3,13 +3,23 @@ use serde_json::{Value as Json, json};
 use super::*;
 use crate::diagnostic::Source;
 
+/// The request in the shape of a scenario file, with every value as text.
 fn json(request: &Request) -> Json {
+    fn of(item: &Item) -> Json {
+        match &item.value {
+            Value::Text(text) => json!(text),
+            Value::List(items) => items.iter().map(of).collect(),
+            Value::Table(entries) => {
+                entries.iter().map(|(name, item)| (name.text.clone(), of(item))).collect()
+            }
+        }
+    }
     assert!(request.errors().is_empty(), "{:?}", request.errors());
-    serde_json::to_value(request).unwrap()
+    request.entries.iter().map(|(key, item)| (key.name(), of(item))).collect()
 }
 
-fn from_form(form: &Json) -> Request {
-    serde_json::from_value(form.clone()).unwrap()
+fn from_json(scenario: &Json) -> Request {
+    Request::from_file(&Source::new("test", toml::to_string(scenario).unwrap()))
 }
 
 /// The request as it comes back from each form that it can be written in.
@@ -17,8 +27,8 @@ fn in_every_form(request: &Request) -> [Request; 4] {
     [
         Request::from_file(&Source::new("saved", request.to_file())),
         Request::from_line(request.to_line().strip_prefix("luckstone ask ").unwrap()),
-        Request::from_link(&request.to_link()),
-        from_form(&json(request)),
+        Request::from_link(&request.to_link().unwrap()),
+        serde_json::from_value(json!(request)).unwrap(),
     ]
 }
 
@@ -31,7 +41,7 @@ fn the_table_of_keys_is_in_their_order() {
 fn a_link_is_in_the_words_of_ask() {
     let link = Request::from_link("https://example.org/odds/#event=throne&game=3.6&luck=0");
     assert_eq!(json(&link), json!({ "event": "throne", "game": "3.6", "params": { "luck": "0" } }));
-    assert_eq!(link.to_link(), "#event=throne&game=3.6&luck=0");
+    assert_eq!(link.to_link().unwrap(), "#event=throne&game=3.6&luck=0");
     assert_eq!(link.to_line(), "luckstone ask throne game=3.6 luck=0");
     assert_eq!(link.to_file(), "event = \"throne\"\ngame = \"3.6\"\n\n[params]\nluck = 0\n");
     assert_eq!(json(&Request::from_link("#expr=1d6+2"))["expr"], "1d6+2");
@@ -50,27 +60,33 @@ fn every_form_gives_back_what_was_written_in_it() {
             "baseline": { "game": "3.6" }, "pivot": { "rows": ["xl", "game"], "style": "1 in N" },
         }),
     ] {
-        for back in in_every_form(&from_form(&form)) {
+        for back in in_every_form(&from_json(&form)) {
             assert_eq!(json(&back), form);
         }
     }
 }
 
 #[test]
-fn an_error_finds_its_field_in_every_form() {
-    let request =
-        from_form(&json!({ "expr": "rnd(n)", "given": "value > limit", "params": { "n": ["4", "x"] } }));
-    for request in in_every_form(&request) {
-        let field = |place: &Span| request.field_of(&place.error("wrong")).map(|field| json!(field));
-        let given = request.get(Key::Given).unwrap().code().unwrap();
-        assert_eq!(
-            field(&given.source.span(given.start + 8..given.end)),
-            Some(json!({ "key": "given", "entry": null, "bytes": { "start": 8, "end": 13 } }))
-        );
-        let second = &request.get(Key::Params).unwrap().table().unwrap()[0].1.each().unwrap()[1];
-        assert_eq!(field(&second.span), Some(json!({ "key": "params", "entry": "n", "bytes": null })));
-        assert_eq!(field(&Source::new("my.rules", "x").span(0..1)), None);
+fn an_error_finds_its_field() {
+    let request = Request::from_form(&Request::from_link("#expr=rnd(n)&given=value>2&m=1&n=4,x").to_form());
+    let field = |place: &Span| request.field_of(&place.error("wrong"));
+    assert_eq!(field(&request.get(Key::Given).unwrap().span), Some(FieldName::new(Key::Given, None)));
+    let (name, values) = &request.get(Key::Params).unwrap().table().unwrap()[1];
+    for place in [&name.span, &values.each().unwrap()[1].span] {
+        assert_eq!(field(place), Some(FieldName::new(Key::Params, Some("n"))));
     }
+    assert_eq!(field(&Source::new("my.rules", "x").span(0..1)), None);
+}
+
+#[test]
+fn a_link_carries_its_files_to_the_letter() {
+    let mut request = Request::from_link("#event=mine&rules=my%20own.rules");
+    request.carry([("my own.rules".to_owned(), "  ## 5% & ä = #1+\n".to_owned())]);
+    let back = Request::from_link(&request.to_link().unwrap());
+    assert_eq!((json(&back), back.carried()), (json(&request), request.carried()));
+
+    request.carry([("log.csv".to_owned(), "1\n".repeat(200_000))]);
+    assert!(request.to_link().unwrap_err().message().contains("too long"));
 }
 
 #[test]
@@ -80,6 +96,7 @@ fn a_broken_link_says_what_is_wrong() {
         ("#event=throne&title=%FF".to_owned(), "damaged"),
         ("#luck=0".to_owned(), "neither an `event`"),
         (format!("#event=throne{}", "&luck=0".repeat(5000)), "more than 1000 parts"),
+        (format!("#event=throne&title={}", "x".repeat(600_000)), "too long"),
     ] {
         assert!(Request::from_link(&link).errors()[0].message().contains(message), "{link}");
     }

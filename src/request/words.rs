@@ -108,7 +108,7 @@ impl Request {
         self.add_entry(Key::Params, name, &value)
     }
 
-    fn add_value(&mut self, key: Key, value: &Span) -> Result<()> {
+    pub(super) fn add_value(&mut self, key: Key, value: &Span) -> Result<()> {
         let item = match (key.shape(), pair(value)) {
             (_, Some((name, value))) if has_entries(key) => return self.add_entry(key, name, &value),
             (Shape::Table | Shape::TableOfLists, _) => {
@@ -129,7 +129,7 @@ impl Request {
         Ok(())
     }
 
-    fn add_entry(&mut self, key: Key, name: Name, value: &Span) -> Result<()> {
+    pub(super) fn add_entry(&mut self, key: Key, name: Name, value: &Span) -> Result<()> {
         let is_list = key.shape() == Shape::TableOfLists;
         let item = if is_list { list(value, values(value)) } else { Item::at(value.clone()) };
         let empty = || Item { value: Value::Table(Vec::new()), span: name.span.to(value) };

@@ -97,17 +97,27 @@ impl Scenario {
     /// too, less the keys that are wrong.
     pub fn examine(request: &Request, files: &dyn Load, limits: &Limits) -> (Option<Self>, Vec<Diagnostic>) {
         let mut keys = Reader::new(request);
-        let begun = Written::read(&mut keys, files, limits).and_then(|written| {
-            let games = keys.keep(Games::with_rules(&written.rules, limits))?;
-            let sweeps = keys.keep(sweeps(&written, &games, files, limits))?;
-            Some((Self::new(request, &written, sweeps), written, games))
-        });
-        let Some((mut scenario, written, games)) = begun else { return (None, keys.errors) };
+        let Some((mut scenario, written, games)) = Self::begin(&mut keys, files, limits) else {
+            return (None, keys.errors);
+        };
         if let Some(decided) = request.decided(|name| scenario.column(name).is_some()) {
             return Self::examine(&decided, files, limits);
         }
         let has_points = scenario.fill(&mut keys, &written, &games, limits);
         (has_points.then_some(scenario), keys.errors)
+    }
+
+    /// The question in each of its games, whatever is wrong with the values that it is given.
+    pub fn sweeps_of(request: &Request, files: &dyn Load, limits: &Limits) -> Option<Vec<Sweep>> {
+        Self::begin(&mut Reader::new(request), files, limits).map(|(scenario, ..)| scenario.inquiry.sweeps)
+    }
+
+    fn begin(keys: &mut Reader, files: &dyn Load, limits: &Limits) -> Option<(Self, Written, Games)> {
+        let files = &keys.request.files(files);
+        let written = Written::read(keys, files, limits)?;
+        let games = keys.keep(Games::with_rules(&written.rules, limits))?;
+        let sweeps = keys.keep(sweeps(&written, &games, files, limits))?;
+        Some((Self::new(keys.request, &written, sweeps), written, games))
     }
 
     fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>) -> Self {
