@@ -57,7 +57,7 @@ impl Span {
         Diagnostic::new(message).at(self)
     }
 
-    fn line(&self) -> usize {
+    pub fn line(&self) -> usize {
         1 + self.source.text[..self.start].matches('\n').count()
     }
 }
@@ -109,6 +109,10 @@ impl Diagnostic {
     /// What is wrong, without the place or the advice.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    pub(crate) fn advice(&self) -> &[String] {
+        &self.help
     }
 
     pub(crate) fn place(&self) -> Option<&Span> {

@@ -18,13 +18,24 @@
 //! # Ok::<(), luckstone::Error>(())
 //! ```
 
+#![cfg_attr(not(target_family = "wasm"), forbid(unsafe_code))]
+#![cfg_attr(
+    not(feature = "native"),
+    allow(dead_code, unused_imports, reason = "the page needs only part of the core")
+)]
+
 // Each module imports only from those on later lines.
+#[cfg(feature = "native")]
 mod api;
+#[cfg(feature = "native")]
 mod cli;
 #[cfg(test)]
 mod properties;
+mod web;
 
+#[cfg(feature = "native")]
 mod host;
+#[cfg(feature = "native")]
 mod store;
 
 mod report;
@@ -49,9 +60,12 @@ mod ir;
 
 mod limits;
 mod text;
+mod threads;
 
 mod diagnostic;
 
+#[cfg(feature = "native")]
 pub use api::{Error, Outcome, Point, Scenario};
+#[cfg(feature = "native")]
 #[doc(hidden)]
 pub use cli::main;

@@ -110,7 +110,7 @@ pub fn list_table(facts: &Table, doc: &str) -> String {
 }
 
 /// None for a parameter that must be given.
-pub(super) fn default_of(param: &Parameter) -> Option<String> {
+pub fn default_of(param: &Parameter) -> Option<String> {
     use crate::lang::ast::ExprKind;
     let default = param.default.as_ref()?;
     Some(match &default.kind {

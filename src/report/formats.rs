@@ -13,14 +13,15 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::study::{Block, PointResult, Receiver};
 
 /// A form of the results. A run writes the two CSVs whichever are chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "native", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Csv,
     Xlsx,
     Html,
     Wiki,
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "native", value(alias = "md"))]
     Markdown,
     Json,
 }

@@ -28,8 +28,6 @@ mod uniform;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use crate::distribution::Counts;
 use crate::ir::flow::{self, Block};
 use crate::ir::{Halt, Program, bounds};
@@ -132,9 +130,9 @@ impl<'p> Simulator<'p> {
             }
             Ok(tallies)
         };
-        let workers = (blocks.end - blocks.start).min(rayon::current_num_threads() as u64);
+        let workers = (blocks.end - blocks.start).min(crate::threads::count() as u64);
         let shares: Vec<Result<Vec<Histogram>, (u64, Halt)>> =
-            (0..workers).into_par_iter().map(work).collect();
+            crate::threads::map((0..workers).collect(), work);
         if let Some((_, halt)) =
             shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|failed| failed.0)
         {

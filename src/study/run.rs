@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::compare::Baselines;
 use super::engines::Engines;
 use super::prepare::Prepared;
@@ -13,6 +11,7 @@ use super::settings::Settings;
 use super::{claims, levels, logs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::{Point, Scenario};
+use crate::threads;
 
 /// Points are run a window at a time. The window is sized to hold about this many rows of results.
 const ROWS_IN_FLIGHT: usize = 200_000;
@@ -67,16 +66,14 @@ impl<'s> Study<'s> {
         replay.iter().try_for_each(|replay| receiver.trial_outcomes(&replay.outcomes))?;
 
         let mut points = (1..).zip(self.scenario.each_point());
-        let smallest = 2 * rayon::current_num_threads();
+        let smallest = 2 * threads::count();
         let (mut window, mut ready) = (smallest, Vec::new());
         loop {
             let batch: Vec<_> = points.by_ref().take(window).collect();
             let hand_on =
                 || ready.drain(..).try_for_each(|done| self.hand_on(done, replay.as_ref(), receiver));
-            let work = || {
-                batch.par_iter().with_max_len(1).map(|(number, point)| self.point(*number, point)).collect()
-            };
-            let (handed_on, finished): (_, Vec<Finished>) = rayon::join(hand_on, work);
+            let work = || threads::map(batch, |(number, point)| self.point(number, &point));
+            let (handed_on, finished): (_, Vec<Finished>) = threads::join(hand_on, work);
             handed_on?;
             self.check_cancel()?;
             if finished.is_empty() {

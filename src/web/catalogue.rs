@@ -1,0 +1,119 @@
+//! What the first page offers: a few good questions, every event by topic, and the search.
+
+use serde::Serialize;
+
+use super::asked::Nowhere;
+use crate::diagnostic::{Result, Source};
+use crate::games::library::{Library, Listed, by_topic};
+use crate::limits::{Limit, Limits};
+use crate::request::{Key, Request, Shape};
+use crate::scenario::Method;
+use crate::search;
+
+const MOST_STARTERS: usize = 9;
+
+/// The example scenarios that are offered as good questions.
+#[derive(rust_embed::Embed)]
+#[folder = "scenarios/questions"]
+struct Starters;
+
+/// A question that is ready to ask.
+#[derive(Serialize)]
+pub struct Offer {
+    event: String,
+    question: String,
+    /// The line for `ask` that would ask it.
+    line: String,
+    link: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalogue {
+    version: &'static str,
+    starters: Vec<Offer>,
+    topics: Vec<Topic>,
+    keys: Vec<KeyTerms>,
+    most_bytes_in_file: u64,
+}
+
+#[derive(Serialize)]
+struct Topic {
+    name: String,
+    events: Vec<Offer>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct KeyTerms {
+    key: &'static str,
+    meaning: &'static str,
+    example: String,
+    has_entries: bool,
+    is_file: bool,
+    choices: Vec<&'static str>,
+}
+
+impl Offer {
+    pub fn new(question: &str, request: &Request) -> Result<Self> {
+        let event = request.get(Key::Event).map(|event| event.text()).transpose()?.unwrap_or_default();
+        Ok(Self {
+            event: event.to_owned(),
+            question: question.to_owned(),
+            line: request.to_line().trim_start_matches("luckstone ask ").to_owned(),
+            link: request.to_link()?,
+        })
+    }
+}
+
+pub fn whole(limits: &Limits) -> Result<Catalogue> {
+    let library = Library::open(&[], &Nowhere, limits)?;
+    let offer = |event: &Listed| Offer::new(&event.about.question, &library.example(event));
+    let topic = |(name, events): (&str, Vec<&Listed>)| {
+        Ok(Topic { name: name.to_owned(), events: events.into_iter().map(offer).collect::<Result<_>>()? })
+    };
+    let scenarios = Starters::iter().filter(|path| path.ends_with(".toml"));
+    Ok(Catalogue {
+        version: env!("CARGO_PKG_VERSION"),
+        starters: scenarios.take(MOST_STARTERS).map(|path| starter(&path)).collect::<Result<_>>()?,
+        topics: by_topic(&library.events(None)?).into_iter().map(topic).collect::<Result<_>>()?,
+        keys: Key::all().map(terms).collect(),
+        most_bytes_in_file: limits.get(Limit::FileSize),
+    })
+}
+
+pub fn search(words: &str, limits: &Limits) -> Result<Vec<Offer>> {
+    let found = search::find(&Library::open(&[], &Nowhere, limits)?, words, None)?;
+    found.iter().map(|found| Offer::new(&found.event.about.question, &found.request)).collect()
+}
+
+/// The scenario's title stays out of the link, since a change to the question would make it false.
+fn starter(path: &str) -> Result<Offer> {
+    let text = |path: &str| Starters::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned());
+    let mut request = Request::from_file(&Source::new(path, text(path).unwrap_or_default()));
+    let mut files = Vec::new();
+    request.move_paths(|path| {
+        files.extend(text(path).map(|text| (path.to_owned(), text)));
+        path.to_owned()
+    });
+    request.carry(files);
+    let title = request.remove(Key::Title);
+    Offer::new(title.as_ref().map_or(Ok(path), |title| title.text())?, &request)
+}
+
+fn terms(key: Key) -> KeyTerms {
+    // An example is written for a shell, with its flag and its quotes.
+    let example = key.example().and_then(|example| shlex::split(&example)?.into_iter().nth(1));
+    KeyTerms {
+        key: key.name(),
+        meaning: key.meaning(),
+        example: example.unwrap_or_default(),
+        has_entries: matches!(key.shape(), Shape::Table | Shape::TableOfLists | Shape::OneOrTable),
+        is_file: matches!(key.shape(), Shape::Path | Shape::Paths),
+        choices: match key {
+            Key::Method => [Method::Both, Method::Simulate, Method::Exact].map(Method::name).to_vec(),
+            Key::Raw => vec!["false", "true"],
+            _ => Vec::new(),
+        },
+    }
+}

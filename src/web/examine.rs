@@ -1,0 +1,70 @@
+//! A question in each of its forms, with what the page needs to lay out its fields.
+
+use serde::Serialize;
+
+use super::asked::{Nowhere, Question, Texts};
+use super::catalogue::Offer;
+use super::form::Form;
+use crate::games::library::{Library, Listed};
+use crate::limits::Limits;
+use crate::request::{Field, Item, Key, Request};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Examined {
+    fields: Vec<Field>,
+    files: Texts,
+    /// None if part of the question could not be read, and so would be lost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    written: Option<Written>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    form: Option<Form>,
+    /// The events in the visitor's own rules.
+    own_events: Vec<Offer>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Written {
+    link: String,
+    /// Whether the link had room for the files.
+    is_link_whole: bool,
+    line: String,
+    scenario: String,
+}
+
+pub fn examine(Question { request, damage }: &Question, limits: &Limits) -> Examined {
+    let paths = request.get(Key::Rules).and_then(|rules| Item::names(rules).ok()).unwrap_or_default();
+    let paths: Vec<_> = paths.into_iter().map(|path| path.text).collect();
+    let files = request.files(&Nowhere);
+    // A built-in event keeps its form while the visitor's rules are broken.
+    let library = Library::open(&paths, &files, limits).or_else(|_| Library::open(&[], &files, limits)).ok();
+    let with_rules = library.as_ref().filter(|_| !paths.is_empty());
+    Examined {
+        fields: request.to_form(),
+        files: request.carried(),
+        written: (damage.is_empty() && request.errors().is_empty()).then(|| written(request)),
+        form: library.as_ref().and_then(|library| Form::of(request, library)),
+        own_events: with_rules.map(|library| own_events(request, library)).unwrap_or_default(),
+    }
+}
+
+fn written(request: &Request) -> Written {
+    let whole = request.to_link();
+    Written {
+        is_link_whole: whole.is_ok(),
+        link: whole.unwrap_or_else(|_| request.to_bare_link()),
+        line: request.to_line(),
+        scenario: request.to_file(),
+    }
+}
+
+fn own_events(request: &Request, library: &Library) -> Vec<Offer> {
+    let is_own = |event: &&Listed| !event.signature().event.layers()[0].item.span.source.built_in;
+    let offer = |event: &Listed| {
+        let mut example = library.example(event);
+        example.carry(request.carried());
+        Offer::new(&event.about.question, &example).ok()
+    };
+    library.events(None).unwrap_or_default().iter().filter(is_own).filter_map(offer).collect()
+}

@@ -1,0 +1,149 @@
+//! The controls that a question needs, from what its event takes in the games that are chosen.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+use crate::games::Game;
+use crate::games::catalogue::{self, About, one_line};
+use crate::games::library::Library;
+use crate::lang::{self, Signature};
+use crate::report::catalogue::{default_of, rule_text};
+use crate::request::{Key, Request};
+use crate::scenario::Scenario;
+
+/// An event with no more parameters than this has none folded away.
+const FEW_PARAMETERS: usize = 4;
+
+#[derive(Serialize)]
+pub struct Form {
+    question: String,
+    notes: String,
+    topic: String,
+    params: Vec<Parameter>,
+    games: Vec<GameChoice>,
+    outcomes: Vec<Outcome>,
+    items: Vec<String>,
+    rule: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Parameter {
+    name: String,
+    doc: String,
+    domain: Domain,
+    takes: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default: Option<String>,
+    is_prominent: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Domain {
+    Number { low: i32, high: i32 },
+    Truth,
+    Name { names: Vec<String> },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct GameChoice {
+    name: String,
+    title: String,
+    is_chosen: bool,
+    is_variant: bool,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    name: String,
+    doc: String,
+}
+
+impl Form {
+    /// None if not even the event or the expression makes sense.
+    pub fn of(request: &Request, library: &Library) -> Option<Self> {
+        if let Some(sweeps) = Scenario::sweeps_of(request, library.files, library.limits) {
+            let chosen: Vec<_> =
+                sweeps.iter().map(|sweep| (&sweep.game, &sweep.question.signature)).collect();
+            return Some(Self::new(&chosen, request, library));
+        }
+        let event = library.event(&request.get(Key::Event)?.name().ok()?, None).ok()?;
+        Some(Self::new(&[(&event.game, event.signature())], request, library))
+    }
+
+    fn new(chosen: &[(&Arc<Game>, &Signature)], request: &Request, library: &Library) -> Self {
+        let (first, signatures) = (chosen[0].1, || chosen.iter().map(|(_, signature)| signature));
+        let is_event = request.get(Key::Event).is_some();
+        let About { question, notes, topic, example, .. } =
+            if is_event { catalogue::about(first) } else { About::default() };
+
+        let example = Request::from_line(&format!("event={} {example}", first.name()));
+        let in_example = example.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
+        let mut params = IndexMap::new();
+        for param in signatures().flat_map(|signature| &signature.params) {
+            let is_prominent = param.default.is_none()
+                || first.params.len() <= FEW_PARAMETERS
+                || in_example.iter().any(|(name, _)| name.key == param.name.key);
+            params.entry(&param.name.key).or_insert_with(|| Parameter::new(param, is_prominent));
+        }
+
+        let mut outcomes = IndexMap::new();
+        for outcome in signatures().flat_map(|signature| &signature.outcomes) {
+            outcomes.entry(outcome.name.text.clone()).or_insert_with(|| one_line(&outcome.doc));
+        }
+        let items: IndexSet<_> = first.outcome_names().skip(first.outcomes.len()).collect();
+
+        let is_everywhere = !is_event || !first.event.layers()[0].item.span.source.built_in;
+        let has_it = |game: &&Arc<Game>| {
+            is_everywhere || game.built_in_rules().is_ok_and(|book| book.offers(&first.event.item.name))
+        };
+        let choice = |game: &Arc<Game>| GameChoice {
+            name: short_name(game, library).to_owned(),
+            title: game.title().to_owned(),
+            is_chosen: chosen.iter().any(|(other, _)| other.name() == game.name()),
+            is_variant: game.is_built_in()
+                && game.built_in_rules().is_ok_and(|book| book.is_partly_checked()),
+        };
+        Self {
+            question,
+            notes,
+            topic,
+            params: params.into_values().collect(),
+            games: library.games.all().iter().filter(has_it).map(choice).collect(),
+            outcomes: outcomes.into_iter().map(|(name, doc)| Outcome { name, doc }).collect(),
+            items: items.into_iter().map(str::to_owned).collect(),
+            rule: rule_text(first),
+        }
+    }
+}
+
+/// A game's name as people type it: from its number on, if that is enough to find it.
+fn short_name<'g>(game: &'g Game, library: &Library) -> &'g str {
+    let number = game.name().trim_start_matches(|c: char| !c.is_ascii_digit());
+    let is_enough = library.games.find(number).is_ok_and(|found| found.name() == game.name());
+    if is_enough { number } else { game.name() }
+}
+
+impl Parameter {
+    fn new(param: &lang::Parameter, is_prominent: bool) -> Self {
+        let domain = match &param.domain {
+            &lang::Domain::Numbers { low, high } => Domain::Number { low, high },
+            lang::Domain::Bool => Domain::Truth,
+            lang::Domain::Rows { table, rows } => {
+                Domain::Name { names: rows.iter().map(|&row| table.row_name(row).to_owned()).collect() }
+            }
+        };
+        Self {
+            name: param.name.text.clone(),
+            doc: one_line(&param.doc),
+            domain,
+            takes: param.domain.to_string(),
+            default: default_of(param),
+            is_prominent,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The engine as the page in `web/` calls it: a task in, a reply out, both as JSON.
+//! `web/src/engine/protocol.ts` has the same shapes in TypeScript.
+
+#[cfg(target_family = "wasm")]
+mod abi;
+mod asked;
+mod catalogue;
+mod examine;
+mod form;
+mod problem;
+mod results;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Limit, Limits};
+use crate::text::encoding;
+use asked::Seeded;
+use problem::Problem;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Task {
+    Catalogue(()),
+    Search(String),
+    /// The name of the file whose bytes come with the task.
+    Decode(String),
+    Examine(Seeded),
+    Answer(Seeded),
+    Export(Seeded),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Reply<T> {
+    Ok(T),
+    Problems(Vec<Problem>),
+}
+
+/// Does the task on the first line of `input`. `progress` hears what share of a run is done.
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "it is checked on every target"))]
+fn serve(input: &[u8], progress: &(dyn Fn(f64) + Sync)) -> String {
+    let mut parts = input.splitn(2, |&byte| byte == b'\n');
+    let (task, bytes) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let limits = &Limits::default();
+    match serde_json::from_slice(task) {
+        Ok(Task::Catalogue(())) => reply(catalogue::whole(limits)),
+        Ok(Task::Search(words)) => reply(catalogue::search(&words, limits)),
+        Ok(Task::Decode(name)) => reply(decode(bytes, limits).map_err(|error| error.about(&name))),
+        Ok(Task::Examine(asked)) => reply::<_, Diagnostic>(Ok(examine::examine(&asked.read(), limits))),
+        Ok(Task::Answer(asked)) => reply(results::answer(&asked.read(), limits, progress)),
+        Ok(Task::Export(asked)) => reply(results::export(&asked.read(), limits, progress)),
+        Err(error) => reply::<(), _>(Err(Diagnostic::new(format!("the question cannot be read: {error}")))),
+    }
+}
+
+fn reply<T: Serialize, E: Into<Vec<Problem>>>(result: Result<T, E>) -> String {
+    let reply = result.map_or_else(|problems| Reply::Problems(problems.into()), Reply::Ok);
+    serde_json::to_string(&reply).unwrap_or_default()
+}
+
+fn decode(bytes: &[u8], limits: &Limits) -> Result<String, Diagnostic> {
+    if bytes.len() as u64 > limits.get(Limit::FileSize) {
+        return Err(limits.exceeded(Limit::FileSize));
+    }
+    encoding::decode(bytes)
+}

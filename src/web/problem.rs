@@ -1,0 +1,51 @@
+//! An error, with the field or the stretch of text at which the page marks it.
+
+use serde::Serialize;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::request::FieldName;
+
+#[derive(Serialize)]
+pub struct Problem {
+    message: String,
+    help: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<FieldName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Place>,
+}
+
+/// `from` and `to` count UTF-16 units, as JavaScript does.
+#[derive(Serialize)]
+struct Place {
+    source: String,
+    line: usize,
+    from: usize,
+    to: usize,
+}
+
+impl Problem {
+    pub fn new(error: &Diagnostic, field: Option<FieldName>) -> Self {
+        let place = error.place().filter(|span| !span.source.built_in).map(Place::of);
+        Self { message: error.message().to_owned(), help: error.advice().to_vec(), field, place }
+    }
+}
+
+impl Place {
+    fn of(span: &Span) -> Self {
+        let from = span.source.text[..span.start].encode_utf16().count();
+        let first_line = span.text().lines().next().unwrap_or_default();
+        Self {
+            source: span.source.name.clone(),
+            line: span.line(),
+            from,
+            to: from + first_line.encode_utf16().count(),
+        }
+    }
+}
+
+impl From<Diagnostic> for Vec<Problem> {
+    fn from(error: Diagnostic) -> Self {
+        vec![Problem::new(&error, None)]
+    }
+}

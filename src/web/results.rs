@@ -1,0 +1,109 @@
+//! Runs a question, for its answer on the page or for the files that the command would write.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::asked::{NAME, Nowhere, Question, SCENARIO_FILE};
+use super::problem::Problem;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::Limits;
+use crate::report::batch::Outline;
+use crate::report::html::Fragments;
+use crate::report::markup::Markup;
+use crate::report::record::{Checksum, Record};
+use crate::report::{Digest, Document, Options, Output, Reports, Run};
+use crate::request::{FieldName, Key};
+use crate::scenario::Scenario;
+use crate::study::{Settings, Study};
+
+type Progress<'p> = &'p (dyn Fn(f64) + Sync);
+
+/// What can be taken away beside the files of a run.
+const EXTRAS: [Document; 3] =
+    [Document::Page { is_alone: true }, Document::Summary(Markup::Wiki), Document::Summary(Markup::Markdown)];
+
+#[derive(Serialize)]
+pub struct Answer {
+    #[serde(flatten)]
+    fragments: Fragments,
+    notices: Vec<String>,
+}
+
+pub fn answer(question: &Question, limits: &Limits, progress: Progress) -> Result<Answer, Vec<Problem>> {
+    let (mut scenario, settings) = prepare(question, limits)?;
+    // The page shows no single trials, so they are not played again.
+    scenario.raw = false;
+    let run = Run { name: NAME, scenario: &scenario, settings: &settings };
+    let digest = play(run, Vec::new(), progress)?;
+    let failure = digest.points.first().and_then(|point| point.failure.as_ref());
+    match failure.filter(|_| digest.tally.failed_points == digest.tally.points) {
+        Some(failure) => Err(problems(question, limits, std::slice::from_ref(failure.error()))),
+        None => Ok(Answer { fragments: Fragments::new(run, &digest)?, notices: scenario.notices.clone() }),
+    }
+}
+
+/// The files that `run` writes for the question as a scenario, and the [`EXTRAS`], each by its name.
+pub fn export(
+    question: &Question,
+    limits: &Limits,
+    progress: Progress,
+) -> Result<Map<String, Value>, Vec<Problem>> {
+    let (scenario, settings) = prepare(question, limits)?;
+    let (run, options) = (Run { name: NAME, scenario: &scenario, settings: &settings }, Options::default());
+    let recorded = Document::of_run(run, &options.formats);
+    let mut files: Vec<_> = recorded.iter().chain(&EXTRAS).map(|&document| (document, Vec::new())).collect();
+    let outputs = files.iter_mut().map(|(document, bytes)| (*document, Box::new(bytes) as Output));
+    let digest = play(run, outputs.collect(), progress)?;
+
+    let mut inputs = question.request.carried();
+    inputs.insert(SCENARIO_FILE.to_owned(), question.request.to_file());
+    let mut record = Record::new(run, &options, SCENARIO_FILE, inputs, Outline::new(run, digest.tally));
+    let mut texts = Map::new();
+    for (document, bytes) in files {
+        if recorded.contains(&document) {
+            record.list(&document.file(), Checksum::of(bytes.as_slice()).map_err(Diagnostic::from)?);
+        }
+        texts.insert(document.file(), String::from_utf8_lossy(&bytes).into());
+    }
+    texts.shift_insert(recorded.len(), Record::FILE.to_owned(), record.to_json().into());
+    Ok(texts)
+}
+
+fn prepare(question: &Question, limits: &Limits) -> Result<(Scenario, Settings), Vec<Problem>> {
+    if !question.damage.is_empty() {
+        return Err(question.damage.iter().map(|error| Problem::new(error, None)).collect());
+    }
+    let scenario = Scenario::of(&question.request, &Nowhere, limits)
+        .map_err(|errors| problems(question, limits, &errors))?;
+    let no_seed = || Err(Diagnostic::new("this question has no seed"));
+    let settings = Settings::of(&scenario, limits.clone(), no_seed)?;
+    Ok((scenario, settings))
+}
+
+/// The page stops a run by ending its worker, so nothing here cancels one.
+fn play<'r>(run: Run<'r>, documents: Vec<(Document, Output<'r>)>, progress: Progress) -> Result<Digest> {
+    let (never, done, points) = (AtomicBool::new(false), Mutex::new(0.0), run.scenario.points() as f64);
+    let advance = |more: f64| {
+        let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += more;
+        progress(*done / points);
+    };
+    let mut reports = Reports::new(run, Options::default().dialect, documents)?;
+    Study::new(run.scenario, run.settings, &never, &advance).run(&mut reports)?;
+    reports.finish()
+}
+
+/// Each error at its field. A value that is missing has no place of its own, but it has a field.
+fn problems(Question { request, .. }: &Question, limits: &Limits, errors: &[Diagnostic]) -> Vec<Problem> {
+    let sweeps = Scenario::sweeps_of(request, &Nowhere, limits).unwrap_or_default();
+    let params = || sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+    let problem = |error: &Diagnostic| {
+        let missing = params().find(|param| param.missing().message() == error.message());
+        let field = missing.map(|param| FieldName::new(Key::Params, Some(&param.name.text)));
+        Problem::new(error, field.or_else(|| request.field_of(error)))
+    };
+    errors.iter().map(problem).collect()
+}
