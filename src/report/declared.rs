@@ -11,6 +11,14 @@ use crate::scenario::{MainOutcome, Repetition, Scenario};
 /// The longest clause of a comment that can stand for its outcome in a sentence.
 const LONGEST_WORDING: usize = 44;
 
+/// The place of an item among the items, or of a word among its outcome's words.
+#[derive(Clone)]
+pub struct Member {
+    /// The list's heading.
+    pub list: String,
+    pub name: String,
+}
+
 #[derive(Clone, Default)]
 pub struct Declared {
     /// For a table and for a sentence, where there is something better than its name.
@@ -19,8 +27,7 @@ pub struct Declared {
     pub meaning: String,
     /// Whether it is a yes or a no, even where it is certain.
     pub is_truth: bool,
-    /// The heading of the outcome that it is a word of.
-    pub list: Option<String>,
+    pub member: Option<Member>,
     /// Whether the user's question defines it.
     pub is_users: bool,
 }
@@ -31,16 +38,18 @@ impl Declared {
         let mut all = FxHashMap::default();
         for question in scenario.sweeps.iter().map(|sweep| &sweep.question) {
             for outcome in &question.signature.outcomes {
-                let declared = match outcome.written.text().trim() == scenario.event && outcome.word.is_none()
-                {
+                let is_the_question = outcome.written.text().trim() == scenario.event;
+                let declared = Self::of_word(outcome, scenario).unwrap_or_else(|| match is_the_question {
                     true => Self { is_users: true, ..Self::called(scenario.event.clone(), outcome.is_truth) },
                     false => Self::of_doc(&one_line(&outcome.doc), outcome.is_truth),
-                };
+                });
                 all.entry(outcome.name.key.clone()).or_insert(declared);
             }
-            for Outcome { name, written, is_truth, .. } in &question.added {
-                let (meaning, is_truth) = (written.text().to_owned(), *is_truth);
-                all.insert(name.key.clone(), Self { meaning, is_truth, is_users: true, ..Self::default() });
+            for outcome in &question.added {
+                let (meaning, is_truth) = (outcome.written.text().to_owned(), outcome.is_truth);
+                let declared =
+                    Self::of_word(outcome, scenario).unwrap_or(Self { meaning, is_truth, ..Self::default() });
+                all.insert(outcome.name.key.clone(), Self { is_users: true, ..declared });
             }
         }
         match scenario.repetition {
@@ -59,6 +68,13 @@ impl Declared {
 
     fn called(heading: String, is_truth: bool) -> Self {
         Self { heading: Some(heading), is_truth, ..Self::default() }
+    }
+
+    fn of_word(outcome: &Outcome, scenario: &Scenario) -> Option<Self> {
+        let word = outcome.word.as_ref()?;
+        let (list, text) = (words::heading(scenario, &word.outcome.text), word.text.replace('_', " "));
+        let called = Self::called(format!("{list} is “{text}”"), true);
+        Some(Self { member: Some(Member { list, name: text }), ..called })
     }
 
     /// "1 if the hero dies." words a yes or a no as "The hero dies".

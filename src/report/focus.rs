@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::Digest;
 use super::aim::asked_for;
 use super::subject::{Subject, subjects};
-use crate::scenario::{MainOutcome, Scenario};
+use super::{Digest, words};
+use crate::scenario::{MainOutcome, Repetition, Scenario};
 use crate::text::names::fold;
 
 /// With no more outcomes than this and none singled out, each is told in full.
@@ -31,7 +31,7 @@ impl<'d> Focus<'d> {
     pub fn of(scenario: &Scenario, digest: &'d Digest) -> Self {
         let (main, asked) = (MainOutcome::of(scenario), asked_for(scenario));
         let mut rest = subjects(scenario, digest, main.as_ref());
-        let is_listed = |subject: &Subject| subject.list.is_some();
+        let is_listed = |subject: &Subject| subject.member.is_some();
         // Several items or words that were asked for together are still best read as a list.
         let asked_of_lists = asked.iter().filter(|key| rest.get(*key).is_some_and(is_listed)).count();
         let stays = |subject: &Subject| {
@@ -51,8 +51,11 @@ impl<'d> Focus<'d> {
             }
         }
         let has_draws = digest.has_draws();
-        let is_telling = |subject: &Subject| subject.can_occur() || !has_draws && !is_listed(subject);
-        if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() {
+        let gives_items = gives_items(scenario) && scenario.only.is_empty();
+        // Where nothing is drawn, a 0 is as much of an answer as any other figure.
+        let is_telling =
+            |subject: &Subject| subject.can_occur() || !has_draws && !gives_items && !is_listed(subject);
+        if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() || gives_items {
             rest.retain(|key, subject| is_telling(subject) || asked.contains(key));
         }
         let (mut listed, mut others): (Vec<_>, Vec<_>) = rest.into_values().partition(is_listed);
@@ -60,33 +63,49 @@ impl<'d> Focus<'d> {
         if are_items && listed.len() <= FEW {
             if leads.is_empty() { &mut leads } else { &mut others }.append(&mut listed);
         }
-        if leads.is_empty() && listed.is_empty() {
+        if leads.is_empty() && listed.is_empty() && !gives_items {
             match others.iter().position(Subject::varies) {
                 _ if others.len() <= FEW => leads.append(&mut others),
                 Some(first) => leads.push(others.remove(first)),
                 None => {}
             }
         }
-        Self { leads, lists: lists(listed), others, converse }
+        // A list is whole, even where one of its members leads.
+        let has_a_list = |lead: &&Subject| listed.iter().any(|other| list_of(other) == list_of(lead));
+        let also_listed: Vec<_> = leads.iter().filter(has_a_list).cloned().collect();
+        let first = main.map(|main| words::heading(scenario, &main.outcome));
+        Self { leads, lists: lists([also_listed, listed].concat(), first), others, converse }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Subject<'d>> {
-        self.leads.iter().chain(self.lists.iter().flat_map(|list| &list.members)).chain(&self.others)
+        let members = self.lists.iter().flat_map(|list| &list.members);
+        let members = members.filter(|member| self.leads.iter().all(|lead| lead.name != member.name));
+        self.leads.iter().chain(members).chain(&self.others)
     }
+}
+
+pub fn gives_items(scenario: &Scenario) -> bool {
+    let is_until = matches!(scenario.repetition, Repetition::Until { .. });
+    !is_until && scenario.sweeps.iter().any(|sweep| sweep.question.signature.gives_items())
 }
 
 fn is_judged(subject: &Subject) -> bool {
     subject.summaries().any(|summary| summary.claim.is_some() || summary.fit.is_some())
 }
 
-fn lists(mut members: Vec<Subject>) -> Vec<List> {
+fn list_of<'s>(subject: &'s Subject) -> Option<&'s str> {
+    subject.member.as_ref().map(|member| member.list.as_str())
+}
+
+/// The list with the heading `first` comes first, and the items last.
+fn lists(mut members: Vec<Subject>, first: Option<String>) -> Vec<List> {
     // The bits of a positive number sort as it does.
     members.sort_by_cached_key(|member| std::cmp::Reverse(member.greatest_chance().to_bits()));
     let mut lists: IndexMap<String, Vec<Subject>> = IndexMap::new();
     for member in members {
-        let heading = member.list.clone().unwrap_or_default();
-        lists.entry(heading).or_default().push(member.into_chance());
+        let heading = list_of(&member).unwrap_or_default().to_owned();
+        lists.entry(heading).or_default().push(member.into_row());
     }
-    lists.sort_by_key(|_, members| members[0].is_item());
+    lists.sort_by_key(|heading, members| (first.as_ref() != Some(heading), members[0].is_item()));
     lists.into_iter().map(|(heading, members)| List { heading, members }).collect()
 }

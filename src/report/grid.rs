@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amount::Amount;
 use super::axes::{self, Place};
@@ -46,6 +46,8 @@ pub struct Grid {
     values: BTreeSet<i32>,
     pub outcomes: IndexSet<String>,
     entries: FxHashMap<(usize, usize), Entry>,
+    /// Where the outcomes are a side: the places of each point that has results.
+    points: FxHashSet<Vec<Place>>,
 }
 
 impl Grid {
@@ -66,6 +68,16 @@ impl Grid {
             let entry = entry(pivot, self.outcomes.insert_full(name.clone()).0, outcome, point);
             self.values.extend(entry.by_value.iter().map(|found| found.0));
             self.entries.insert((row, column), entry);
+        }
+        // A point at which no item can occur still has its row or its column.
+        for (side, axes) in self.sides.iter_mut().zip([&pivot.rows, &pivot.columns]) {
+            if !axes.contains(&Dimension::Outcome) {
+                side.insert(axes.iter().map(|&axis| axes::place(scenario, point, axis)).collect());
+            }
+        }
+        if pivot.outcome.is_none() && point.failure.is_none() {
+            let sides = pivot.rows.iter().chain(&pivot.columns);
+            self.points.insert(sides.map(|&axis| axes::place(scenario, point, axis)).collect());
         }
         let count = |side: usize, axes: &[Dimension]| {
             self.sides[side].len().saturating_mul(if axes.contains(&Dimension::Value) {
@@ -118,6 +130,14 @@ impl Grid {
             (Err(_), None) => None,
         };
         Some((entry, nearest.and_then(|at| entry.by_value.get(at)).map_or(&entry.amount, |found| &found.1)))
+    }
+
+    /// Which outcome a cell with no entry is of, if its point has results for others.
+    pub fn absent_at(&self, pivot: &Pivot, row: &Line, column: &Line) -> Option<usize> {
+        let at = pivot.rows.iter().chain(&pivot.columns).position(|&axis| axis == Dimension::Outcome)?;
+        let mut places = [&row.places[..], &column.places].concat();
+        let outcome = self.outcomes.get_index_of(&std::mem::take(&mut places[at]).raw)?;
+        self.points.contains(&places).then_some(outcome)
     }
 
     /// Percentages and fractions stay numbers here, for the spreadsheet to format.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::declared::Declared;
+use super::declared::{Declared, Member};
 use super::{Digest, words};
 use crate::ir::Plays;
 use crate::scenario::{MainOutcome, Repetition, Scenario};
@@ -35,8 +35,8 @@ pub struct Subject<'d> {
     /// What the rule says that it is.
     pub meaning: String,
     pub kind: Kind,
-    /// The heading of the list that it belongs in, if it is an item or one of an outcome's words.
-    pub list: Option<String>,
+    /// Present if it is an item or one of an outcome's words.
+    pub member: Option<Member>,
     /// Whether the rule names it as the one that people come for.
     pub is_main: bool,
     /// Whether it is declared as a yes or a no, for one play.
@@ -79,9 +79,10 @@ impl<'d> Subject<'d> {
         self.results.values().any(|outcome| outcome.is_item)
     }
 
-    /// The same outcome, read for its chance of occurring at all.
-    pub fn into_chance(self) -> Self {
-        Self { kind: Kind::Chance, ..self }
+    /// The same outcome as a row of its list, which is read for its chance of occurring at all.
+    pub fn into_row(self) -> Self {
+        let heading = self.member.as_ref().map_or(self.heading, |member| member.name.clone());
+        Self { kind: Kind::Chance, heading, ..self }
     }
 
     pub fn varies(&self) -> bool {
@@ -124,13 +125,15 @@ fn subject<'d>(
     let is_item = results.values().any(|outcome| outcome.is_item);
     let as_main = main.filter(|main| same(&main.name(), name));
     as_main.iter().for_each(|main| declared.word_as(main, scenario));
-    let Declared { wording, heading, meaning, is_truth, list, is_users } = declared;
+    let Declared { wording, heading, meaning, is_truth, member, is_users } = declared;
     let label = scenario.labels.of(name).map(str::to_owned);
     let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
     let heading = label.clone().or(heading).unwrap_or(plain);
     let wording =
-        label.or(wording).unwrap_or(if is_item { words::capitalised(name) } else { heading.clone() });
-    let list = list.or(is_item.then(|| words::heading(scenario, ITEM)));
+        label.clone().or(wording).unwrap_or(if is_item { words::capitalised(name) } else { heading.clone() });
+    let member =
+        member.or(is_item.then(|| Member { list: words::heading(scenario, ITEM), name: name.to_owned() }));
+    let member = member.map(|member| Member { name: label.unwrap_or(member.name), ..member });
 
     let summaries =
         || results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some());
@@ -146,7 +149,7 @@ fn subject<'d>(
         _ => Kind::Count,
     };
     // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.
-    let is_sought = as_main.is_some() || is_users || list.is_some() || main.is_none();
+    let is_sought = as_main.is_some() || is_users || member.is_some() || main.is_none();
     let has_tries = is_sought && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once);
     let is_main = as_main.is_some();
     Subject {
@@ -155,7 +158,7 @@ fn subject<'d>(
         wording,
         meaning,
         kind,
-        list,
+        member,
         is_main,
         is_truth,
         has_tries,

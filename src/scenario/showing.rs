@@ -99,7 +99,9 @@ impl Labels {
     pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
         let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
         let outcomes = inquiry.sweeps.iter().flat_map(|sweep| inquiry.outcomes(sweep));
-        let known: Vec<&str> = params.chain(outcomes).chain(STANDING).collect();
+        let declared = inquiry.sweeps.iter().flat_map(|sweep| &sweep.question.signature.outcomes);
+        let worded = declared.filter_map(|outcome| Some(outcome.word.as_ref()?.outcome.text.as_str()));
+        let known: Vec<&str> = params.chain(outcomes).chain(worded).chain(STANDING).collect();
         let label = |(name, text): &(Name, Item)| {
             let is_run = |game: &str| inquiry.sweeps.iter().any(|sweep| sweep.game.name() == game);
             let key = match games.find(&name.text).ok().filter(|game| is_run(game.name())) {

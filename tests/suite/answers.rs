@@ -24,8 +24,15 @@ event lookup {
     outcome bonus = level / 10
 }
 
+## Main outcome: fate_wish, a wish is granted
+event lamp {
+    let roll = rn2(10)
+    outcome fate = roll == 0 ? \"wish\" : roll < 7 ? \"smoke\" : \"angry djinni\"
+}
+
 event chest {
-    give 1/4 \"gem\" + 1/2 \"ring\" + 1/8 2 \"wand\"
+    param full: bool = true
+    if full { give 1/4 \"gem\" + 1/2 \"ring\" + 1/8 2 \"wand\" }
 }";
 
 /// The arguments have `|` between them. Runs of spaces in the answer become one.
@@ -118,6 +125,18 @@ fn items_are_one_ranked_list() {
         &[],
     );
     assert_reads("chest|--top|1", &["ring", "Only the first 1"], &["gem"]);
+    assert_reads("chest", &["The likeliest item: ring (50%)."], &[]);
+    assert_reads("chest|full=false", &["Items: none."], &["Note"]);
+    let grid = "chest|full=true,false|--pivot|rows=outcome|--pivot|columns=full|--pivot|figure=chance";
+    assert_reads(grid, &["gem 25% never"], &[]);
+}
+
+#[test]
+fn the_words_of_an_outcome_are_one_ranked_list() {
+    let list = "Fate Chance Fraction\nsmoke 60% 3/5\nangry djinni 30% 3/10\nwish 10% 1/10\n";
+    assert_reads("lamp|method=exact", &["A wish is granted: 10% (1/10)", list], &["fate_"]);
+    assert_reads("lamp|method=exact|--only|fate", &["The likeliest fate: smoke (60%).", list], &["granted"]);
+    assert_reads("lamp|--only|fate_smoke", &["Fate is “smoke”: 60% (3/5)."], &["wish"]);
 }
 
 #[test]

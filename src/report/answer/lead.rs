@@ -1,12 +1,12 @@
 //! The sentences that an answer opens with.
 
 use crate::report::amount::Amount;
+use crate::report::focus::gives_items;
 use crate::report::subject::{Kind, Subject};
 use crate::report::table::{Entry, View, alone};
 use crate::report::{axes, words};
 use crate::scenario::{Figure, Level, Repetition};
 use crate::study::{OutcomeResult, PointResult, Summary};
-use crate::text::names::listed;
 
 /// The leading outcomes of a sweep that get a sentence each.
 const MOST_RANGES: usize = 3;
@@ -34,6 +34,9 @@ impl Lead<'_> {
 }
 
 pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
+    if view.focus.leads.is_empty() {
+        return of_list(view).into_iter().collect();
+    }
     let leads = view.focus.leads.iter();
     match &view.digest.points[..] {
         [point] => {
@@ -44,6 +47,24 @@ pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The likeliest member of the list that leads the answer, or that there are no items.
+fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
+    let plain = |subject, figure, aside| Lead { subject, figure, aside, sentences: Vec::new(), spread: None };
+    let Some(list) = view.focus.lists.first() else {
+        let is_empty_handed =
+            gives_items(view.scenario) && view.scenario.only.is_empty() && view.digest.is_whole();
+        let has_figures = view.digest.tally.failed_points < view.digest.tally.points;
+        return (is_empty_handed && has_figures).then(|| plain("Items".into(), "none".into(), String::new()));
+    };
+    let ([point], [first, rest @ ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
+    let chance = |subject| Entry { subject, point }.first_figure();
+    let (best, next) = (chance(first), rest.first().and_then(|next| chance(next).number).unwrap_or(0.0));
+    let is_clear = best.number? - next > 2.0 * best.margin.unwrap_or(0.0) + 1e-9;
+    let is_once = !matches!(view.scenario.repetition, Repetition::Repeat(2.., _));
+    let subject = format!("The likeliest {}", words::uncapitalised(&list.heading));
+    (is_clear && is_once).then(|| plain(subject, first.heading.clone(), format!(" ({})", alone(&best))))
 }
 
 fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
@@ -83,7 +104,7 @@ fn chance(entry: Entry) -> Option<(String, String)> {
             (odds.hit <= if amount.margin.is_some() { 0.1 } else { 0.5 }).then(|| format!(", or {one_in}")),
         );
     }
-    Some((alone(&amount), aside))
+    Some((amount.words.as_deref().map_or_else(|| alone(&amount), str::to_owned), aside))
 }
 
 /// Whether a chance has a figure that is neither 0 nor 1.
@@ -133,7 +154,7 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
         _ => {}
     }
     let is_repeated = matches!(view.scenario.repetition, Repetition::Repeat(2.., _));
-    if (is_repeated || subject.list.is_some()) && summary.odds.is_some_and(|odds| odds.miss > 0.0) {
+    if (is_repeated || subject.member.is_some()) && summary.odds.is_some_and(|odds| odds.miss > 0.0) {
         let (figure, aside) = chance(entry)?;
         lead.sentences.push(format!(
             "The chance of at least {} is {figure}{aside}.",
@@ -170,7 +191,10 @@ fn tries(view: &View, tries: impl Fn(Level) -> Amount) -> Option<String> {
 }
 
 fn clauses(parts: Vec<String>) -> String {
-    if let [first, second] = &parts[..] { format!("{first}, and {second}") } else { listed(parts) }
+    match &parts[..] {
+        [first @ .., last] if !first.is_empty() => format!("{}, and {last}", first.join(", ")),
+        _ => parts.concat(),
+    }
 }
 
 /// The lowest and the highest figure, and where each is found.

@@ -40,7 +40,10 @@ pub fn line(view: &View) -> String {
 
 /// What the trials gave for the first figure of a lone point.
 fn gave(view: &View) -> Option<String> {
-    let ([point], [lead, ..]) = (&view.digest.points[..], &view.focus.leads[..]) else { return None };
+    let ([point], [lead], None) = (&view.digest.points[..], &view.focus.leads[..], &view.focus.converse)
+    else {
+        return None;
+    };
     let outcome = lead
         .at(point)
         .filter(|outcome| outcome.summary.is_exact() && !words::is_certain(&outcome.summary))?;

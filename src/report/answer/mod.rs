@@ -7,7 +7,7 @@ mod method;
 use indexmap::IndexSet;
 
 use super::table::{Medium, Table, View, pivot};
-use super::{axes, digest, words};
+use super::{axes, digest, focus, words};
 use crate::games::catalogue;
 use crate::study::Verdict;
 pub use caption::Caption;
@@ -89,6 +89,8 @@ fn failures(view: &View) -> Vec<String> {
 
 fn notes(view: &View) -> Vec<String> {
     let sound = view.digest.all().filter(|point| point.failure.is_none()).flat_map(|point| &point.outcomes);
+    // A point with no items has one nameless outcome, whose note says no more than the answer does.
+    let sound = sound.filter(|outcome| !outcome.name.is_empty() || !focus::gives_items(view.scenario));
     let notes: IndexSet<_> = sound.flat_map(|outcome| &outcome.summary.notes).collect();
     let more = notes.len().saturating_sub(MOST_LISTED);
     let more = (more > 0).then(|| format!("The column `note` of the CSV has {more} more."));

@@ -202,7 +202,7 @@ fn spread_out<'v>(
 ) -> impl Iterator<Item = (&'v Subject<'v>, &'v OutcomeResult)> {
     let found = view.focus.all().filter_map(|subject| Some((subject, subject.at(point)?)));
     found.filter(|(subject, outcome)| {
-        let is_scarce = subject.list.is_some() && outcome.summary.best_mean() < Some(SCARCE);
+        let is_scarce = subject.member.is_some() && outcome.summary.best_mean() < Some(SCARCE);
         outcome.values() > 1 && !outcome.summary.is_yes_or_no && !is_scarce
     })
 }

@@ -21,7 +21,9 @@ impl Entry<'_> {
     pub fn amount(&self, figure: Figure) -> Amount {
         match self.subject.at(self.point) {
             Some(outcome) => Amount::of(figure, outcome, self.point),
-            None if self.subject.list.is_some() && self.point.failure.is_none() => Amount::of_absent(figure),
+            None if self.subject.member.is_some() && self.point.failure.is_none() => {
+                Amount::of_absent(figure)
+            }
             None => Amount::default(),
         }
     }
@@ -112,7 +114,7 @@ impl<'d> Draft<'d> {
         }
         let can_be_none =
             |entry: &Entry| entry.amount(Figure::Chance).odds.is_some_and(|odds| odds.miss > 0.0);
-        let has_any = |entry: &Entry| !is_chance(entry) && (is_repeated || entry.subject.list.is_some());
+        let has_any = |entry: &Entry| !is_chance(entry) && (is_repeated || entry.subject.member.is_some());
         if (is_repeated || detail == Detail::Full)
             && entries.iter().any(|entry| has_any(entry) && can_be_none(entry))
         {

@@ -14,7 +14,7 @@ use super::focus::Focus;
 use super::number::grouped;
 use super::subject::Subject;
 use super::{Digest, Run};
-use crate::scenario::{Dimension, Scenario};
+use crate::scenario::{Dimension, Ranking, Scenario};
 use crate::stats::figures::Odds;
 pub use columns::Entry;
 pub use notation::{ROUGHLY, alone};
@@ -79,7 +79,7 @@ impl<'v> View<'v> {
     pub fn tables(&self, with_leads: bool) -> Vec<Table> {
         let Focus { leads, lists, others, .. } = &self.focus;
         let (leads, mut others): (Vec<&Subject>, Vec<_>) = (leads.iter().collect(), others.iter().collect());
-        let is_ranked = self.scenario.ranking.is_some();
+        let is_ranked = self.ranking_of_points().is_some();
         let mut lists: Vec<_> =
             lists.iter().map(|list| outcomes::of_list(self, &list.heading, &list.members)).collect();
         let mut tables = Vec::new();
@@ -104,6 +104,13 @@ impl<'v> View<'v> {
             _ => tables.extend(sweep::table(self, &leads, &others)),
         }
         tables.into_iter().chain(lists).filter(|table| !table.rows.is_empty()).collect()
+    }
+
+    /// The scenario's ranking, unless it is of the members of a list that leads the answer.
+    fn ranking_of_points(&self) -> Option<&Ranking> {
+        let is_of_list =
+            self.digest.tally.points == 1 || self.focus.leads.is_empty() && !self.focus.lists.is_empty();
+        self.scenario.ranking.as_ref().filter(|_| !is_of_list)
     }
 
     /// What a table must own up to, where the run was too long for all of its points to be kept.

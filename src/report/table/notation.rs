@@ -65,7 +65,8 @@ impl Notation {
         let is_percent = self.scale(amount) > 1.0;
         let cell = |text: String| Cell { text, number: amount.number, odds: None };
         let number = match (&amount.words, amount.number) {
-            (Some(words), _) => return cell(words.to_string()),
+            // Of "none in 1,000 trials; under 0.48%", a cell has room for the bound alone.
+            (Some(words), _) => return cell(words.rsplit("; ").next().unwrap_or_default().to_owned()),
             (None, None) => return Cell::default(),
             (None, Some(number)) => number,
         };

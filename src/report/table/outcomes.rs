@@ -16,8 +16,7 @@ pub const FEW_POINTS: usize = 8;
 /// Items or words at every point, the likeliest first.
 pub fn of_list(view: &View, heading: &str, members: &[Subject]) -> Table {
     let points = &view.digest.points;
-    // Where the list leads the answer, a ranking is of its members.
-    let ranking = view.scenario.ranking.as_ref().filter(|_| view.focus.leads.is_empty() || points.len() == 1);
+    let ranking = view.scenario.ranking.as_ref().filter(|_| view.ranking_of_points().is_none());
     let mut table = match points.len() {
         2..=FEW_POINTS => {
             let mut table = side_by_side(view, heading, members);

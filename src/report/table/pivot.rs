@@ -34,14 +34,15 @@ pub fn table(view: &View) -> Option<Table> {
     };
     let columns = spaced(columns, most_columns);
     let most_rows = view.medium.most_rows().min(most_cells / columns.len().max(1));
-    let sheet = Sheet { view, grid, pivot, subjects: &subjects, columns: &columns };
-    let mut table = sheet.table(&rows);
+    let absent = [pivot.figure, Figure::Chance].map(Amount::of_absent);
+    let layout = Layout { view, grid, pivot, subjects: &subjects, columns: &columns, absent };
+    let mut table = layout.table(&rows);
     if pivot.merges && view.medium != Medium::Workbook {
         table.rows = ranges::merged(table.rows);
     }
     let mut cuts = vec![(columns.len(), all_columns, "columns")];
     if table.rows.len() > most_rows {
-        table = sheet.table(&spaced(rows, most_rows));
+        table = layout.table(&spaced(rows, most_rows));
         cuts.push((table.rows.len(), all_rows, "rows"));
     }
     let rest = if view.medium == Medium::Terminal { view.medium.rest_is() } else { "pivot.csv has them all" };
@@ -55,16 +56,18 @@ pub fn table(view: &View) -> Option<Table> {
     Some(table)
 }
 
-struct Sheet<'s> {
+struct Layout<'s> {
     view: &'s View<'s>,
     grid: &'s Grid,
     pivot: &'s Pivot,
     /// For each of the grid's outcomes.
     subjects: &'s [Option<&'s Subject<'s>>],
     columns: &'s [Line],
+    /// The figure of an item at a point where it cannot occur; and its chance.
+    absent: [Amount; 2],
 }
 
-impl Sheet<'_> {
+impl Layout<'_> {
     /// Whether the outcome's mean is read as a chance.
     fn is_chance(&self, outcome: usize) -> bool {
         let is_share = |subject: &Subject| subject.kind == Kind::Chance && subject.is_yes_or_no;
@@ -73,7 +76,12 @@ impl Sheet<'_> {
     }
 
     fn amount(&self, row: &Line, column: &Line) -> Option<(usize, &Amount)> {
-        let (Entry { outcome, chance, .. }, amount) = self.grid.at(self.pivot, row, column)?;
+        let Some((Entry { outcome, chance, .. }, amount)) = self.grid.at(self.pivot, row, column) else {
+            let outcome = self.grid.absent_at(self.pivot, row, column)?;
+            let is_item = self.subjects[outcome].is_some_and(Subject::is_item);
+            let is_chance = self.pivot.figure == Figure::Mean && self.is_chance(outcome);
+            return is_item.then_some((outcome, &self.absent[usize::from(is_chance)]));
+        };
         Some((*outcome, chance.as_deref().filter(|_| self.is_chance(*outcome)).unwrap_or(amount)))
     }
 
@@ -114,6 +122,9 @@ impl Sheet<'_> {
             (_, Some(Tail::AtLeast)) => "chance of each value or more".to_owned(),
             _ if self.pivot.is_by_value() => "chance of each value".to_owned(),
             (Figure::Mean, _) if are_chances => "chance".to_owned(),
+            (Figure::Mean, _) if (0..self.subjects.len()).any(|outcome| self.is_chance(outcome)) => {
+                "chance or mean".to_owned()
+            }
             (Figure::Mean, _) if !self.view.digest.has_draws() => String::new(),
             (Figure::Chance, _) if self.subjects.iter().flatten().any(|it| !it.is_yes_or_no) => {
                 "chance of any".to_owned()

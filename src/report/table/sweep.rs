@@ -20,7 +20,7 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
     let build = |points: &[&PointResult]| build(view, points, leads, shown);
     let points: Vec<_> = view.digest.points.iter().chain(&view.digest.troubled).collect();
     let most = view.medium.most_rows();
-    let mut table = if view.scenario.ranking.is_some() || is_best_ranked(view, &points, first) {
+    let mut table = if view.ranking_of_points().is_some() || is_best_ranked(view, &points, first) {
         let (chosen, notes) = ranked(view, first);
         Table { notes, ..build(&chosen) }
     } else {
@@ -94,7 +94,7 @@ fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Su
 
 /// The points in order of one outcome, as many as were asked for or have room, and what to say of them.
 fn ranked<'v>(view: &'v View, subject: &Subject) -> (Vec<&'v PointResult>, Vec<String>) {
-    let (ranking, all) = (view.scenario.ranking.as_ref(), view.digest.tally.points);
+    let (ranking, all) = (view.ranking_of_points(), view.digest.tally.points);
     let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
     let sign = if is_lowest_first { 1.0 } else { -1.0 };
     let mut points: Vec<_> =

@@ -37,7 +37,8 @@ fn text(view: &View, gap: &str) -> String {
         parts.push(part);
     }
     parts.extend(answer.pivot.iter().map(|pivot| {
-        let is_said = matches!(&answer.leads[..], [lead] if lead.subject == pivot.subject);
+        let is_said = matches!(&answer.leads[..], [lead] if lead.subject == pivot.subject)
+            || pivot.columns.iter().any(|column| column.heading == pivot.subject);
         (if is_said { String::new() } else { line(&format!("{}:", pivot.subject)) }) + &table(pivot)
     }));
     parts.extend(answer.tables.iter().map(table));

@@ -11,18 +11,14 @@ const ROUGH: f64 = 0.25;
 
 /// The difference from the baseline; between chances, in percentage points.
 pub fn difference(difference: Difference, is_chance: bool) -> String {
-    let signed = |number: f64| {
-        let sign = if number > 0.0 { "+" } else { "" };
-        format!("{sign}{}", significant(if is_chance { 100.0 * number } else { number }, 4))
+    let (scale, unit) = if is_chance { (100.0, " points") } else { (1.0, "") };
+    let (value, sign) = (scale * difference.value, if difference.value > 0.0 { "+" } else { "" });
+    let Some(margin) = difference.interval.map(|bounds| scale * bounds.half_width()) else {
+        return format!("{sign}{}{unit}", significant(value, 4));
     };
-    let bounds =
-        difference.interval.map(|bounds| format!(" ({} to {})", signed(bounds.low), signed(bounds.high)));
-    format!(
-        "{}{}{}",
-        signed(difference.value),
-        if is_chance { " points" } else { "" },
-        bounds.unwrap_or_default()
-    )
+    // The margin has two digits, and the difference ends where it does.
+    let places = (1.0 - libm::log10(margin).floor()).clamp(0.0, 12.0) as usize;
+    format!("{sign}{value:.places$} ±{margin:.places$}{unit}")
 }
 
 /// "median", "standard deviation".

@@ -6,7 +6,7 @@ use super::cells;
 use crate::diagnostic::Result;
 use crate::report::answer::{Answer, Caption};
 use crate::report::rows;
-use crate::report::table::{Cell, ROUGHLY, Table, View};
+use crate::report::table::{Cell, ROUGHLY, Row, Table, View};
 
 const RED: &str = "#C0392B";
 
@@ -62,7 +62,12 @@ impl Page {
 
     fn say(&mut self, text: &str, format: &Format) -> Result<()> {
         if !text.is_empty() {
-            self.sheet.write_string_with_format(self.row, 0, cells::fitted(text), format)?;
+            self.sheet.write_string_with_format(
+                self.row,
+                0,
+                cells::fitted(&text.replace('`', "")),
+                format,
+            )?;
             self.row += 1;
         }
         Ok(())
@@ -84,6 +89,12 @@ impl Page {
         }
         self.row += u32::from(table.has_two_levels());
         for (at, column) in (0..).zip(&table.columns) {
+            let is_a_number = |row: &Row| {
+                row.places.get(usize::from(at)).is_some_and(|place| place.text.parse::<i64>().is_ok())
+            };
+            let is_numeric = table.is_numeric(at.into()) || table.rows.first().is_some_and(is_a_number);
+            let format =
+                format.clone().set_align(if is_numeric { FormatAlign::Right } else { FormatAlign::Left });
             self.sheet.write_string_with_format(self.row, at, cells::fitted(&column.heading), &format)?;
             self.widen(at, column.heading.chars().count());
         }
