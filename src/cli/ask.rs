@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::csv::Dialect;
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 use crate::report::{Document, Format, Reports, Run, axes, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
@@ -51,7 +51,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     }
     let mut reports =
         Reports::new(run, flags.spelling.over(Dialect::default()), [(document, console.data())])?;
-    let lists_values = matches!(document, Document::Csv(Sheet::Distribution) | Document::Json);
+    let lists_values = matches!(document, Document::Csv(Listing::Distribution) | Document::Json);
     study.run(&mut Lookout::new(run, console, &mut reports, lists_values))?;
     progress.clear();
     let digest = reports.finish()?;

@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::limits::Limits;
 use crate::report::csv::{self, Dialect};
 use crate::report::record::Record;
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 use crate::report::{Output, batch, html};
 use crate::store::{self, Folder};
 
@@ -33,7 +33,7 @@ impl Joint<'_> {
 
     /// The scenarios of the batch that was last written here.
     pub fn earlier_members(&self) -> Vec<String> {
-        let path = self.out.join(Sheet::Summary.file());
+        let path = self.out.join(Listing::Summary.file());
         let is_joint = store::is_marked(&path, csv::is_ours) && !self.is_displaced();
         let summary = is_joint.then(|| File::open(path).ok()).flatten();
         summary.map(|file| batch::scenarios_in(file, |name| self.out.join(name).is_dir())).unwrap_or_default()
@@ -42,7 +42,7 @@ impl Joint<'_> {
     /// Holds the output folder, unless the joint files in it could not be replaced.
     pub fn hold(&self, with_index: bool) -> Result<Folder> {
         let folder = Folder::hold(self.out, &|text| self.console.note(text))?;
-        folder.check(Sheet::Summary.file(), csv::is_ours)?;
+        folder.check(Listing::Summary.file(), csv::is_ours)?;
         if with_index || self.has_index() {
             folder.check(html::INDEX, html::is_ours)?;
         }
@@ -63,8 +63,9 @@ impl Joint<'_> {
             folder.sync(name).and_then(|()| folder.rename_in(name))
         };
         let dialects: Vec<Dialect> = members.iter().map(|member| member.record.output.dialect).collect();
-        let open = |at: usize| Ok(File::open(self.out.join(&members[at].name).join(Sheet::Summary.file()))?);
-        replace(Sheet::Summary.file(), &|output| batch::join_summaries(&dialects, open, dialect, output))?;
+        let open =
+            |at: usize| Ok(File::open(self.out.join(&members[at].name).join(Listing::Summary.file()))?);
+        replace(Listing::Summary.file(), &|output| batch::join_summaries(&dialects, open, dialect, output))?;
         // An earlier index is renewed even if no page was asked for, since pages that it links to may be gone.
         if self.has_index() || members.iter().any(|member| member.has_page) {
             let entries = members.iter().map(|Member { name, record, has_page }| html::Entry {
@@ -83,7 +84,7 @@ impl Joint<'_> {
         let folder = self.out.join(name);
         let record = store::read_record(&folder.join(Record::FILE), self.limits).ok();
         let Some(mut record) =
-            record.filter(|record| store::is_intact(&folder, record, Sheet::Summary.file()))
+            record.filter(|record| store::is_intact(&folder, record, Listing::Summary.file()))
         else {
             self.console.warn(&format!("{name} has no whole results, so the joint files leave it out"));
             return None;

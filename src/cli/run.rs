@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::batch::Outline;
 use crate::report::csv::Dialect;
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, axes, terminal};
 use crate::request::Request;
 use crate::scenario::Scenario;
@@ -73,7 +73,7 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
         names.iter().any(is_member).then_some(&earlier)
     };
     let closing = members.map_or(Ok(0), |members| joint.write(members, first.dialect)).and_then(|rows| {
-        warn_of_rows(&flags.out.join(Sheet::Summary.file()).display().to_string(), rows, console);
+        warn_of_rows(&flags.out.join(Listing::Summary.file()).display().to_string(), rows, console);
         let folder = if is_batch { flags.out.clone() } else { flags.out.join(&first.name) };
         if flags.quiet || is_cut_short {
             Ok(())
@@ -157,7 +157,7 @@ fn run_one(
 
 fn warn(name: &str, digest: &Digest, console: &Console) {
     let tally = &digest.tally;
-    warn_of_rows(&format!("{name}/{}", Sheet::Summary.file()), tally.outcomes, console);
+    warn_of_rows(&format!("{name}/{}", Listing::Summary.file()), tally.outcomes, console);
     for omission in &digest.omissions {
         console.warn(&format!("{name}/{}: {omission}", Document::Workbook.file()));
     }

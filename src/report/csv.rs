@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::{Cell, Sheet, point_cells};
+use super::rows::{Cell, Listing, point_cells};
 use super::{Digest, Output, Run, Stream, number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::headings;
@@ -144,12 +144,12 @@ impl<'o> Writer<'o> {
 /// `distribution.csv` or `summary.csv`.
 pub struct Table<'r> {
     run: Run<'r>,
-    sheet: Sheet,
+    sheet: Listing,
     writer: Writer<'r>,
 }
 
 impl<'r> Table<'r> {
-    pub fn new(run: Run<'r>, sheet: Sheet, dialect: Dialect, output: Output<'r>) -> Result<Self> {
+    pub fn new(run: Run<'r>, sheet: Listing, dialect: Dialect, output: Output<'r>) -> Result<Self> {
         Ok(Self { run, sheet, writer: Writer::new(dialect, &sheet.header(run.scenario), output)? })
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::csv::{self, Dialect};
 use super::markup::Markup;
-use super::rows::Sheet;
+use super::rows::Listing;
 use super::table::{Medium, View, pivot, values};
 use super::{Destination, Digest, Output, Run, Stream, html, json, raw, terminal};
 use crate::diagnostic::{Diagnostic, Result};
@@ -38,7 +38,7 @@ pub struct Options {
 pub enum Document {
     /// The answer in sentences and plain tables.
     Text,
-    Csv(Sheet),
+    Csv(Listing),
     Trials,
     PivotCsv,
     Json,
@@ -72,7 +72,7 @@ impl Document {
 
     /// All that a run leaves in its folder.
     pub fn of_run(run: Run, formats: &[Format]) -> Vec<Self> {
-        let mut documents = Sheet::BOTH.map(Self::Csv).to_vec();
+        let mut documents = Listing::BOTH.map(Self::Csv).to_vec();
         documents.extend(run.scenario.raw.then_some(Self::Trials));
         if run.scenario.pivot.is_some() {
             documents.extend([Self::PivotCsv, Self::Pivot(Markup::Wiki), Self::Pivot(Markup::Markdown)]);
@@ -84,7 +84,7 @@ impl Document {
 
     fn of(format: Format) -> Self {
         match format {
-            Format::Csv => Self::Csv(Sheet::Summary),
+            Format::Csv => Self::Csv(Listing::Summary),
             Format::Xlsx => Self::Workbook,
             Format::Html => Self::Page { is_alone: false },
             Format::Wiki => Self::Summary(Markup::Wiki),
@@ -101,7 +101,7 @@ impl Document {
             _ if run.scenario.raw => {
                 return Err(Diagnostic::new("raw trials come only as CSV").help("leave out `--format`"));
             }
-            None | Some(Self::Csv(_)) if by_value => Self::Csv(Sheet::Distribution),
+            None | Some(Self::Csv(_)) if by_value => Self::Csv(Listing::Distribution),
             Some(Self::Csv(_)) if has_pivot => Self::PivotCsv,
             Some(Self::Summary(markup)) if by_value => Self::Distribution(markup),
             Some(Self::Summary(markup)) if has_pivot => Self::Pivot(markup),

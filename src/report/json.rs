@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use struson::writer::{JsonStreamWriter, JsonWriter};
 
-use super::rows::{Cell, Sheet};
+use super::rows::{Cell, Listing};
 use super::{Digest, Output, Run, Stream, number};
 use crate::diagnostic::Result;
 use crate::study::{OutcomeResult, PointResult};
@@ -35,7 +35,8 @@ impl<'r> Document<'r> {
             &head.map(|text| text.map_or(Cell::Empty, |text| Cell::Text(text.into()))),
         )?;
         begin_list(&mut json, "points")?;
-        let headers = [Sheet::Summary, Sheet::Distribution].map(|sheet| sheet.figure_header(run.scenario));
+        let headers =
+            [Listing::Summary, Listing::Distribution].map(|sheet| sheet.figure_header(run.scenario));
         Ok(Self { run, json, headers })
     }
 
@@ -43,9 +44,9 @@ impl<'r> Document<'r> {
         let (json, [summary, distribution]) = (&mut self.json, &self.headers);
         json.begin_object()?;
         member(json, "outcome", &Cell::Text(outcome.name.as_str().into()))?;
-        Sheet::Summary.figures(self.run, outcome, |cells| members(json, summary, cells))?;
+        Listing::Summary.figures(self.run, outcome, |cells| members(json, summary, cells))?;
         begin_list(json, "distribution")?;
-        Sheet::Distribution.figures(self.run, outcome, |cells| {
+        Listing::Distribution.figures(self.run, outcome, |cells| {
             json.begin_object()?;
             members(json, distribution, cells)?;
             json.end_object()

@@ -49,14 +49,14 @@ impl<'c> From<Option<&'c Setting>> for Cell<'c> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sheet {
+pub enum Listing {
     /// A row for each value that was seen or is possible.
     Distribution,
     /// A row for each outcome.
     Summary,
 }
 
-impl Sheet {
+impl Listing {
     pub const BOTH: [Self; 2] = [Self::Distribution, Self::Summary];
 
     pub fn file(self) -> &'static str {

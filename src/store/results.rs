@@ -15,7 +15,7 @@ use super::{files, write_failure};
 use crate::diagnostic::{Result, Source};
 use crate::limits::{Limit, Limits};
 use crate::report::record::{Checksum, Record};
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 use crate::report::{Destination, Output, csv};
 
 pub fn read_record(path: &Path, limits: &Limits) -> Result<Record> {
@@ -78,7 +78,7 @@ impl<'s> ResultSet<'s> {
         let is_listed = self.listed().any(|listed| listed == name);
         self.folder.check(name, |start| match name {
             Record::FILE => self.earlier.is_some() || Record::is_ours(start),
-            _ if Sheet::BOTH.iter().all(|sheet| sheet.file() != name) => is_listed,
+            _ if Listing::BOTH.iter().all(|sheet| sheet.file() != name) => is_listed,
             _ => csv::is_ours(start) || is_listed && start.trim_matches('\0').is_empty(),
         })
     }

@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::FILE;
 use crate::diagnostic::Result;
 use crate::report::batch::Outline;
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 use crate::report::{Output, words};
 
 pub const INDEX: &str = "index.html";
@@ -34,7 +34,7 @@ pub struct Entry<'e> {
 
 impl Entry<'_> {
     fn link(&self) -> String {
-        let file = if self.has_page { FILE } else { Sheet::Summary.file() };
+        let file = if self.has_page { FILE } else { Listing::Summary.file() };
         format!("{}/{file}", utf8_percent_encode(self.name, NOT_IN_PATH))
     }
 }

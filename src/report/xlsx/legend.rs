@@ -4,12 +4,12 @@ use rust_xlsxwriter::{Format, FormatAlign, Worksheet};
 
 use super::cells;
 use crate::diagnostic::Result;
-use crate::report::rows::Sheet;
+use crate::report::rows::Listing;
 
 const MANUAL: &str = include_str!("../../../docs/results.md");
 
 /// The rows of the tables in the manual's section on one file: some columns' names, and their meaning.
-fn explained(sheet: Sheet) -> impl Iterator<Item = (String, String)> {
+fn explained(sheet: Listing) -> impl Iterator<Item = (String, String)> {
     let lines =
         MANUAL.lines().skip_while(move |line| line.strip_prefix("### ") != Some(sheet.file())).skip(1);
     let rows = lines.take_while(|line| !line.starts_with('#')).filter_map(|line| line.strip_prefix("| `"));
@@ -21,8 +21,8 @@ pub fn sheet() -> Result<Worksheet> {
     let mut sheet = cells::headed("columns", &["Sheet", "Column", "Meaning"].map(str::to_owned))?;
     sheet.set_column_width(1, 36)?.set_column_width(2, 100)?;
     let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
-    let of = |kind: Sheet| explained(kind).map(move |row| [kind.file().replace(".csv", ""), row.0, row.1]);
-    for (row, texts) in (1..).zip(of(Sheet::Summary).chain(of(Sheet::Distribution))) {
+    let of = |kind: Listing| explained(kind).map(move |row| [kind.file().replace(".csv", ""), row.0, row.1]);
+    for (row, texts) in (1..).zip(of(Listing::Summary).chain(of(Listing::Distribution))) {
         sheet.write_row_with_format(row, 0, texts, &wrapped)?;
     }
     Ok(sheet)
@@ -38,7 +38,8 @@ mod tests {
     #[test]
     fn every_column_is_explained() {
         let of_summary = [&SUMMARY[..], &FRACTION, &CLAIMED, &CLAIMED_FIGURE, &COMPARED, &OBSERVED].concat();
-        for (sheet, headings) in [(Sheet::Summary, &of_summary[..]), (Sheet::Distribution, &DISTRIBUTION)] {
+        for (sheet, headings) in [(Listing::Summary, &of_summary[..]), (Listing::Distribution, &DISTRIBUTION)]
+        {
             for heading in headings {
                 assert!(
                     explained(sheet).any(|row| row.0.split(", ").any(|name| name == *heading)),

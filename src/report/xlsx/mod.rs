@@ -12,7 +12,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workboo
 
 use super::answer::Answer;
 use super::number::{self, grouped};
-use super::rows::{Cell, Sheet};
+use super::rows::{Cell, Listing};
 use super::table::{Medium, View};
 use super::{Digest, Output, Run, Stream, axes, charts, words};
 use crate::diagnostic::{Diagnostic, Result};
@@ -41,8 +41,8 @@ pub struct Book<'r> {
 impl<'r> Book<'r> {
     pub fn new(run: Run<'r>, output: Output<'r>) -> Result<Self> {
         let tables = [
-            Table::new(run, Sheet::Summary, SUMMARY_CELLS)?,
-            Table::new(run, Sheet::Distribution, DISTRIBUTION_CELLS)?,
+            Table::new(run, Listing::Summary, SUMMARY_CELLS)?,
+            Table::new(run, Listing::Distribution, DISTRIBUTION_CELLS)?,
         ];
         Ok(Self { run, tables, output })
     }

@@ -5,13 +5,13 @@ use rust_xlsxwriter::Worksheet;
 use super::cells;
 use crate::diagnostic::Result;
 use crate::report::Run;
-use crate::report::rows::{Cell, Sheet, point_cells};
+use crate::report::rows::{Cell, Listing, point_cells};
 use crate::stats::figures::Odds;
 use crate::study::{OutcomeResult, PointResult};
 
 pub struct Table<'r> {
     run: Run<'r>,
-    kind: Sheet,
+    kind: Listing,
     sheet: Worksheet,
     /// The headings after `outcome`.
     figures: Vec<String>,
@@ -22,7 +22,7 @@ pub struct Table<'r> {
 }
 
 impl<'r> Table<'r> {
-    pub fn new(run: Run<'r>, kind: Sheet, most_cells: usize) -> Result<Self> {
+    pub fn new(run: Run<'r>, kind: Listing, most_cells: usize) -> Result<Self> {
         let header = kind.header(run.scenario);
         Ok(Self {
             run,
