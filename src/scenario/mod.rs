@@ -104,7 +104,8 @@ impl Scenario {
             return Self::examine(&decided, files, limits);
         }
         let has_points = scenario.fill(&mut keys, &written, &games, limits);
-        (has_points.then_some(scenario), keys.errors)
+        // A key that could not be read may have been meant to give the points their values.
+        (Some(scenario).filter(|_| has_points && request.errors().is_empty()), keys.errors)
     }
 
     /// The question in each of its games, whatever is wrong with the values that it is given.

@@ -112,9 +112,11 @@ fn a_wrong_path_or_flag_is_named() {
 #[test]
 fn check_reports_the_errors_of_every_stage_at_once() {
     let work = Workdir::new();
-    let scenario = "event = 'level_up_hp'\ntitel = 'x'\ntrials = 0\nclaims.hpp = 3\nparams = { from_xl = 5, to_xl = [9, 2] }";
+    let scenario = "event = 'level_up_hp'\nprecision = -1\ntrials = 0\nclaims.hpp = 3\nparams = { from_xl = 5, to_xl = [9, 2] }";
     let said = work.write("q.toml", scenario).run(&["check", "q.toml"]).stderr;
-    for error in ["no key `titel`", "trials cannot be 0", "no outcome \"hpp\"", "must be above `from_xl`"] {
+    for error in
+        ["must be a positive number", "trials cannot be 0", "no outcome \"hpp\"", "must be above `from_xl`"]
+    {
         assert!(said.contains(error), "{error}:\n{said}");
     }
     assert_eq!(said.matches("error:").count(), 4, "{said}");
