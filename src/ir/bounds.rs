@@ -32,10 +32,6 @@ impl Bounds {
         (self.low..=self.high).contains(&value)
     }
 
-    pub fn is_narrow(self) -> bool {
-        self.low >= i16::MIN.into() && self.high <= i16::MAX.into()
-    }
-
     pub fn width(self) -> u64 {
         u64::from(self.high.abs_diff(self.low)) + 1
     }

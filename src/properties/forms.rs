@@ -36,9 +36,12 @@ fn agreed_mean(body: Vec<Stmt>) -> f64 {
     let truth = enumerate(|dice| Some(vec![single::play(&program, dice, &limits).ok()?[0]]));
     let truth: BTreeMap<i32, f64> = truth.unwrap().unwrap().remove(0);
     assert_same(&solve(&program).unwrap(), &truth, "");
-    for tuning in
-        [Tuning::ALL, Tuning { masking: false, ..Tuning::ALL }, Tuning { gathering: false, ..Tuning::ALL }]
-    {
+    for tuning in [
+        Tuning::ALL,
+        Tuning { shuffles: false, ..Tuning::ALL },
+        Tuning { masking: false, ..Tuning::ALL },
+        Tuning { gathering: false, ..Tuning::ALL },
+    ] {
         let counts = simulate(&program, 1, 20_000, tuning).unwrap();
         assert_eq!(compare(&counts[0], &distribution(&truth), 1).disagreement, None);
     }

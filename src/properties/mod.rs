@@ -210,10 +210,11 @@ fn the_simulator_agrees_with_any_optimisation_off() {
     let tunings = [
         all,
         Tuning { narrow_lanes: false, ..all },
-        Tuning { packed_draws: false, byte_chances: false, ..all },
+        Tuning { packed_draws: false, bit_chances: false, ..all },
         Tuning { reciprocals: false, quick_tallies: false, ..all },
         Tuning { counters: false, masking: false, ..all },
         Tuning { gathering: false, ..all },
+        Tuning { shuffles: false, ..all },
     ];
     for (Case { text, program, truth }, seed) in cases().zip(0..) {
         let Ok(truth) = truth else { continue };
@@ -326,5 +327,5 @@ fn a_seed_is_pinned() {
         rolls: Vec::new(),
         most_rolls: 0,
     };
-    insta::assert_snapshot!(format!("{:?} {:?}", counts[0].0, [6, 100, 1000].map(|sides| alone.roll(sides))), @"[(2, 17905), (3, 38698), (4, 25145), (5, 7207), (6, 11045)] [5, 30, 788]");
+    insta::assert_snapshot!(format!("{:?} {:?}", counts[0].0, [6, 100, 1000].map(|sides| alone.roll(sides))), @"[(2, 18112), (3, 38370), (4, 25171), (5, 7263), (6, 11084)] [5, 30, 788]");
 }

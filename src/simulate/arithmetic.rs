@@ -1,11 +1,15 @@
 //! Operators over columns. Where the bounds rule out a fault, no lane is checked.
 
-use super::bounds::Bounds;
-use super::buffer::{Buffer, Lane, padded};
-use super::column::{Column, Frame, Operand, Stored, map};
-use super::dispatch::kernel;
-use super::divide;
-use super::movement::Mask;
+use fearless_simd::prelude::*;
+
+use super::buffer::{Buffer, Lane};
+use super::column::{Column, Stored, by_width, working_width};
+use super::divide::{Reciprocal, in_floats};
+use super::frame::{Frame, Width, kernel};
+use super::mask::Mask;
+use super::movement::select;
+use super::pass::{Operand, lanes_where, map, rewrite};
+use crate::ir::bounds::Bounds;
 use crate::ir::{FaultKind, Op};
 
 /// A fault counts only in a lane that `active` lets through.
@@ -20,19 +24,26 @@ pub fn binary(
     if let (Some(a), Some(b)) = (a.bounds.single(), b.bounds.single()) {
         return op.apply(a, b).map(Column::same);
     }
-    if let Some(bounds) = Bounds::of(op, a.bounds, b.bounds).filter(|bounds| bounds.is_narrow()) {
-        return Ok(unchecked(op, a, b, bounds, frame));
-    }
-    // Bounds drift outward in a loop, so a look at the lanes often finds that they fit after all.
-    let (a, b) = (a.tightened(frame), b.tightened(frame));
-    match Bounds::of(op, a.bounds, b.bounds) {
-        Some(bounds) => Ok(unchecked(op, a, b, bounds, frame)),
-        None => checked(op, a, b, frame, active),
+    match with_bounds(op, a, b, frame) {
+        (a, b, Some(bounds)) => Ok(unchecked(op, a, b, bounds, frame)),
+        (a, b, None) => checked(op, a, b, frame, active),
     }
 }
 
-/// An operation that is known not to fail, with these bounds on its result.
+/// The operands, and the bounds of the result unless it may fail. Bounds drift outward in a loop, so
+/// before lanes are widened or checked, a look at them often finds that they fit after all.
 #[inline]
+pub fn with_bounds(op: Op, a: Column, b: Column, frame: Frame) -> (Column, Column, Option<Bounds>) {
+    let bounds = Bounds::of(op, a.bounds, b.bounds);
+    if bounds.is_some_and(|bounds| a.width().max(b.width()).is_none_or(|width| Width::of(bounds) <= width)) {
+        return (a, b, bounds);
+    }
+    let (a, b) = (a.tightened(frame), b.tightened(frame));
+    let bounds = Bounds::of(op, a.bounds, b.bounds);
+    (a, b, bounds)
+}
+
+/// An operation that is known not to fail, with these bounds on its result.
 pub fn unchecked(op: Op, a: Column, b: Column, bounds: Bounds, frame: Frame) -> Column {
     if let Some(value) = bounds.single() {
         Column::same(value)
@@ -44,78 +55,115 @@ pub fn unchecked(op: Op, a: Column, b: Column, bounds: Bounds, frame: Frame) -> 
         && Bounds::keeps_first(op, b.bounds, a.bounds)
     {
         b
-    } else if frame.is_narrow(bounds.join(a.bounds).join(b.bounds)) {
-        Column::new(bounds, apply::<i16>(op, a.operand(frame), b.operand(frame), frame))
+    } else if bounds.join(Bounds::TRUTH) == Bounds::TRUTH && a.is_bits() && b.is_bits() {
+        Column::truths(logic(op, &a.into_bits(frame), &b.into_bits(frame), frame), frame)
+    } else if op.compares() {
+        Column::truths(compare(op, a, b, frame), frame)
     } else {
-        Column::new(bounds, apply::<i32>(op, a.operand(frame), b.operand(frame), frame))
-    }
-}
-
-fn apply<T: Stored>(op: Op, a: Operand<T>, b: Operand<T>, frame: Frame) -> Buffer<T> {
-    match op {
-        Op::Add => zip(a, b, frame, T::plus),
-        Op::Sub => zip(a, b, frame, T::minus),
-        Op::Mul => zip(a, b, frame, T::times),
-        Op::Min => zip(a, b, frame, T::min),
-        Op::Max => zip(a, b, frame, T::max),
-        Op::Lt => zip(a, b, frame, |a, b| (a < b).into()),
-        Op::Le => zip(a, b, frame, |a, b| (a <= b).into()),
-        Op::Gt => zip(a, b, frame, |a, b| (a > b).into()),
-        Op::Ge => zip(a, b, frame, |a, b| (a >= b).into()),
-        Op::Eq => zip(a, b, frame, |a, b| (a == b).into()),
-        Op::Ne => zip(a, b, frame, |a, b| (a != b).into()),
-        Op::Root => zip(a, b, frame, |a, _| T::cut(f64::from(a.into()).sqrt() as i32)),
-        Op::Div => match b {
-            Operand::Same(divisor) if frame.tuning.reciprocals => {
-                let reciprocal = divide::Reciprocal::<T>::new(divisor.into());
-                zip(a, b, frame, move |a, _| reciprocal.divide(a))
+        match (op, working_width(bounds, [&a, &b], frame)) {
+            (Op::Div | Op::Rem | Op::Root, Width::Int) => Column::new(bounds, divide::<i32>(op, a, b, frame)),
+            (Op::Div | Op::Rem | Op::Root, _) => Column::new(bounds, divide::<i16>(op, a, b, frame)),
+            (_, width) => {
+                by_width!(width, T => Column::new(bounds, apply::<T>(op, a.operand(frame), b.operand(frame), frame)))
             }
-            _ => zip(a, b, frame, divide::in_floats),
-        },
-        Op::Rem => {
-            let quotients = Operand::Each(apply(Op::Div, a.clone(), b.clone(), frame));
-            apply(Op::Sub, a, Operand::Each(apply(Op::Mul, quotients, b, frame)), frame)
         }
     }
 }
 
-/// Works in the first operand's own buffer if nothing else holds it, which spares the cache.
-#[inline(always)]
-fn zip<T: Lane>(a: Operand<T>, b: Operand<T>, frame: Frame, f: impl Fn(T, T) -> T + Copy) -> Buffer<T> {
-    let (lanes, tuning) = (padded(frame.lanes), frame.tuning);
-    let a = match a {
-        Operand::Each(mut a) if a.is_unique() => {
-            let out = &mut a.own(0)[..lanes];
-            match b {
-                Operand::Each(b) => kernel!(tuning, update(out, &b[..], f)),
-                Operand::Same(b) => kernel!(tuning, out.iter_mut().for_each(move |a| *a = f(*a, b))),
-            }
-            return a;
-        }
-        shared => shared,
+/// `a op b` in these lanes, and `a` in the others. `op` adds or subtracts.
+pub fn add_where(
+    lanes: &Mask,
+    op: Op,
+    a: Column,
+    b: Column,
+    frame: Frame,
+    active: Option<&Mask>,
+) -> Result<Column, FaultKind> {
+    let (a, b, bounds) = with_bounds(op, a, b, frame);
+    let Some(bounds) = bounds.map(|bounds| bounds.join(a.bounds)) else {
+        return binary(op, a, select(lanes, b, Column::same(0), frame), frame, active);
     };
-    let mut result = Buffer::spare();
-    let out = &mut result.own(0)[..lanes];
-    match (&a, &b) {
-        (Operand::Each(a), Operand::Each(b)) => kernel!(tuning, pairs(out, &a[..], &b[..], f)),
-        (Operand::Each(a), &Operand::Same(b)) => kernel!(tuning, map(out, &a[..], move |a| f(a, b))),
-        (&Operand::Same(a), Operand::Each(b)) => kernel!(tuning, map(out, &b[..], move |b| f(a, b))),
-        (&Operand::Same(a), &Operand::Same(b)) => out.fill(f(a, b)),
+    let lanes = lanes.words();
+    Ok(by_width!(working_width(bounds, [&a, &b], frame), T => {
+        let (a, b) = (a.operand::<T>(frame), b.operand::<T>(frame));
+        let b = b.view();
+        Column::new(bounds, match op {
+            Op::Add => rewrite!(a, frame, |a, at| at.select(lanes, a + b.at(at), a)),
+            _ => rewrite!(a, frame, |a, at| at.select(lanes, a - b.at(at), a)),
+        })
+    }))
+}
+
+/// The lanes in which the comparison `a op b` holds.
+pub fn compare(op: Op, a: Column, b: Column, frame: Frame) -> Mask {
+    if matches!(op, Op::Gt | Op::Ge) {
+        return compare(op.mirrored(), b, a, frame);
     }
-    result
+    by_width!(working_width(a.bounds, [&a, &b], frame), T => {
+        let (a, b) = (a.operand::<T>(frame), b.operand::<T>(frame));
+        let (a, b) = (a.view(), b.view());
+        match op {
+            Op::Lt => lanes_where!(T, frame, |at| a.at(at).simd_lt(b.at(at))),
+            Op::Le => lanes_where!(T, frame, |at| a.at(at).simd_le(b.at(at))),
+            Op::Eq => lanes_where!(T, frame, |at| a.at(at).simd_eq(b.at(at))),
+            _ => lanes_where!(T, frame, |at| a.at(at).simd_ne(b.at(at))),
+        }
+    })
+}
+
+/// The lanes that do not hold 0.
+pub fn nonzero(column: Column, frame: Frame) -> Mask {
+    if column.is_bits() { column.into_bits(frame) } else { compare(Op::Ne, column, Column::same(0), frame) }
+}
+
+/// An operation from truths to a truth, by its table.
+fn logic(op: Op, a: &Mask, b: &Mask, frame: Frame) -> Mask {
+    let row = |a, b| if op.apply(a, b) == Ok(1) { u64::MAX } else { 0 };
+    let (neither, second, first, both) = (row(0, 0), row(0, 1), row(1, 0), row(1, 1));
+    a.zip(b, frame, |a, b| a & (b & both | !b & first) | !a & (b & second | !b & neither))
+}
+
+fn apply<T: Lane>(op: Op, a: Operand<T>, b: Operand<T>, frame: Frame) -> Buffer<T> {
+    let b = b.view();
+    match op {
+        Op::Add => rewrite!(a, frame, |a, at| a + b.at(at)),
+        Op::Sub => rewrite!(a, frame, |a, at| a - b.at(at)),
+        Op::Mul => rewrite!(a, frame, |a, at| a * b.at(at)),
+        Op::Min => rewrite!(a, frame, |a, at| a.min(b.at(at))),
+        Op::Max => rewrite!(a, frame, |a, at| a.max(b.at(at))),
+        _ => unreachable!("comparisons and divisions have their own passes"),
+    }
+}
+
+/// Quotients, remainders and roots, for which vectors of integers have no instruction.
+fn divide<T: Stored>(op: Op, a: Column, b: Column, frame: Frame) -> Buffer<T> {
+    let (a, mut result) = (a.buffer::<T>(frame), Buffer::spare());
+    let out = &mut result.own(0)[..frame.padded()];
+    match b.bounds.single() {
+        _ if op == Op::Root => {
+            kernel!(frame, _ => map(out, &a[..], |a| T::cut(f64::from(a.into()).sqrt() as i32)))
+        }
+        Some(divisor) if frame.tuning.reciprocals => {
+            let reciprocal = Reciprocal::<T>::new(divisor);
+            kernel!(frame, _ => map(out, &a[..], move |a| reciprocal.divide(a)));
+        }
+        _ => {
+            let b = b.clone().buffer::<T>(frame);
+            kernel!(frame, _ => quotients(out, &a[..], &b[..]));
+        }
+    }
+    if op != Op::Rem {
+        return result;
+    }
+    let (a, b) = (Operand::Each(a), b.operand::<T>(frame));
+    let (a, b) = (a.view(), b.view());
+    rewrite!(Operand::Each(result), frame, |quotient, at| a.at(at) - quotient * b.at(at))
 }
 
 #[inline(always)]
-fn update<T: Copy>(out: &mut [T], b: &[T], f: impl Fn(T, T) -> T) {
-    for (a, &b) in out.iter_mut().zip(b) {
-        *a = f(*a, b);
-    }
-}
-
-#[inline(always)]
-fn pairs<T: Copy>(out: &mut [T], a: &[T], b: &[T], f: impl Fn(T, T) -> T) {
+fn quotients<T: Lane>(out: &mut [T], a: &[T], b: &[T]) {
     for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-        *out = f(a, b);
+        *out = in_floats(a, b);
     }
 }
 

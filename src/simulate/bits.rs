@@ -1,14 +1,13 @@
 //! Where the random bits come from, and so what a seed means.
 
 use rand::Rng;
-use rand::distr::{Distribution, Uniform};
 use rand_pcg::Pcg64Mcg;
 
-/// Generators that take turns, so that one's multiplication overlaps the next's.
-const GENERATORS: usize = 4;
+use super::buffer::{Buffer, Lane};
+use super::frame::{Frame, kernel};
 
-/// The bytes that [`Bits::fill`] makes at a time.
-pub const FILL_BYTES: usize = 8 * GENERATORS;
+/// Generators that take turns, so that one's multiplication overlaps the next's.
+pub const GENERATORS: usize = 4;
 
 /// The randomness of one point of one run.
 #[derive(Clone, Copy, Debug)]
@@ -51,29 +50,29 @@ pub struct Bits {
 }
 
 impl Bits {
-    /// Fills a multiple of [`FILL_BYTES`], in little-endian order.
+    /// Hands `take` one output of each generator, for each of some places to put results in.
     #[inline(always)]
-    pub fn fill(&mut self, bytes: &mut [u8]) {
-        self.used = true;
-        let mut bulk = self.bulk.clone();
-        for round in bytes.as_chunks_mut::<FILL_BYTES>().0 {
-            for (output, generator) in round.as_chunks_mut::<8>().0.iter_mut().zip(&mut bulk) {
-                *output = generator.next_u64().to_le_bytes();
-            }
+    pub fn rounds<P>(&mut self, places: impl Iterator<Item = P>, mut take: impl FnMut(P, [u64; GENERATORS])) {
+        let [mut a, mut b, mut c, mut d] = self.bulk.clone();
+        for place in places {
+            take(place, [a.next_u64(), b.next_u64(), c.next_u64(), d.next_u64()]);
         }
-        self.bulk = bulk;
+        (self.bulk, self.used) = ([a, b, c, d], true);
+    }
+
+    /// A buffer that begins with at least this many random bytes, in little-endian order.
+    pub fn bytes<T: Lane>(&mut self, count: usize, frame: Frame) -> Buffer<T> {
+        let mut buffer = Buffer::spare();
+        let outputs: &mut [u64] = bytemuck::cast_slice_mut(buffer.own(0));
+        let rounds = &mut outputs.as_chunks_mut().0[..count.div_ceil(8 * GENERATORS)];
+        kernel!(frame, _ => self.rounds(rounds.iter_mut(), |round, outputs| *round = outputs.map(u64::to_le)));
+        buffer
     }
 
     /// Bits for replacing a rejected word.
     #[inline(always)]
     pub fn spare(&mut self) -> u32 {
         self.spare.next_u32()
-    }
-
-    /// A draw uniform on 0..sides, from the same source.
-    #[inline]
-    pub fn spare_draw(&mut self, sides: u32) -> u32 {
-        Uniform::new(0, sides).map_or(0, |die| die.sample(&mut self.spare))
     }
 
     pub fn were_used(&self) -> bool {

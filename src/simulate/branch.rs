@@ -1,102 +1,64 @@
 //! Branches, when lanes go different ways.
-//!
-//! A cheap or common arm is *masked*: it runs over all lanes, and its results are kept in those
-//! that took it. A costly or rare one is *gathered*: its lanes are packed together, run alone and
-//! put back. The choice depends on the rule and on how many lanes take the arm, never on timing.
 
-use super::bounds::Bounds;
-use super::column::Column;
+use super::costs;
 use super::machine::Machine;
-use super::movement::{Mask, Places};
-use super::{arithmetic, costs, counters};
-use crate::ir::flow::Block;
-use crate::ir::{Expr, Halt, Op, Var};
+use super::mask::Mask;
+use super::movement::select;
+use super::scope::Split;
+use crate::ir::flow::{Action, Block, Step};
+use crate::ir::{Expr, Halt, Var};
 
 impl Machine<'_> {
-    pub(super) fn branch(&mut self, condition: &Expr, [then, otherwise]: &[Block; 2]) -> Result<(), Halt> {
-        if self.frame.tuning.counters && otherwise.steps.is_empty() && counters::only_bumps(then) {
-            return self.bump_where(condition, then);
+    pub(super) fn branch(&mut self, condition: &Expr, arms: &[Block; 2]) -> Result<(), Halt> {
+        if let Some(counters) = self.counters(condition, arms) {
+            return self.bump(counters);
         }
-        let mut holds = self.truth(condition)?;
-        if let Some(holds) = holds.bounds.single() {
-            return self.run(if holds != 0 { then } else { otherwise });
+        let ([then, otherwise], condition) = (arms, self.condition(condition)?);
+        match self.split(condition) {
+            Split::Alike(holds) => self.run(if holds { then } else { otherwise }),
+            Split::Some(taken) if otherwise.steps.is_empty() => self.arm(then, taken),
+            Split::Some(taken) if let Some((var, [yes, no])) = as_choice(arms) => {
+                let chosen = select(&taken, self.eval(yes)?, self.eval(no)?, self.frame);
+                self.registers.set(var, Some(chosen));
+                Ok(())
+            }
+            Split::Some(taken) => {
+                let others = self.all_but(&taken);
+                self.arm(then, taken)?;
+                self.arm(otherwise, others)
+            }
         }
-        let (frame, (here, count)) = (self.frame, self.here());
-        holds = arithmetic::unchecked(Op::Min, holds, here.clone(), Bounds::TRUTH, frame);
-        let taken = Mask::new(holds, frame);
-        if taken.count == 0 || taken.count == count {
-            return self.run(if taken.count > 0 { then } else { otherwise });
-        }
-        if !then.steps.is_empty() {
-            self.arm(then, &taken)?;
-        }
-        if !otherwise.steps.is_empty() {
-            let others = arithmetic::unchecked(Op::Sub, here, taken.column(), Bounds::TRUTH, frame);
-            self.arm(otherwise, &Mask::counted(others, count - taken.count, frame))?;
-        }
-        Ok(())
     }
 
     /// Runs an arm for some lanes, and leaves all others as they were.
-    fn arm(&mut self, arm: &Block, lanes: &Mask) -> Result<(), Halt> {
-        let (uses, frame, base) = (&arm.uses, self.frame, self.saved.len());
-        let places = self.is_worth_gathering(arm, lanes.count).then(|| lanes.list(frame));
-        self.saved.extend(uses.touched.iter().map(|&var| self.registers[var].clone()));
-        let outer = std::mem::replace(&mut self.active, places.is_none().then(|| lanes.clone()));
-        if let Some(places) = &places {
-            self.gather(&uses.inputs, places);
+    fn arm(&mut self, arm: &Block, lanes: Mask) -> Result<(), Halt> {
+        if arm.steps.is_empty() {
+            return Ok(());
         }
+        let scope = match self.is_worth_gathering(arm, lanes.count) {
+            true => self.gather(lanes, &arm.uses.inputs, &arm.uses.touched),
+            false => self.mask(Some(lanes)),
+        };
         self.run(arm)?;
-        (self.frame, self.active) = (frame, outer);
-
-        let mut outputs = uses.outputs.iter().peekable();
-        for (&var, before) in uses.touched.iter().zip(self.saved.drain(base..)) {
-            let after = self.registers[var].take().filter(|_| outputs.peek() == Some(&&var));
-            outputs.next_if_eq(&&var);
-            self.registers[var] = match (after, before, &places) {
-                (None, before, _) => before,
-                (Some(after), before, Some(places)) => Some(places.scatter(after, before, frame)),
-                (Some(after), Some(before), None) => Some(lanes.select(after, before, frame)),
-                (after, None, None) => after,
-            };
-        }
+        self.close(scope, &arm.uses.outputs);
         Ok(())
     }
 
     fn is_worth_gathering(&self, arm: &Block, taking: usize) -> bool {
         let (lanes, outputs, cost) = (self.frame.lanes, arm.uses.outputs.len(), self.costs.get(arm));
-        let gathered = costs::of_gathering(lanes, taking, self.varying(&arm.uses.inputs) + outputs)
-            + taking as u64 * cost;
-        self.gathers(gathered < lanes as u64 * (cost + 2 * outputs as u64))
+        let moving = costs::of_gathering(lanes, taking, self.varying(&arm.uses.inputs) + outputs);
+        self.gathers(moving < (lanes - taking) as u64 * cost)
     }
+}
 
-    /// The choice that the costs make, unless the tuning leaves only one way.
-    pub(super) fn gathers(&self, is_cheaper: bool) -> bool {
-        let tuning = self.frame.tuning;
-        !tuning.masking || (tuning.gathering && is_cheaper)
-    }
-
-    /// 1 in the active lanes and 0 in the others, and how many are active.
-    pub(super) fn here(&self) -> (Column, usize) {
-        self.active
-            .as_ref()
-            .map_or((Column::same(1), self.frame.lanes), |active| (active.column(), active.count))
-    }
-
-    /// How many of these variables differ from lane to lane.
-    pub(super) fn varying(&self, vars: &[Var]) -> usize {
-        vars.iter()
-            .filter(|&&var| {
-                self.registers[var].as_ref().is_some_and(|column| column.bounds.single().is_none())
-            })
-            .count()
-    }
-
-    /// Makes these lanes the frame, with their values of these variables.
-    pub(super) fn gather(&mut self, vars: &[Var], lanes: &Places) {
-        for &var in vars {
-            self.registers[var] = self.registers[var].as_ref().map(|column| lanes.gather(column));
+/// Recognises `var = condition ? yes : no`, where both values are at hand.
+fn as_choice<'p>(arms: &[Block<'p>; 2]) -> Option<(Var, [&'p Expr; 2])> {
+    let [then, otherwise] = arms.each_ref().map(|arm| match arm.steps[..] {
+        [Step { action: Action::Set(var, value @ (Expr::Const(_) | Expr::Var(_))), .. }] => {
+            Some((var, value))
         }
-        self.frame.lanes = lanes.len;
-    }
+        _ => None,
+    });
+    let ((var, yes), (other, no)) = then.zip(otherwise)?;
+    (var == other).then_some((var, [yes, no]))
 }

@@ -5,29 +5,32 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
-/// Trials in a batch. A power of two, so that masking an index proves it in range.
-pub const LANES: usize = 8192;
+use fearless_simd::SimdIntElement;
+
+/// Trials in a block. A power of two, so that masking an index proves it in range.
+pub const LANES: usize = 16_384;
 
 /// Kernels work on multiples of this many lanes. What the surplus lanes hold is never used.
 pub const GROUP: usize = 64;
 
-/// Spare buffers that a thread keeps, of each width.
-const MOST_SPARE: usize = 512;
+/// The groups in a block.
+pub const GROUPS: usize = LANES / GROUP;
 
-pub fn padded(lanes: usize) -> usize {
-    lanes.next_multiple_of(GROUP).min(LANES)
-}
+/// The lanes of a buffer. A vector that begins at the last lane of a block still fits.
+pub type Values<T> = [T; LANES + GROUP];
+
+/// The bytes of spare buffers that a thread keeps, of each width.
+const MOST_SPARE: usize = 24 << 20;
 
 #[repr(align(64))]
-pub struct Aligned<T>([T; LANES]);
+pub struct Aligned<T>(Values<T>);
 
 type Spares<T> = RefCell<Vec<Rc<Aligned<T>>>>;
 
-/// `i16` or `i32`. Arithmetic wraps: the caller knows from the bounds that lanes in use do not.
-pub trait Lane: bytemuck::Pod + Ord + Into<i32> + From<bool> {
+/// `i8`, `i16` or `i32`. Arithmetic wraps: the caller knows from the bounds that lanes in use do not.
+pub trait Lane: bytemuck::Pod + SimdIntElement + Into<i32> {
     fn cut(value: i32) -> Self;
     fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
     fn spares() -> &'static LocalKey<Spares<Self>>;
 }
@@ -44,10 +47,6 @@ macro_rules! lane {
                 self.wrapping_add(other)
             }
             #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-            #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self.wrapping_mul(other)
             }
@@ -60,6 +59,7 @@ macro_rules! lane {
     };
 }
 
+lane!(i8);
 lane!(i16);
 lane!(i32);
 
@@ -75,7 +75,7 @@ impl<T: Lane> Buffer<T> {
 
     #[cold]
     fn allocate() -> Rc<Aligned<T>> {
-        Rc::new(Aligned([T::zeroed(); LANES]))
+        Rc::new(Aligned([T::zeroed(); _]))
     }
 
     #[inline]
@@ -85,7 +85,7 @@ impl<T: Lane> Buffer<T> {
 
     /// The lanes, to write to. If they are shared, the first `lanes` are copied first.
     #[inline]
-    pub fn own(&mut self, lanes: usize) -> &mut [T; LANES] {
+    pub fn own(&mut self, lanes: usize) -> &mut Values<T> {
         if !self.is_unique() {
             let mut copy = Self::spare();
             copy.own(0)[..lanes].copy_from_slice(&self[..lanes]);
@@ -96,7 +96,7 @@ impl<T: Lane> Buffer<T> {
 }
 
 impl<T: Lane> Deref for Buffer<T> {
-    type Target = [T; LANES];
+    type Target = Values<T>;
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
@@ -109,7 +109,7 @@ impl<T: Lane> Drop for Buffer<T> {
     fn drop(&mut self) {
         if self.is_unique() {
             T::spares().with_borrow_mut(|spares| {
-                if spares.len() < MOST_SPARE {
+                if spares.len() * size_of::<Values<T>>() < MOST_SPARE {
                     spares.push(Rc::clone(&self.0));
                 }
             });

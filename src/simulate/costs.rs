@@ -5,15 +5,17 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::flow::{Action, Block};
-use crate::ir::{Expr, Op};
+use crate::ir::{DieTest, Expr, Op};
 
-const DIE: u64 = 6;
+const DIE: u64 = 7;
+const CHANCE: u64 = 4;
 const DIVISION: u64 = 6;
-const BRANCH: u64 = 3;
+const BRANCH: u64 = 1;
 /// Passes that a loop is taken to make.
 const PASSES: u64 = 3;
-const SCAN: u64 = 3;
-const LIST: u64 = 12;
+/// Moving a column by shuffles, for each lane of the frame.
+const SHUFFLE: u64 = 3;
+/// Listing one lane, or moving one of its values.
 const MOVE: u64 = 12;
 /// What starting a gather costs, however few its lanes.
 const SETUP: u64 = 2000;
@@ -38,7 +40,7 @@ impl Costs {
                 Action::If(_, arms) => BRANCH + (self.weigh(&arms[0]) + self.weigh(&arms[1])) * 2 / 3,
                 Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body),
                 Action::Leave(_) => BRANCH,
-                Action::SetElement { vars, .. } => BRANCH * vars.len() as u64,
+                Action::SetElement { vars, .. } => vars.len() as u64,
                 Action::Set(..) | Action::Fail(_) => 0,
             };
         }
@@ -52,21 +54,32 @@ impl Costs {
 }
 
 fn of_expr(expr: &Expr) -> u64 {
-    let mut cost = 0;
-    expr.walk(&mut |part| {
-        cost += match part {
-            Expr::Binary { op: Op::Div | Op::Rem | Op::Root, .. } | Expr::Lookup { .. } => DIVISION,
-            Expr::Binary { .. } => 1,
-            Expr::Element { vars, .. } => BRANCH * vars.len() as u64,
-            Expr::Dice { count, .. } if let Expr::Const(count) = **count => DIE * count.clamp(0, 1000) as u64,
-            Expr::Dice { .. } | Expr::Pick(..) => 5 * DIE,
-            Expr::Const(_) | Expr::Var(_) => 0,
+    match expr {
+        _ if let Some(DieTest { sides: Expr::Const(_), other: Expr::Const(_), .. }) = expr.as_die_test() => {
+            CHANCE
         }
-    });
-    cost
+        Expr::Const(_) | Expr::Var(_) => 0,
+        Expr::Binary { op, left, right, .. } => {
+            of_expr(left)
+                + of_expr(right)
+                + if matches!(op, Op::Div | Op::Rem | Op::Root) { DIVISION } else { 1 }
+        }
+        Expr::Dice { count, sides, .. } => {
+            let dice = if let Expr::Const(count) = **count { count.clamp(0, 1000) as u64 } else { 5 };
+            of_expr(count) + of_expr(sides) + DIE * dice
+        }
+        Expr::Pick(faces, _) => DIE + of_look_up(faces.len()),
+        Expr::Lookup { table, index } => of_expr(index) + of_look_up(table.len()),
+        Expr::Element { vars, index } => of_expr(index) + vars.len() as u64,
+    }
+}
+
+fn of_look_up(entries: usize) -> u64 {
+    (2 + entries as u64 / 16).min(MOVE)
 }
 
 /// The cost of picking some of a frame's lanes, and moving so many columns to or from them.
 pub fn of_gathering(lanes: usize, picked: usize, columns: usize) -> u64 {
-    SETUP + lanes as u64 * SCAN + picked as u64 * (LIST + MOVE * columns as u64)
+    let [lanes, picked, columns] = [lanes, picked, columns].map(|count| count as u64);
+    SETUP + (lanes * SHUFFLE * columns).min(lanes + picked * MOVE * (1 + columns))
 }

@@ -1,133 +1,126 @@
-//! Branches that only add constants, as counts of items and of hits do. They need no mask.
+//! Adding to one of several counters, by the value of a variable, as counts of items do. Each
+//! counter takes one pass, which both tests and adds.
 
-use super::bounds::Bounds;
-use super::buffer::padded;
-use super::column::{Column, Lanes};
-use super::dispatch::kernel;
+use fearless_simd::prelude::*;
+
+use super::arithmetic::{compare, with_bounds};
+use super::column::{Column, by_width, working_width};
 use super::machine::Machine;
-use crate::ir::flow::{Block, Step};
+use super::movement::select;
+use super::pass::rewrite;
+use crate::ir::bounds::Bounds;
+use crate::ir::flow::{Action, Block};
 use crate::ir::{Expr, Halt, Op, SiteId, Update, Var};
 
-/// A step that adds a constant to a variable, or takes one off.
-#[derive(Clone, Copy)]
-struct Bump {
-    var: Var,
-    op: Op,
-    amount: i32,
-    site: SiteId,
+/// `var op= amount`, in the lanes whose tested value lies within the window.
+pub struct Bump {
+    pub window: Bounds,
+    pub var: Var,
+    pub op: Op,
+    pub amount: Column,
+    pub site: SiteId,
 }
 
-impl Bump {
-    fn of(step: &Step) -> Option<Self> {
-        match step.stmt.as_update()? {
-            Update { var, op: op @ (Op::Add | Op::Sub), amount: &Expr::Const(amount), site } => {
-                Some(Self { var, op, amount, site })
-            }
-            _ => None,
-        }
-    }
-}
-
-/// The values from `first` to `first + reach`, going round from the highest to the lowest.
-#[derive(Clone, Copy)]
-struct Window {
-    first: i16,
-    reach: u16,
-}
-
-impl Window {
-    /// The values for which `value op other` holds. There must be some.
-    fn passing(op: Op, other: i16) -> Option<Self> {
-        let (below, above) = (other.wrapping_sub(1), other.wrapping_add(1));
-        let (first, last) = match op {
-            Op::Lt => (i16::MIN, below),
-            Op::Le => (i16::MIN, other),
-            Op::Gt => (above, i16::MAX),
-            Op::Ge => (other, i16::MAX),
-            Op::Eq => (other, other),
-            Op::Ne => (above, below),
-            _ => return None,
-        };
-        Some(Self { first, reach: last.wrapping_sub(first) as u16 })
-    }
-
-    #[inline(always)]
-    fn has(self, value: i16) -> bool {
-        value.wrapping_sub(self.first) as u16 <= self.reach
-    }
-}
-
-pub fn only_bumps(arm: &Block) -> bool {
-    arm.steps.iter().all(|step| Bump::of(step).is_some())
+/// The windows lie within the bounds of the column that is tested.
+pub struct Counters {
+    pub tested: Column,
+    pub bumps: Vec<Bump>,
 }
 
 impl Machine<'_> {
-    /// Adds each of the arm's constants times the condition.
-    pub(super) fn bump_where(&mut self, condition: &Expr, arm: &Block) -> Result<(), Halt> {
-        if let [step] = &arm.steps[..]
-            && Bump::of(step).and_then(|bump| self.bump_in_one_pass(condition, bump)).is_some()
-        {
-            return Ok(());
-        }
-        let holds = self.truth(condition)?;
-        if holds.bounds.single() == Some(0) {
-            return Ok(());
-        }
-        for Bump { var, op, amount, site } in arm.steps.iter().filter_map(Bump::of) {
-            let amount = self.binary(Op::Mul, holds.clone(), Column::same(amount), site)?;
-            self.update(var, op, amount, site)?;
+    /// Recognises a tree of tests on one variable, whose leaves only add constants to others.
+    pub(super) fn counters(&self, condition: &Expr, arms: &[Block; 2]) -> Option<Counters> {
+        let (var, ..) = as_test(condition).filter(|_| self.frame.tuning.counters)?;
+        // Idle lanes will need a value below the bounds.
+        let tested =
+            self.registers.get(var).filter(|tested| tested.varies() && tested.bounds.low > i32::MIN)?;
+        let mut bumps = Vec::new();
+        find_bumps(var, tested.bounds, condition, arms, &mut bumps)?;
+        (bumps.len() > 1).then(|| Counters { tested: tested.clone(), bumps })
+    }
+
+    pub(super) fn bump(&mut self, Counters { tested, bumps }: Counters) -> Result<(), Halt> {
+        let tested = self.parked(tested);
+        for bump in bumps {
+            let (var, counter) = (bump.var, self.registers.lend(bump.var));
+            let counter = self.add_within(&tested, counter, bump)?;
+            self.registers.put_back(var, counter);
         }
         Ok(())
     }
 
-    /// Compares a variable with a constant and adds, with no column for the condition. Does nothing,
-    /// and gives `None`, unless everything fits in 16 bits.
-    fn bump_in_one_pass(&mut self, condition: &Expr, bump: Bump) -> Option<()> {
-        let Expr::Binary { op, left, right, .. } = condition else { return None };
-        let (&Expr::Var(tested), &Expr::Const(other)) = (&**left, &**right) else { return None };
-        let (frame, tested, counter) = (self.frame, self.read(tested), self.registers[bump.var].as_ref()?);
-        let amounts = Bounds::exactly(bump.amount).join(Bounds::exactly(0));
-        let bounds = Bounds::of(bump.op, counter.bounds, amounts)?;
-        let is_undecided = Bounds::of(*op, tested.bounds, Bounds::exactly(other)) == Some(Bounds::TRUTH);
-        let (Lanes::Narrow(values), Lanes::Narrow(_)) = (&tested.lanes, &counter.lanes) else { return None };
-        if !is_undecided || !frame.is_narrow(bounds.join(tested.bounds).join(amounts)) {
-            return None;
+    /// The column in its narrowest lanes, with a value below its bounds in the idle ones.
+    pub(super) fn parked(&self, column: Column) -> Column {
+        let (below, column) = (Column::same(column.bounds.low - 1), column.narrowed(self.frame));
+        match &self.active {
+            Some(active) => select(active, column, below, self.frame),
+            None => column,
         }
-        let window = Window::passing(*op, other as i16)?;
-        let amount =
-            if bump.op == Op::Add { bump.amount as i16 } else { (bump.amount as i16).wrapping_neg() };
-        let mut counts = self.registers[bump.var].take()?.buffer::<i16>(frame);
-        let out = &mut counts.own(frame.lanes)[..padded(frame.lanes)];
-        kernel!(frame.tuning, add_within(out, &values[..], window, amount));
-        self.registers[bump.var] = Some(Column::new(bounds, counts));
-        Some(())
+    }
+
+    fn add_within(&self, tested: &Column, counter: Column, bump: Bump) -> Result<Column, Halt> {
+        let (frame, Bump { window, op, amount, site, .. }) = (self.frame, bump);
+        let (counter, amount, bounds) = with_bounds(op, counter, amount, frame);
+        let Some(bounds) = bounds.map(|bounds| bounds.join(counter.bounds)) else {
+            let [from, to] = [(Op::Ge, window.low), (Op::Le, window.high)]
+                .map(|(op, end)| compare(op, tested.clone(), Column::same(end), frame));
+            return self.add_where(&from.zip(&to, frame, |from, to| from & to), op, counter, amount, site);
+        };
+        Ok(by_width!(working_width(bounds.join(amount.bounds), [&counter, tested], frame), T => {
+            let (tested, amount) = (tested.clone().operand::<T>(frame), amount.operand::<T>(frame));
+            let (tested, amount, low, high) = (tested.view(), amount.view(), window.low as T, window.high as T);
+            let counter = counter.operand::<T>(frame);
+            Column::new(bounds, match op {
+                Op::Add => rewrite!(counter, frame, |count, at| count + if_within(tested.at(at), low, high, amount.at(at))),
+                _ => rewrite!(counter, frame, |count, at| count - if_within(tested.at(at), low, high, amount.at(at))),
+            })
+        }))
     }
 }
 
+/// `amount` where the value lies from `low` to `high`, and 0 elsewhere.
 #[inline(always)]
-fn add_within(counts: &mut [i16], values: &[i16], window: Window, amount: i16) {
-    for (count, &value) in counts.iter_mut().zip(values) {
-        *count = count.wrapping_add(amount & -i16::from(window.has(value)));
-    }
+fn if_within<S: Simd, V: SimdInt<S>>(value: V, low: V::Element, high: V::Element, amount: V) -> V {
+    (value.simd_lt(low) | value.simd_gt(high)).select(V::splat(value.token(), false.into()), amount)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn as_test(condition: &Expr) -> Option<(Var, Op, i32)> {
+    let Expr::Binary { op, left, right, .. } = condition else { return None };
+    let (&Expr::Var(var), &Expr::Const(other)) = (&**left, &**right) else { return None };
+    Some((var, *op, other))
+}
 
-    #[test]
-    fn a_run_holds_just_the_values_that_pass() {
-        for op in [Op::Lt, Op::Le, Op::Gt, Op::Ge, Op::Eq, Op::Ne] {
-            for other in [i16::MIN, i16::MIN + 1, -1, 0, 7, i16::MAX - 1, i16::MAX] {
-                let passes = |value: i16| op.apply(value.into(), other.into()).unwrap() == 1;
-                if (i16::MIN..=i16::MAX).any(passes) {
-                    let window = Window::passing(op, other).unwrap();
-                    assert!(
-                        (i16::MIN..=i16::MAX).all(|value| window.has(value) == passes(value)),
-                        "{op:?} {other}"
-                    );
+/// Lists the bumps of a branch that is reached when the tested variable lies within `window`.
+fn find_bumps(
+    tested: Var,
+    window: Bounds,
+    condition: &Expr,
+    arms: &[Block; 2],
+    bumps: &mut Vec<Bump>,
+) -> Option<()> {
+    let (_, op, other) = as_test(condition).filter(|test| test.0 == tested)?;
+    let (below, above) = (other.checked_sub(1)?, other.checked_add(1)?);
+    let ranges = match op {
+        Op::Lt => [(i32::MIN, below), (other, i32::MAX)],
+        Op::Le => [(i32::MIN, other), (above, i32::MAX)],
+        Op::Gt => [(above, i32::MAX), (i32::MIN, other)],
+        Op::Ge => [(other, i32::MAX), (i32::MIN, below)],
+        _ => return None,
+    };
+    for (arm, (low, high)) in arms.iter().zip(ranges) {
+        let window = Bounds { low: low.max(window.low), high: high.min(window.high) };
+        for step in arm.steps.iter().filter(|_| window.low <= window.high) {
+            match (&step.action, step.stmt.as_update()) {
+                (Action::If(condition, arms), _) => find_bumps(tested, window, condition, arms, bumps)?,
+                (
+                    _,
+                    Some(Update { var, op: op @ (Op::Add | Op::Sub), amount: &Expr::Const(amount), site }),
+                ) if var != tested => {
+                    bumps.push(Bump { window, var, op, amount: Column::same(amount), site });
                 }
+                _ => return None,
             }
         }
     }
+    Some(())
 }

@@ -1,18 +1,17 @@
 //! Dice over columns: their faults, and the choice of word size.
 
-use super::bounds::Bounds;
-use super::buffer::{Buffer, padded};
-use super::column::Column;
+use super::buffer::Buffer;
+use super::column::{Column, Stored};
+use super::frame::Width;
 use super::machine::Machine;
+use super::movement::select;
 use super::uniform::{self, Packing, Word};
 use super::{arithmetic, chance};
-use crate::ir::{DieTest, FaultKind, Halt, Op, SiteId};
+use crate::ir::bounds::Bounds;
+use crate::ir::{DieTest, Expr, FaultKind, Halt, Op, SiteId};
 
 /// With more sides than this, too many lanes of 16-bit words need a second look.
 const MOST_UNEVEN_SHORT_SIDES: i32 = 512;
-
-/// Smaller dice come four or more to a packed word, which is fewer bits than a byte.
-const SMALLEST_BYTE_DIE: i32 = 5;
 
 impl Machine<'_> {
     /// The sum of `count` dice, each uniform on `sides` values from `lowest` up.
@@ -30,7 +29,7 @@ impl Machine<'_> {
                 Bounds::checked(count_wide * lowest_wide, count_wide * (i64::from(sides) - 1 + lowest_wide))
         {
             return match self.frame.tuning.packed_draws
-                && bounds.is_narrow()
+                && Width::of(bounds) <= Width::Short
                 && uniform::suits_short_words(sides)
             {
                 true => self.even_dice::<i16>(count, sides, bounds),
@@ -40,40 +39,46 @@ impl Machine<'_> {
         let mut total = if lowest == 0 { Column::same(0) } else { count.clone() };
         for rolled in 0..count.bounds.high {
             self.poll(rolled as u64)?;
-            let mut die = self.die(&sides)?;
-            if rolled >= count.bounds.low {
-                let counts = self.binary(Op::Gt, count.clone(), Column::same(rolled), site)?;
-                die = self.binary(Op::Mul, die, counts, site)?;
-            }
-            total =
-                if total.bounds.single() == Some(0) { die } else { self.binary(Op::Add, total, die, site)? };
+            let die = self.die(&sides)?;
+            total = if rolled < count.bounds.low {
+                self.binary(Op::Add, total, die, site)?
+            } else {
+                let rolling = arithmetic::compare(Op::Gt, count.clone(), Column::same(rolled), self.frame);
+                self.add_where(&rolling, Op::Add, total, die, site)?
+            };
         }
         Ok(total)
+    }
+
+    /// A value that is only tested for 0, which for a lone die is a comparison.
+    pub(super) fn condition(&mut self, condition: &Expr) -> Result<Column, Halt> {
+        match *condition {
+            Expr::Dice { ref count, ref sides, lowest, site } if matches!(**count, Expr::Const(1)) => {
+                self.die_test(&DieTest { op: Op::Ne, sides, lowest, site, other: &Expr::Const(0) })
+            }
+            _ => self.eval(condition),
+        }
     }
 
     pub(super) fn die_test(&mut self, test: &DieTest) -> Result<Column, Halt> {
         let &DieTest { op, lowest, site, .. } = test;
         let (sides, other) = (self.eval(test.sides)?, self.eval(test.other)?);
         match (sides.bounds.single(), other.bounds.single()) {
-            (Some(sides @ SMALLEST_BYTE_DIE..), Some(other)) if self.frame.tuning.byte_chances => {
-                Ok(chance::compare(op, sides, lowest, other, &mut self.bits, self.frame))
+            (Some(sides @ 1..), Some(other)) if self.frame.tuning.bit_chances => {
+                let passing = op.passing_faces(sides, lowest, other);
+                if passing == 0 || passing == sides as u64 {
+                    return Ok(Column::same((passing > 0).into()));
+                }
+                Ok(Column::truths(
+                    chance::draw(passing, sides as u64, &mut self.bits, self.frame),
+                    self.frame,
+                ))
             }
             _ => {
                 let die = self.dice(Column::same(1), sides, lowest, site)?;
                 self.binary(op, die, other, site)
             }
         }
-    }
-
-    pub(super) fn pick(&mut self, faces: &[i16]) -> Result<Column, Halt> {
-        let (frame, sides) = (self.frame, Column::same(faces.len() as i32));
-        let mut places = self.dice(Column::same(1), sides, 0, SiteId::NOWHERE)?.buffer::<i16>(frame);
-        // Eight at a time, and with no branch, so that the look-ups overlap.
-        let last = faces.len().checked_sub(1).expect("a die has faces");
-        for round in places.own(frame.lanes)[..padded(frame.lanes)].as_chunks_mut::<8>().0 {
-            round.iter_mut().for_each(|place| *place = faces[usize::from(*place as u16).min(last)]);
-        }
-        Ok(Column::new(Bounds::ANY, places).tightened(frame))
     }
 
     /// Reports a fault in an active lane, and makes the dice of all other lanes harmless.
@@ -87,7 +92,7 @@ impl Machine<'_> {
         if count.bounds.single().is_none() {
             let active = self.active.as_ref();
             count = active
-                .map_or(count.clone(), |mask| mask.select(count, Column::same(0), frame))
+                .map_or(count.clone(), |mask| select(mask, count, Column::same(0), frame))
                 .tightened(frame);
         }
         if sides.bounds.low < 1 || sides.bounds.high > MOST_UNEVEN_SHORT_SIDES {
@@ -102,7 +107,7 @@ impl Machine<'_> {
             return Ok((count, sides));
         }
         if let Some(active) = &self.active {
-            sides = active.select(sides, Column::same(1), frame).tightened(frame);
+            sides = select(active, sides, Column::same(1), frame).tightened(frame);
         }
         let worst = [count.bounds.low, count.bounds.high]
             .into_iter()
@@ -120,7 +125,12 @@ impl Machine<'_> {
     }
 
     /// The same dice in every lane, whose total is known to lie within `bounds`.
-    fn even_dice<W: Word>(&mut self, count: i32, sides: i32, bounds: Bounds) -> Result<Column, Halt> {
+    fn even_dice<W: Word + Stored>(
+        &mut self,
+        count: i32,
+        sides: i32,
+        bounds: Bounds,
+    ) -> Result<Column, Halt> {
         let (packing, base) = (Packing::<W>::new(sides, self.frame), W::cut(bounds.low));
         let mut totals = Buffer::spare();
         for rolled in 0..count {

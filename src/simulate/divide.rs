@@ -38,13 +38,17 @@ impl<T: Lane> Reciprocal<T> {
     }
 }
 
-/// Divides in `f64`, whose rounding is too fine to carry a quotient of 32-bit numbers past a
-/// whole number. Adding 1.5 * 2^52 then leaves the integer in the low bits.
+/// Divides in floats, whose rounding is too fine to carry a quotient past a whole number: `f32` for
+/// 16-bit numbers, and `f64` for 32-bit ones. Adding 1.5 * 2^23, or 1.5 * 2^52, then leaves the
+/// integer in the low bits.
 #[inline(always)]
 pub fn in_floats<T: Lane>(a: T, b: T) -> T {
-    const TO_LOW_BITS: f64 = (3_u64 << 51) as f64;
-    let quotient = (f64::from(a.into()) / f64::from(b.into())).trunc();
-    T::cut((quotient + TO_LOW_BITS).to_bits() as i32)
+    let (a, b): (i32, i32) = (a.into(), b.into());
+    T::cut(if size_of::<T>() < 4 {
+        ((a as f32 / b as f32).trunc() + (3 << 22) as f32).to_bits() as i32
+    } else {
+        ((f64::from(a) / f64::from(b)).trunc() + (3_u64 << 51) as f64).to_bits() as i32
+    })
 }
 
 #[cfg(test)]

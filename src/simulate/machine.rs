@@ -1,13 +1,17 @@
-//! Runs a program over one batch of trials.
+//! Runs a program over one block of trials.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::arithmetic;
 use super::bits::Bits;
-use super::bounds::Bounds;
-use super::column::{Column, Frame};
+use super::column::Column;
 use super::costs::Costs;
-use super::movement::Mask;
-use super::{Tuning, arithmetic};
+use super::frame::Frame;
+use super::lookup::look_up;
+use super::mask::Mask;
+use super::movement::Selection;
+use super::registers::Registers;
+use super::tuning::Tuning;
 use crate::ir::flow::{Action, Block, Step};
 use crate::ir::{Expr, FaultKind, Halt, Op, Program, SiteId, Update, Var};
 use crate::limits::{Limit, Limits};
@@ -21,16 +25,15 @@ pub struct Machine<'p> {
     pub costs: &'p Costs,
     cancel: &'p AtomicBool,
     pub bits: Bits,
-    /// A variable has no column while nothing will read it.
-    pub registers: Vec<Option<Column>>,
-    /// Columns put aside while an arm or a loop runs.
-    pub saved: Vec<Option<Column>>,
+    pub registers: Registers,
     pub frame: Frame,
     /// The lanes whose trials really are here, while an arm or a loop runs over all. Never empty.
     pub active: Option<Mask>,
     pub most_passes: u64,
-    /// The passes of all loops in this batch.
+    /// The passes of all loops in this block.
     pub passes: u64,
+    /// The statements that have been run, as a measure of work.
+    pub steps: u64,
 }
 
 impl<'p> Machine<'p> {
@@ -49,29 +52,28 @@ impl<'p> Machine<'p> {
             costs,
             cancel,
             bits,
-            registers: vec![None; program.vars],
-            saved: Vec::new(),
+            registers: Registers::new(program.vars),
             frame: Frame { lanes: 0, tuning },
             active: None,
             most_passes: limits.get(Limit::Passes),
             passes: 0,
+            steps: 0,
         }
     }
 
     /// Plays this many trials. Gives the outputs of those that are kept, and their number.
-    pub fn batch(&mut self, trials: usize) -> Result<(Vec<Column>, usize), Halt> {
-        (self.frame.lanes, self.passes) = (trials, 0);
+    pub fn play(&mut self, trials: usize) -> Result<(Vec<Column>, usize), Halt> {
+        self.frame.lanes = trials;
         self.check_cancel()?;
         self.run(self.body)?;
         let mut outputs: Vec<Column> =
             self.program.outputs.iter().map(|output| self.read(output.var)).collect();
         let mut kept = trials;
         if let Some(keep) = self.program.keep {
-            let places = Mask::new(self.read(keep), self.frame).list(self.frame);
-            outputs.iter_mut().for_each(|output| *output = places.gather(output));
-            kept = places.len;
+            let lanes = Selection::new(arithmetic::nonzero(self.read(keep), self.frame), self.frame);
+            outputs.iter_mut().for_each(|output| *output = lanes.gather(output));
+            kept = lanes.mask.count;
         }
-        self.program.results().for_each(|var| self.registers[var] = None);
         Ok((outputs, kept))
     }
 
@@ -81,16 +83,17 @@ impl<'p> Machine<'p> {
 
     #[inline]
     pub fn step(&mut self, step: &Step) -> Result<(), Halt> {
+        self.steps += 1;
         match &step.action {
             _ if let Some(Update { var, op, amount, site }) = step.stmt.as_update() => {
                 let amount = self.eval(amount)?;
                 self.update(var, op, amount, site)?;
             }
-            Action::Set(var, value) => self.registers[*var] = Some(self.eval(value)?),
-            Action::SetElement { vars, index, value } => {
+            Action::Set(var, value) => {
                 let value = self.eval(value)?;
-                self.set_element(vars, &self.read(*index), &value);
+                self.registers.set(*var, Some(value));
             }
+            Action::SetElement { vars, index, value } => self.set_element(vars, *index, value)?,
             Action::Pool(pool, body) => self.pool(pool, body)?,
             Action::If(condition, arms) => self.branch(condition, arms)?,
             Action::Loop { body, site, .. } => self.repeat(body, &step.uses, *site)?,
@@ -101,22 +104,35 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    /// `var = var op right`. The old column is given up, so that its buffer can be reused.
+    /// `var = var op amount`. The old column is given up, so that its buffer can be reused.
+    ///
+    /// An addition can spare the idle lanes as it goes, which saves putting them back afterwards. One
+    /// of two single values does not, so that its result is a single value too.
     #[inline]
-    pub fn update(&mut self, var: Var, op: Op, right: Column, site: SiteId) -> Result<(), Halt> {
-        let old = self.registers[var].take().expect("a variable is set before it is read");
-        self.registers[var] = Some(self.binary(op, old, right, site)?);
+    fn update(&mut self, var: Var, op: Op, amount: Column, site: SiteId) -> Result<(), Halt> {
+        let spares = matches!(op, Op::Add | Op::Sub)
+            && !self.registers.is_saved(var)
+            && (amount.varies() || self.registers.get(var).is_some_and(Column::varies));
+        if !spares {
+            self.registers.save(var);
+        }
+        let old = self.registers.lend(var);
+        let new = match &self.active {
+            Some(active) if spares => self.add_where(active, op, old, amount, site)?,
+            _ => self.binary(op, old, amount, site)?,
+        };
+        self.registers.put_back(var, new);
         Ok(())
     }
 
     #[inline]
     pub fn release(&mut self, vars: &[Var]) {
-        vars.iter().for_each(|&var| self.registers[var] = None);
+        vars.iter().for_each(|&var| self.registers.set(var, None));
     }
 
     #[inline]
     pub fn read(&self, var: Var) -> Column {
-        self.registers[var].clone().expect("a variable is set before it is read")
+        self.registers.get(var).expect("a variable is set before it is read").clone()
     }
 
     #[inline(always)]
@@ -139,26 +155,32 @@ impl<'p> Machine<'p> {
                 let (count, sides) = (self.eval(count)?, self.eval(sides)?);
                 self.dice(count, sides, *lowest, *site)
             }
-            Expr::Pick(faces, _) => self.pick(faces),
-            Expr::Lookup { table, index } => self.eval(index).map(|index| self.look_up(table, index)),
-            Expr::Element { vars, index } => self.eval(index).map(|index| self.element(vars, &index)),
+            Expr::Pick(faces, site) => {
+                let place = self.dice(Column::same(1), Column::same(faces.len() as i32), 0, *site)?;
+                Ok(look_up(faces, place, self.frame))
+            }
+            Expr::Lookup { table, index } => self.eval(index).map(|index| look_up(table, index, self.frame)),
+            Expr::Element { vars, index } => self.eval(index).map(|index| self.element(vars, index)),
             Expr::Const(_) | Expr::Var(_) => self.eval(expr),
-        }
-    }
-
-    /// A condition's value as 0 or 1.
-    #[inline]
-    pub fn truth(&mut self, condition: &Expr) -> Result<Column, Halt> {
-        let value = self.eval(condition)?;
-        match value.bounds.join(Bounds::TRUTH) == Bounds::TRUTH {
-            true => Ok(value),
-            false => self.binary(Op::Ne, value, Column::same(0), SiteId::NOWHERE),
         }
     }
 
     #[inline]
     pub fn binary(&self, op: Op, left: Column, right: Column, site: SiteId) -> Result<Column, Halt> {
         arithmetic::binary(op, left, right, self.frame, self.active.as_ref()).map_err(|fault| fault.at(site))
+    }
+
+    /// `a op b` in these lanes, and `a` in the others. `op` adds or subtracts.
+    pub fn add_where(
+        &self,
+        lanes: &Mask,
+        op: Op,
+        a: Column,
+        b: Column,
+        site: SiteId,
+    ) -> Result<Column, Halt> {
+        arithmetic::add_where(lanes, op, a, b, self.frame, self.active.as_ref())
+            .map_err(|fault| fault.at(site))
     }
 
     /// Now and then, as `count` rises, stops if the run was cancelled.

@@ -1,10 +1,11 @@
 //! Pools: the best few of several draws.
 
-use super::bounds::Bounds;
+use super::arithmetic::compare;
 use super::buffer::Buffer;
 use super::column::Column;
 use super::machine::Machine;
-use super::movement::Mask;
+use super::movement::select;
+use crate::ir::bounds::Bounds;
 use crate::ir::flow::Block;
 use crate::ir::{FaultKind, Halt, Hand, NESTED_PASSES, Op, Pool};
 
@@ -12,20 +13,20 @@ use crate::ir::{FaultKind, Halt, Hand, NESTED_PASSES, Op, Pool};
 const MOST_COLUMNS: i32 = 256;
 
 impl Machine<'_> {
-    /// A lane that has made all its draws is masked off, and gets the worst value that there is.
+    /// A lane that has made all its draws is masked off, and gets a value no better than any of them.
     pub(super) fn pool(&mut self, pool: &Pool, body: &Block) -> Result<(), Halt> {
         let (frame, outer) = (self.frame, self.active.clone());
         let [draws, kept] = [pool.draws, pool.kept].map(|var| {
             let count = self.read(var);
             match &outer {
                 Some(active) if count.bounds.single().is_none() => {
-                    active.select(count, Column::same(0), frame).tightened(frame)
+                    select(active, count, Column::same(0), frame).tightened(frame)
                 }
                 _ => count.tightened(frame),
             }
         });
-        let (better, worse, worst) =
-            if pool.highest { (Op::Max, Op::Min, i32::MIN) } else { (Op::Min, Op::Max, i32::MAX) };
+        let (better, worse) = if pool.highest { (Op::Max, Op::Min) } else { (Op::Min, Op::Max) };
+        let mut worst = if pool.highest { i32::MAX } else { i32::MIN };
         let mut best: Vec<Column> = Vec::new();
         let mut hands = vec![Hand::default(); if kept.bounds.high > MOST_COLUMNS { frame.lanes } else { 0 }];
         for drawn in 0..draws.bounds.high {
@@ -35,14 +36,13 @@ impl Machine<'_> {
                 return Err(FaultKind::TooManyPasses.at(pool.site));
             }
             let drawing = (drawn >= draws.bounds.low)
-                .then(|| self.binary(Op::Gt, draws.clone(), Column::same(drawn), pool.site))
-                .transpose()?
-                .map(|truths| Mask::new(truths, frame));
+                .then(|| compare(Op::Gt, draws.clone(), Column::same(drawn), frame));
             self.active = drawing.clone().or_else(|| outer.clone());
             self.run(body)?;
-            let mut value = self.read(pool.value);
+            let mut value = self.read(pool.value).narrowed(frame);
+            worst = if pool.highest { worst.min(value.bounds.low) } else { worst.max(value.bounds.high) };
             if let Some(drawing) = drawing {
-                value = drawing.select(value, Column::same(worst), frame);
+                value = select(&drawing, value, Column::same(worst), frame);
             }
             for (lane, hand) in hands.iter_mut().enumerate() {
                 pool.deal(hand, value.lane(lane), kept.lane(lane));
@@ -56,10 +56,11 @@ impl Machine<'_> {
             }
         }
         self.active = outer;
-        self.registers[pool.total] = Some(match hands.is_empty() {
+        let total = match hands.is_empty() {
             true => self.total_of_columns(pool, best, &kept)?,
             false => self.total_of_hands(pool, hands, &kept)?,
-        });
+        };
+        self.registers.set(pool.total, Some(total));
         Ok(())
     }
 

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Tuning;
-use super::bounds::Bounds;
-use super::buffer::{LANES, Lane};
-use super::column::{Column, Frame, Lanes};
-use super::dispatch::kernel;
-use super::movement::Places;
+use super::arithmetic::compare;
+use super::buffer::Lane;
+use super::column::{Column, Lanes};
+use super::frame::Frame;
+use crate::ir::Op;
+use crate::ir::bounds::Bounds;
 
 /// Up to this many values, a vector pass for each beats a histogram.
 const FEW_VALUES: usize = 8;
@@ -22,13 +22,13 @@ pub struct Histogram {
     /// The value of the first bin.
     first: i32,
     bins: Vec<[u64; WAYS]>,
-    /// The counts of batches that fell too far apart for the bins.
+    /// The counts of blocks that fell too far apart for the bins.
     scattered: FxHashMap<i32, u64>,
 }
 
 impl Histogram {
-    pub fn add(&mut self, mut column: Column, lanes: usize, tuning: Tuning) {
-        let frame = Frame { lanes, tuning };
+    pub fn add(&mut self, mut column: Column, frame: Frame) {
+        let lanes = frame.lanes;
         if lanes == 0 {
             return;
         }
@@ -41,21 +41,23 @@ impl Histogram {
         }
         match &column.lanes {
             Lanes::Same => self.bump(column.bounds.low, lanes),
-            Lanes::Narrow(values) => self.count(values, column.bounds, frame),
-            Lanes::Wide(values) => self.count(values, column.bounds, frame),
+            Lanes::Truths(mask) => {
+                self.bump(0, lanes - mask.count);
+                self.bump(1, mask.count);
+            }
+            _ if frame.tuning.quick_tallies && self.count_from_below(&column, frame) => {}
+            Lanes::Bytes(values) => self.count(&values[..lanes], column.bounds, frame),
+            Lanes::Shorts(values) => self.count(&values[..lanes], column.bounds, frame),
+            Lanes::Ints(values) => self.count(&values[..lanes], column.bounds, frame),
         }
     }
 
-    fn count<T: Lane>(&mut self, values: &[T; LANES], bounds: Bounds, frame: Frame) {
-        if frame.tuning.quick_tallies && self.count_from_below(values, bounds, frame) {
-            return;
-        }
-        let lanes = frame.lanes;
+    fn count<T: Lane>(&mut self, values: &[T], bounds: Bounds, frame: Frame) {
         if frame.tuning.quick_tallies && bounds.width() <= BYTE_VALUES as u64 {
-            return self.count_by_low_byte(&values[..lanes], bounds);
+            return self.count_by_low_byte(values, bounds);
         }
         let (first, bins) = (self.first, &mut self.bins[..]);
-        let (rounds, rest) = values[..lanes].as_chunks::<WAYS>();
+        let (rounds, rest) = values.as_chunks::<WAYS>();
         for round in rounds {
             for (way, &value) in round.iter().enumerate() {
                 bins[value.into().wrapping_sub(first) as u32 as usize][way] += 1;
@@ -65,14 +67,16 @@ impl Histogram {
     }
 
     /// Counts the lowest values with a vector pass each, and lists the few lanes above them. That
-    /// suits truths and counts of items. Does nothing, and says so, where the values are spread out.
-    fn count_from_below<T: Lane>(&mut self, values: &[T; LANES], bounds: Bounds, frame: Frame) -> bool {
+    /// suits counts of items. Does nothing, and says so, where the values are spread out.
+    fn count_from_below(&mut self, column: &Column, frame: Frame) -> bool {
+        let bounds = column.bounds;
+        let lanes_where = |op, value| compare(op, column.clone(), Column::same(value), frame);
         let (mut counts, mut next, mut uncounted) = ([0; FEW_VALUES], bounds.low, frame.lanes);
         for count in &mut counts {
-            if next == bounds.high || uncounted * 32 < frame.lanes {
+            if next == bounds.high || uncounted * 64 < frame.lanes {
                 break;
             }
-            *count = kernel!(frame.tuning, count_equal(&values[..frame.lanes], T::cut(next)));
+            *count = lanes_where(Op::Eq, next).count;
             (next, uncounted) = (next + 1, uncounted - *count);
             if bounds.width() > FEW_VALUES as u64 && *count * 8 < uncounted {
                 break;
@@ -81,10 +85,7 @@ impl Histogram {
         if next == bounds.high {
             self.bump(next, uncounted);
         } else if uncounted * 4 < frame.lanes {
-            let least = T::cut(next);
-            Places::find(values, frame, move |value| value >= least)
-                .iter()
-                .for_each(|lane| self.bump(values[lane].into(), 1));
+            lanes_where(Op::Ge, next).list(frame).iter().for_each(|lane| self.bump(column.lane(lane), 1));
         } else {
             return false;
         }
@@ -143,15 +144,11 @@ impl Histogram {
     }
 }
 
-#[inline(always)]
-fn count_equal<T: Lane>(values: &[T], wanted: T) -> usize {
-    values.iter().fold(T::zeroed(), |count, &value| count.plus((value == wanted).into())).into() as usize
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::simulate::buffer::Buffer;
+    use crate::simulate::tuning::Tuning;
 
     #[test]
     fn values_that_share_a_low_byte_are_counted_apart() {
@@ -160,7 +157,7 @@ mod tests {
             let mut values = Buffer::<i32>::spare();
             values.own(0).iter_mut().zip(0..).for_each(|(value, lane)| *value = low + lane % width);
             let mut tally = Histogram::default();
-            tally.add(Column::new(bounds, values), lanes, Tuning::ALL);
+            tally.add(Column::new(bounds, values), Frame { lanes, tuning: Tuning::ALL });
             let thrice_each: Vec<_> = (bounds.low..=bounds.high).map(|value| (value, 3)).collect();
             assert_eq!(tally.entries().collect::<Vec<_>>(), thrice_each);
         }

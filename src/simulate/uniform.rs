@@ -4,17 +4,22 @@
 //! 2^bits mod n. The low half is then as good as a new word for the next die, provided that the
 //! rejection was made for the product of all their sides (Brackett-Rozinsky and Lemire, 2024).
 
-use super::bits::{Bits, FILL_BYTES};
-use super::buffer::{Buffer, LANES, padded};
-use super::column::{Frame, Stored};
-use super::dispatch::kernel;
-use super::movement::Places;
+use fearless_simd::prelude::*;
 
-/// Replacing a rejected word is slow, so no more than one in this many may be.
-const RARE_REJECTS: u64 = 100;
+use super::bits::Bits;
+use super::buffer::{Buffer, Lane, Values};
+use super::frame::{Frame, kernel};
+use super::mask::Mask;
+use super::pass::{View, lanes_where};
+
+/// Replacing a rejected word costs as much as making this many.
+const REJECT_COST: u64 = 16;
+
+/// Words are peeled in multiples of this many, which fill whole vectors.
+const WORDS_AT_ONCE: usize = 16;
 
 /// A lane, read as an unsigned word of random bits.
-pub trait Word: Stored {
+pub trait Word: Lane {
     const VALUES: u64;
     fn high_product(self, other: Self) -> Self;
     fn is_below(self, other: Self) -> bool;
@@ -50,9 +55,9 @@ macro_rules! word {
 word!(i16, u16, u32);
 word!(i32, u32, u64);
 
-/// Whether dice of these sides reject few enough 16-bit words.
+/// Whether dice of these sides are cheaper to cut from 16-bit words than from 32-bit ones.
 pub fn suits_short_words(sides: i32) -> bool {
-    i16::VALUES % sides as u64 * RARE_REJECTS <= i16::VALUES
+    i16::VALUES % sides as u64 * REJECT_COST <= i16::VALUES
 }
 
 /// How dice of one size are cut from words.
@@ -66,34 +71,38 @@ pub struct Packing<W> {
 }
 
 impl<W: Word> Packing<W> {
+    /// Packs as many dice as fit, but gives one up while its rejects cost more than that would.
     /// `sides` must be at least 2.
     pub fn new(sides: i32, frame: Frame) -> Self {
-        let products = std::iter::successors(Some(sides as u64), |product| {
-            Some(product * sides as u64).filter(|&next| next <= W::VALUES && frame.tuning.packed_draws)
-        });
-        let packings = products.zip(1..).map(|(product, dice)| (product, dice, W::VALUES % product));
-        let sound = packings.filter(|&(_, dice, rejects)| dice == 1 || rejects * RARE_REJECTS <= W::VALUES);
-        let (product, dice_per_word, rejects) = sound.last().unwrap_or_default();
+        let (mut product, mut dice) = (sides as u64, 1);
+        while frame.tuning.packed_draws && product * sides as u64 <= W::VALUES {
+            (product, dice) = (product * sides as u64, dice + 1);
+        }
+        while W::VALUES % product * REJECT_COST * (dice - 1) > W::VALUES {
+            (product, dice) = (product / sides as u64, dice - 1);
+        }
+        let (dice_per_word, rejects) = (dice as usize, W::VALUES % product);
         let [sides, product, reject_below] = [sides, product as i32, rejects as i32].map(W::cut);
         Self { sides, dice_per_word, product, reject_below }
     }
 
     /// Sets each lane of `totals` to `start(total)` plus a draw uniform on 0..sides.
     #[inline(always)]
-    pub fn roll(self, totals: &mut [W; LANES], start: impl Fn(W) -> W + Copy, bits: &mut Bits, frame: Frame) {
+    pub fn roll(self, totals: &mut Values<W>, start: impl Fn(W) -> W + Copy, bits: &mut Bits, frame: Frame) {
         let Self { sides, product, reject_below, .. } = self;
-        let count = frame.lanes.div_ceil(self.dice_per_word).next_multiple_of(FILL_BYTES / size_of::<W>());
+        let count = frame.lanes.div_ceil(self.dice_per_word).next_multiple_of(WORDS_AT_ONCE);
         let mut words = random_words::<W>(bits, frame.of(count));
         if reject_below != W::zeroed() {
-            let rejected = Places::find_rare(&words, frame.of(count), move |word| {
-                word.times(product).is_below(reject_below)
-            });
+            let rejected =
+                low_halves_below(&words, View::Same(product), View::Same(reject_below), frame.of(count));
             let words = words.own(0);
-            rejected.iter().for_each(|lane| words[lane] = accepted_word(bits, product, reject_below));
+            for lane in rejected.list(frame.of(count)).iter() {
+                words[lane] = accepted_word(bits, product, reject_below);
+            }
         }
         let words = &mut words.own(0)[..count];
-        kernel!(frame.tuning, {
-            for totals in totals[..padded(frame.lanes)].chunks_mut(count).take(self.dice_per_word) {
+        kernel!(frame, _ => {
+            for totals in totals[..frame.padded()].chunks_mut(count).take(self.dice_per_word) {
                 peel(totals, words, sides, start);
             }
         });
@@ -110,28 +119,27 @@ fn peel<W: Word>(totals: &mut [W], words: &mut [W], sides: W, start: impl Fn(W) 
 
 /// In each lane, a draw uniform on 0..sides, where the sides, at least 1, differ by lane.
 pub fn uneven<W: Word>(sides: &Buffer<W>, bits: &mut Bits, frame: Frame) -> Buffer<W> {
-    let mut words =
-        random_words::<W>(bits, frame.of(frame.lanes.next_multiple_of(FILL_BYTES / size_of::<W>())));
-    let mut doubtful = Buffer::<i16>::spare();
-    let (words_out, flags) = (words.own(0), doubtful.own(0));
-    let lanes = padded(frame.lanes);
+    let mut draws = random_words::<W>(bits, frame);
     // The threshold is less than the sides, so only these few lanes need it worked out.
-    kernel!(frame.tuning, flag_doubtful(&mut flags[..lanes], &words_out[..], &sides[..]));
-    for lane in Places::find(flags, frame, |flag| flag != 0).iter() {
+    let doubtful = low_halves_below(&draws, View::of(sides), View::of(sides), frame);
+    let words = draws.own(0);
+    for lane in doubtful.list(frame).iter() {
         let reject_below = W::cut((W::VALUES % sides[lane].unsigned()) as i32);
-        if words_out[lane].times(sides[lane]).is_below(reject_below) {
-            words_out[lane] = accepted_word(bits, sides[lane], reject_below);
+        if words[lane].times(sides[lane]).is_below(reject_below) {
+            words[lane] = accepted_word(bits, sides[lane], reject_below);
         }
     }
-    kernel!(frame.tuning, scale(&mut words_out[..lanes], &sides[..]));
-    words
+    kernel!(frame, _ => scale(&mut words[..frame.padded()], &sides[..]));
+    draws
 }
 
-#[inline(always)]
-fn flag_doubtful<W: Word>(flags: &mut [i16], words: &[W], sides: &[W]) {
-    for ((flag, word), &sides) in flags.iter_mut().zip(words).zip(sides) {
-        *flag = word.times(sides).is_below(sides).into();
-    }
+/// The lanes in which the low half of `word * factor` is below `limit`.
+fn low_halves_below<W: Word>(words: &Buffer<W>, factor: View<W>, limit: View<W>, frame: Frame) -> Mask {
+    let words = View::of(words);
+    lanes_where!(W, frame, |at| {
+        let sign = W::cut((W::VALUES / 2) as i32);
+        (words.at(at) * factor.at(at) + sign).simd_lt(limit.at(at) + sign)
+    })
 }
 
 #[inline(always)]
@@ -142,10 +150,8 @@ fn scale<W: Word>(words: &mut [W], sides: &[W]) {
 }
 
 fn random_words<W: Word>(bits: &mut Bits, frame: Frame) -> Buffer<W> {
-    let mut words = Buffer::<W>::spare();
-    let out = &mut words.own(0)[..frame.lanes];
-    kernel!(frame.tuning, bits.fill(bytemuck::cast_slice_mut(out)));
-    out.iter_mut().for_each(|word| *word = word.little_endian());
+    let mut words = bits.bytes::<W>(frame.lanes * size_of::<W>(), frame);
+    words.own(0)[..frame.lanes].iter_mut().for_each(|word| *word = word.little_endian());
     words
 }
 
@@ -161,7 +167,7 @@ fn accepted_word<W: Word>(bits: &mut Bits, product: W, reject_below: W) -> W {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simulate::Tuning;
+    use crate::simulate::tuning::Tuning;
 
     /// Over all 65,536 words, those accepted must give every tuple of faces equally often.
     #[test]
