@@ -9,7 +9,7 @@ const UNSOLVED: &str = "uneven_bounds";
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    for workload in &workloads::ALL {
+    for workload in workloads::ALL {
         workload.assert_same_rule();
         let (simulated, solved) = (workload.scenario("simulate"), workload.scenario("exact"));
         let mut group = criterion.benchmark_group(workload.name);

@@ -1,20 +1,20 @@
 //! The simulator's speed as a ratio to hand-written loops: `cargo bench --bench ratios [NAME]`.
 //!
-//! The two sides take turns on one thread and the best round of each counts, so that other load
-//! on the machine falls on both alike.
+//! The two sides take turns on one thread and the best round of each counts, in processor time, so
+//! that other load on the machine matters little.
 
 mod workloads;
 
 use std::hint::black_box;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
+    let start = ProcessTime::now();
     black_box(work());
     start.elapsed().as_secs_f64()
 }
@@ -32,8 +32,10 @@ fn seconds_per_bit() -> f64 {
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let per_bit = seconds_per_bit();
-    println!("| workload | by hand, ns | luckstone, ns | ratio | bits drawn | times the bits alone |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| Workload | Shape | By hand, ns | luckstone, ns | Times as fast | Bits drawn | Times the bits alone |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|");
     for workload in workloads::ALL.iter().filter(|workload| workload.name.contains(&filter)) {
         workload.assert_same_rule();
         let scenario = workload.scenario("simulate");
@@ -42,8 +44,9 @@ fn main() {
         let best = rounds.fold([f64::MAX; 2], |best, round| [best[0].min(round[0]), best[1].min(round[1])]);
         let ([theirs, ours], bits) = (best.map(|seconds| seconds / workload.trials as f64), workload.bits());
         println!(
-            "| {} | {:.2} | {:.2} | {:.1} | {bits:.0} | {:.1} |",
+            "| `{}` | {} | {:.1} | {:.1} | {:.1} | {bits:.0} | {:.1} |",
             workload.name,
+            workload.shape,
             theirs * 1e9,
             ours * 1e9,
             theirs / ours,

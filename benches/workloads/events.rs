@@ -52,29 +52,71 @@ pub fn protection_fight(dice: &mut impl Dice, trials: u64) -> Histograms {
     })
 }
 
-pub fn exercise(dice: &mut impl Dice, trials: u64) -> Histograms {
+/// An attribute under training.
+struct Attribute {
+    value: i32,
+    tally: i32,
+    next_check: i32,
+    first_change: i32,
+}
+
+impl Attribute {
+    fn new(value: i32) -> Self {
+        Self { value, tally: 0, next_check: 600, first_change: 0 }
+    }
+
+    fn exercise(&mut self, dice: &mut impl Dice) {
+        self.tally += i32::from(self.tally.abs() < 50 && dice.rn2(19) > self.value);
+    }
+
+    fn abuse(&mut self, dice: &mut impl Dice) {
+        self.tally -= i32::from(self.tally.abs() < 50 && dice.rn2(2) == 0);
+    }
+
+    fn check(&mut self, dice: &mut impl Dice) {
+        let may_move = (self.tally > 0 && self.value < 18) || (self.tally < 0 && self.value > 3);
+        if may_move && dice.rn2(50) <= 2 * self.tally.abs() / 3 {
+            (self.value, self.tally) = (self.value + self.tally.signum(), 0);
+            self.first_change = if self.first_change == 0 { self.next_check } else { self.first_change };
+        }
+        self.tally /= 2;
+        self.next_check += 800 + dice.rn2(200);
+    }
+}
+
+/// Trains an attribute. `next_turn` is given this turn and the next on which something is due.
+fn train(dice: &mut impl Dice, trials: u64, next_turn: impl Fn(i32, i32) -> i32) -> Histograms {
     let (start, exercise_every, abuse_every, turns) = black_box((12, 10, 50, 2500));
     tally(trials, 2501, || {
-        let (mut value, mut tally, mut check, mut first_change) = (start, 0_i32, 600, 0);
-        for turn in 1..=turns {
-            if turn % exercise_every == 0 && tally.abs() < 50 && dice.rn2(19) > value {
-                tally += 1;
+        let mut attribute = Attribute::new(start);
+        let (mut turn, mut next_exercise, mut next_abuse) = (1, exercise_every, abuse_every);
+        while turn <= turns {
+            if turn == next_exercise {
+                next_exercise += exercise_every;
+                attribute.exercise(dice);
             }
-            if turn % abuse_every == 0 && tally.abs() < 50 && dice.rn2(2) == 0 {
-                tally -= 1;
+            if turn == next_abuse {
+                next_abuse += abuse_every;
+                attribute.abuse(dice);
             }
-            if turn == check {
-                check += 800 + dice.rn2(200);
-                let may_move = (tally > 0 && value < 18) || (tally < 0 && value > 3);
-                if may_move && dice.rn2(50) <= 2 * tally.abs() / 3 {
-                    (value, tally) = (value + tally.signum(), 0);
-                    first_change = if first_change == 0 { turn } else { first_change };
-                }
-                tally /= 2;
+            if turn == attribute.next_check {
+                attribute.check(dice);
             }
+            turn = next_turn(turn, attribute.next_check.min(next_exercise).min(next_abuse));
         }
+        let Attribute { value, first_change, .. } = attribute;
         [value, value - start, (first_change > 0).into(), first_change]
     })
+}
+
+/// Turn by turn, as the rule is written, but with no division.
+pub fn exercise(dice: &mut impl Dice, trials: u64) -> Histograms {
+    train(dice, trials, |turn, _| turn + 1)
+}
+
+/// A better method than the rule's: it skips the turns on which nothing happens.
+pub fn exercise_skipping(dice: &mut impl Dice, trials: u64) -> Histograms {
+    train(dice, trials, |_, due| due)
 }
 
 /// The places of a Woodland-elf's outcomes: its armour's points, its kit, and its random items.

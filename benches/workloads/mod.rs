@@ -47,6 +47,8 @@ impl Dice for Metered {
 
 pub struct Workload {
     pub name: &'static str,
+    #[allow(dead_code, reason = "only one of the two benchmarks asks")]
+    pub shape: &'static str,
     scenario: &'static str,
     /// The outcome that the loop's first histogram counts.
     outcome: &'static str,
@@ -56,9 +58,10 @@ pub struct Workload {
 }
 
 macro_rules! workload {
-    ($module:ident :: $name:ident, $outcome:literal, $trials:literal, $scenario:expr) => {
+    ($module:ident :: $name:ident, $outcome:literal, $trials:literal, $shape:literal, $scenario:expr) => {
         Workload {
             name: stringify!($name),
+            shape: $shape,
             scenario: $scenario,
             outcome: $outcome,
             trials: $trials,
@@ -66,39 +69,40 @@ macro_rules! workload {
             metered: $module::$name,
         }
     };
-    ($name:ident, $outcome:literal, $trials:literal) => {
-        workload!(shapes::$name, $outcome, $trials, concat!("event = '", stringify!($name), "'"))
+    ($name:ident, $outcome:literal, $trials:literal, $shape:literal) => {
+        workload!(shapes::$name, $outcome, $trials, $shape, concat!("event = '", stringify!($name), "'"))
     };
 }
 
-pub const ALL: [Workload; 11] = [
-    workload!(check, "resisted", 40_000_000),
-    workload!(long_tail, "attempts", 2_000_000),
-    workload!(rare_branches, "total", 2_000_000),
-    workload!(nested_loops, "shots", 1_000_000),
-    workload!(uneven_bounds, "total", 400_000),
-    workload!(look_ups, "total", 1_000_000),
-    workload!(many_outcomes, "i36", 1_000_000),
-    workload!(events::rnz, "value", 10_000_000, "event = 'rnz'\nparams = { x = 350 }"),
-    workload!(
-        events::protection_fight,
-        "damage",
-        400_000,
-        "event = 'protection_fight'\n[params]\nmonster = 'tiger'\nhp = 150\nxl = 10\nac = 2\nturns = 30\n\
-         recast_every = 5\nfail_percent = 20"
-    ),
-    workload!(
-        events::starting_inventory,
-        "armor_ac",
-        1_000_000,
-        "event = 'starting_inventory'\nparams = { monster = 'Woodland-elf', depth = 12, xl = 12 }"
-    ),
-    workload!(
-        events::exercise,
-        "value",
-        32_768,
-        "event = 'exercise'\nparams = { start = 12, exercise_every = 10, abuse_every = 50, turns = 2500 }"
-    ),
+const FIGHT: &str = "event = 'protection_fight'\n[params]\nmonster = 'tiger'\nhp = 150\nxl = 10\nac = 2\n\
+                     turns = 30\nrecast_every = 5\nfail_percent = 20";
+const INVENTORY: &str =
+    "event = 'starting_inventory'\nparams = { monster = 'Woodland-elf', depth = 12, xl = 12 }";
+const EXERCISE: &str =
+    "event = 'exercise'\nparams = { start = 12, exercise_every = 10, abuse_every = 50, turns = 2500 }";
+
+pub const ALL: &[Workload] = &[
+    workload!(check, "resisted", 100_000_000, "one compared die"),
+    workload!(golem, "gold", 40_000_000, "two dice and a clamp"),
+    workload!(fight, "turns", 400_000, "a melee of up to 200 turns"),
+    workload!(long_tail, "attempts", 4_000_000, "a loop that a few trials stay in"),
+    workload!(rare_branches, "total", 4_000_000, "dice behind gates of 1 in 20"),
+    workload!(nested_loops, "shots", 2_000_000, "three loops of random length"),
+    workload!(uneven_bounds, "total", 800_000, "dice that differ between trials"),
+    workload!(walk, "won", 400_000, "a fair walk between two walls"),
+    workload!(look_ups, "total", 2_000_000, "a `match` on a roll"),
+    workload!(many_outcomes, "i36", 2_000_000, "36 kinds of item"),
+    workload!(table_reads, "damage", 2_000_000, "a drawn row of a table"),
+    workload!(moods, "damage", 1_000_000, "a word carried round a loop"),
+    workload!(pools, "total", 2_000_000, "the best three of four dice"),
+    workload!(boxes, "fullest", 2_000_000, "counts in an array of 8"),
+    workload!(shuffle, "unmoved", 2_000_000, "swaps in an array of 10"),
+    workload!(long_array, "people", 200_000, "marks in an array of 365"),
+    workload!(events::rnz, "value", 10_000_000, "built in", "event = 'rnz'\nparams = { x = 350 }"),
+    workload!(events::protection_fight, "damage", 400_000, "built in", FIGHT),
+    workload!(events::starting_inventory, "armor_ac", 2_000_000, "built in", INVENTORY),
+    workload!(events::exercise, "value", 65_536, "built in", EXERCISE),
+    workload!(events::exercise_skipping, "value", 65_536, "the loop skips idle turns", EXERCISE),
 ];
 
 impl Workload {
