@@ -27,6 +27,8 @@ pub struct Declared {
     pub meaning: String,
     /// Whether it is a yes or a no, even where it is certain.
     pub is_truth: bool,
+    /// Whether it is a number, even where it can only be 0 or 1.
+    pub is_count: bool,
     pub member: Option<Member>,
     /// Whether the user's question defines it.
     pub is_users: bool,
@@ -41,7 +43,7 @@ impl Declared {
                 let is_the_question = outcome.written.text().trim() == scenario.event;
                 let declared = Self::of_word(outcome, scenario).unwrap_or_else(|| match is_the_question {
                     true => Self { is_users: true, ..Self::called(scenario.event.clone(), outcome.is_truth) },
-                    false => Self::of_doc(&one_line(&outcome.doc), outcome.is_truth),
+                    false => Self::of_doc(outcome),
                 });
                 all.entry(outcome.name.key.clone()).or_insert(declared);
             }
@@ -78,10 +80,14 @@ impl Declared {
     }
 
     /// "1 if the hero dies." words a yes or a no as "The hero dies".
-    fn of_doc(doc: &str, is_truth: bool) -> Self {
+    fn of_doc(outcome: &Outcome) -> Self {
+        let (doc, is_truth) = (one_line(&outcome.doc), outcome.is_truth);
         let clause = doc.strip_prefix("1 if ").or_else(|| Some(doc.split_once(": 1 if ")?.1));
         let Some(clause) = clause.and_then(|clause| clause.split(['.', ';']).next()) else {
-            return Self { meaning: doc.to_owned(), is_truth, ..Self::default() };
+            // Only the built-in rules can be trusted to describe each yes or no as one.
+            let is_count =
+                outcome.name.span.source.built_in && !is_truth && !doc.is_empty() && !doc.starts_with("1 ");
+            return Self { meaning: doc, is_truth, is_count, ..Self::default() };
         };
         let wording = (clause.len() <= LONGEST_WORDING).then(|| words::capitalised(clause));
         Self { wording, meaning: words::sentence(clause), is_truth: true, ..Self::default() }

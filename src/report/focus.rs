@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::aim::asked_for;
-use super::subject::{Subject, subjects};
+use super::subject::{Kind, Subject, subjects};
 use super::{Digest, words};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
 use crate::text::names::fold;
@@ -50,11 +50,11 @@ impl<'d> Focus<'d> {
                 false => drop(rest.shift_insert(0, main_key.unwrap_or_default(), subject)),
             }
         }
-        let has_draws = digest.has_draws();
         let gives_items = gives_items(scenario) && scenario.only.is_empty();
-        // Where nothing is drawn, a 0 is as much of an answer as any other figure.
-        let is_telling =
-            |subject: &Subject| subject.can_occur() || !has_draws && !gives_items && !is_listed(subject);
+        // Where a rule only works out some figures, a 0 is as much of an answer as any other.
+        let is_a_reckoning =
+            !digest.has_draws() && !gives_items && leads.iter().all(|lead| lead.kind != Kind::Chance);
+        let is_telling = |subject: &Subject| subject.can_occur() || is_a_reckoning && !is_listed(subject);
         if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() || gives_items {
             rest.retain(|key, subject| is_telling(subject) || asked.contains(key));
         }

@@ -12,6 +12,8 @@ use crate::text::names::{fold, same};
 
 /// Of an item with a lower mean than this, the question is whether there is any, not how many.
 pub const SCARCE: f64 = 1.5;
+/// Zeros that are rarer than this hardly move a mean.
+const NEGLIGIBLE: f64 = 1e-4;
 const ITEM: &str = "item";
 
 /// Which figure of an outcome a reader wants first.
@@ -66,7 +68,7 @@ impl<'d> Subject<'d> {
     /// The mean of the rest, where the rule says that 0 stands for something that did not happen.
     pub fn without_zeros(&self, point: &PointResult) -> Option<String> {
         let summary = &self.at(point).filter(|_| self.has_void_zero())?.summary;
-        let odds = summary.odds.filter(|odds| odds.hit > 0.0 && odds.miss > 0.0)?;
+        let odds = summary.odds.filter(|odds| odds.hit > 0.0 && odds.miss > NEGLIGIBLE)?;
         let (zeros, rest) = (words::share(odds.miss), words::figure(summary.best_mean()? / odds.hit));
         Some(format!("The mean counts those zeros ({zeros}); without them it is {rest}."))
     }
@@ -125,7 +127,7 @@ fn subject<'d>(
     let is_item = results.values().any(|outcome| outcome.is_item);
     let as_main = main.filter(|main| same(&main.name(), name));
     as_main.iter().for_each(|main| declared.word_as(main, scenario));
-    let Declared { wording, heading, meaning, is_truth, member, is_users } = declared;
+    let Declared { wording, heading, meaning, is_truth, is_count, member, is_users } = declared;
     let label = scenario.labels.of(name).map(str::to_owned);
     let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
     let heading = label.clone().or(heading).unwrap_or(plain);
@@ -145,7 +147,7 @@ fn subject<'d>(
     let kind = match scenario.repetition {
         Repetition::Repeat(2.., _) => Kind::Count,
         Repetition::Until { .. } if name == Plays::TRIES => Kind::Tries,
-        _ if is_scarce || is_yes_or_no && (is_truth || varies || may_vary) => Kind::Chance,
+        _ if is_scarce || is_yes_or_no && (is_truth || !is_count && (varies || may_vary)) => Kind::Chance,
         _ => Kind::Count,
     };
     // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.

@@ -30,8 +30,10 @@ pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> 
     let Moments { mean, variance, .. } = Moments::of(chances);
     (summary.exact_mean, summary.sd, summary.unassigned) =
         (Some(mean), Some(variance.sqrt()), Some(exact.unassigned));
-    for (is_cut, end, figure) in [(cut_below, "lower", "min"), (cut_above, "upper", "max")] {
-        summary.notes.extend(is_cut.then(|| format!("the {end} tail was cut, so there is no {figure}")));
+    for (is_cut, beyond) in [(cut_below, "lower"), (cut_above, "higher")] {
+        summary.notes.extend(
+            is_cut.then(|| format!("some {beyond} values are possible, but so rare that their tail was cut")),
+        );
     }
     if let Some(counts) = counts {
         let verdict::Comparison { p_bound, disagreement } = verdict::compare(counts, exact, looks);

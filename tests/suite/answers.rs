@@ -73,7 +73,7 @@ fn a_failure_gets_no_tries() {
 
 #[test]
 fn certainties_are_words() {
-    assert_reads("charm|power=0", &["The charm takes: never."], &["tries", "0%"]);
+    assert_reads("charm|power=0", &["The charm takes: never."], &["tries", "0%", "Backfires"]);
     assert_reads("charm|power=9", &["The charm takes: always."], &["tries", "100%"]);
     assert_reads("charm|--only|backfires", &["The hero is hurt: never."], &[]);
 }

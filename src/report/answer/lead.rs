@@ -179,8 +179,10 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
 
 /// "It takes 6 tries for a 50% chance, and 26 for 95%."
 fn tries(view: &View, tries: impl Fn(Level) -> Amount) -> Option<String> {
-    let mut parts = Vec::new();
-    for level in words::levels(view.scenario) {
+    let (levels, mut parts) = (words::levels(view.scenario), Vec::new());
+    // Where one try is enough at every level, the chance has said so already.
+    tries(*levels.last()?).number.filter(|&most| most > 1.0)?;
+    for level in levels {
         let count = words::figure(tries(level).number?);
         parts.push(match parts.is_empty() {
             true => format!("{count} {} for a {level}% chance", if count == "1" { "try" } else { "tries" }),
@@ -207,6 +209,11 @@ fn over_sweep<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
     let lowest = figures.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
     let highest = figures.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let said = |end: &(_, f64, Amount)| alone(&end.2);
+    let as_end =
+        |end: &(_, f64, Amount)| match end.2.odds.filter(|_| !is_open(&end.2) && end.2.words.is_none()) {
+            Some(certain) => words::percent(certain, None),
+            None => said(end),
+        };
     let is_mean = subject.kind != Kind::Chance && subject.summaries().any(|summary| summary.sd != Some(0.0));
     let on_average = if is_mean { " on average" } else { "" };
     if said(lowest) == said(highest) {
@@ -218,7 +225,7 @@ fn over_sweep<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
         return Some(Lead::new(subject, said(lowest), format!("{on_average}, {aside}")));
     }
     let mut lead =
-        Lead::new(subject, format!("from {} to {}", said(lowest), said(highest)), on_average.to_owned());
+        Lead::new(subject, format!("from {} to {}", as_end(lowest), as_end(highest)), on_average.to_owned());
     // Among simulated figures, the highest may owe its place to chance.
     let is_worth_placing =
         figures.len() > FEW_POINTS && figures.iter().all(|figure| figure.2.margin.is_none());
