@@ -97,6 +97,7 @@ fn a_zero_that_stands_for_never_is_pointed_out() {
 
 #[test]
 fn the_scenario_says_what_leads() {
+    assert_reads("charm|until=!shrugs|--only|ends", &["Ends, on the last try: 12 on average."], &[]);
     assert_reads("charm|--outcome|long=ends > 12", &["Long: 3.704% (1/27)", "The charm takes 11.11%"], &[]);
     assert_reads(
         "charm|until=!shrugs",

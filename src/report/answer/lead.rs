@@ -74,6 +74,10 @@ fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Opti
         Kind::Chance => of_chance(view, entry, summary)?,
         Kind::Count | Kind::Tries => of_count(view, entry, summary)?,
     };
+    let counted = view.scenario.counted();
+    if !counted.is_empty() && !counted.contains(&subject.name) {
+        lead.subject += ", on the last try";
+    }
     let is_share = subject.kind == Kind::Chance && subject.is_yes_or_no;
     lead.spread = Some(outcome).filter(|_| !is_share && outcome.values() > 1);
     let meaning = subject.meaning.trim_end_matches('.');
@@ -168,6 +172,9 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
             false => format!("{level}% of the time it is at most {value}"),
         })
     });
+    // The mean may be exact where the rest is not.
+    let source = if summary.exact_mean.is_some() && !summary.is_exact() { "in the trials, " } else { "" };
+    let levels = levels.enumerate().map(|(at, said)| if at == 0 { format!("{source}{said}") } else { said });
     lead.sentences.extend(Some(words::sentence(&clauses(levels.collect()))).filter(|said| !said.is_empty()));
     if let Some((least, most)) = summary.min.zip(summary.max) {
         let [least, most] = [least, most].map(|end| words::figure(end.into()));
