@@ -182,6 +182,7 @@ fn random_loop(random: &mut Pcg64Mcg) -> String {
         "if b == 2 { t += min(wait(2), 4) }",
         "while b > 0 && rn2(2) { b -= 1 }",
         "if i > 9 { a = rn2(2) }",
+        "if a > 2 { b = rn2(3) }; if rn2(2) { a = 1d4 }",
         "if i == due { b = rn2(3); due += 3 + rn2(4) }",
     ];
     let head = [

@@ -3,6 +3,7 @@
 //! Each output is solved on the [`slice`] of the program that it depends on. A state stays in the
 //! set even when its weight underflows to 0, so an error is found however rare it is.
 
+mod alarms;
 mod budget;
 mod cache;
 mod chain;

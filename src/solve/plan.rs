@@ -55,6 +55,9 @@ pub enum Kind<'s> {
 pub struct Loop<'s> {
     pub stmt: &'s Stmt,
     pub legs: Vec<Leg<'s>>,
+    /// The legs, in runs between which no variable is alive but the loop's own. A graph has nodes
+    /// for each, so that the draws of one pass add to its edges and do not multiply them.
+    pub stages: Vec<Range<usize>>,
     pub counted: bool,
     pub site: SiteId,
     pub uses: Uses,
@@ -157,13 +160,21 @@ impl Planner {
                 let roles = Roles::of(step.stmt.blocks()[0], &step.uses.inputs);
                 let outer = std::mem::replace(&mut self.clock, roles.clock.as_ref().map(|clock| clock.var));
                 let is_exit = |step: &Step| matches!(step.action, Action::Leave(_));
-                let legs: Vec<Leg> = body.steps.split_inclusive(is_exit).map(|leg| self.leg(leg)).collect();
+                let mut legs: Vec<Leg> =
+                    body.steps.split_inclusive(is_exit).map(|leg| self.leg(leg)).collect();
                 self.clock = outer;
+                let mut stages = Vec::from_iter(Some(0..legs.len()));
+                if roles.states_recur(counted) {
+                    (legs, stages) = in_stages(legs, &step.uses);
+                }
                 let draws = legs
                     .iter()
                     .any(|leg| any_draws(&leg.nodes) || leg.exit.iter().any(|exit| exit.0.shape.is_some()));
                 let uses = step.uses.clone();
-                (Kind::Loop(Box::new(Loop { stmt: step.stmt, legs, counted, site, uses, roles })), draws)
+                (
+                    Kind::Loop(Box::new(Loop { stmt: step.stmt, legs, stages, counted, site, uses, roles })),
+                    draws,
+                )
             }
             Action::Pool(pool, body) => {
                 let shape = self.shape(step.uses.inputs.clone(), written(pool.total, &dying));
@@ -239,6 +250,32 @@ impl Planner {
             draws: true,
         }
     }
+}
+
+/// Ends a stage before each node that draws, if the stage has drawn and nothing of it is still alive.
+fn in_stages<'s>(legs: Vec<Leg<'s>>, uses: &Uses) -> (Vec<Leg<'s>>, Vec<Range<usize>>) {
+    let (mut shorter, mut stages, mut first) = (Vec::new(), Vec::new(), 0);
+    let (mut alive, mut has_drawn) = (BTreeSet::<Var>::new(), false);
+    let is_own =
+        |var: &&Var| uses.inputs.binary_search(var).is_ok() || uses.outputs.binary_search(var).is_ok();
+    for Leg { nodes, exit } in legs {
+        let mut run = Vec::new();
+        for node in nodes {
+            if node.draws && has_drawn && alive.is_empty() {
+                shorter.push(Leg { nodes: std::mem::take(&mut run), exit: None });
+                stages.push(first..shorter.len());
+                first = shorter.len();
+            }
+            has_drawn |= node.draws;
+            alive.extend(node.touched.iter().filter(|var| !is_own(var)));
+            node.dying.iter().for_each(|var| _ = alive.remove(var));
+            run.push(node);
+        }
+        exit.iter().flat_map(|exit| &exit.1).for_each(|var| _ = alive.remove(var));
+        shorter.push(Leg { nodes: run, exit });
+    }
+    stages.push(first..shorter.len());
+    (shorter, stages)
 }
 
 fn written(var: Var, dying: &[Var]) -> Vec<Change> {

@@ -48,11 +48,16 @@ pub struct Clock<'s> {
     /// All that the loop asks of it, such as `turn >= 600`. While these keep their values, the
     /// passes are alike. None if it is used in some other way.
     pub phases: Option<Vec<&'s Expr>>,
-    /// The carried variables that it is compared with.
+    /// The changing variables that it is compared with.
     pub alarms: Vec<Var>,
 }
 
 impl<'s> Roles<'s> {
+    /// Whether the loop's states come round again, once its one total, if it has any, is left out.
+    pub fn states_recur(&self, counted: bool) -> bool {
+        !counted && self.clock.is_none() && self.totals.len() <= 1
+    }
+
     pub fn of(body: &'s [Stmt], inputs: &[Var]) -> Self {
         let (mut used, mut set) = (BTreeSet::new(), Vec::new());
         body.iter().for_each(|stmt| note_uses(stmt, &mut used));

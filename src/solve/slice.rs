@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alarms;
 use crate::ir::{self, Expr, Pool, Program, Stmt, Var};
 
 /// A program of its own, with its variables numbered afresh.
@@ -109,13 +110,11 @@ impl<'p> Slicer<'p> {
         places.sort_unstable();
         // The order is kept, so that an array's variables stay side by side.
         let names = Names(vars.iter().copied().zip(0..).collect());
-        Slice {
-            body: self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names),
-            vars: vars.len(),
-            results: results.iter().map(|&var| names.var(var)).collect(),
-            cost: places.iter().map(|&at| 200 + 50 * self.places[at].depth).sum(),
-            places,
-        }
+        let mut body = self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names);
+        let results: Vec<Var> = results.iter().map(|&var| names.var(var)).collect();
+        alarms::cap(&mut body, vars.len(), &results);
+        let cost = places.iter().map(|&at| 200 + 50 * self.places[at].depth).sum();
+        Slice { body, vars: vars.len(), results, cost, places }
     }
 
     /// Copies the kept statements that come before `end`.

@@ -15,6 +15,13 @@ pub fn flushed(weight: f64) -> f64 {
     if weight < f64::MIN_POSITIVE { 0.0_f64.copysign(weight) } else { weight }
 }
 
+/// The sum of some weights, in four running totals that do not wait for each other.
+pub fn total(weights: &[f64]) -> f64 {
+    let (fours, rest) = weights.as_chunks::<4>();
+    let totals = fours.iter().fold([0.0; 4], |totals, four| [0, 1, 2, 3].map(|at| totals[at] + four[at]));
+    totals.iter().chain(rest).sum()
+}
+
 /// Adds `scale` times each of `cells` to `totals`. No cell depends on another and nothing is fused,
 /// so the result is the same with vectors of any width.
 #[inline]

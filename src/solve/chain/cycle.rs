@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::elimination::{Band, Elimination, Rows};
 use crate::ir::{FaultKind, Halt, SiteId};
 use crate::solve::budget::Budget;
-use crate::solve::weight::{flushed, is_reached};
+use crate::solve::weight::{flushed, is_reached, total};
 
 /// A cycle is eliminated at once if that costs no more than this many sweeps.
 const FEWEST_SWEEPS: u64 = 60;
@@ -74,7 +74,7 @@ impl Cycle {
         tolerance: f64,
         budget: &mut Budget,
     ) -> Result<Option<f64>, Halt> {
-        let floor = weights.iter().sum::<f64>() * tolerance;
+        let floor = total(weights) * tolerance;
         // A node with this little is passed over, as all of those together are within the floor.
         let least = flushed(floor / weights.len() as f64);
         while self.patience != Some(0) {
@@ -90,7 +90,7 @@ impl Cycle {
                     edges += self.rows.of(node).len();
                 }
             }
-            let (left, steps) = (weights.iter().sum::<f64>(), (edges + 3 * weights.len()) as u64);
+            let (left, steps) = (total(weights), (edges + 3 * weights.len()) as u64);
             budget.spend(steps)?;
             if left <= floor || edges == 0 {
                 return Ok(Some(left));

@@ -11,7 +11,7 @@ use super::layout::{Layout, Link};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, SiteId};
 use crate::solve::budget::Budget;
-use crate::solve::weight::{UNREACHED, flushed, is_reached};
+use crate::solve::weight::{self, UNREACHED, flushed, is_reached};
 
 /// Where the weight that entered a graph went.
 pub struct Flow {
@@ -65,7 +65,10 @@ pub fn solve(
         levels.ahead.keys().next().copied().into_iter().chain(starts.last().map(|start| start.0)).min()
     {
         if until_weighing == 0 && starts.is_empty() && layout.is_unbounded {
-            let (left, count) = (levels.ahead.values().flatten().sum::<f64>(), levels.ahead.len());
+            let (left, count) = (
+                levels.ahead.values().map(|weights| weight::total(weights)).sum::<f64>(),
+                levels.ahead.len(),
+            );
             if left <= floor {
                 (flow.lost, flow.unfinished) = (flow.lost + left, Some(onward(level)));
                 first_escape.get_or_insert(level);
@@ -80,7 +83,7 @@ pub fn solve(
             weights[place] += weight;
         }
         flow.lost += visit(&mut layout, &mut weights, tolerance, site, budget)?;
-        flow.passes += weights.iter().sum::<f64>() * layout.longest_stay;
+        flow.passes += weight::total(&weights) * layout.longest_stay;
         flow.reach = flow.reach.max(level.abs());
         let arrived = exits.iter().map(|&(node, place)| (node, total, weights[place]));
         flow.ends.extend(arrived.filter(|end| is_reached(end.2)));

@@ -28,7 +28,9 @@ pub struct Explorer<'l> {
     /// The variables that tell states apart. Each node has a row of their values.
     vars: Vec<Var>,
     rows: Vec<i32>,
-    /// The node of each row, with a last entry that says whether it has left the loop.
+    /// The stage of the pass that each node is about to begin; none if it has left the loop.
+    stages: Vec<Option<usize>>,
+    /// The node of each row, with its stage as a last entry.
     nodes: FxHashMap<Box<[i32]>, u32>,
     /// The values of all other variables.
     common: States,
@@ -50,14 +52,26 @@ impl<'l> Explorer<'l> {
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
         let (graph, nodes, leak) = Default::default();
-        Self { plan, graph, exits: Vec::new(), vars, rows: Vec::new(), nodes, common, total, leak, reach: 0 }
+        Self {
+            plan,
+            graph,
+            exits: Vec::new(),
+            vars,
+            rows: Vec::new(),
+            stages: Vec::new(),
+            nodes,
+            common,
+            total,
+            leak,
+            reach: 0,
+        }
     }
 
     /// Each state's node, which is added if it is new.
     pub fn number(
         &mut self,
         states: &States,
-        have_left: bool,
+        stage: Option<usize>,
         budget: &mut Budget,
     ) -> Result<Vec<u32>, Halt> {
         if states.is_empty() {
@@ -71,10 +85,11 @@ impl<'l> Explorer<'l> {
         let mut node_of = |&state: &u32| {
             row.clear();
             row.extend(self.vars.iter().map(|&var| states.vars[var].at(state as usize)));
-            row.push(have_left.into());
+            row.push(stage.map_or(-1, |stage| stage as i32));
             self.nodes.get(&row[..]).copied().unwrap_or_else(|| {
-                let node = self.graph.add_node(have_left);
-                self.exits.extend(have_left.then_some(node));
+                let node = self.graph.add_node(stage.is_none());
+                self.stages.push(stage);
+                self.exits.extend(stage.is_none().then_some(node));
                 self.rows.extend(&row[..self.vars.len()]);
                 self.nodes.insert(row[..].into(), node);
                 node
@@ -115,6 +130,12 @@ impl<'l> Explorer<'l> {
         (!states.is_empty()).then_some(Tail { of: self.plan.stmt, at_exit, ranges })
     }
 
+    /// Where the total can have been when a pass began, given where it is in the middle of it.
+    fn before_pass(&self, total: Bounds) -> Bounds {
+        let gain = (self.reach * self.plan.stages.len() as i64).min(i32::MAX.into()) as i32;
+        Bounds { low: total.low.saturating_sub(gain), high: total.high.saturating_add(gain) }
+    }
+
     /// The states' worth of memory that it takes.
     fn bulk(&self) -> u64 {
         (self.graph.extent().edges + self.graph.len() * (4 + self.vars.len() / 2)) as u64
@@ -128,7 +149,7 @@ impl Walk<'_, '_> {
         let (mut explorer, began) = (Explorer::new(plan, entry, total), self.budget.spent());
         let counted = explorer.counted_total();
         let start = |state| counted.map_or(0, |total| entry.vars[total].at(state));
-        let nodes = explorer.number(entry, false, self.budget)?;
+        let nodes = explorer.number(entry, Some(0), self.budget)?;
         let starts: Vec<Weight> =
             (0..entry.len()).map(|state| (nodes[state], start(state), entry.weights[state])).collect();
         let floor = (entry.mass() * self.cutoff).max(FAINT);
@@ -167,17 +188,26 @@ impl Walk<'_, '_> {
         flow: chain::Flow,
         extent: Extent,
     ) -> Option<States> {
-        let most_passes = self.budget.limits.get(Limit::Passes) as i64;
+        let most_passes = self.budget.limits.get(Limit::Passes) as i64 * explorer.plan.stages.len() as i64;
         let uncounted = explorer.total.filter(|_| explorer.counted_total().is_none());
-        let reach =
-            uncounted.map_or(flow.reach, |total| entry.vars[total].reach() + most_passes * explorer.reach);
+        let reach = uncounted.map_or(flow.reach, |total| {
+            entry.vars[total].reach() + most_passes.saturating_mul(explorer.reach).min(1 << 40)
+        });
         if explorer.total.is_some() && !self.may_reach(reach + explorer.reach) {
             return None;
         }
         let exits = explorer.exits.iter().copied().take_while(|&node| (node as usize) < extent.nodes);
+        // A tail goes on from the start of a pass, so it must hold the last such node before the frontier.
+        let starts = (0..extent.nodes as u32).filter(|&node| explorer.stages[node as usize] == Some(0));
+        let open: Vec<u32> = explorer.graph.frontier(extent).collect();
+        let is_mid_pass = open.iter().any(|&node| explorer.stages[node as usize] != Some(0));
+        let (open, at_frontier) = match is_mid_pass {
+            true => (starts.collect(), explorer.before_pass(flow.at_frontier)),
+            false => (open, flow.at_frontier),
+        };
         let tails = [
             flow.unfinished.and_then(|total| explorer.tail(exits, true, total)),
-            explorer.tail(explorer.graph.frontier(extent), false, flow.at_frontier),
+            explorer.tail(open.into_iter(), false, at_frontier),
         ];
         tails.into_iter().flatten().for_each(|tail| self.cut.add_tail(tail));
         self.cut.mass += flow.escaped + flow.lost;
@@ -220,37 +250,50 @@ impl Walk<'_, '_> {
         Ok(true)
     }
 
-    /// Takes some nodes through one pass together, with a further column that says where each began.
     fn explore_batch(&mut self, explorer: &mut Explorer, nodes: std::ops::Range<usize>) -> Result<(), Halt> {
-        let plan = explorer.plan;
-        let inside: Vec<Weight> = nodes
-            .clone()
-            .filter(|&node| !explorer.graph.is_exit(node))
-            .map(|node| (node as u32, 0, 1.0))
-            .collect();
-        let (mut states, mut left, mut edges) = (explorer.states(&inside, None), Pile::default(), Vec::new());
+        let mut inside: Vec<_> =
+            nodes.clone().filter_map(|node| Some((explorer.stages[node]?, node as u32))).collect();
+        inside.sort_unstable();
+        let mut edges = Vec::new();
+        for alike in inside.chunk_by(|a, b| a.0 == b.0) {
+            let starts: Vec<Weight> = alike.iter().map(|node| (node.1, 0, 1.0)).collect();
+            self.explore_stage(explorer, alike[0].0, &starts, &mut edges)?;
+        }
+        explorer.graph.add_edges(nodes.end, &edges);
+        Ok(())
+    }
+
+    /// Takes some nodes through a stage together, with a further column that says where each began.
+    fn explore_stage(
+        &mut self,
+        explorer: &mut Explorer,
+        stage: usize,
+        starts: &[Weight],
+        edges: &mut Vec<(u32, Edge)>,
+    ) -> Result<(), Halt> {
+        let (plan, mut states, mut left) = (explorer.plan, explorer.states(starts, None), Pile::default());
+        let (legs, next) = (&plan.legs[plan.stages[stage].clone()], (stage + 1) % plan.stages.len());
         let origin = states.vars.len();
-        states.vars.push(Column::new(inside.iter().map(|node| node.0 as i32).collect()));
+        states.vars.push(Column::new(starts.iter().map(|node| node.0 as i32).collect()));
         self.budget.spend(300 + states.cost(states.len()))?;
         let Apart { result: mut staying, cut, reach } =
-            self.apart(|walk| walk.pass(plan, states, &mut left))?;
-        if !staying.is_empty() {
+            self.apart(|walk| walk.legs(plan, legs, states, &mut left))?;
+        if next == 0 && !staying.is_empty() {
             let is_dead = |var: &&Var| plan.uses.inputs.binary_search(var).is_err();
             staying.forget(&plan.uses.touched.iter().filter(is_dead).copied().collect::<Vec<_>>());
-            plan.roles
-                .clock
-                .iter()
-                .for_each(|clock| staying.vars[clock.var] = explorer.common.vars[clock.var].clone());
+            if let Some(clock) = &plan.roles.clock {
+                staying.vars[clock.var] = explorer.common.vars[clock.var].clone();
+            }
         }
-        for (ends, have_left) in [(staying, false), (left.unmerged(), true)] {
+        let total = explorer.counted_total();
+        for (ends, stage) in [(staying, Some(next)), (left.unmerged(), None)] {
             self.budget.spend(10 * ends.len() as u64)?;
-            let targets = explorer.number(&ends, have_left, self.budget)?;
+            let targets = explorer.number(&ends, stage, self.budget)?;
             edges.extend(targets.into_iter().enumerate().map(|(end, to)| {
-                let gain = explorer.counted_total().map_or(0, |total| ends.vars[total].at(end));
+                let gain = total.map_or(0, |total| ends.vars[total].at(end));
                 (ends.vars[origin].at(end) as u32, Edge { to, gain, chance: ends.weights[end] })
             }));
         }
-        explorer.graph.add_edges(nodes.end, &edges);
         let worst = explorer.leak.mass.max(cut.mass);
         explorer.leak.absorb(cut, 0.0);
         (explorer.leak.mass, explorer.reach) = (worst, explorer.reach.max(reach));

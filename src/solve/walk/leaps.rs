@@ -126,7 +126,8 @@ impl Walk<'_, '_> {
         let (began, entered) = (self.budget.spent(), states.mass());
         let mut explorer = Explorer::new(plan, states, None);
         let mut weights = Vec::new();
-        for (node, &weight) in explorer.number(states, false, self.budget)?.into_iter().zip(&states.weights) {
+        for (node, &weight) in explorer.number(states, Some(0), self.budget)?.into_iter().zip(&states.weights)
+        {
             weights.resize(explorer.graph.len(), UNREACHED);
             weights[node as usize] += weight;
         }

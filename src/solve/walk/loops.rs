@@ -3,12 +3,12 @@
 use super::settled::Settler;
 use super::state::{FAINT, Walk};
 use crate::distribution::MOST_UNASSIGNED;
-use crate::ir::{FaultKind, Halt};
+use crate::ir::{FaultKind, Halt, Op};
 use crate::limits::Limit;
 use crate::solve::cut::Tail;
 use crate::solve::obstacle::Cause;
-use crate::solve::plan::Loop;
-use crate::solve::table::{Pile, States};
+use crate::solve::plan::{Leg, Loop};
+use crate::solve::table::{Column, Pile, States};
 
 /// How far a loop is followed when all that enters it is too faint to weigh.
 const FAINT_PASSES: u64 = 1000;
@@ -16,10 +16,13 @@ const FAINT_PASSES: u64 = 1000;
 const HOPELESS: u64 = 3;
 /// The steps that it may take before that is judged.
 const FAIR_TRIAL: u64 = 50_000_000;
+/// The passes for which states whose alarm is not due go apart, in a table of at least this size.
+const NAP: u64 = 12;
+const FEWEST_SLEEPERS: u64 = 2000;
 
 impl Walk<'_, '_> {
     pub(super) fn repeat(&mut self, plan: &Loop, states: States) -> Result<States, Halt> {
-        let states_recur = !plan.counted && plan.roles.clock.is_none() && plan.roles.totals.len() <= 1;
+        let states_recur = plan.roles.states_recur(plan.counted);
         let solved = if states_recur && self.tuning.graphs { self.by_graph(plan, &states) } else { Ok(None) };
         let ends = solved.and_then(|ends| ends.map_or_else(|| self.by_passes(plan, states), Ok));
         let carried = plan.roles.carried.len() - usize::from(plan.counted && plan.roles.clock.is_some());
@@ -27,9 +30,44 @@ impl Walk<'_, '_> {
     }
 
     /// Makes one pass. Gives the states that go round again, and adds the others to `left`.
-    pub(super) fn pass(&mut self, plan: &Loop, mut states: States, left: &mut Pile) -> Result<States, Halt> {
+    pub(super) fn pass(&mut self, plan: &Loop, states: States, left: &mut Pile) -> Result<States, Halt> {
+        self.legs(plan, &plan.legs, states, left)
+    }
+
+    /// Makes one pass; or several, where that lets the states whose alarm is not yet due go apart.
+    /// For them the test is then settled by its bounds, and they are not split and merged each time.
+    fn some_passes(&mut self, plan: &Loop, states: States, left: &mut Pile) -> Result<(States, u64), Halt> {
+        let is_large = self.tuning.leaps
+            && plan.counted
+            && states.len() as u64 >= self.tuning.threshold(FEWEST_SLEEPERS);
+        if let Some(clock) = plan.roles.clock.as_ref().filter(|clock| is_large && clock.step == 1)
+            && let Some(&alarm) = clock.alarms.first()
+        {
+            let soon = Column::same(states.vars[clock.var].bounds.high.saturating_add(NAP as i32));
+            if let Ok(is_due) = Column::binary(Op::Le, &states.vars[alarm], &soon)
+                && let Some(is_due) = is_due.each()
+            {
+                let mut both = Pile::default();
+                for states in states.partition(is_due, self.budget)? {
+                    let states = (0..NAP).try_fold(states, |states, _| self.pass(plan, states, left))?;
+                    both.add(states, self.budget)?;
+                }
+                return Ok((both.finish(self.budget)?, NAP));
+            }
+        }
+        Ok((self.pass(plan, states, left)?, 1))
+    }
+
+    /// Makes part of a pass.
+    pub(super) fn legs(
+        &mut self,
+        plan: &Loop,
+        legs: &[Leg],
+        mut states: States,
+        left: &mut Pile,
+    ) -> Result<States, Halt> {
         self.budget.spend(40)?;
-        for leg in &plan.legs {
+        for leg in legs {
             states = self.run(&leg.nodes, states)?;
             if let Some((condition, dying)) = leg.exit.as_ref().filter(|_| !states.is_empty()) {
                 let [staying, mut leaving] = self.split(condition, states)?;
@@ -47,8 +85,9 @@ impl Walk<'_, '_> {
         let (mut made, mut next_leap, mut halfway) = (0, 1, None);
         loop {
             let before = self.budget.spent();
-            states = self.pass(plan, states, &mut left)?;
-            made += 1;
+            let passes;
+            (states, passes) = self.some_passes(plan, states, &mut left)?;
+            made += passes;
             if made >= next_leap && made < most_passes && !states.is_empty() {
                 let most = if plan.counted { most_passes - made } else { (3 * made).min(most_passes - made) };
                 let leapt = self.leap(plan, &mut states, most, self.budget.spent() - before, &mut left)?;

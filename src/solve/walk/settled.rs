@@ -1,13 +1,12 @@
 //! States that may leave a loop early, because it can no longer change their results.
 //!
-//! Once "the turn of the first change" has been set, nothing else in that state matters. Nor does
-//! anything matter once the next check is due after the last turn.
+//! Once "the turn of the first change" has been set, nothing else in that state matters.
 
 use rustc_hash::FxHashMap;
 
 use super::state::Walk;
 use crate::ir::bounds::Bounds;
-use crate::ir::{self, Halt, Var};
+use crate::ir::{self, Halt};
 use crate::solve::budget::PER_HASHED;
 use crate::solve::plan::Loop;
 use crate::solve::ranges::Survey;
@@ -21,8 +20,7 @@ const STEPS_PER_WORK: u64 = 40;
 
 #[derive(Default)]
 pub struct Settler {
-    /// Whether a pass leaves some variables at these values alone. The two lists of variables that
-    /// are tried differ in length.
+    /// Whether a pass leaves the loop's results alone when they have these values.
     verdicts: FxHashMap<Vec<i32>, bool>,
     /// The steps that will have been spent when it is time to look again.
     next_look: u64,
@@ -44,17 +42,11 @@ impl Walk<'_, '_> {
         {
             return Ok(states);
         }
-        let (results, alarms) =
-            (&plan.uses.outputs, plan.roles.clock.as_ref().map_or(&[][..], |clock| &clock.alarms));
-        for keys in
-            [Some(results.clone()), (!alarms.is_empty()).then(|| [results, alarms].concat())].iter().flatten()
-        {
-            let Some(is_settled) = self.find_settled(plan, &states, keys, settler)? else { continue };
-            let mut leaving;
+        if let Some(is_settled) = self.find_settled(plan, &states, settler)? {
+            let leaving;
             [states, leaving] = states.partition(&is_settled, self.budget)?;
             self.has_skipped = true;
-            leaving = self.forget(leaving, &plan.uses.dying, false)?;
-            left.add(leaving, self.budget)?;
+            left.add(self.forget(leaving, &plan.uses.dying, false)?, self.budget)?;
         }
         settler.misses = if states.len() < count { 0 } else { (settler.misses + 1).min(4) };
         let pause =
@@ -63,17 +55,14 @@ impl Walk<'_, '_> {
         Ok(states)
     }
 
-    /// For each state, whether no pass to come can change these variables; none if no state is so.
+    /// For each state, whether no pass to come can change its results; none if no state is so.
     fn find_settled(
         &mut self,
         plan: &Loop,
         states: &States,
-        keys: &[Var],
         settler: &mut Settler,
     ) -> Result<Option<Vec<i32>>, Halt> {
-        if states.is_empty() {
-            return Ok(None);
-        }
+        let keys = &plan.uses.outputs;
         let groups = states.group(keys, self.budget)?;
         if groups.len() * 4 > states.len() && !self.tuning.eager {
             return Ok(None);
