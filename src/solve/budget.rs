@@ -12,6 +12,9 @@ pub const PER_STATEMENT: u64 = 60;
 pub const PER_SORTED: u64 = 30;
 pub const PER_HASHED: u64 = 25;
 
+/// Work on more entries than this no longer fits the processor's cache, and is charged more.
+pub const CACHED: usize = 1 << 18;
+
 pub struct Budget<'p> {
     left: u64,
     spent: u64,

@@ -5,7 +5,7 @@ use super::groups::Groups;
 use super::states::{Pile, States};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
-use crate::solve::budget::{Budget, PER_HASHED};
+use crate::solve::budget::{Budget, CACHED, PER_HASHED};
 use crate::solve::draws::Chances;
 use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
 
@@ -130,7 +130,8 @@ impl Spread<'_> {
             lists.push((first, is_run, cost as u64));
         }
         let moving: u64 = self.groups.of.iter().map(|&group| lists[group as usize].2).sum();
-        budget.spend(moving + cells as u64 + 3 * offsets.len() as u64)?;
+        let slowness = if cells > 2 * CACHED { 3 } else { 1 };
+        budget.spend(slowness * (moving + cells as u64) + 3 * offsets.len() as u64)?;
         let mut array = vec![UNREACHED; cells];
         for ((start, &group), &weight) in starts.into_iter().zip(&self.groups.of).zip(&self.states.weights) {
             let ((first, is_run, _), chances) = (lists[group as usize], &self.ends[group as usize].chances);

@@ -6,7 +6,7 @@ use super::state::{Apart, FAINT, Walk, unless_overflow};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::limits::Limit;
-use crate::solve::budget::{Budget, PER_HASHED};
+use crate::solve::budget::{Budget, CACHED, PER_HASHED};
 use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
 use crate::solve::cut::{Cut, Tail};
 use crate::solve::plan::Loop;
@@ -78,9 +78,9 @@ impl<'l> Explorer<'l> {
             return Ok(Vec::new());
         }
         let groups = states.group(&self.vars, budget)?;
-        budget.spend(
-            groups.len() as u64 * (2 * PER_HASHED + 4 * self.vars.len() as u64) + states.len() as u64,
-        )?;
+        let hashing = if self.graph.len() > CACHED / 2 { 4 * PER_HASHED } else { PER_HASHED };
+        budget
+            .spend(groups.len() as u64 * (2 * hashing + 4 * self.vars.len() as u64) + states.len() as u64)?;
         let (mut row, known) = (Vec::new(), self.graph.len());
         let mut node_of = |&state: &u32| {
             row.clear();
@@ -96,7 +96,7 @@ impl<'l> Explorer<'l> {
             })
         };
         let nodes: Vec<u32> = groups.firsts.iter().map(&mut node_of).collect();
-        budget.spend(6 * PER_HASHED * (self.graph.len() - known) as u64)?;
+        budget.spend(6 * hashing * (self.graph.len() - known) as u64)?;
         Ok(groups.of.iter().map(|&group| nodes[group as usize]).collect())
     }
 
