@@ -39,6 +39,8 @@ pub struct Explorer<'l> {
     /// What inner loops cut from one pass, at the most, and how far its additions reach.
     pub leak: Cut,
     pub reach: i64,
+    /// The most that one stage has moved the total.
+    gain: i64,
 }
 
 impl<'l> Explorer<'l> {
@@ -64,6 +66,7 @@ impl<'l> Explorer<'l> {
             total,
             leak,
             reach: 0,
+            gain: 0,
         }
     }
 
@@ -132,7 +135,7 @@ impl<'l> Explorer<'l> {
 
     /// Where the total can have been when a pass began, given where it is in the middle of it.
     fn before_pass(&self, total: Bounds) -> Bounds {
-        let gain = (self.reach * self.plan.stages.len() as i64).min(i32::MAX.into()) as i32;
+        let gain = (self.gain * self.plan.stages.len() as i64).min(i32::MAX.into()) as i32;
         Bounds { low: total.low.saturating_sub(gain), high: total.high.saturating_add(gain) }
     }
 
@@ -191,7 +194,7 @@ impl Walk<'_, '_> {
         let most_passes = self.budget.limits.get(Limit::Passes) as i64 * explorer.plan.stages.len() as i64;
         let uncounted = explorer.total.filter(|_| explorer.counted_total().is_none());
         let reach = uncounted.map_or(flow.reach, |total| {
-            entry.vars[total].reach() + most_passes.saturating_mul(explorer.reach).min(1 << 40)
+            entry.vars[total].reach() + most_passes.saturating_mul(explorer.gain).min(1 << 40)
         });
         if explorer.total.is_some() && !self.may_reach(reach + explorer.reach) {
             return None;
@@ -288,6 +291,8 @@ impl Walk<'_, '_> {
         let total = explorer.counted_total();
         for (ends, stage) in [(staying, Some(next)), (left.unmerged(), None)] {
             self.budget.spend(10 * ends.len() as u64)?;
+            let moved = explorer.total.and_then(|total| ends.vars.get(total)).map_or(0, Column::reach);
+            explorer.gain = explorer.gain.max(moved);
             let targets = explorer.number(&ends, stage, self.budget)?;
             edges.extend(targets.into_iter().enumerate().map(|(end, to)| {
                 let gain = total.map_or(0, |total| ends.vars[total].at(end));
