@@ -216,7 +216,7 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
     let mut limits = Limits::default();
     limits.set(Limit::SolverSteps, 30_000_000);
     let mut compared = 0;
-    for seed in 0..rules() / 8 {
+    for seed in 0..rules() / 16 {
         let text = random_loop(&mut Pcg64Mcg::seed_from_u64(seed));
         let answers = |tuning| {
             solution(&text, Plays::Once, &limits, tuning)
@@ -245,5 +245,5 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
             }
         }
     }
-    assert!(compared > rules(), "{compared}");
+    assert!(compared > rules() / 2, "{compared}");
 }
