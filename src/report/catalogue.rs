@@ -13,7 +13,7 @@ use crate::request::Request;
 use crate::search::Suggestion;
 use crate::text::names::listed;
 
-pub(super) const DAGGER: &str = "What is marked † was read from the game's source, and not run.";
+pub const DAGGER: &str = "What is marked † was read from the game's source, and not run.";
 /// A name longer than this has its text on the next line.
 const WIDEST_NAME: usize = 26;
 

@@ -103,8 +103,11 @@ impl Engines<'_> {
             (method != Method::Exact)
                 .then(|| trials::play(prepared, self.settings, self.cancel, &signals, progress))
         };
-        let (solution, simulated) =
-            if method == Method::Both { rayon::join(solve, simulate) } else { (solve(), simulate()) };
+        let (solution, simulated) = if method == Method::Both {
+            crate::threads::join(solve, simulate)
+        } else {
+            (solve(), simulate())
+        };
 
         let mut found = Findings { solution: solution?, ..Findings::default() };
         found.notes.extend(

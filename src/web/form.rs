@@ -9,7 +9,7 @@ use crate::games::Game;
 use crate::games::catalogue::{self, About, one_line};
 use crate::games::library::Library;
 use crate::lang::{self, Signature};
-use crate::report::catalogue::{default_of, rule_text};
+use crate::report::catalogue::{DAGGER, default_of, rule_text};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
 
@@ -108,15 +108,16 @@ impl Form {
             is_variant: game.is_built_in()
                 && game.built_in_rules().is_ok_and(|book| book.is_partly_checked()),
         };
+        let rule = rule_text(first);
         Self {
             question,
-            notes,
+            notes: if rule.contains('†') { format!("{notes} {DAGGER}") } else { notes },
             topic,
             params: params.into_values().collect(),
             games: library.games.all().iter().filter(has_it).map(choice).collect(),
             outcomes: outcomes.into_iter().map(|(name, doc)| Outcome { name, doc }).collect(),
             items: items.into_iter().map(str::to_owned).collect(),
-            rule: rule_text(first),
+            rule,
         }
     }
 }
