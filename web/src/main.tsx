@@ -1,0 +1,14 @@
+import { render } from "preact";
+import "../../src/report/html/templates/page.css";
+import "../../src/report/html/templates/answer.css";
+import "../../src/report/html/templates/plot.css";
+import "./styles/base.css";
+import "./styles/home.css";
+import "./styles/question.css";
+import "./styles/form.css";
+import "./styles/editor.css";
+import { App } from "./App";
+import { start } from "./state/session";
+
+void start();
+render(<App />, document.body);
