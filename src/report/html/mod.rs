@@ -84,7 +84,7 @@ impl Fragments {
             Section { heading, remarks: Vec::new(), figures: figures.collect::<askama::Result<_>>()? }
                 .render()
         };
-        let is_lesser = digest.tally.points == 1 && !answer.leads.is_empty();
+        let is_lesser = digest.tally.points == 1 && !view.focus.leads.is_empty();
         let is_asked_for = run.scenario.ranking.is_some() || run.scenario.baseline.is_some();
         let [lead, pivot, charts, tables, terms] = [
             Lead { answer }.render()?,
@@ -99,8 +99,10 @@ impl Fragments {
 }
 
 pub fn report(run: Run, digest: &Digest, is_alone: bool) -> Result<String> {
-    Ok(Page { title: &words::printable(run.title()), parts: Fragments::new(run, digest)?, is_alone }
-        .render()?)
+    // A page that stands alone has no scenario file to be named after.
+    let is_nameless = is_alone && run.scenario.title.is_none();
+    let title = if is_nameless { "What are the odds?" } else { run.title() };
+    Ok(Page { title: &words::printable(title), parts: Fragments::new(run, digest)?, is_alone }.render()?)
 }
 
 fn gallery(heading: &str, gallery: Gallery, mut room: usize) -> askama::Result<String> {
