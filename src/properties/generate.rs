@@ -1,6 +1,4 @@
-//! Random rules in the kernel of the language, and their text.
-
-use std::fmt::{self, Display, Formatter};
+//! Random rules, in every form of the language that the engines come to see.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -9,6 +7,10 @@ use rand_pcg::Pcg64Mcg;
 /// Every function and the event have variables `v0` to `v2`. `v3` is shared between them.
 pub const VARS: usize = 4;
 pub const SHARED: usize = 3;
+/// Each also has a word `w` and an array `box` of this length, and the table `t` has as many rows.
+pub const WORDS: [&str; 3] = ["a", "b", "c"];
+/// The cells of `t`: a number, and the sides and bonus of a die.
+pub const ROWS: [(i32, i32, i32); 3] = [(7, 2, 0), (-2, 3, 1), (40_000, 1, 5)];
 /// A `while` loop's own counter ends it after this many passes.
 pub const MOST_PASSES: i32 = 3;
 
@@ -22,10 +24,49 @@ pub enum Expr {
     Choose(Box<[Expr; 3]>),
     Primitive(&'static str, Vec<Expr>),
     Call(usize, Box<Expr>),
+    /// The parameter `luck`, which every function sees.
+    Luck,
+    IsGame(bool),
+    Element(Box<Expr>),
+    /// A list, and the place at which it is read.
+    Listed(Vec<Expr>, Box<Expr>),
+    Compare(&'static str, Word, Word),
+    /// The number in a row of `t`, or with `true` a roll of its die.
+    Cell(Word, bool),
+    /// Arms for up to 0, for 1 and 3, and for 4 or more. Without the last arm, 2 is an error.
+    Match(Box<Expr>, Vec<Expr>),
+    MatchWord(Word, Box<[Expr; 2]>),
+    /// A decimal chance, and the faces out of so many that it comes to.
+    Chance(&'static str, u32, u32),
+    /// The best or worst so many of three draws, each of a variable plus a die.
+    Pool {
+        name: &'static str,
+        kept: usize,
+        var: usize,
+    },
+}
+
+pub enum Word {
+    Fixed(usize),
+    Var,
+    /// The row of `t` at a place.
+    Row(Box<Expr>),
+    Choose(Box<(Expr, Word, Word)>),
+}
+
+pub enum Target {
+    Var(usize),
+    Luck,
+    Element(Expr),
 }
 
 pub enum Stmt {
-    Assign(usize, &'static str, Expr),
+    SetWord(Word),
+    /// `for i in box`.
+    Each(Vec<Stmt>),
+    Match(Expr, [Vec<Stmt>; 3]),
+    Continue,
+    Assign(Target, &'static str, Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     For(Expr, Expr, Vec<Stmt>),
     While(Expr, Vec<Stmt>),
@@ -52,7 +93,7 @@ pub fn rule(generator: &mut Pcg64Mcg) -> Rule {
         maker.functions += 1;
     }
     maker.in_function = false;
-    let opening = (0..2).map(|var| Stmt::Assign(var, "=", maker.die())).collect::<Vec<_>>();
+    let opening = (0..2).map(|var| Stmt::Assign(Target::Var(var), "=", maker.die())).collect::<Vec<_>>();
     Rule { functions, event: opening.into_iter().chain(maker.block(3, false)).collect() }
 }
 
@@ -76,14 +117,21 @@ impl Maker<'_> {
     }
 
     fn stmt(&mut self, depth: u32, in_loop: bool) -> Stmt {
-        match self.below(if depth == 0 { 9 } else { 16 }) {
-            0..=1 if in_loop && depth < 2 => Stmt::Break,
+        match self.below(if depth == 0 { 9 } else { 18 }) {
+            0 if in_loop && depth < 2 => Stmt::Break,
+            1 if in_loop && depth < 2 => Stmt::Continue,
+            5 => Stmt::SetWord(self.word(2)),
             2..=3 if self.in_function && depth < 2 => Stmt::Return(self.expr(1)),
             4 if self.below(3) == 0 => {
                 Stmt::Draw { options: self.one_of(&[2, 3, 5]), var: self.below(VARS as u32) }
             }
             0..=8 => {
-                Stmt::Assign(self.below(VARS as u32), self.one_of(&["=", "+=", "+=", "-="]), self.expr(2))
+                let target = match self.below(8) {
+                    0 => Target::Luck,
+                    1 | 2 => Target::Element(self.place(1)),
+                    _ => Target::Var(self.below(VARS as u32)),
+                };
+                Stmt::Assign(target, self.one_of(&["=", "+=", "+=", "-=", "*="]), self.expr(2))
             }
             9..=12 => {
                 let otherwise = if self.below(2) == 0 { self.block(depth - 1, in_loop) } else { Vec::new() };
@@ -96,12 +144,60 @@ impl Maker<'_> {
                 };
                 Stmt::For(Expr::Int(self.one_of(&[0, 1])), last, self.block(depth - 1, true))
             }
+            15 => Stmt::Each(self.block(depth - 1, true)),
+            16 => Stmt::Match(self.expr(1), [(); 3].map(|()| self.block(depth - 1, in_loop))),
             _ => Stmt::While(self.condition(), self.block(depth - 1, true)),
         }
     }
 
     fn die(&mut self) -> Expr {
         Expr::Primitive(self.one_of(&["rn2", "rnd"]), vec![Expr::Int(self.one_of(&[2, 2, 3, 5]))])
+    }
+
+    /// An index, which now and then is out of range.
+    fn place(&mut self, depth: u32) -> Expr {
+        match self.below(8) {
+            0 => self.expr(0),
+            1..=3 => Expr::Primitive("rn2", vec![Expr::Int(3)]),
+            _ => Expr::Primitive("clamp", vec![self.expr(depth), Expr::Int(0), Expr::Int(2)]),
+        }
+    }
+
+    fn word(&mut self, depth: u32) -> Word {
+        match self.below(if depth == 0 { 2 } else { 4 }) {
+            0 => Word::Fixed(self.below(3)),
+            1 => Word::Var,
+            2 => Word::Row(self.place(0).into()),
+            _ => Word::Choose((self.expr(depth - 1), self.word(depth - 1), self.word(depth - 1)).into()),
+        }
+    }
+
+    /// An expression that is more than arithmetic and dice.
+    fn look_up(&mut self, depth: u32) -> Expr {
+        let some = |maker: &mut Self, count| (0..count).map(|_| maker.expr(depth)).collect::<Vec<_>>();
+        match self.below(12) {
+            0 => Expr::Luck,
+            1 => Expr::IsGame(self.below(2) == 0),
+            2 | 3 => Expr::Element(self.place(depth).into()),
+            4 => Expr::Listed(some(self, 3), self.place(depth).into()),
+            5 => Expr::Compare(self.one_of(&["==", "!="]), self.word(1), self.word(1)),
+            6 => Expr::Cell(self.word(1), self.below(2) == 0),
+            7 => {
+                let arms = self.one_of(&[3, 4, 4, 4]);
+                Expr::Match(self.expr(depth).into(), some(self, arms))
+            }
+            8 => Expr::MatchWord(self.word(1), [self.expr(depth), self.expr(depth)].into()),
+            9 => {
+                let (text, above, below) = self.one_of(&[("percent(37.5)", 3, 8), ("one_in(2.5)", 2, 5)]);
+                Expr::Chance(text, above, below)
+            }
+            10 => Expr::Pool {
+                name: self.one_of(&["highest", "lowest"]),
+                kept: self.below(4),
+                var: self.below(2),
+            },
+            _ => Expr::Primitive("sqrt", vec![Expr::Primitive("max", vec![self.expr(depth), self.expr(0)])]),
+        }
     }
 
     fn condition(&mut self) -> Expr {
@@ -118,7 +214,7 @@ impl Maker<'_> {
 
     fn expr(&mut self, depth: u32) -> Expr {
         let inner = |maker: &mut Self| maker.expr(depth - 1);
-        match self.below(if depth == 0 { 9 } else { 24 }) {
+        match self.below(if depth == 0 { 9 } else { 32 }) {
             0 if self.below(4) == 0 => {
                 Expr::Int(self.one_of(&[200, -32768, 32767, 70_000, 1 << 30, i32::MAX, i32::MIN]))
             }
@@ -141,60 +237,9 @@ impl Maker<'_> {
                 let arguments = vec![small(0), small(1)];
                 Expr::Primitive(self.one_of(&["d", "d", "rn1"]), arguments)
             }
+            21..=28 => self.look_up(depth - 1),
             _ if self.functions > 0 => Expr::Call(self.below(self.functions as u32), inner(self).into()),
             _ => Expr::Primitive("abs", vec![inner(self)]),
         }
-    }
-}
-
-impl Display for Expr {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Int(number) => write!(f, "({number})"),
-            Self::Var(var) => write!(f, "v{var}"),
-            Self::Counter => write!(f, "i"),
-            Self::Infix(op, left, right) => write!(f, "({left} {op} {right})"),
-            Self::Prefix(op, inner) => write!(f, "{op}({inner})"),
-            Self::Choose(parts) => write!(f, "({} ? {} : {})", parts[0], parts[1], parts[2]),
-            Self::Primitive(name, arguments) => {
-                write!(f, "{name}({})", arguments.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-            }
-            Self::Call(function, argument) => write!(f, "f{function}({argument})"),
-        }
-    }
-}
-
-fn text(block: &[Stmt]) -> String {
-    let line = |stmt: &Stmt| match stmt {
-        Stmt::Assign(var, op, value) => format!("v{var} {op} {value}"),
-        Stmt::If(condition, then, otherwise) => {
-            format!("if {condition} {{\n{}}} else {{\n{}}}", text(then), text(otherwise))
-        }
-        Stmt::For(first, last, body) => format!("for i in {first}..{last} {{\n{}}}", text(body)),
-        Stmt::While(condition, body) => {
-            format!(
-                "var passes = 0\nwhile passes < {MOST_PASSES} && {condition} {{\npasses += 1\n{}}}",
-                text(body)
-            )
-        }
-        Stmt::Draw { options, var } => {
-            let words: Vec<_> = (0..*options).map(|option| format!("\"w{option}\"")).collect();
-            format!("draw word from [{}] {{ if word == \"w0\" {{ v{var} += 2 }} }}", words.join(", "))
-        }
-        Stmt::Break => "break".to_owned(),
-        Stmt::Return(value) => format!("return {value}"),
-    };
-    block.iter().map(|stmt| line(stmt) + "\n").collect()
-}
-
-impl Display for Rule {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        const LOCALS: &str = "var v1 = 0; var v2 = 0; let i = 0";
-        writeln!(f, "var v{SHARED} = 0")?;
-        for (at, body) in self.functions.iter().enumerate() {
-            writeln!(f, "fn f{at}(argument) {{\nvar v0 = argument; {LOCALS}\n{}return v1\n}}", text(body))?;
-        }
-        let outcomes = "outcome v0; outcome v1; outcome last = v3";
-        writeln!(f, "event test {{\nvar v0 = 0; {LOCALS}\n{}{outcomes}\n}}", text(&self.event))
     }
 }

@@ -7,6 +7,7 @@ mod forms;
 mod generate;
 mod loops;
 mod reference;
+mod text;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -17,7 +18,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::diagnostic::Source;
 use crate::distribution::{Counts, Distribution};
 use crate::ir::{Halt, Plays, Program};
-use crate::lang::{self, Extras, Rulebook, Space};
+use crate::lang::{self, Extras, Rulebook, Setting, Space, Table};
 use crate::limits::Limits;
 use crate::simulate::single::{self, Roller};
 use crate::simulate::{self, Randomness, Simulator};
@@ -45,6 +46,12 @@ fn compile(text: &str) -> Program {
     let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles));
     let file = lang::parse::file(&Source::new("test.rules", text), &limits)
         .unwrap_or_else(|error| panic!("{error}"));
+    let chances = Source::built_in(
+        "dice.rules",
+        "fn one_in(n) { return rn2(n) == 0 }\nfn percent(p) { return rn2(100) < p }",
+    );
+    book.apply(&lang::parse::file(&chances, &limits).unwrap().entries, "", &NoFiles, &limits).unwrap();
+    book.built_in_game = Some(Setting::Row(Table::of_names("games", [["this"], ["other"]].into_iter()), 0));
     book.apply(&file.entries, "", &NoFiles, &limits).unwrap();
     let book = book.into();
     let name = lang::ast::Name::new("test", Source::new("test", "").span(0..0));
