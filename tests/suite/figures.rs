@@ -6,6 +6,9 @@ use crate::workdir::{Row, Workdir};
 use luckstone::{Outcome, Point, Scenario};
 
 /// Exact figures have 12 digits.
+const TRIALS: f64 = 3000.0;
+/// The one event that has too many states for the solver.
+const SIMULATED_ALONE: &str = "starting_attributes";
 const TOLERANCE: f64 = 1e-9;
 /// Minus the logarithm of the chance that one sampled share is flagged wrongly.
 const SURPRISE: f64 = 30.0;
@@ -28,7 +31,10 @@ fn scenario(event: &str, game: &str, params: &str) -> String {
         .filter_map(|pair| pair.split_once('='))
         .map(|(name, value)| format!("{name} = {value:?}\n"))
         .collect();
-    format!("event = {event:?}\ngame = {game:?}\nseed = 1\ntrials = 3000\n[params]\n{params}")
+    let method = if event == SIMULATED_ALONE { "simulate" } else { "both" };
+    format!(
+        "event = {event:?}\ngame = {game:?}\nseed = 1\nmethod = {method:?}\ntrials = {TRIALS}\n[params]\n{params}"
+    )
 }
 
 /// An outcome that a point has no row for is an item if `only` can name it.
@@ -53,14 +59,27 @@ fn fits(share: f64, trials: Option<f64>, chance: f64) -> bool {
             .is_some_and(|trials| trials * (side(share, chance) + side(1.0 - share, 1.0 - chance)) < SURPRISE)
 }
 
-fn fault(ours: Option<&Outcome>, mut game: BTreeMap<i32, f64>, trials: Option<f64>) -> Option<String> {
+fn fault(
+    ours: Option<&Outcome>,
+    mut game: BTreeMap<i32, f64>,
+    trials: Option<f64>,
+    is_simulated_alone: bool,
+) -> Option<String> {
     let listed: f64 = game.values().sum();
     game.entry(0).or_insert((1.0 - listed).max(0.0));
-    if ours.is_some_and(|ours| ours.engines_agree() != Some(true)) {
-        return Some("the engines do not agree".into());
-    }
-    let exact: BTreeMap<i32, f64> =
-        ours.map_or(&[(0, 1.0)][..], |ours| ours.exact().unwrap()).iter().copied().collect();
+    let (exact, trials): (BTreeMap<i32, f64>, _) = match (ours, trials) {
+        (None, _) => ([(0, 1.0)].into(), trials),
+        // Two samples: the game's, being far the larger, stands for the chances.
+        (Some(ours), Some(_)) if is_simulated_alone => {
+            let share = |&(value, count): &(i32, u64)| (value, count as f64 / TRIALS);
+            let sample = ours.counts().unwrap().iter().map(share).collect();
+            (std::mem::replace(&mut game, sample), Some(TRIALS / 2.0))
+        }
+        (Some(ours), _) if ours.engines_agree() != Some(true) => {
+            return Some("the engines do not agree".into());
+        }
+        (Some(ours), _) => (ours.exact().unwrap().iter().copied().collect(), trials),
+    };
     let (mut game_below, mut exact_below) = (0.0, 0.0);
     game.keys().chain(exact.keys()).collect::<BTreeSet<_>>().into_iter().find_map(|value| {
         let [share, chance] = [&game, &exact].map(|chances| chances.get(value).copied().unwrap_or(0.0));
@@ -84,7 +103,7 @@ fn the_rules_give_the_games_figures() {
                 let is_lost = point.outcome(name).is_none() && !is_item(&event, game, params, name);
                 faults.extend(is_lost.then(|| format!("{event} {game} {params}: there is no {name}")));
                 faults.extend(
-                    fault(point.outcome(name), chances, trials)
+                    fault(point.outcome(name), chances, trials, event == SIMULATED_ALONE)
                         .map(|fault| format!("{event} {game} {params}: {name}: {fault}")),
                 );
             };
