@@ -16,6 +16,7 @@ use crate::text::numbers::{Comma, real};
 pub struct Formula {
     root: Node,
     params: Vec<Name>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 type Settings<'s> = &'s dyn Fn(&Name) -> Option<Setting>;
@@ -27,7 +28,7 @@ impl Formula {
         let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
         let params = questions.iter().rev().flat_map(|question| &question.signature.params);
         let (root, params) = resolver.formula(formula, params)?;
-        Ok(Self { root, params })
+        Ok(Self { root, params, warnings: resolver.doubts.warnings() })
     }
 
     /// Its value at the point where the parameters have these settings.

@@ -14,7 +14,7 @@ use super::domain::Setting;
 use super::primitive::{Math, Odds, Primitive};
 use super::signature::{Items, Parameter};
 use super::table::Table;
-use super::types::Type;
+use super::types::{Sort, Type};
 use crate::diagnostic::Span;
 use crate::ir::Op;
 
@@ -213,6 +213,12 @@ pub struct Node {
 impl Node {
     pub fn number(kind: Kind, span: &Span) -> Self {
         Self { kind, ty: Type::number(), span: span.clone() }
+    }
+
+    /// Whether it may come from a table, where a list of one looks like any other value.
+    pub fn may_be_cell(&self) -> bool {
+        matches!(self.kind, Kind::Field(..) | Kind::Index(..))
+            || self.ty.sorts().any(|sort| matches!(sort, Sort::Cell(..)))
     }
 
     pub fn is_condition(&self) -> bool {

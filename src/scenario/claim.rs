@@ -6,7 +6,7 @@ use super::cases::Cases;
 use super::figure::Figure;
 use super::inquiry::Inquiry;
 use super::sweep::Point;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Game, Games};
 use crate::lang::ast::Name;
 use crate::lang::{Formula, Setting, parse};
@@ -106,6 +106,10 @@ impl Claim {
             |game: &Arc<Game>| Ok((Arc::clone(game), cases.rows_for(game).map(says).collect::<Result<_>>()?));
         let by_row = inquiry.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
         Ok(Self { outcome, figure, reach: Reach::ByRow(by_row) })
+    }
+
+    pub(super) fn warnings(&self) -> &[Diagnostic] {
+        if let Reach::Everywhere(Says::Formula(formula)) = &self.reach { &formula.warnings } else { &[] }
     }
 
     /// None where the point's row claims nothing.

@@ -190,6 +190,7 @@ impl Scenario {
             cases.claims.iter().map(|column| Claim::read_column(column, cases, self, games, limits))
         });
         self.claims = entries.chain(columns).filter_map(|claim| keys.keep(claim)).collect();
+        self.inquiry.notices.extend(self.claims.iter().flat_map(Claim::warnings).map(Diagnostic::one_line));
         let mut seen = FxHashSet::default();
         for Claim { outcome, .. } in self.claims.iter().filter(|claim| !seen.insert(&claim.outcome.key)) {
             let error = outcome.span.error(format!("there is another claim about `{}`", outcome.text));

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::workdir::{Row, Workdir};
 use luckstone::{Outcome, Point, Scenario};
 
-/// Exact figures have 12 digits.
 const TRIALS: f64 = 3000.0;
 /// The one event that has too many states for the solver.
 const SIMULATED_ALONE: &str = "starting_attributes";
+/// Exact figures have 12 digits.
 const TOLERANCE: f64 = 1e-9;
 /// Minus the logarithm of the chance that one sampled share is flagged wrongly.
 const SURPRISE: f64 = 30.0;

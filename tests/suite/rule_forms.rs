@@ -50,6 +50,11 @@ fn a_drawn_row_has_its_facts() {
     assert_event("outcome x = blades[rn2(3)] == blades[rn2(2)]", "x", 1.0 / 3.0);
     assert_event("outcome x = percent(blades[rn2(3)].chance)", "x", 0.21);
     assert_event("var n = 0; for part in blades[rn2(3)].parts { n += part }; outcome n", "n", 2.0);
+    assert_event(
+        "let parts = blades.katana.parts; var n = parts[0]; for part in parts { n += part }; outcome n",
+        "n",
+        6.0,
+    );
     assert_event("let b = blades[rn2(3)]; give 2 b", "stick", 2.0 / 3.0);
     let weighted = "var b = none; draw row from any r in blades where given(r.price) by r.price { b = row }";
     assert_event(&format!("{weighted}; outcome b"), "b_dagger", 4.0 / 84.0);

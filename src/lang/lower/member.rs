@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
             }
             // A cell is a list of one, as it is to `for`.
             (Value::Int(_) | Value::Word(_), Value::Int(index))
-                if matches!(parts[0].kind, Kind::Field(..)) =>
+                if parts[0].may_be_cell() && !matches!(parts[0].kind, Kind::Index(..)) =>
             {
                 this.element(std::slice::from_ref(&whole), index.clone(), span)
             }
@@ -112,7 +112,7 @@ pub(super) fn elements<'a>(value: Value<'a>, list: &Node) -> Result<Rc<[Value<'a
         Value::List(elements) => elements,
         Value::Table(table) => Value::rows(&table).collect(),
         Value::Nothing => Rc::default(),
-        cell if matches!(list.kind, Kind::Field(..) | Kind::Index(..)) => [cell].into(),
+        cell if list.may_be_cell() => [cell].into(),
         other => return Err(other.is_not("a list or a range like `1..n`", &list.span)),
     })
 }
