@@ -141,10 +141,12 @@ fn there_are_figures_for_every_event_of_every_game() {
     let games = names(workdir.ok(&["list", "games"]));
     assert!(games.len() >= 15);
     for game in games {
-        for event in names(workdir.ok(&["list", "events", "--game", &game]))
-            .iter()
-            .filter(|event| !has_none(event, &game))
-        {
+        // An event is indented under its topic, and the rest of a wrapped line further still.
+        let listing = workdir.ok(&["list", "events", "--game", &game]);
+        let events = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        let events: Vec<_> = events.filter(|event| !event.is_empty()).collect();
+        assert!(events.contains(&"resist"), "{listing}");
+        for event in events.into_iter().filter(|event| !has_none(event, &game)) {
             assert!(
                 figures[event].iter().any(|row| row["game"] == game.trim_start_matches("nethack-")),
                 "{event} in {game}"
