@@ -20,6 +20,8 @@ use embedded::Embedded;
 pub struct Game {
     declared: ast::Game,
     pub base: Option<Arc<Game>>,
+    /// The [`spelling`] of each of its names.
+    spellings: Vec<String>,
     /// A built-in game's rules, once they are needed.
     book: OnceLock<Result<Arc<Rulebook>>>,
 }
@@ -68,13 +70,13 @@ impl Game {
         self.book.get_or_init(build).clone()
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> {
-        [self.name(), self.title()].into_iter().chain(self.declared.aliases.iter().map(String::as_str))
+    fn is_called(&self, spelt: &str) -> bool {
+        self.spellings.iter().any(|known| known == spelt)
     }
+}
 
-    fn is_called(&self, name: &str) -> bool {
-        self.names().map(spelling).any(|known| known == spelling(name))
-    }
+fn names(game: &ast::Game) -> impl Iterator<Item = &str> {
+    [&game.name.text].into_iter().chain(&game.title).chain(&game.aliases).map(String::as_str)
 }
 
 /// A game's name without what players vary: case, spaces, apostrophes, a leading "NetHack" or "v".
@@ -145,10 +147,11 @@ impl Games {
             let declared = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
             let find = |base: &ast::Name| self.find(&base.text).map_err(|error| error.at(&base.span));
             let base = declared.base.as_ref().map(find).transpose()?;
-            if self.list.iter().any(|known| !known.is_built_in() && known.is_called(&declared.name.text)) {
+            let spellings: Vec<_> = names(&declared).map(spelling).collect();
+            if self.list.iter().any(|known| !known.is_built_in() && known.is_called(&spellings[0])) {
                 return Err(declared.name.span.error("this game is declared twice").help("rename one"));
             }
-            self.list.push(Arc::new(Game { declared, base, book: OnceLock::new() }));
+            self.list.push(Arc::new(Game { declared, base, spellings, book: OnceLock::new() }));
         }
         Ok(())
     }
@@ -163,12 +166,12 @@ impl Games {
     }
 
     pub fn find(&self, name: &str) -> Result<Arc<Game>> {
-        if let Some(game) = self.list.iter().rfind(|game| game.is_called(name)) {
+        let spelt = spelling(name);
+        if let Some(game) = self.list.iter().rfind(|game| game.is_called(&spelt)) {
             return Ok(Arc::clone(game));
         }
         let error = Diagnostic::new(format!("there is no game \"{name}\""));
-        let was_called =
-            |game: &&Arc<Game>| game.declared.formerly.iter().any(|old| spelling(old) == spelling(name));
+        let was_called = |game: &&Arc<Game>| game.declared.formerly.iter().any(|old| spelling(old) == spelt);
         Err(match self.list.iter().find(was_called) {
             Some(game) => {
                 error.help(format!("{name} was released as {}: write \"{}\"", game.title(), game.name()))
@@ -200,10 +203,10 @@ impl Games {
 
     /// A game as rules see it: a row in a table of all the games, under all their names.
     fn as_row(&self, game: &Game) -> Option<Setting> {
-        let names = |game: &Arc<Game>| -> Vec<String> {
-            game.names().map(str::to_owned).chain(game.names().map(spelling)).collect()
+        let all_names = |game: &Arc<Game>| -> Vec<String> {
+            names(&game.declared).map(str::to_owned).chain(game.spellings.iter().cloned()).collect()
         };
         let row = self.list.iter().position(|known| std::ptr::eq(&**known, game))?;
-        Some(Setting::Row(Table::of_names("games", self.list.iter().map(names)), row))
+        Some(Setting::Row(Table::of_names("games", self.list.iter().map(all_names)), row))
     }
 }

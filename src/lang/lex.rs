@@ -95,6 +95,11 @@ impl<'a> Lexer<'a> {
                 self.comment();
                 return Ok(());
             }
+            // An outline has no use for a run of empty lines and comments.
+            '\n' if line_begins && self.detail == Detail::Outline => {
+                self.rest.start += 1;
+                return Ok(());
+            }
             '\n' | ';' if next == ';' || matches!(self.open.last(), None | Some(&"{")) => {
                 self.rest.start += 1;
                 Kind::Break
@@ -135,20 +140,17 @@ impl<'a> Lexer<'a> {
         self.open.is_empty() && line.last().is_some_and(|first| first.span.text() == "game")
     }
 
-    /// Passes over a pair of braces, and whatever comments and words lie between them.
+    /// Passes over a pair of braces. Built-in files are laid out so that this takes no reading: a
+    /// block ends on its own line, or at the next `}` that is indented as that line is.
     fn block(&mut self) -> Kind {
-        let mut depth = 0;
-        while let Some(at) = self.text().bytes().position(|byte| matches!(byte, b'{' | b'}' | b'#' | b'"')) {
-            let mark = self.text().as_bytes()[at];
-            self.rest.start += at + 1;
-            match mark {
-                b'#' => drop(self.rest_of_line()),
-                b'"' => self.rest.start += self.text().find(['"', '\n']).map_or(0, |end| end + 1),
-                b'{' => depth += 1,
-                _ if depth > 1 => depth -= 1,
-                _ => break,
-            }
-        }
+        let (before, rest) = self.source.text.split_at(self.rest.start);
+        let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let first_line = self.rest_of_line();
+        let length = first_line.rfind('}').map(|at| at + 1).or_else(|| {
+            let closing = format!("\n{}}}", &line[..line.len() - line.trim_start().len()]);
+            memchr::memmem::find(rest.as_bytes(), closing.as_bytes()).map(|at| at + closing.len())
+        });
+        self.rest.start = before.len() + length.unwrap_or(rest.len());
         Kind::Block
     }
 
@@ -236,8 +238,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, kind: Kind, start: usize) {
-        let doc = if kind == Kind::Break { String::new() } else { std::mem::take(&mut self.doc) };
-        self.tokens.push(Token { kind, span: self.since(start), doc: doc.trim().to_owned() });
+        let mut doc = String::new();
+        if kind != Kind::Break && !self.doc.is_empty() {
+            doc = self.doc.trim().to_owned();
+            self.doc.clear();
+        }
+        self.tokens.push(Token { kind, span: self.since(start), doc });
     }
 
     fn text(&self) -> &'a str {
@@ -253,20 +259,22 @@ impl<'a> Lexer<'a> {
     }
 
     fn rest_of_line(&mut self) -> &'a str {
-        let line = self.text().split('\n').next().unwrap_or_default();
+        let text = self.text();
+        let line = &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
         self.rest.start += line.len();
         line
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let text = self.text();
-        let length = text.find(|c| !wanted(plain(c))).unwrap_or(text.len());
+        let ascii = text.bytes().take_while(|&byte| byte.is_ascii() && wanted(byte.into())).count();
+        let length = text[ascii..].find(|c| !wanted(plain(c))).map_or(text.len(), |more| ascii + more);
         self.rest.start += length;
         &text[..length]
     }
 
     fn since(&self, start: usize) -> Span {
-        self.source.span(start..self.rest.start)
+        Span { source: Arc::clone(self.source), start, end: self.rest.start }
     }
 }
 

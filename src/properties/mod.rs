@@ -43,6 +43,10 @@ impl Load for NoFiles {
 }
 
 fn compile(text: &str) -> Program {
+    try_to_compile(text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn try_to_compile(text: &str) -> crate::diagnostic::Result<Program> {
     let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles));
     let file = lang::parse::file(&Source::new("test.rules", text), &limits)
         .unwrap_or_else(|error| panic!("{error}"));
@@ -61,10 +65,7 @@ fn compile(text: &str) -> Program {
         Extras::default(),
         &limits,
     );
-    question
-        .and_then(|question| lang::lower(&question, &[], &limits))
-        .unwrap_or_else(|error| panic!("{error}\n{text}"))
-        .program
+    Ok(lang::lower(&question.unwrap_or_else(|error| panic!("{error}\n{text}")), &[], &limits)?.program)
 }
 
 /// Goes through every way in which the dice can fall, like an odometer.
@@ -118,7 +119,9 @@ fn cases() -> impl Iterator<Item = Case> {
     (0..rules()).filter_map(|seed| {
         let rule = generate::rule(&mut Pcg64Mcg::seed_from_u64(seed));
         let (truth, text) = (enumerate(|dice| reference::play(&rule, dice))?, rule.to_string());
-        Some(Case { program: compile(&text), text, truth })
+        // Lowering itself reports a bad index or a missing arm that every trial would meet.
+        let program = if truth.is_err() { try_to_compile(&text).ok()? } else { compile(&text) };
+        Some(Case { program, text, truth })
     })
 }
 

@@ -4,6 +4,13 @@ use super::plain;
 
 /// The form in which names are compared: lower case, with one `_` between words.
 pub fn fold(name: &str) -> String {
+    // Most names are plain words with one space or `_` between them.
+    let is_plain = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
+    if name.as_bytes().split(|byte| matches!(byte, b' ' | b'_')).all(is_plain) {
+        let mut folded = name.replace(' ', "_");
+        folded.make_ascii_lowercase();
+        return folded;
+    }
     let mut folded = String::with_capacity(name.len());
     let mut gap = false;
     for character in name.chars().map(plain) {
