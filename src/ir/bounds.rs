@@ -84,4 +84,32 @@ impl Bounds {
             Op::Ne => truth(apart, equal),
         }
     }
+
+    /// Bounds on those results of `a op b` that are not faults.
+    pub fn saturated(op: Op, a: Self, b: Self) -> Self {
+        let corners = |apply: fn(i32, i32) -> i32| {
+            let all =
+                [apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)];
+            all.map(Self::exactly).into_iter().reduce(Self::join)
+        };
+        let bounds = match op {
+            Op::Add => corners(i32::saturating_add),
+            Op::Sub => corners(i32::saturating_sub),
+            Op::Mul => corners(i32::saturating_mul),
+            Op::Div | Op::Rem if b.low == 0 && b.high > 0 => Self::of(op, a, Self { low: 1, ..b }),
+            Op::Root => Self::of(op, Self { low: a.low.max(0), high: a.high.max(0) }, b),
+            _ => Self::of(op, a, b),
+        };
+        bounds.unwrap_or(Self::ANY)
+    }
+
+    /// The faces, from `lowest` up, of a die with so many sides.
+    pub fn faces(self, lowest: i32) -> Self {
+        Self { low: lowest, high: self.high.max(1) - 1 + lowest }
+    }
+
+    /// Bounds on those totals of some dice that are not faults.
+    pub fn of_dice(count: Self, sides: Self, lowest: i32) -> Self {
+        Self::saturated(Op::Mul, Self { low: count.low.max(0), high: count.high.max(0) }, sides.faces(lowest))
+    }
 }

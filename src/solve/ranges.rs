@@ -157,7 +157,7 @@ impl Survey<'_> {
             let value = value.unwrap_or(Bounds::exactly(0));
             self.risks[side] |= i64::from(ranges[pool.draws].high) > self.most_passes as i64
                 || Bounds::of(Op::Mul, value, ranges[pool.kept]).is_none();
-            ranges[pool.total] = saturated(Op::Mul, value, ranges[pool.kept]);
+            ranges[pool.total] = Bounds::saturated(Op::Mul, value, ranges[pool.kept]);
         }
         flow
     }
@@ -207,17 +207,16 @@ impl Reader<'_> {
                 Bounds::of(*op, a, b).unwrap_or_else(|| {
                     self.risky |=
                         !(self.lenient && matches!(op, Op::Add | Op::Sub) && is_calm(a) && is_calm(b));
-                    saturated(*op, a, b)
+                    Bounds::saturated(*op, a, b)
                 })
             }
             Expr::Dice { count, sides, lowest, .. } => {
                 let (count, sides) = (self.of(count), self.of(sides));
-                let face = Bounds { low: *lowest, high: sides.high.max(1) - 1 + lowest };
                 let is_faulty = |count| FaultKind::of_dice(count, sides.low, self.most_dice).is_some();
                 self.risky |= is_faulty(count.low)
                     || is_faulty(count.high)
-                    || Bounds::of(Op::Mul, count, face).is_none();
-                saturated(Op::Mul, Bounds { low: count.low.max(0), high: count.high.max(0) }, face)
+                    || Bounds::of(Op::Mul, count, sides.faces(*lowest)).is_none();
+                Bounds::of_dice(count, sides, *lowest)
             }
         }
     }
@@ -230,23 +229,6 @@ impl Reader<'_> {
 
 fn is_calm(range: Bounds) -> bool {
     range.low < CALM && range.high > -CALM
-}
-
-/// The range of those results of `a op b` that are not faults.
-fn saturated(op: Op, a: Bounds, b: Bounds) -> Bounds {
-    let corners = |apply: fn(i32, i32) -> i32| {
-        let all = [apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)];
-        all.map(Bounds::exactly).into_iter().reduce(Bounds::join)
-    };
-    let range = match op {
-        Op::Add => corners(i32::saturating_add),
-        Op::Sub => corners(i32::saturating_sub),
-        Op::Mul => corners(i32::saturating_mul),
-        Op::Div | Op::Rem if b.low == 0 && b.high > 0 => Bounds::of(op, a, Bounds { low: 1, ..b }),
-        Op::Root => Bounds::of(op, Bounds { low: 0, high: a.high.max(0) }, b),
-        _ => None,
-    };
-    range.unwrap_or(Bounds::ANY)
 }
 
 /// The ranges within which a condition holds, or fails.

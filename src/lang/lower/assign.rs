@@ -151,8 +151,8 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         message: &str,
     ) -> Result<()> {
-        let (least, most) = self.code.bounds(value);
-        for (op, end, can_pass) in [(Op::Lt, low, least < low.into()), (Op::Gt, high, most > high.into())] {
+        let bounds = self.code.bounds(value);
+        for (op, end, can_pass) in [(Op::Lt, low, bounds.low < low), (Op::Gt, high, bounds.high > high)] {
             if can_pass {
                 let beyond = self.binary(op, value.clone(), Expr::Const(end), span);
                 self.fail_if(beyond, span, message)?;

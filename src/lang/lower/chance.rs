@@ -1,5 +1,7 @@
 //! A decimal as a chance: `percent(4.5)`, `one_in(25.6)`.
 
+use num_integer::gcd;
+
 use super::Lowerer;
 use super::scope::Scope;
 use super::value::Value;
@@ -65,8 +67,4 @@ fn fraction(odds: Odds, value: &Value, span: &Span) -> Result<(i32, i32)> {
     };
     let common = gcd(above, below);
     Ok(((above / common) as i32, i32::try_from(below / common).map_err(|_| too_fine())?))
-}
-
-pub fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -4,12 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::ir::bounds::Bounds;
 use crate::ir::{Expr, Op, Site, Stmt, Var};
-
-/// The least and the most that a value can be.
-pub type Bounds = (i64, i64);
-
-const ANY: Bounds = (i32::MIN as i64, i32::MAX as i64);
 
 #[derive(Default)]
 pub struct Code {
@@ -84,28 +80,19 @@ impl Code {
 
     /// Bounds that the value is sure to keep, which spare most indices a check.
     pub fn bounds(&self, value: &Expr) -> Bounds {
-        let of_all = |values: &mut dyn Iterator<Item = i64>| {
-            values.fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)))
-        };
-        let (low, high) = match value {
-            Expr::Const(number) => (i64::from(*number), i64::from(*number)),
-            Expr::Var(var) => self.fixed[*var].unwrap_or(ANY),
-            Expr::Lookup { table, .. } => of_all(&mut table.iter().map(|&entry| entry.into())),
+        let bounds = match value {
+            Expr::Const(number) => Some(Bounds::exactly(*number)),
+            Expr::Var(var) => self.fixed[*var],
+            Expr::Lookup { table, .. } => table.iter().copied().map(Bounds::exactly).reduce(Bounds::join),
             Expr::Dice { count, sides, lowest, .. } => {
-                let (count, lowest) = (self.bounds(count), i64::from(*lowest));
-                (count.0.max(0) * lowest, count.1.max(0) * (self.bounds(sides).1 - 1 + lowest).max(0))
+                Some(Bounds::of_dice(self.bounds(count), self.bounds(sides), *lowest))
             }
-            Expr::Binary { op, .. } if op.compares() => (0, 1),
-            Expr::Binary { op, left, right, .. } => match (op, self.bounds(left), self.bounds(right)) {
-                (Op::Add, a, b) => (a.0 + b.0, a.1 + b.1),
-                (Op::Sub, a, b) => (a.0 - b.1, a.1 - b.0),
-                (Op::Min, a, b) => (a.0.min(b.0), a.1.min(b.1)),
-                (Op::Max, a, b) => (a.0.max(b.0), a.1.max(b.1)),
-                _ => ANY,
-            },
-            _ => ANY,
+            Expr::Binary { op, left, right, .. } => {
+                Some(Bounds::saturated(*op, self.bounds(left), self.bounds(right)))
+            }
+            Expr::Pick(..) | Expr::Element { .. } => None,
         };
-        (low.clamp(ANY.0, ANY.1), high.clamp(ANY.0, ANY.1))
+        bounds.unwrap_or(Bounds::ANY)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Kits: each choice becomes a draw and its branches, with the code for an item in each.
 
+use num_integer::gcd;
+
 use super::Lowerer;
-use super::chance::gcd;
 use super::member::elements;
 use super::scope::{Binding, Scope};
 use super::value::Value;

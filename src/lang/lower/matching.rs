@@ -128,7 +128,8 @@ impl<'a> Lowerer<'a> {
     /// A number as one of the values that the patterns can tell apart.
     fn candidates(&mut self, number: &Expr, arms: &[Vec<Tests<'a>>], span: &Span) -> Option<Value<'a>> {
         let ends = arms.iter().flatten().flatten().map(|test| test.1.constant(span).ok().map(i64::from));
-        let (ends, (least, most)) = (ends.collect::<Option<Vec<_>>>()?, self.code.bounds(number));
+        let (ends, bounds) = (ends.collect::<Option<Vec<_>>>()?, self.code.bounds(number));
+        let [least, most] = [bounds.low, bounds.high].map(i64::from);
         let (mut low, high) =
             ((ends.iter().min()? - 1).clamp(least, most), (ends.iter().max()? + 1).clamp(least, most));
         if least >= 0 && high < LONGEST_TABLE / 16 {

@@ -1,5 +1,7 @@
 //! One outcome's distribution, in few enough bars to draw.
 
+use num_integer::gcd;
+
 use super::{Chart, Reading, Shape};
 use crate::report::rows::{ValueRow, value_rows};
 use crate::report::words;
@@ -94,8 +96,4 @@ fn window(outcome: &OutcomeResult) -> Option<(i64, i64)> {
         (_, wide, narrow) if wide > SHORT_RANGE && narrow > 0 && wide > 2 * narrow => long,
         _ => thin,
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -1,6 +1,8 @@
 //! Sums of independent draws. Nothing is subtracted, so the tails keep their relative accuracy,
 //! which a Fourier transform would lose.
 
+use num_integer::gcd;
+
 use super::mixture::{Chances, Mixture, bounds, reached, spaced};
 use crate::ir::bounds::Bounds;
 use crate::ir::{FaultKind, Halt, Op, SiteId};
@@ -117,10 +119,6 @@ fn stride(chances: &Chances) -> u32 {
         }
     }
     stride
-}
-
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Adds a moved copy of the long list for each entry of the short one. Both start from 0.
