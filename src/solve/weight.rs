@@ -15,10 +15,18 @@ pub fn flushed(weight: f64) -> f64 {
     if weight < f64::MIN_POSITIVE { 0.0_f64.copysign(weight) } else { weight }
 }
 
-/// The sum of some weights, in four running totals that do not wait for each other.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn flush(weights: &mut [f64]) {
+    weights.iter_mut().for_each(|weight| *weight = flushed(*weight));
+}
+
+/// The sum of some weights, in running totals that do not wait for each other.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn total(weights: &[f64]) -> f64 {
-    let (fours, rest) = weights.as_chunks::<4>();
-    let totals = fours.iter().fold([0.0; 4], |totals, four| [0, 1, 2, 3].map(|at| totals[at] + four[at]));
+    let ((rounds, rest), mut totals) = (weights.as_chunks::<16>(), [0.0; 16]);
+    for round in rounds {
+        add_each(&mut totals, round, 1.0);
+    }
     totals.iter().chain(rest).sum()
 }
 
@@ -37,4 +45,14 @@ fn add_wide(totals: &mut [f64], cells: &[f64], scale: f64) {
 #[inline(always)]
 fn add_each(totals: &mut [f64], cells: &[f64], scale: f64) {
     totals.iter_mut().zip(cells).for_each(|(total, cell)| *total += scale * cell);
+}
+
+/// Adds the product of each weight and its chance to `totals`. Like [`add_scaled`], it fuses nothing.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn add_products(totals: &mut [f64], weights: &[f64], chances: &[f64]) {
+    totals
+        .iter_mut()
+        .zip(weights)
+        .zip(chances)
+        .for_each(|((total, weight), chance)| *total += weight * chance);
 }

@@ -7,13 +7,11 @@ use std::collections::BTreeMap;
 
 use super::components::components;
 use super::cycle::Cycle;
+use super::diagonals::{Diagonals, Link};
 use super::elimination::Rows;
 use super::graph::{Edge, Extent, Graph};
 use crate::ir::{FaultKind, Halt, SiteId};
 use crate::solve::budget::Budget;
-
-/// The places of an edge's two ends, and its chance.
-pub type Link = (u32, u32, f64);
 
 #[derive(Default)]
 pub struct Layout {
@@ -23,7 +21,7 @@ pub struct Layout {
     pub cycles: Vec<Cycle>,
     pub forward: Vec<Link>,
     /// Each size of gain, and its edges.
-    pub gaining: BTreeMap<u32, Vec<Link>>,
+    pub gaining: Vec<(u32, Diagonals)>,
     /// Whether the total can grow without end.
     pub is_unbounded: bool,
     /// The most passes that one visit stands for, since a node's edges to itself are taken out.
@@ -56,9 +54,11 @@ impl Layout {
         nodes.sort_by_key(|&node| component[node]);
         layout.places = vec![0; extent.nodes];
         nodes.iter().zip(0..).for_each(|(&node, place)| layout.places[node] = place);
+        let mut gaining = BTreeMap::new();
         for members in nodes.chunk_by(|&a, &b| component[a] == component[b]) {
-            layout.add_component(members, edges, site, budget)?;
+            layout.add_component(members, edges, &mut gaining, site, budget)?;
         }
+        layout.gaining = gaining.into_iter().map(|(gain, links)| (gain, Diagonals::new(links))).collect();
         Ok(layout)
     }
 
@@ -66,6 +66,7 @@ impl Layout {
         &mut self,
         members: &[usize],
         edges: impl Fn(usize) -> &'g [Edge],
+        gaining: &mut BTreeMap<u32, Vec<Link>>,
         site: SiteId,
         budget: &Budget,
     ) -> Result<(), Halt> {
@@ -87,7 +88,7 @@ impl Layout {
                         continue;
                     }
                     0 => self.forward.push(link),
-                    gain => self.gaining.entry(gain.unsigned_abs()).or_default().push(link),
+                    gain => gaining.entry(gain.unsigned_abs()).or_default().push(link),
                 }
                 leaves += chance;
             }

@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 
+use super::diagonals::Link;
 use super::graph::{Extent, Graph, Weight};
-use super::layout::{Layout, Link};
+use super::layout::Layout;
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, SiteId};
 use crate::solve::budget::Budget;
@@ -124,7 +125,7 @@ fn visit(
         links = later;
     }
     follow(links, weights);
-    weights.iter_mut().for_each(|weight| *weight = flushed(*weight));
+    weight::flush(weights);
     Ok(lost)
 }
 
@@ -148,18 +149,10 @@ impl Levels {
         layout: &Layout,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        for (&gain, links) in &layout.gaining {
-            budget.spend(20 + links.len() as u64)?;
-            let Some(first) = links.iter().position(|link| is_reached(visits[link.0 as usize])) else {
-                continue;
-            };
-            let next = self
-                .ahead
-                .entry(level + i64::from(gain))
-                .or_insert_with(|| blank(&mut self.spare, self.nodes));
-            links[first..]
-                .iter()
-                .for_each(|&(from, to, chance)| next[to as usize] += visits[from as usize] * chance);
+        for (gain, links) in &layout.gaining {
+            budget.spend(20 + links.edges as u64)?;
+            let next = self.ahead.entry(level + i64::from(*gain));
+            links.follow(&visits, || next.or_insert_with(|| blank(&mut self.spare, self.nodes)));
         }
         self.spare.push(visits);
         Ok(())

@@ -5,6 +5,7 @@
 
 mod components;
 mod cycle;
+mod diagonals;
 mod elimination;
 mod graph;
 mod layout;

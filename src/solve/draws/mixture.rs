@@ -3,7 +3,7 @@
 use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
 use crate::solve::budget::{Budget, PER_SORTED};
-use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
+use crate::solve::weight::{UNREACHED, add_scaled, flush, flushed, is_reached};
 
 /// Every possible value in rising order, with its chance, which may have underflowed to 0.
 pub type Chances = Vec<(i32, f64)>;
@@ -117,7 +117,7 @@ impl Mixture {
     pub fn tidy(&mut self) -> usize {
         match self {
             Self::Dense { cells, .. } => {
-                cells.iter_mut().for_each(|cell| *cell = flushed(*cell));
+                flush(cells);
                 cells.len()
             }
             Self::Sparse { entries, merged } => {

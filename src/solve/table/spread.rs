@@ -11,6 +11,8 @@ use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
 
 /// States made at a time, before equal ones are merged, where no array will hold them.
 const CHUNK: usize = 1 << 16;
+/// Fewer cells in a row than this are not worth vectors.
+const SHORTEST_RUN: usize = 8;
 
 /// A variable that is changed: added to, or else overwritten.
 #[derive(Clone, Copy)]
@@ -59,6 +61,7 @@ pub fn spread(
         budget.hold(states.bulk(moves as usize))?;
         spread.listed(0..states.len(), budget)?
     } else if dense && cells <= 16 * moves + 256 && budget.can_hold(cells / 4) {
+        budget.afford(moves / 4)?;
         spread.through_array(&axes, &others, cells as usize, budget)?
     } else {
         budget.afford(moves * PER_HASHED)?;
@@ -81,6 +84,37 @@ struct Axis {
     lowest_start: i32,
     lowest_end: i32,
     width: u64,
+}
+
+/// The ends of one group, as steps through an array.
+struct Moves<'m> {
+    offsets: &'m [u32],
+    chances: &'m [f64],
+    are_in_a_row: bool,
+}
+
+impl Moves<'_> {
+    /// Moves the weights of the first cells, along whichever is the longer run: the cells or the
+    /// ends. Says how many steps that took.
+    #[inline]
+    fn make(&self, weights: &[f64], array: &mut [f64]) -> usize {
+        let (ends, count) =
+            (self.offsets.iter().map(|&offset| offset as usize).zip(self.chances), self.chances.len());
+        if self.are_in_a_row && count >= weights.len().max(SHORTEST_RUN) {
+            for (cell, &weight) in (self.offsets[0] as usize..).zip(weights) {
+                add_scaled(&mut array[cell..], self.chances, weight);
+            }
+            weights.len() * (4 + count / 4)
+        } else if weights.len() >= SHORTEST_RUN {
+            ends.for_each(|(offset, &chance)| add_scaled(&mut array[offset..], weights, chance));
+            weights.len() + count * (4 + weights.len() / 4)
+        } else {
+            for (cell, weight) in weights.iter().enumerate() {
+                ends.clone().for_each(|(offset, chance)| array[cell + offset] += weight * chance);
+            }
+            weights.len() * (1 + count)
+        }
+    }
 }
 
 impl Spread<'_> {
@@ -125,23 +159,21 @@ impl Spread<'_> {
                 };
                 axes.iter().zip(&ends.columns).fold(0, place)
             }));
-            let is_run = ends.chances.len() >= 8 && offsets[first..].is_sorted_by(|a, b| a + 1 == *b);
-            let cost = if is_run { 4 + ends.chances.len() / 4 } else { 1 + ends.chances.len() };
-            lists.push((first, is_run, cost as u64));
+            lists.push((first, offsets[first..].is_sorted_by(|a, b| a + 1 == *b)));
         }
-        let moving: u64 = self.groups.of.iter().map(|&group| lists[group as usize].2).sum();
         let slowness = if cells > 2 * CACHED { 3 } else { 1 };
-        budget.spend(slowness * (moving + cells as u64) + 3 * offsets.len() as u64)?;
-        let mut array = vec![UNREACHED; cells];
-        for ((start, &group), &weight) in starts.into_iter().zip(&self.groups.of).zip(&self.states.weights) {
-            let ((first, is_run, _), chances) = (lists[group as usize], &self.ends[group as usize].chances);
-            if is_run {
-                add_scaled(&mut array[(start + offsets[first]) as usize..], chances, weight);
-            } else {
-                for (offset, chance) in offsets[first..].iter().zip(chances) {
-                    array[(start + offset) as usize] += weight * chance;
-                }
-            }
+        budget.spend(slowness * cells as u64 + 3 * offsets.len() as u64)?;
+        let (mut array, mut state) = (vec![UNREACHED; cells], 0);
+        while let Some(&start) = starts.get(state) {
+            let (group, follows) = (self.groups.of[state], starts[state..].iter().zip(start..));
+            let is_in_run = |((cell, next), own): &((&u32, u32), &u32)| (**cell, **own) == (*next, group);
+            let run = follows.zip(&self.groups.of[state..]).take_while(is_in_run).count();
+            let ((first, are_in_a_row), chances) =
+                (lists[group as usize], &self.ends[group as usize].chances);
+            let moves = Moves { offsets: &offsets[first..][..chances.len()], chances, are_in_a_row };
+            let steps = moves.make(&self.states.weights[state..][..run], &mut array[start as usize..]);
+            budget.spend(slowness * steps as u64)?;
+            state += run;
         }
         self.read_out(array, axes, others, budget)
     }

@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::groups::Groups;
+use crate::ir::bounds::Bounds;
 use crate::ir::{Expr, Halt, Var, place};
 use crate::solve::budget::{Budget, PER_SORTED};
 use crate::solve::draws::{Chances, sorted};
@@ -40,6 +41,10 @@ impl States {
 
     pub fn varying(&self) -> impl Iterator<Item = Var> {
         (0..self.vars.len()).filter(|&var| self.vars[var].varies())
+    }
+
+    pub fn ranges(&self) -> Vec<Bounds> {
+        self.vars.iter().map(|column| column.bounds).collect()
     }
 
     pub fn varies_in(&self, vars: &[Var]) -> bool {

@@ -1,8 +1,11 @@
 //! Finding a loop's graph of states, and solving the loop on it.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
-use super::state::{Apart, FAINT, Walk, unless_overflow};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::state::{Apart, FAINT, GRACE, Walk, unless_overflow};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::limits::Limit;
@@ -16,9 +19,6 @@ use crate::solve::table::{Column, Pile, States};
 const BATCH: usize = 1024;
 /// The steps after which a graph that is still growing is first asked whether the rest matters.
 const FIRST_LOOK: u64 = 100_000;
-/// When the rest does not, it still gets this many times the steps so far in which to come to an
-/// end, since a whole graph leaves no doubt about errors and extremes.
-const GRACE: u64 = 3;
 
 /// A graph, and the state that each of its nodes stands for.
 pub struct Explorer<'l> {
@@ -30,8 +30,8 @@ pub struct Explorer<'l> {
     rows: Vec<i32>,
     /// The stage of the pass that each node is about to begin; none if it has left the loop.
     stages: Vec<Option<usize>>,
-    /// The node of each row, with its stage as a last entry.
-    nodes: FxHashMap<Box<[i32]>, u32>,
+    /// The nodes, by their rows and stages.
+    nodes: HashTable<u32>,
     /// The values of all other variables.
     common: States,
     /// The variable that is left out of the states, and whose gains the edges carry.
@@ -88,19 +88,27 @@ impl<'l> Explorer<'l> {
         let mut node_of = |&state: &u32| {
             row.clear();
             row.extend(self.vars.iter().map(|&var| states.vars[var].at(state as usize)));
-            row.push(stage.map_or(-1, |stage| stage as i32));
-            self.nodes.get(&row[..]).copied().unwrap_or_else(|| {
-                let node = self.graph.add_node(stage.is_none());
-                self.stages.push(stage);
-                self.exits.extend(stage.is_none().then_some(node));
-                self.rows.extend(&row[..self.vars.len()]);
-                self.nodes.insert(row[..].into(), node);
-                node
-            })
+            self.node(&row, stage)
         };
         let nodes: Vec<u32> = groups.firsts.iter().map(&mut node_of).collect();
         budget.spend(6 * hashing * (self.graph.len() - known) as u64)?;
         Ok(groups.of.iter().map(|&group| nodes[group as usize]).collect())
+    }
+
+    fn node(&mut self, row: &[i32], stage: Option<usize>) -> u32 {
+        let key =
+            |&node: &u32| (&self.rows[node as usize * row.len()..][..row.len()], self.stages[node as usize]);
+        let is_it = |node: &u32| key(node).1 == stage && key(node).0.iter().eq(row);
+        let hash = |key: (&[i32], Option<usize>)| FxBuildHasher.hash_one(key);
+        let entry = self.nodes.entry(hash((row, stage)), is_it, |node| hash(key(node)));
+        let add = || {
+            let node = self.graph.add_node(stage.is_none());
+            self.stages.push(stage);
+            self.exits.extend(stage.is_none().then_some(node));
+            self.rows.extend(row);
+            node
+        };
+        *entry.or_insert_with(add).get()
     }
 
     /// The states of some nodes. Each comes with an amount to add to `shifted`, and a weight.

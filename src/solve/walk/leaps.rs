@@ -62,7 +62,7 @@ impl Walk<'_, '_> {
         most: u64,
     ) -> Result<u64, Halt> {
         let Some(phases) = clock.phases.as_ref().filter(|_| shortest <= most) else { return Ok(0) };
-        let mut ranges: Vec<Bounds> = states.vars.iter().map(|column| column.bounds).collect();
+        let mut ranges = states.ranges();
         let mut is_steady = |passes: u64| {
             let Ok(then) = i32::try_from(i64::from(now) + passes as i64 * i64::from(clock.step)) else {
                 return false;

@@ -1,13 +1,17 @@
 //! Loops: the choice of a method, and the plain one, which makes pass after pass.
 
+use std::ops::RangeInclusive;
+
 use super::settled::Settler;
-use super::state::{FAINT, Walk};
+use super::state::{FAINT, GRACE, Walk};
 use crate::distribution::MOST_UNASSIGNED;
 use crate::ir::{FaultKind, Halt, Op};
 use crate::limits::Limit;
 use crate::solve::cut::Tail;
 use crate::solve::obstacle::Cause;
 use crate::solve::plan::{Leg, Loop};
+use crate::solve::ranges;
+use crate::solve::roles::Clock;
 use crate::solve::table::{Column, Pile, States};
 
 /// How far a loop is followed when all that enters it is too faint to weigh.
@@ -88,9 +92,10 @@ impl Walk<'_, '_> {
             let passes;
             (states, passes) = self.some_passes(plan, states, &mut left)?;
             made += passes;
+            let pass_cost = self.budget.spent() - before;
             if made >= next_leap && made < most_passes && !states.is_empty() {
                 let most = if plan.counted { most_passes - made } else { (3 * made).min(most_passes - made) };
-                let leapt = self.leap(plan, &mut states, most, self.budget.spent() - before, &mut left)?;
+                let leapt = self.leap(plan, &mut states, most, pass_cost, &mut left)?;
                 next_leap = if leapt * 4 > made { made + leapt + 2 } else { 2 * made + leapt };
                 made += leapt;
             }
@@ -111,6 +116,9 @@ impl Walk<'_, '_> {
             }
             let floor = (entered * if is_over { MOST_UNASSIGNED } else { self.cutoff }).max(FAINT);
             if mass <= floor && (entered > FAINT || made > FAINT_PASSES) {
+                if mass > FAINT && !is_over && self.is_near_its_end(plan, &states, began, pass_cost)? {
+                    continue;
+                }
                 let ranges = plan.uses.touched.iter().map(|&var| (var, states.vars[var].bounds)).collect();
                 self.cut.add_tail(Tail { of: plan.stmt, at_exit: false, ranges });
                 self.cut.mass += mass;
@@ -130,12 +138,36 @@ impl Walk<'_, '_> {
         spent: u64,
         left: &Pile,
     ) -> Result<(), Halt> {
-        let Some(clock) = plan.roles.clock.as_ref().filter(|_| spent > FAIR_TRIAL && left.is_empty()) else {
+        if spent <= FAIR_TRIAL || !left.is_empty() {
             return Ok(());
-        };
-        let Some(last) = clock.last else { return Ok(()) };
-        let to_come = i64::from(states.eval(last, self.budget)?.bounds.low)
-            - i64::from(states.vars[clock.var].bounds.high);
-        self.budget.afford((spent / made).saturating_mul(to_come.max(0) as u64) / HOPELESS)
+        }
+        let to_come = self.passes_to_come(plan, states)?.map_or(0, |passes| *passes.start());
+        self.budget.afford((spent / made).saturating_mul(to_come) / HOPELESS)
+    }
+
+    /// Whether a loop whose tail no longer matters is so cheaply finished that it should not be cut.
+    fn is_near_its_end(
+        &mut self,
+        plan: &Loop,
+        states: &States,
+        began: u64,
+        pass_cost: u64,
+    ) -> Result<bool, Halt> {
+        let spent = self.budget.spent();
+        let allowed =
+            (GRACE * (spent - began)).min(FAIR_TRIAL.saturating_sub(spent)).min(self.budget.left() / 2);
+        Ok(self
+            .passes_to_come(plan, states)?
+            .is_some_and(|passes| passes.end().saturating_mul(pass_cost) < allowed))
+    }
+
+    /// How far the states' clocks have to go, if they rise to a last value.
+    fn passes_to_come(&mut self, plan: &Loop, states: &States) -> Result<Option<RangeInclusive<u64>>, Halt> {
+        let Some(Clock { var, last: Some(last), .. }) = plan.roles.clock else { return Ok(None) };
+        let Some(last) = ranges::of(last, &states.ranges()) else { return Ok(None) };
+        let (now, gap) =
+            (states.vars[var].bounds, |from: i32, to: i32| (i64::from(to) - i64::from(from)).max(0) as u64);
+        self.budget.spend(states.vars.len() as u64)?;
+        Ok(Some(gap(now.high, last.low)..=gap(now.low, last.high)))
     }
 }

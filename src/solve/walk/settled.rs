@@ -87,7 +87,7 @@ impl Walk<'_, '_> {
 
     /// Ranges that hold at the start of every pass to come.
     fn ranges_ahead(&mut self, plan: &Loop, states: &States) -> Result<Vec<Bounds>, Halt> {
-        let mut ranges: Vec<Bounds> = states.vars.iter().map(|column| column.bounds).collect();
+        let mut ranges = states.ranges();
         ir::assigned(plan.stmt.blocks()[0], &mut |var| ranges[var] = Bounds::ANY);
         if let Some(clock) = &plan.roles.clock
             && let Some(last) = clock.last.and_then(|last| crate::solve::ranges::of(last, &ranges))

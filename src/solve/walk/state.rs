@@ -8,6 +8,9 @@ use crate::solve::tuning::Tuning;
 
 /// Below this, a weight has too few bits left to go on shrinking.
 pub const FAINT: f64 = 1e-306;
+/// A loop whose rest no longer matters still gets this many times its steps so far in which to come
+/// to an end, since a whole loop leaves no doubt about errors and extremes.
+pub const GRACE: u64 = 3;
 
 pub struct Walk<'w, 'p> {
     pub budget: &'w mut Budget<'p>,
