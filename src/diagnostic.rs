@@ -1,5 +1,6 @@
 //! Errors that name a place in the user's text and a way out.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,17 +14,17 @@ const MOST_SHOWN: usize = 10_000;
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
-    pub text: String,
+    pub text: Cow<'static, str>,
     /// Whether it ships with luckstone. Errors prefer to point at what the user wrote.
     pub built_in: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), built_in: false })
+        Arc::new(Self { name: name.into(), text: text.into().into(), built_in: false })
     }
 
-    pub fn built_in(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+    pub fn built_in(name: impl Into<String>, text: &'static str) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into(), built_in: true })
     }
 

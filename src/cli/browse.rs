@@ -59,7 +59,7 @@ fn list_table(what: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Resu
     let table_names = || tables().map(|table| table.item.name.text.as_str());
     match tables().find(|table| table.item.name.key == fold(what)) {
         _ if fold(what) == "tables" => Ok(text::wrapped("", &listed(table_names()), width())),
-        Some(table) => Ok(text::list_table(&*book.table(table)?, &table.layers()[0].item.doc)),
+        Some(table) => Ok(text::list_table(&*book.table(table)?, &table.layers()[0].item.doc())),
         None => Err(Diagnostic::new(format!("there is no list of \"{what}\"")).help(
             advise(what, ["events", "games", "tables"].into_iter().chain(table_names()))
                 .unwrap_or_else(|| "try `luckstone list tables`".into()),

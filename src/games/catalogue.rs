@@ -88,7 +88,7 @@ pub struct About {
 
 pub fn about(signature: &Signature) -> About {
     let mut about = About::default();
-    for paragraph in signature.event.layers()[0].item.doc.split("\n\n").map(one_line) {
+    for paragraph in signature.event.layers()[0].item.doc().split("\n\n").map(one_line) {
         let (part, text) = match paragraph.split_once(':') {
             Some(("Topic", text)) => (&mut about.topic, text),
             Some(("Keywords", text)) => (&mut about.keywords, text),
@@ -115,7 +115,7 @@ pub fn changes(signature: &Signature, game: &Game) -> Vec<String> {
     let mut changes: Vec<String> = Vec::new();
     for definition in used.filter(|used| used.game == game.name() && used.item.change != Change::New) {
         let item = &definition.item;
-        let said = one_line(item.doc.split("\n\n").next().unwrap_or_default());
+        let said = one_line(item.doc().split("\n\n").next().unwrap_or_default());
         let change = match (said.is_empty(), game.is_built_in()) {
             (false, _) => said,
             (true, false) => format!("`{}` is changed.", item.name.text),

@@ -1,5 +1,6 @@
 //! The rule files and tables inside the binary.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
@@ -13,8 +14,8 @@ const GAME_FOLDERS: [&str; 2] = ["vanilla/", "variants/"];
 pub struct Embedded;
 
 fn source(path: &str) -> Option<Arc<Source>> {
-    let file = Embedded::get(path)?;
-    Some(Source::built_in(path, str::from_utf8(&file.data).ok()?))
+    let Cow::Borrowed(bytes) = Embedded::get(path)?.data else { return None };
+    Some(Source::built_in(path, str::from_utf8(bytes).ok()?))
 }
 
 pub fn game_files() -> impl Iterator<Item = Arc<Source>> {

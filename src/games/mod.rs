@@ -41,8 +41,8 @@ impl Game {
         self.declared.version.as_deref().unwrap_or_default()
     }
 
-    pub fn doc(&self) -> &str {
-        &self.declared.doc
+    pub fn doc(&self) -> String {
+        self.declared.doc()
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Rule text as the parser leaves it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::doc;
 use super::table::Table;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Result, Span};
 use crate::ir::Op;
 use crate::text::names::fold;
 use crate::text::sheet::Sheet;
@@ -35,7 +36,8 @@ pub struct File {
 pub struct Game {
     pub name: Name,
     pub base: Option<Name>,
-    pub doc: String,
+    /// From `game` to the end of the heading.
+    pub heading: Span,
     pub title: Option<String>,
     pub version: Option<String>,
     pub aliases: Vec<String>,
@@ -60,11 +62,22 @@ pub struct Item {
     pub change: Change,
     /// Whether only its own file can name it.
     pub is_private: bool,
-    pub doc: String,
     pub form: Form,
-    /// Absent where an outline of the file passed over it.
-    pub body: Option<Body>,
+    /// An outline of the file leaves it to be read from `span`.
+    pub body: OnceLock<Box<Result<Body>>>,
     pub span: Span,
+}
+
+impl Item {
+    pub fn doc(&self) -> String {
+        doc::above(&self.span)
+    }
+}
+
+impl Game {
+    pub fn doc(&self) -> String {
+        doc::above(&self.heading)
+    }
 }
 
 /// What the heading of a definition shows it to be.
@@ -122,8 +135,6 @@ impl Body {
 pub enum TableText {
     File(Name),
     Inline(Sheet),
-    /// Inline, and passed over by an outline.
-    Unread,
 }
 
 #[derive(Debug, Default)]

@@ -17,13 +17,12 @@ pub struct Definition {
     pub game: String,
     /// What it overrides or amends.
     pub earlier: Option<Arc<Definition>>,
-    body: OnceLock<Result<Body>>,
-    table: OnceLock<Result<Arc<Table>>>,
+    table: OnceLock<Box<Result<Arc<Table>>>>,
 }
 
 impl Definition {
     pub fn new(item: Arc<Item>, game: &str, earlier: Option<Arc<Self>>) -> Arc<Self> {
-        Arc::new(Self { item, game: game.to_owned(), earlier, body: OnceLock::new(), table: OnceLock::new() })
+        Arc::new(Self { item, game: game.to_owned(), earlier, table: OnceLock::new() })
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -42,11 +41,8 @@ impl Definition {
     }
 
     pub(super) fn body(&self) -> Result<&Body> {
-        let Item { body, span, doc, .. } = &*self.item;
-        match body {
-            Some(body) => Ok(body),
-            None => self.body.get_or_init(|| parse::body(span, doc)).as_ref().map_err(Clone::clone),
-        }
+        let Item { body, span, .. } = &*self.item;
+        body.get_or_init(|| parse::body(span).into()).as_ref().as_ref().map_err(Clone::clone)
     }
 
     /// The table that this defines. Its file, if it has one, comes from `files`.
@@ -74,7 +70,7 @@ impl Definition {
             }
             Ok(Arc::new(table))
         };
-        self.table.get_or_init(read).clone()
+        Result::clone(self.table.get_or_init(|| read().into()))
     }
 }
 

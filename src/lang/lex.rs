@@ -19,8 +19,6 @@ pub enum Kind {
     Symbol(&'static str),
     /// A line of a table, which begins with `|`.
     TableRow,
-    /// In an outline, all from a `{` to its `}`.
-    Block,
     /// The end of a line, or `;`.
     Break,
     End,
@@ -30,8 +28,6 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub span: Span,
-    /// The `##` lines just above it.
-    pub doc: String,
 }
 
 /// Longer symbols come first.
@@ -43,23 +39,13 @@ const SYMBOLS: [&str; 30] = [
 /// An operation seldom takes more tokens than this, so a longer text is past `program_size`.
 const TOKENS_IN_AN_OPERATION: u64 = 3;
 
-/// How much of a text is read.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    Whole,
-    /// All but what stands in the braces of definitions.
-    Outline,
-}
-
 /// The tokens of `text`, the last being [`Kind::End`].
-pub fn tokens(text: &Span, detail: Detail, limits: &Limits) -> Result<Vec<Token>> {
+pub fn tokens(text: &Span, limits: &Limits) -> Result<Vec<Token>> {
     let mut lexer = Lexer {
         source: &text.source,
         rest: text.start..text.end,
         tokens: Vec::new(),
-        doc: String::new(),
         open: Vec::new(),
-        detail,
         cells: 0,
     };
     let most = TOKENS_IN_AN_OPERATION * limits.get(Limit::ProgramSize);
@@ -78,10 +64,8 @@ struct Lexer<'a> {
     source: &'a Arc<Source>,
     rest: Range<usize>,
     tokens: Vec<Token>,
-    doc: String,
     /// Brackets not yet closed. Directly inside `(` or `[`, the end of a line ends nothing.
     open: Vec<&'static str>,
-    detail: Detail,
     /// The cells of the tables so far, which count as tokens.
     cells: usize,
 }
@@ -92,12 +76,7 @@ impl<'a> Lexer<'a> {
         let line_begins = self.tokens.last().is_some_and(|last| last.kind == Kind::Break);
         let kind = match next {
             '#' => {
-                self.comment();
-                return Ok(());
-            }
-            // An outline has no use for a run of empty lines and comments.
-            '\n' if line_begins && self.detail == Detail::Outline => {
-                self.rest.start += 1;
+                self.rest_of_line();
                 return Ok(());
             }
             '\n' | ';' if next == ';' || matches!(self.open.last(), None | Some(&"{")) => {
@@ -108,7 +87,6 @@ impl<'a> Lexer<'a> {
                 self.cells += self.rest_of_line().matches('|').count();
                 Kind::TableRow
             }
-            '{' if self.detail == Detail::Outline && !self.opens_a_game() => self.block(),
             '"' | '\'' => self.word(next)?,
             '0'..='9' => self.number()?,
             _ if next.is_whitespace() => {
@@ -124,34 +102,6 @@ impl<'a> Lexer<'a> {
         };
         self.push(kind, start);
         Ok(())
-    }
-
-    fn comment(&mut self) {
-        let line = self.rest_of_line();
-        let own_line = self.tokens.last().is_none_or(|last| last.kind == Kind::Break);
-        if let Some(doc) = line.strip_prefix("##").filter(|_| own_line) {
-            self.doc += doc.trim();
-            self.doc.push('\n');
-        }
-    }
-
-    fn opens_a_game(&self) -> bool {
-        let line = self.tokens.iter().rev().take_while(|token| token.kind != Kind::Break);
-        self.open.is_empty() && line.last().is_some_and(|first| first.span.text() == "game")
-    }
-
-    /// Passes over a pair of braces. Built-in files are laid out so that this takes no reading: a
-    /// block ends on its own line, or at the next `}` that is indented as that line is.
-    fn block(&mut self) -> Kind {
-        let (before, rest) = self.source.text.split_at(self.rest.start);
-        let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        let first_line = self.rest_of_line();
-        let length = first_line.rfind('}').map(|at| at + 1).or_else(|| {
-            let closing = format!("\n{}}}", &line[..line.len() - line.trim_start().len()]);
-            memchr::memmem::find(rest.as_bytes(), closing.as_bytes()).map(|at| at + closing.len())
-        });
-        self.rest.start = before.len() + length.unwrap_or(rest.len());
-        Kind::Block
     }
 
     /// Single quotes serve inside a shell's double ones.
@@ -238,12 +188,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, kind: Kind, start: usize) {
-        let mut doc = String::new();
-        if kind != Kind::Break && !self.doc.is_empty() {
-            doc = self.doc.trim().to_owned();
-            self.doc.clear();
-        }
-        self.tokens.push(Token { kind, span: self.since(start), doc });
+        self.tokens.push(Token { kind, span: self.since(start) });
     }
 
     fn text(&self) -> &'a str {

@@ -28,6 +28,7 @@ mod primitive;
 pub mod ast;
 mod types;
 
+mod doc;
 mod table;
 
 pub use definition::Definition;

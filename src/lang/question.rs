@@ -58,9 +58,8 @@ pub fn of_expression(
         name: Name::new(span.text(), span.clone()),
         change: Change::New,
         is_private: false,
-        doc: String::new(),
         form: Form::Event,
-        body: Some(Body::Event(event)),
+        body: Box::new(Ok(Body::Event(event))).into(),
         span,
     };
     ask(book, &Definition::new(item.into(), "", None), Context::Expression, extras, limits)

@@ -54,12 +54,13 @@ impl Sight {
     }
 }
 
-type Namesakes = Vec<(Sight, Arc<Definition>)>;
+/// Shared, as the keys are, so that the built-in rules are quickly copied to lay a user's over them.
+type Namesakes = Arc<[(Sight, Arc<Definition>)]>;
 
 #[derive(Clone)]
 pub struct Rulebook {
     /// For each [`Space`], the definitions by key.
-    spaces: [BTreeMap<String, Namesakes>; 3],
+    spaces: [BTreeMap<Arc<str>, Namesakes>; 3],
     /// The built-in events that were checked for this game, if not all were.
     offered: Option<BTreeSet<String>>,
     included: BTreeSet<(bool, String)>,
@@ -145,20 +146,21 @@ impl Rulebook {
         {
             offered.insert(name.key.clone());
         }
-        let namesakes = self.spaces[space as usize].entry(name.key.clone()).or_default();
-        let clashes = |(other, known): &&mut (Sight, Arc<Definition>)| {
+        let namesakes = self.spaces[space as usize].entry(name.key.as_str().into()).or_default();
+        let clashes = |(other, known): &(Sight, Arc<Definition>)| {
             let in_this_file = item.change == Change::New && Arc::ptr_eq(&known.item.span.source, file);
             let is_private = matches!((other, &sight), (Sight::File(_), _) | (_, Sight::File(_)));
             other.nearness(file) == sight.nearness(file) || (in_this_file && is_private)
         };
-        match namesakes.iter_mut().find(clashes) {
-            Some((_, first)) if item.change == Change::New => {
-                let (error, first) = (format!("`{}` is defined twice", name.text), &first.item.name.span);
+        match namesakes.iter().position(clashes) {
+            Some(at) if item.change == Change::New => {
+                let (error, first) =
+                    (format!("`{}` is defined twice", name.text), &namesakes[at].1.item.name.span);
                 let advice = format!("it is also at {first:?}; rename one, or write `override`");
                 return Err(name.span.error(error).help(advice));
             }
-            Some((_, replaced)) => *replaced = definition,
-            None => namesakes.push((sight, definition)),
+            Some(at) => Arc::make_mut(namesakes)[at].1 = definition,
+            None => *namesakes = namesakes.iter().cloned().chain([(sight, definition)]).collect(),
         }
         Ok(())
     }
@@ -195,7 +197,7 @@ impl Rulebook {
     }
 
     fn namesakes(&self, space: Space, key: &str) -> &[(Sight, Arc<Definition>)] {
-        self.spaces[space as usize].get(key).map_or(&[], Vec::as_slice)
+        self.spaces[space as usize].get(key).map_or(&[], |namesakes| namesakes)
     }
 
     fn nearest(&self, space: Space, name: &Name) -> Option<&(Sight, Arc<Definition>)> {
@@ -252,13 +254,13 @@ impl Rulebook {
 
     /// The built-in definitions that everyone can name, as users have left them.
     pub fn all(&self, space: Space) -> impl Iterator<Item = &Arc<Definition>> {
-        let defined = self.spaces[space as usize].values().flatten();
+        let defined = self.spaces[space as usize].values().flat_map(|namesakes| &**namesakes);
         defined.filter(|found| matches!(found.0, Sight::Everyone)).map(|found| &found.1)
     }
 
     /// Every definition, private ones too.
     pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        self.spaces.iter().flat_map(BTreeMap::values).flatten().map(|found| &found.1)
+        self.spaces.iter().flat_map(BTreeMap::values).flat_map(|namesakes| &**namesakes).map(|found| &found.1)
     }
 
     /// Everything that users' files define or override.
@@ -268,7 +270,7 @@ impl Rulebook {
 
     /// The names that code in this file can use.
     pub fn names<'b>(&'b self, space: Space, code: &'b Source) -> impl Iterator<Item = &'b str> {
-        let defined = self.spaces[space as usize].values().flatten();
+        let defined = self.spaces[space as usize].values().flat_map(|namesakes| &**namesakes);
         defined.filter(|found| found.0.nearness(code).is_some()).map(|found| found.1.item.name.text.as_str())
     }
 }

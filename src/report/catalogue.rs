@@ -176,7 +176,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
     let prose = |text: &str| wrapped("", text, width);
     let mut lineage: Vec<&Game> = game.lineage().collect();
     lineage.reverse();
-    let held_fixed = lineage.iter().skip(1).map(|game| one_line(game.doc()));
+    let held_fixed = lineage.iter().skip(1).map(|game| one_line(&game.doc()));
     let held_fixed: Vec<_> =
         [about.held_fixed.clone()].into_iter().chain(held_fixed).filter(|part| !part.is_empty()).collect();
     let compared = match is_chosen {
@@ -217,7 +217,8 @@ pub fn rule_text(event: &Signature) -> String {
         let item = &definition.item;
         let source = &item.span.source.text[..item.span.start];
         let indent = &source[source.trim_end_matches(' ').len()..];
-        let doc = item.doc.lines().map(|line| format!("## {line}").trim_end().to_owned());
+        let doc = item.doc();
+        let doc = doc.lines().map(|line| format!("## {line}").trim_end().to_owned());
         let code = item.span.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line).to_owned());
         let reach = if item.is_private { "private to its file" } else { "can be overridden" };
         format!("# {:?} ({reach})\n{}\n", item.span, doc.chain(code).collect::<Vec<_>>().join("\n"))

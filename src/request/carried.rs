@@ -14,7 +14,7 @@ impl Request {
     }
 
     pub fn carried(&self) -> BTreeMap<String, String> {
-        self.files.iter().map(|(path, source)| (path.clone(), source.text.clone())).collect()
+        self.files.iter().map(|(path, source)| (path.clone(), source.text.to_string())).collect()
     }
 
     /// Loads the files that it carries, and any others from `elsewhere`.

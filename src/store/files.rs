@@ -48,7 +48,7 @@ impl Files {
     /// Every text that has been loaded.
     pub fn texts(&self) -> BTreeMap<String, String> {
         let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.iter().map(|(path, source)| (path.clone(), source.text.clone())).collect()
+        loaded.iter().map(|(path, source)| (path.clone(), source.text.to_string())).collect()
     }
 }
 

@@ -5,9 +5,14 @@ use super::plain;
 /// The form in which names are compared: lower case, with one `_` between words.
 pub fn fold(name: &str) -> String {
     // Most names are plain words with one space or `_` between them.
-    let is_plain = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
-    if name.as_bytes().split(|byte| matches!(byte, b' ' | b'_')).all(is_plain) {
-        let mut folded = name.replace(' ', "_");
+    let mut follows_word = false;
+    let is_plain = |byte: u8| {
+        let may_part = std::mem::replace(&mut follows_word, byte.is_ascii_alphanumeric());
+        follows_word || (may_part && matches!(byte, b' ' | b'_'))
+    };
+    if name.bytes().all(is_plain) && follows_word {
+        let mut folded =
+            if name.as_bytes().contains(&b' ') { name.replace(' ', "_") } else { name.to_owned() };
         folded.make_ascii_lowercase();
         return folded;
     }

@@ -15,8 +15,9 @@
 use std::sync::Arc;
 
 use super::Parser;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::lang::ast::{Body, Change, Entry, Event, File, Form, Game, Item, Name, Param, TableText, Takes};
+use crate::lang::doc;
 use crate::lang::lex::Kind;
 use crate::lang::table::Table;
 use crate::text::names::suggest;
@@ -31,7 +32,9 @@ impl Parser<'_> {
             if self.peek().kind == Kind::End {
                 return Ok(file);
             } else if self.sees("game") {
-                file.games.push(self.game()?);
+                let mut game = self.game_heading()?;
+                self.braces(|parser| parser.game_line(&mut game))?;
+                file.games.push(game);
             } else {
                 file.entries.push(self.entry()?);
             }
@@ -39,51 +42,49 @@ impl Parser<'_> {
         }
     }
 
-    fn game(&mut self) -> Result<Game> {
-        let doc = self.peek().doc.clone();
-        self.bump();
-        let mut game = Game {
+    pub(super) fn game_heading(&mut self) -> Result<Game> {
+        let start = self.bump();
+        Ok(Game {
             name: self.name_or_word()?,
             base: if self.eat("extends") { Some(self.word()?) } else { None },
-            doc,
+            heading: self.since(&start),
             title: None,
             version: None,
             aliases: Vec::new(),
             formerly: Vec::new(),
             is_default: false,
             entries: Vec::new(),
-        };
-        let text = |parser: &mut Self| Ok(parser.word()?.text);
-        self.braces(|parser| {
-            if parser.eat("title") {
-                game.title = Some(text(parser)?);
-            } else if parser.eat("version") {
-                game.version = Some(text(parser)?);
-            } else if parser.eat("aliases") {
-                game.aliases = parser.commas(text)?;
-            } else if parser.eat("formerly") {
-                game.formerly = parser.commas(text)?;
-            } else if parser.eat("default") {
-                game.is_default = true;
-            } else {
-                game.entries.push(parser.entry()?);
-            }
-            Ok(())
-        })?;
-        Ok(game)
+        })
     }
 
-    fn entry(&mut self) -> Result<Entry> {
-        let (start, doc) = (self.peek().span.clone(), self.peek().doc.clone());
+    pub(super) fn game_line(&mut self, game: &mut Game) -> Result<()> {
+        let text = |parser: &mut Self| Ok(parser.word()?.text);
+        if self.eat("title") {
+            game.title = Some(text(self)?);
+        } else if self.eat("version") {
+            game.version = Some(text(self)?);
+        } else if self.eat("aliases") {
+            game.aliases = self.commas(text)?;
+        } else if self.eat("formerly") {
+            game.formerly = self.commas(text)?;
+        } else if self.eat("default") {
+            game.is_default = true;
+        } else {
+            game.entries.push(self.entry()?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn entry(&mut self) -> Result<Entry> {
+        let start = self.peek().span.clone();
         if self.eat("include") {
             return Ok(Entry::Include(self.word()?));
         }
         if self.eat("offers") {
             return Ok(Entry::Offers(self.commas(Self::name)?));
         }
-        self.has_skipped = false;
         let (is_private, change) = self.modifiers();
-        let (name, body) = self.named_body(&doc)?;
+        let (name, body) = self.named_body(&start)?;
         let form = body.form();
         if change == Change::Amend && !matches!(form, Form::Event | Form::Table | Form::Kits) {
             let error = start.error("only an event, a table or kits can be amended");
@@ -93,8 +94,8 @@ impl Parser<'_> {
             let error = start.error("a parameter cannot be private, since it is there for users to set");
             return Err(error.help("leave out `private`, or make it a `let`"));
         }
-        let (body, span) = ((!self.has_skipped).then_some(body), self.since(&start));
-        Ok(Entry::Item(Arc::new(Item { name, change, is_private, doc, form, body, span })))
+        let (body, span) = (Box::new(Ok(body)).into(), self.since(&start));
+        Ok(Entry::Item(Arc::new(Item { name, change, is_private, form, body, span })))
     }
 
     /// Whether the definition that follows is private, and what it does to an earlier one.
@@ -106,7 +107,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn named_body(&mut self, doc: &str) -> Result<(Name, Body)> {
+    pub(super) fn named_body(&mut self, start: &Span) -> Result<(Name, Body)> {
         Ok(if self.eat("event") {
             (self.name()?, Body::Event(self.event()?))
         } else if self.eat("fn") {
@@ -116,7 +117,7 @@ impl Parser<'_> {
             distinct(params.iter().map(|param| (param, &param.text)))?;
             (name, Body::Fn { params, body: self.block()? })
         } else if self.eat("param") {
-            let param = self.param(doc.to_owned())?;
+            let param = self.param(doc::above(start))?;
             (param.name.clone(), Body::Param(param.into()))
         } else if self.eat("let") {
             self.definition().map(|(name, value)| (name, Body::Let(value)))?
@@ -136,8 +137,9 @@ impl Parser<'_> {
     fn event(&mut self) -> Result<Event> {
         let mut event = Event::default();
         self.braces(|parser| {
-            let doc = parser.peek().doc.clone();
+            let start = parser.peek().span.clone();
             if parser.spelling(1) != "." && parser.eat("param") {
+                let doc = doc::above(&start);
                 event.params.extend(parser.commas(|parser| parser.param(doc.clone()))?);
             } else if parser.eat_keyword("items") {
                 event.items = Some((parser.name()?, parser.condition()?));
@@ -207,9 +209,6 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
-        if self.has_skipped {
-            return Ok(TableText::Unread);
-        }
         if rows.is_empty() {
             return Err(start.error("this table has no header").help("begin with `| name | ... |`"));
         }

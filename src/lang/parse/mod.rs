@@ -6,12 +6,13 @@
 mod expr;
 mod item;
 mod kit;
+mod outline;
 mod stmt;
 
 use std::sync::Arc;
 
 use super::ast::{Body, Expr, File, Name};
-use super::lex::{self, Detail, Kind, Token};
+use super::lex::{self, Kind, Token};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::limits::{Limit, Limits};
 
@@ -23,21 +24,21 @@ const RESERVED: [&str; 14] = [
 /// Parses a rule file. A question uses few of the built-in definitions, so their files are only
 /// outlined, and [`body`] reads the rest of one when it is needed.
 pub fn file(source: &Arc<Source>, limits: &Limits) -> Result<File> {
-    let detail = if source.built_in { Detail::Outline } else { Detail::Whole };
-    Parser::new(&source.span(0..source.text.len()), detail, limits)?.file()
+    let text = source.span(0..source.text.len());
+    if source.built_in { outline::file(&text, limits) } else { Parser::new(&text, limits)?.file() }
 }
 
 /// Parses the text of one definition.
-pub fn body(text: &Span, doc: &str) -> Result<Body> {
+pub fn body(text: &Span) -> Result<Body> {
     let limits = Limits::default();
-    let mut parser = Parser::new(text, Detail::Whole, &limits)?;
+    let mut parser = Parser::new(text, &limits)?;
     parser.modifiers();
-    Ok(parser.named_body(doc)?.1)
+    Ok(parser.named_body(text)?.1)
 }
 
 /// Parses a stretch of text that holds one expression and nothing else.
 pub fn expression(text: &Span, limits: &Limits) -> Result<Expr> {
-    let mut parser = Parser::new(text, Detail::Whole, limits)?;
+    let mut parser = Parser::new(text, limits)?;
     parser.skip_breaks();
     let expr = parser.expr()?;
     parser.skip_breaks();
@@ -51,14 +52,12 @@ struct Parser<'a> {
     tokens: Vec<Token>,
     at: usize,
     depth: u64,
-    /// Whether an outline has passed over a part of the present definition.
-    has_skipped: bool,
     limits: &'a Limits,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &Span, detail: Detail, limits: &'a Limits) -> Result<Self> {
-        Ok(Self { tokens: lex::tokens(text, detail, limits)?, at: 0, depth: 0, has_skipped: false, limits })
+    fn new(text: &Span, limits: &'a Limits) -> Result<Self> {
+        Ok(Self { tokens: lex::tokens(text, limits)?, at: 0, depth: 0, limits })
     }
 
     fn peek(&self) -> &Token {
@@ -174,11 +173,6 @@ impl<'a> Parser<'a> {
     /// `{`, then whatever `line` takes, a line at a time, then `}`.
     fn braces(&mut self, mut line: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.skip_breaks();
-        if self.peek().kind == Kind::Block {
-            self.has_skipped = true;
-            self.bump();
-            return Ok(());
-        }
         let open = self.peek().span.clone();
         self.expect("{")?;
         self.nested(|parser| {

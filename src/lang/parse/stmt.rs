@@ -13,6 +13,7 @@ use super::Parser;
 use crate::diagnostic::Result;
 use crate::ir::Op;
 use crate::lang::ast::{Expr, ExprKind, Name, Stmt, StmtKind};
+use crate::lang::doc;
 use crate::lang::lex::Kind;
 
 impl Parser<'_> {
@@ -23,7 +24,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn stmt(&mut self) -> Result<Stmt> {
-        let (start, doc) = (self.peek().span.clone(), self.peek().doc.clone());
+        let start = self.peek().span.clone();
         let kind = if self.eat("let") {
             let (name, value) = self.definition()?;
             StmtKind::Let(name, value)
@@ -48,7 +49,7 @@ impl Parser<'_> {
             let name = self.name()?;
             let itself = Expr { span: name.span.clone(), kind: ExprKind::Name(name.clone()) };
             let value = if self.eat("=") { self.expr()? } else { itself };
-            StmtKind::Outcome { name, doc, value }
+            StmtKind::Outcome { name, doc: doc::above(&start), value }
         } else if self.eat_keyword("require") {
             let condition = self.expr()?;
             self.expect(",")?;
