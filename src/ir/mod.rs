@@ -135,6 +135,27 @@ impl Program {
     pub fn results(&self) -> impl Iterator<Item = Var> {
         self.outputs.iter().map(|output| output.var).chain(self.keep)
     }
+
+    /// The runs of variables that are read or set at a place, in order. No two overlap.
+    pub fn arrays(&self) -> Vec<Range<Var>> {
+        let mut arrays = Vec::new();
+        let mut note = |stmt: &Stmt| {
+            if let Stmt::SetElement { vars, .. } = stmt {
+                arrays.push(vars.clone());
+            }
+            if let Some(expr) = stmt.expr() {
+                expr.walk(&mut |part| {
+                    if let Expr::Element { vars, .. } = part {
+                        arrays.push(vars.clone());
+                    }
+                });
+            }
+        };
+        self.body.iter().for_each(|stmt| stmt.walk(&mut note));
+        arrays.sort_by_key(|vars| vars.start);
+        arrays.dedup();
+        arrays
+    }
 }
 
 impl Expr {

@@ -5,6 +5,7 @@
 
 mod forms;
 mod generate;
+mod lanes;
 mod loops;
 mod reference;
 mod text;
@@ -141,9 +142,8 @@ fn simulate(
     tuning: simulate::Tuning,
 ) -> Result<Vec<Counts>, Halt> {
     let limits = Limits::default();
-    let mut simulator = Simulator::new(program, Randomness::new(seed, "test"), &limits, &NEVER);
-    simulator.tuning = tuning;
-    simulator.count(0..trials, &|_| {})
+    Simulator::tuned(program, Randomness::new(seed, "test"), &limits, &NEVER, tuning)
+        .count(0..trials, &|_| {})
 }
 
 #[test]
@@ -225,6 +225,7 @@ fn the_simulator_agrees_with_any_optimisation_off() {
         Tuning { counters: false, masking: false, ..all },
         Tuning { gathering: false, ..all },
         Tuning { shuffles: false, ..all },
+        Tuning { shuffles: false, masking: false, ..all },
     ];
     for (Case { text, program, truth }, seed) in cases().zip(0..) {
         let Ok(truth) = truth else { continue };

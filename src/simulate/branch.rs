@@ -19,7 +19,7 @@ impl Machine<'_> {
             Split::Some(taken) if otherwise.steps.is_empty() => self.arm(then, taken),
             Split::Some(taken) if let Some((var, [yes, no])) = as_choice(arms) => {
                 let chosen = select(&taken, self.eval(yes)?, self.eval(no)?, self.frame);
-                self.registers.set(var, Some(chosen));
+                self.set(var, chosen);
                 Ok(())
             }
             Split::Some(taken) => {
@@ -45,7 +45,7 @@ impl Machine<'_> {
     }
 
     fn is_worth_gathering(&self, arm: &Block, taking: usize) -> bool {
-        let (lanes, outputs, cost) = (self.frame.lanes, arm.uses.outputs.len(), self.costs.get(arm));
+        let (lanes, outputs, cost) = (self.frame.lanes, arm.uses.outputs.len(), self.script.costs.get(arm));
         let moving = costs::of_gathering(lanes, taking, self.varying(&arm.uses.inputs) + outputs);
         self.gathers(moving < (lanes - taking) as u64 * cost)
     }

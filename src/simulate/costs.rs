@@ -20,6 +20,8 @@ const MOVE: u64 = 12;
 /// What starting a gather costs, however few its lanes.
 const SETUP: u64 = 2000;
 const MOST: u64 = 1 << 30;
+/// Up to this many elements of an array, a vector pass for each beats going lane by lane.
+pub const LONGEST_IN_COLUMNS: usize = 64;
 
 /// The cost of running a block over one lane, by the address of its steps.
 #[derive(Default)]
@@ -40,7 +42,7 @@ impl Costs {
                 Action::If(_, arms) => BRANCH + (self.weigh(&arms[0]) + self.weigh(&arms[1])) * 2 / 3,
                 Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body),
                 Action::Leave(_) => BRANCH,
-                Action::SetElement { vars, .. } => vars.len() as u64,
+                Action::SetElement { vars, .. } => of_element(vars.len()),
                 Action::Set(..) | Action::Fail(_) => 0,
             };
         }
@@ -70,8 +72,12 @@ fn of_expr(expr: &Expr) -> u64 {
         }
         Expr::Pick(faces, _) => DIE + of_look_up(faces.len()),
         Expr::Lookup { table, index } => of_expr(index) + of_look_up(table.len()),
-        Expr::Element { vars, index } => of_expr(index) + vars.len() as u64,
+        Expr::Element { vars, index } => of_expr(index) + of_element(vars.len()),
     }
+}
+
+fn of_element(elements: usize) -> u64 {
+    if elements > LONGEST_IN_COLUMNS { 2 * MOVE } else { elements as u64 }
 }
 
 fn of_look_up(entries: usize) -> u64 {

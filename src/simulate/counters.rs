@@ -13,6 +13,7 @@ use crate::ir::flow::{Action, Block};
 use crate::ir::{Expr, Halt, Op, SiteId, Update, Var};
 
 /// `var op= amount`, in the lanes whose tested value lies within the window.
+#[derive(Clone)]
 pub struct Bump {
     pub window: Bounds,
     pub var: Var,
@@ -36,14 +37,18 @@ impl Machine<'_> {
             self.registers.get(var).filter(|tested| tested.varies() && tested.bounds.low > i32::MIN)?;
         let mut bumps = Vec::new();
         find_bumps(var, tested.bounds, condition, arms, &mut bumps)?;
-        (bumps.len() > 1).then(|| Counters { tested: tested.clone(), bumps })
+        (bumps.len() > 1 && bumps.iter().all(|bump| self.is_column(bump.var)))
+            .then(|| Counters { tested: tested.clone(), bumps })
     }
 
     pub(super) fn bump(&mut self, Counters { tested, bumps }: Counters) -> Result<(), Halt> {
-        let tested = self.parked(tested);
+        self.bump_parked(&self.parked(tested), bumps)
+    }
+
+    pub(super) fn bump_parked(&mut self, tested: &Column, bumps: Vec<Bump>) -> Result<(), Halt> {
         for bump in bumps {
             let (var, counter) = (bump.var, self.registers.lend(bump.var));
-            let counter = self.add_within(&tested, counter, bump)?;
+            let counter = self.add_within(tested, counter, bump)?;
             self.registers.put_back(var, counter);
         }
         Ok(())
@@ -84,7 +89,7 @@ fn if_within<S: Simd, V: SimdInt<S>>(value: V, low: V::Element, high: V::Element
     (value.simd_lt(low) | value.simd_gt(high)).select(V::splat(value.token(), false.into()), amount)
 }
 
-fn as_test(condition: &Expr) -> Option<(Var, Op, i32)> {
+pub fn as_test(condition: &Expr) -> Option<(Var, Op, i32)> {
     let Expr::Binary { op, left, right, .. } = condition else { return None };
     let (&Expr::Var(var), &Expr::Const(other)) = (&**left, &**right) else { return None };
     Some((var, *op, other))

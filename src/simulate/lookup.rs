@@ -78,7 +78,7 @@ fn join_bytes(out: &mut [i16], low: &[i8], high: &[i8]) {
     }
 }
 
-/// Eight at a time, so that the reads overlap.
+/// Eight at a time, so that the reads overlap and are written together.
 fn one_by_one<E: Lane, I: Stored, T: Lane>(table: &[E], index: Column, frame: Frame) -> Buffer<T> {
     let (mut index, mut entries) = (index.buffer::<I>(frame), Buffer::spare());
     let lanes = frame.lanes.next_multiple_of(8);
@@ -86,9 +86,11 @@ fn one_by_one<E: Lane, I: Stored, T: Lane>(table: &[E], index: Column, frame: Fr
     for (out, places) in
         entries.own(0)[..lanes].as_chunks_mut::<8>().0.iter_mut().zip(index.as_chunks::<8>().0)
     {
-        for (out, &place) in out.iter_mut().zip(places) {
-            *out = T::cut(table[place.into() as usize].into());
+        let mut eight = [T::cut(0); 8];
+        for (entry, &place) in eight.iter_mut().zip(places) {
+            *entry = T::cut(table[place.into() as usize].into());
         }
+        *out = eight;
     }
     entries
 }

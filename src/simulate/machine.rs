@@ -5,55 +5,45 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::arithmetic;
 use super::bits::Bits;
 use super::column::Column;
-use super::costs::Costs;
 use super::frame::Frame;
 use super::lookup::look_up;
 use super::mask::Mask;
+use super::memory::Memory;
 use super::movement::Selection;
 use super::registers::Registers;
-use super::tuning::Tuning;
+use super::script::Script;
 use crate::ir::flow::{Action, Block, Step};
-use crate::ir::{Expr, FaultKind, Halt, Op, Program, SiteId, Update, Var};
+use crate::ir::{Expr, FaultKind, Halt, Op, SiteId, Update, Var};
 use crate::limits::{Limit, Limits};
 
 /// Passes or dice between looks at the flag that cancels.
 const POLL_EVERY: u64 = 64;
 
 pub struct Machine<'p> {
-    program: &'p Program,
-    body: &'p Block<'p>,
-    pub costs: &'p Costs,
+    pub script: &'p Script<'p>,
     cancel: &'p AtomicBool,
     pub bits: Bits,
     pub registers: Registers,
+    pub memory: Memory,
     pub frame: Frame,
     /// The lanes whose trials really are here, while an arm or a loop runs over all. Never empty.
     pub active: Option<Mask>,
     pub most_passes: u64,
-    /// The passes of all loops in this block.
+    /// The passes of all loops in these trials.
     pub passes: u64,
     /// The statements that have been run, as a measure of work.
     pub steps: u64,
 }
 
 impl<'p> Machine<'p> {
-    pub fn new(
-        program: &'p Program,
-        body: &'p Block<'p>,
-        costs: &'p Costs,
-        bits: Bits,
-        tuning: Tuning,
-        limits: &Limits,
-        cancel: &'p AtomicBool,
-    ) -> Self {
+    pub fn new(script: &'p Script<'p>, bits: Bits, limits: &Limits, cancel: &'p AtomicBool) -> Self {
         Self {
-            program,
-            body,
-            costs,
+            script,
             cancel,
             bits,
-            registers: Registers::new(program.vars),
-            frame: Frame { lanes: 0, tuning },
+            registers: Registers::new(script.program.vars),
+            memory: Memory::new(&script.addresses),
+            frame: Frame { lanes: 0, tuning: script.tuning },
             active: None,
             most_passes: limits.get(Limit::Passes),
             passes: 0,
@@ -63,13 +53,14 @@ impl<'p> Machine<'p> {
 
     /// Plays this many trials. Gives the outputs of those that are kept, and their number.
     pub fn play(&mut self, trials: usize) -> Result<(Vec<Column>, usize), Halt> {
-        self.frame.lanes = trials;
+        (self.frame.lanes, self.passes) = (trials, 0);
+        self.memory.begin(self.frame);
         self.check_cancel()?;
-        self.run(self.body)?;
+        self.run(&self.script.body)?;
         let mut outputs: Vec<Column> =
-            self.program.outputs.iter().map(|output| self.read(output.var)).collect();
+            self.script.program.outputs.iter().map(|output| self.read(output.var)).collect();
         let mut kept = trials;
-        if let Some(keep) = self.program.keep {
+        if let Some(keep) = self.script.program.keep {
             let lanes = Selection::new(arithmetic::nonzero(self.read(keep), self.frame), self.frame);
             outputs.iter_mut().for_each(|output| *output = lanes.gather(output));
             kept = lanes.mask.count;
@@ -85,13 +76,15 @@ impl<'p> Machine<'p> {
     pub fn step(&mut self, step: &Step) -> Result<(), Halt> {
         self.steps += 1;
         match &step.action {
-            _ if let Some(Update { var, op, amount, site }) = step.stmt.as_update() => {
+            _ if let Some(Update { var, op, amount, site }) = step.stmt.as_update()
+                && self.is_column(var) =>
+            {
                 let amount = self.eval(amount)?;
                 self.update(var, op, amount, site)?;
             }
             Action::Set(var, value) => {
                 let value = self.eval(value)?;
-                self.registers.set(*var, Some(value));
+                self.set(*var, value);
             }
             Action::SetElement { vars, index, value } => self.set_element(vars, *index, value)?,
             Action::Pool(pool, body) => self.pool(pool, body)?,
@@ -132,7 +125,24 @@ impl<'p> Machine<'p> {
 
     #[inline]
     pub fn read(&self, var: Var) -> Column {
-        self.registers.get(var).expect("a variable is set before it is read").clone()
+        self.registers.get(var).cloned().unwrap_or_else(|| {
+            let row = self.script.addresses.row(var).expect("a variable is set before it is read");
+            self.memory.read(row, Column::same(0), self.frame)
+        })
+    }
+
+    #[inline]
+    pub fn set(&mut self, var: Var, value: Column) {
+        match self.script.addresses.row(var) {
+            None => self.registers.set(var, Some(value)),
+            Some(row) => self.memory.write(row, Column::same(0), value, self.active.as_ref(), self.frame),
+        }
+    }
+
+    /// Whether a variable is held as a column, and not in memory.
+    #[inline]
+    pub fn is_column(&self, var: Var) -> bool {
+        self.script.addresses.row(var).is_none()
     }
 
     #[inline(always)]

@@ -20,11 +20,14 @@ mod lookup;
 mod loops;
 mod machine;
 mod mask;
+mod memory;
 mod movement;
 mod pass;
+mod picks;
 mod pools;
 mod registers;
 mod scope;
+mod script;
 mod share;
 pub mod single;
 mod tally;
@@ -35,14 +38,13 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use crate::distribution::Counts;
-use crate::ir::flow::{self, Block};
 use crate::ir::{Halt, Program};
 use crate::limits::{Limit, Limits};
 pub use bits::Randomness;
 use column::Column;
-use costs::Costs;
 use frame::Frame;
 use machine::Machine;
+use script::Script;
 use tally::Histogram;
 pub use tuning::Tuning;
 
@@ -57,13 +59,10 @@ const PROBE: usize = 16;
 const CLAIM_STEPS: u64 = 256;
 
 pub struct Simulator<'p> {
-    program: &'p Program,
-    body: Block<'p>,
-    costs: Costs,
+    script: Script<'p>,
     randomness: Randomness,
     limits: &'p Limits,
     cancel: &'p AtomicBool,
-    pub tuning: Tuning,
 }
 
 impl<'p> Simulator<'p> {
@@ -73,8 +72,17 @@ impl<'p> Simulator<'p> {
         limits: &'p Limits,
         cancel: &'p AtomicBool,
     ) -> Self {
-        let body = flow::annotate(&program.body, program.results());
-        Self { program, costs: Costs::of(&body), body, randomness, limits, cancel, tuning: Tuning::ALL }
+        Self::tuned(program, randomness, limits, cancel, Tuning::ALL)
+    }
+
+    pub fn tuned(
+        program: &'p Program,
+        randomness: Randomness,
+        limits: &'p Limits,
+        cancel: &'p AtomicBool,
+        tuning: Tuning,
+    ) -> Self {
+        Self { script: Script::new(program, tuning), randomness, limits, cancel }
     }
 
     /// Plays these trials, which must begin on a block, and counts each output's values.
@@ -90,7 +98,8 @@ impl<'p> Simulator<'p> {
 
         let blocks = trials.start / BLOCK..trials.end.div_ceil(BLOCK);
         let claim = CLAIM_STEPS.div_ceil(probe.steps.max(1));
-        let fresh = || vec![Histogram::default(); self.program.outputs.len()];
+        let outputs = outputs.len();
+        let fresh = || vec![Histogram::default(); outputs];
         let shares = share::among_threads(blocks, claim, fresh, |tallies, claimed| {
             claimed.clone().try_for_each(|block| self.tally_block(block, trials.end, tallies))?;
             progress(trials.end.min(claimed.end * BLOCK) - claimed.start * BLOCK);
@@ -100,30 +109,45 @@ impl<'p> Simulator<'p> {
             let counts: Counts = shares.iter().flat_map(|share| share[output].entries()).collect();
             self.check_values(counts.0.len()).map(|()| counts)
         };
-        (0..self.program.outputs.len()).map(merged).collect()
+        (0..outputs).map(merged).collect()
     }
 
     /// The trials of one block that [`Self::count`] counts, as a list of values for each output.
     pub fn list(&self, block: u64, trials: u64) -> Result<Vec<Vec<i32>>, Halt> {
-        let (outputs, kept) = self.play_block(block, trials)?;
-        Ok(outputs.iter().map(|output| (0..kept).map(|lane| output.lane(lane)).collect()).collect())
+        let mut lists = vec![Vec::new(); self.script.program.outputs.len()];
+        for played in self.play_block(block, trials) {
+            let (outputs, kept) = played?;
+            for (list, output) in lists.iter_mut().zip(outputs) {
+                list.extend((0..kept).map(|lane| output.lane(lane)));
+            }
+        }
+        Ok(lists)
     }
 
     fn tally_block(&self, block: u64, trials: u64, tallies: &mut [Histogram]) -> Result<(), Halt> {
-        let (outputs, kept) = self.play_block(block, trials)?;
-        tallies.iter_mut().zip(outputs).try_for_each(|(tally, output)| {
-            tally.add(output, Frame { lanes: kept, tuning: self.tuning });
-            self.check_values(tally.scattered_values())
-        })
+        for played in self.play_block(block, trials) {
+            let (outputs, kept) = played?;
+            for (tally, output) in tallies.iter_mut().zip(outputs) {
+                tally.add(output, Frame { lanes: kept, tuning: self.script.tuning });
+                self.check_values(tally.scattered_values())?;
+            }
+        }
+        Ok(())
     }
 
-    fn play_block(&self, block: u64, trials: u64) -> Result<(Vec<Column>, usize), Halt> {
-        self.machine(block).play(BLOCK.min(trials - block * BLOCK) as usize)
+    /// Plays a block at once; or in parts, if its trials have long arrays.
+    fn play_block(
+        &self,
+        block: u64,
+        trials: u64,
+    ) -> impl Iterator<Item = Result<(Vec<Column>, usize), Halt>> {
+        let (mut machine, most) = (self.machine(block), self.script.addresses.trials());
+        let trials = BLOCK.min(trials - block * BLOCK) as usize;
+        (0..trials).step_by(most).map(move |played| machine.play(most.min(trials - played)))
     }
 
     fn machine(&self, block: u64) -> Machine<'_> {
-        let bits = self.randomness.bits(block);
-        Machine::new(self.program, &self.body, &self.costs, bits, self.tuning, self.limits, self.cancel)
+        Machine::new(&self.script, self.randomness.bits(block), self.limits, self.cancel)
     }
 
     fn check_values(&self, distinct: usize) -> Result<(), Halt> {

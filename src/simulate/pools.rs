@@ -60,7 +60,7 @@ impl Machine<'_> {
             true => self.total_of_columns(pool, best, &kept)?,
             false => self.total_of_hands(pool, hands, &kept)?,
         };
-        self.registers.set(pool.total, Some(total));
+        self.set(pool.total, total);
         Ok(())
     }
 

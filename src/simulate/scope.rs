@@ -16,7 +16,8 @@ use crate::ir::Var;
 pub struct Scope {
     frame: Frame,
     active: Option<Mask>,
-    gathered: Option<Selection>,
+    /// The lanes that were gathered, and the trial of each lane before that.
+    gathered: Option<(Selection, Column)>,
 }
 
 /// How a condition divides the active lanes.
@@ -69,7 +70,8 @@ impl Machine<'_> {
             self.registers.set(var, input.map(|column| lanes.gather(column)));
         }
         self.frame.lanes = lanes.mask.count;
-        Scope { gathered: Some(lanes), ..scope }
+        let trial_of = lanes.gather(&self.memory.trial_of);
+        Scope { gathered: Some((lanes, std::mem::replace(&mut self.memory.trial_of, trial_of))), ..scope }
     }
 
     /// Ends a scope. Its lanes keep their values of `outputs`, and all else is as it was.
@@ -78,7 +80,8 @@ impl Machine<'_> {
         let active = std::mem::replace(&mut self.active, scope.active);
         self.frame = frame;
         match (scope.gathered, active.filter(|_| inside < self.active_lanes())) {
-            (Some(lanes), _) => {
+            (Some((lanes, trial_of)), _) => {
+                self.memory.trial_of = trial_of;
                 self.registers.close_scope(outputs, Some(&|now, before| lanes.scatter(now, before)))
             }
             (None, Some(lanes)) => self

@@ -1,16 +1,19 @@
 //! Counts how often each value of one output comes up.
 
+use fearless_simd::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::compare;
 use super::buffer::Lane;
 use super::column::{Column, Lanes};
-use super::frame::Frame;
+use super::frame::{Frame, kernel};
+use super::pass::Vector;
 use crate::ir::Op;
 use crate::ir::bounds::Bounds;
 
-/// Up to this many values, a vector pass for each beats a histogram.
-const FEW_VALUES: usize = 8;
+/// The values that one vector pass counts, and the most passes that still beat a histogram.
+const AT_ONCE: usize = 4;
+const MOST_PASSES: usize = 3;
 /// The widest run of values that is kept as an array.
 const MOST_BINS: u64 = 1 << 17;
 /// Counters to a bin. Neighbouring lanes use different ones, so equal values do not wait in line.
@@ -45,14 +48,17 @@ impl Histogram {
                 self.bump(0, lanes - mask.count);
                 self.bump(1, mask.count);
             }
-            _ if frame.tuning.quick_tallies && self.count_from_below(&column, frame) => {}
-            Lanes::Bytes(values) => self.count(&values[..lanes], column.bounds, frame),
-            Lanes::Shorts(values) => self.count(&values[..lanes], column.bounds, frame),
-            Lanes::Ints(values) => self.count(&values[..lanes], column.bounds, frame),
+            Lanes::Bytes(values) => self.count(&values[..lanes], &column, frame),
+            Lanes::Shorts(values) => self.count(&values[..lanes], &column, frame),
+            Lanes::Ints(values) => self.count(&values[..lanes], &column, frame),
         }
     }
 
-    fn count<T: Lane>(&mut self, values: &[T], bounds: Bounds, frame: Frame) {
+    fn count<T: Lane>(&mut self, values: &[T], column: &Column, frame: Frame) {
+        let bounds = column.bounds;
+        if frame.tuning.quick_tallies && self.count_from_below(values, column, frame) {
+            return;
+        }
         if frame.tuning.quick_tallies && bounds.width() <= BYTE_VALUES as u64 {
             return self.count_by_low_byte(values, bounds);
         }
@@ -66,30 +72,28 @@ impl Histogram {
         rest.iter().for_each(|&value| self.bump(value.into(), 1));
     }
 
-    /// Counts the lowest values with a vector pass each, and lists the few lanes above them. That
-    /// suits counts of items. Does nothing, and says so, where the values are spread out.
-    fn count_from_below(&mut self, column: &Column, frame: Frame) -> bool {
-        let bounds = column.bounds;
-        let lanes_where = |op, value| compare(op, column.clone(), Column::same(value), frame);
-        let (mut counts, mut next, mut uncounted) = ([0; FEW_VALUES], bounds.low, frame.lanes);
-        for count in &mut counts {
-            if next == bounds.high || uncounted * 64 < frame.lanes {
-                break;
-            }
-            *count = lanes_where(Op::Eq, next).count;
-            (next, uncounted) = (next + 1, uncounted - *count);
-            if bounds.width() > FEW_VALUES as u64 && *count * 8 < uncounted {
+    /// Counts the lowest values in vector passes, and lists the few lanes above them. That suits
+    /// counts of items. Does nothing, and says so, where the values are spread out.
+    fn count_from_below<T: Lane>(&mut self, values: &[T], column: &Column, frame: Frame) -> bool {
+        let (bounds, mut counts, mut uncounted) = (column.bounds, Vec::new(), values.len());
+        let is_narrow = bounds.width() <= (AT_ONCE * MOST_PASSES) as u64;
+        for first in (bounds.low..=bounds.high).step_by(AT_ONCE).take(MOST_PASSES) {
+            let found = kernel!(frame, simd => count_from(simd, values, first));
+            let counted: usize = found.iter().sum();
+            counts.extend(found);
+            uncounted -= counted;
+            if uncounted == 0 || (!is_narrow && (uncounted * 64 < values.len() || counted < uncounted)) {
                 break;
             }
         }
-        if next == bounds.high {
-            self.bump(next, uncounted);
-        } else if uncounted * 4 < frame.lanes {
-            lanes_where(Op::Ge, next).list(frame).iter().for_each(|lane| self.bump(column.lane(lane), 1));
-        } else {
+        if uncounted * 4 >= values.len() {
             return false;
+        } else if uncounted > 0 {
+            let above =
+                compare(Op::Ge, column.clone(), Column::same(bounds.low + counts.len() as i32), frame);
+            above.list(frame).iter().for_each(|lane| self.bump(values[lane].into(), 1));
         }
-        (bounds.low..next).zip(counts).for_each(|(value, count)| self.bump(value, count));
+        (bounds.low..=bounds.high).zip(counts).for_each(|(value, count)| self.bump(value, count));
         true
     }
 
@@ -142,6 +146,32 @@ impl Histogram {
             self.bins.iter().enumerate().map(|(at, ways)| (self.first + at as i32, ways.iter().sum()));
         binned.chain(self.scattered.iter().map(|(&value, &count)| (value, count)))
     }
+}
+
+/// How often each of the values from `first` on comes up. No value lies far below `first`.
+#[inline(always)]
+fn count_from<S: Simd, T: Lane>(simd: S, values: &[T], first: i32) -> [usize; AT_ONCE] {
+    let (len, mut counts) = (Vector::<S, T>::LEN, [0; AT_ONCE]);
+    let (whole, rest) = values.split_at(values.len() / len * len);
+    // Each lane of a vector has counters of its own, which must fit in a byte.
+    for stretch in whole.chunks(i8::MAX as usize * len) {
+        let mut counters = [Vector::<S, T>::splat(simd, T::cut(0)); AT_ONCE];
+        for vector in stretch.chunks_exact(len) {
+            let places = Vector::<S, T>::from_slice(simd, vector) - T::cut(first);
+            for (place, counter) in counters.iter_mut().enumerate() {
+                *counter = places.simd_eq(T::cut(place as i32)).select(*counter + T::cut(1), *counter);
+            }
+        }
+        for (count, counter) in counts.iter_mut().zip(counters) {
+            *count += counter.as_slice().iter().fold(0, |sum, &lane| sum + lane.into()) as usize;
+        }
+    }
+    for &value in rest {
+        if let Some(count) = counts.get_mut(value.into().wrapping_sub(first) as usize) {
+            *count += 1;
+        }
+    }
+    counts
 }
 
 #[cfg(test)]

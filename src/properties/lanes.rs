@@ -1,0 +1,53 @@
+//! Shapes that the simulator treats apart, and that random rules are too small to have.
+
+use std::collections::BTreeMap;
+
+use super::{compile, distribution, simulate};
+use crate::simulate::Tuning;
+use crate::stats::verdict::compare;
+
+/// Counting draws no dice, so every way of doing it gives the very same counts.
+#[test]
+fn picks_that_are_saved_up_are_all_counted_in_time() {
+    let pick =
+        "let n = rn2(5)\n if n < 2 { if n < 1 { a += 1 } else { b += 3 } } else { if n > 3 { c += -2 } }";
+    for body in [
+        format!("for i in 1..2 {{ {pick} }}"),
+        format!("for i in 1..21 {{ {pick} }}"),
+        format!("for i in 1..400 {{ {pick} }}"),
+        format!("if rn2(3) {{ for i in 1..9 {{ {pick} }} }}"),
+        format!("for i in 1..9 + rn2(2) * 20 {{ {pick} }}"),
+        format!("for i in 1..30 {{ {pick}\n if i % 7 == 0 {{ c = a }} }}"),
+        format!("while a < 6 {{ {pick} }}"),
+        format!("for i in 1..9 {{ var a = 0\n {pick} }}"),
+        format!("for i in 1..9 {{ {pick}\n if rn2(2) {{ {pick} }} }}"),
+    ] {
+        let outcomes = "outcome x = a\n outcome y = b\n outcome z = c";
+        let program =
+            compile(&format!("event test {{ var a = 0; var b = 0; var c = 0\n {body}\n {outcomes} }}"));
+        let [together, plainly] =
+            [true, false].map(|counters| simulate(&program, 1, 20_000, Tuning { counters, ..Tuning::ALL }));
+        assert_eq!(together.unwrap(), plainly.unwrap(), "{body}");
+    }
+}
+
+/// The chance that the first k of some people have different birthdays is a falling product.
+#[test]
+fn a_long_array_keeps_each_trial_apart() {
+    for (days, mark) in [(65, 1), (365, -200), (3000, 70_000)] {
+        let program = compile(&format!(
+            "event test {{ var taken = [0; {days}]; var people = 1; var day = rn2({days})
+                while !taken[day] {{ taken[day] = {mark}; people += 1; day = rn2({days}) }}
+                outcome x = people\n outcome found = taken[day] }}"
+        ));
+        let (mut truth, mut apart) = (BTreeMap::new(), 1.0);
+        for earlier in 1..=days.min(600) {
+            let meets = f64::from(earlier) / f64::from(days);
+            truth.insert(earlier + 1, apart * meets);
+            apart *= 1.0 - meets;
+        }
+        let counts = simulate(&program, 1, 20_000, Tuning::ALL).unwrap();
+        assert_eq!(compare(&counts[0], &distribution(&truth), 1).disagreement, None, "{days}");
+        assert_eq!(counts[1], [(mark, 20_000)].into_iter().collect(), "{days}");
+    }
+}
