@@ -249,3 +249,12 @@ fn a_users_monster_needs_only_the_columns_of_plain_attacks() {
         assert_means("event = 'melee'", "", &rules, "hit", &[0.35]);
     }
 }
+
+#[test]
+fn an_override_of_the_shared_size_reaches_melee() {
+    // A swing hits 7 times in 20. A long sword does 1d8 to a small target, and 1d12 to a large one.
+    let rules = "override param large: bool = true";
+    assert_means("event = 'melee'", "", "", "damage", &[0.35 * 4.5]);
+    assert_means("event = 'melee'", "", rules, "damage", &[0.35 * 6.5]);
+    assert_means("event = 'melee'", "monster = 'jackal', ac = 5", rules, "damage", &[0.35 * 4.5]);
+}

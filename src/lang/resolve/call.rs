@@ -16,7 +16,8 @@ use crate::lang::tree::{Function, Kind, Node, Stmt, StmtKind};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::advise;
 
-/// Inside an overriding function, the name of the function that it overrides.
+/// Inside an overriding function, the name of the function that it overrides. In the default of a
+/// parameter, that of the shared parameter.
 const BASE: &str = "base";
 /// Past this many instances of a function, the last takes in every further call.
 const MOST_INSTANCES: usize = 32;
@@ -41,6 +42,11 @@ impl Resolver<'_> {
         }
         let overridden = self.open.last().and_then(|open| open.earlier.clone()).filter(|_| name.key == BASE);
         let found = self.book.find(Space::Function, name).cloned().or(overridden);
+        if let Some(default) =
+            scope.shared_default.as_ref().filter(|_| found.is_none() && name.key == BASE && count == 0)
+        {
+            return self.expr(default, &mut Scope::of(Context::Event)).map(|node| (node.kind, node.ty));
+        }
         let Some((Form::Fn { arity }, function)) = found.map(|found| (found.item.form, found)) else {
             let primitive = listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name))?;
             if !matches!(primitive, Primitive::Given | Primitive::Roll | Primitive::Carried) {

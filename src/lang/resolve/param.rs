@@ -71,7 +71,12 @@ impl Resolver<'_> {
 
     pub(super) fn default(&mut self, param: usize) -> Result<()> {
         if let Some(default) = self.draft.event.params[param].declared.default.clone() {
-            let default = self.expr(&default, &mut Scope::of(Context::Event))?;
+            let shared = self.book.find(Space::Value, &self.draft.event.params[param].declared.name);
+            let mut scope = Scope::of(Context::Event);
+            if let Some(Body::Param(shared)) = shared.map(|shared| shared.body()).transpose()? {
+                scope.shared_default.clone_from(&shared.default);
+            }
+            let default = self.expr(&default, &mut scope)?;
             let param = &mut self.draft.event.params[param];
             self.doubts.check_word(&param.declared.domain.ty(), &default);
             param.default = Some(default);

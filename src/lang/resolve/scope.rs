@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lang::ast::Name;
+use crate::lang::ast::{Expr, Name};
 use crate::lang::table::Table;
 use crate::lang::types::Type;
 
@@ -42,6 +42,8 @@ pub struct Scope {
     pub instance: usize,
     /// The set of kits that the code belongs to.
     pub kits: Option<usize>,
+    /// In the default of a parameter, that of its shared namesake.
+    pub shared_default: Option<Expr>,
     /// Inside a loop, whether it has a `continue` so far.
     pub continues: Option<bool>,
     pub returns: Type,
