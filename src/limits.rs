@@ -73,6 +73,10 @@ impl Limits {
         self.0.get(&limit).map_or(limit.terms().default, |&set| set.clamp(1, limit.ceiling()))
     }
 
+    pub fn is_lowered(&self, limit: Limit) -> bool {
+        self.get(limit) < limit.terms().default
+    }
+
     pub fn set(&mut self, limit: Limit, value: u64) {
         self.0.insert(limit, value);
     }

@@ -3,6 +3,7 @@
 //! A rule is made as a tree, which [`reference`] interprets directly and which is also printed as
 //! rule text. So the parser and the lowering are under test as well as both engines.
 
+mod budgets;
 mod forms;
 mod generate;
 mod lanes;

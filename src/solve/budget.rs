@@ -15,9 +15,14 @@ pub const PER_HASHED: u64 = 25;
 /// Work on more entries than this no longer fits the processor's cache, and is charged more.
 pub const CACHED: usize = 1 << 18;
 
+/// Work that is likely to succeed may overdraw the budget by this many times its size.
+const OVERDRAFT: u64 = 2;
+
 pub struct Budget<'p> {
     left: u64,
     spent: u64,
+    size: u64,
+    overdraft: u64,
     pub limits: &'p Limits,
     /// What was being worked out when a limit was passed.
     pub cause: Option<Cause>,
@@ -27,7 +32,12 @@ pub struct Budget<'p> {
 
 impl<'p> Budget<'p> {
     pub fn new(steps: u64, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
-        Self { left: steps, spent: 0, limits, cause: None, most_states: limits.get(Limit::States), cancel }
+        let most_states = limits.get(Limit::States);
+        Self { left: steps, spent: 0, size: steps, overdraft: 0, limits, cause: None, most_states, cancel }
+    }
+
+    pub fn allow_overdraft(&mut self) {
+        self.overdraft = OVERDRAFT * self.size;
     }
 
     pub fn left(&self) -> u64 {
@@ -36,6 +46,21 @@ impl<'p> Budget<'p> {
 
     pub fn spent(&self) -> u64 {
         self.spent
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Whether so many steps are left, with the overdraft.
+    pub fn could_cover(&self, steps: u64) -> bool {
+        steps <= self.left + self.overdraft
+    }
+
+    /// Brings what is left up to a job's needs and a margin, as far as the overdraft goes.
+    pub fn top_up(&mut self, needed: u64) {
+        let more = needed.saturating_add(needed / 2).saturating_sub(self.left).min(self.overdraft);
+        (self.left, self.overdraft) = (self.left + more, self.overdraft - more);
     }
 
     /// Refuses work that is known to be hopeless, before any of it is done.

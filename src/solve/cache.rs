@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::budget::CACHED;
 use super::cut::Cut;
 use super::table::Ends;
 
@@ -46,6 +47,11 @@ pub struct Caches {
 impl Caches {
     pub fn new(shapes: usize) -> Self {
         Self { of: std::iter::repeat_with(Cache::default).take(shapes).collect(), held: 0 }
+    }
+
+    /// The steps that setting up a kernel takes, and freeing it. Many are scattered over memory.
+    pub fn cost_of_one_more(&self) -> u64 {
+        if self.held > CACHED { 2000 } else { 300 }
     }
 
     pub fn insert(&mut self, shape: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {

@@ -9,6 +9,7 @@ mod cache;
 mod chain;
 mod cut;
 mod draws;
+mod families;
 mod obstacle;
 mod outcome;
 mod plan;
@@ -21,6 +22,7 @@ mod tuning;
 mod walk;
 mod weight;
 
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
 use crate::distribution::{Distribution, MOST_UNASSIGNED, Outline};
@@ -72,7 +74,8 @@ pub struct Solver<'p> {
 
 impl<'p> Solver<'p> {
     pub fn new(program: &'p Program, plays: Plays, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
-        Self::tuned(program, plays, limits, cancel, Tuning::ALL)
+        let solver = Self::tuned(program, plays, limits, cancel, Tuning::ALL);
+        if limits.is_lowered(Limit::SolverSteps) { solver } else { solver.with_overdraft() }
     }
 
     pub fn tuned(
@@ -83,13 +86,14 @@ impl<'p> Solver<'p> {
         tuning: Tuning,
     ) -> Self {
         let inquiry = Inquiry::new(Slicer::new(program, tuning.slices), tuning);
-        Self {
-            program,
-            plays,
-            inquiry,
-            budget: Budget::new(limits.get(Limit::SolverSteps), limits, cancel),
-            has_failed: false,
-        }
+        let budget = Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
+        Self { program, plays, inquiry, budget, has_failed: false }
+    }
+
+    /// Lets work that is likely to succeed go past the limit on steps.
+    pub fn with_overdraft(mut self) -> Self {
+        self.budget.allow_overdraft();
+        self
     }
 
     /// Solves every output, and searches all the code for errors.
@@ -129,16 +133,28 @@ impl<'p> Solver<'p> {
     /// The answers for the play's own outputs.
     fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
         let mut answers = Vec::new();
-        for family in slice::families(self.program) {
+        let mut clans = VecDeque::from(families::clans(self.program, &self.inquiry.slicer));
+        while let Some(clan) = clans.pop_front() {
+            let (members, began) = (clan.concat(), self.budget.spent());
             let query =
-                self.query(family.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
+                self.query(members.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
             match self.attempt(|inquiry, budget| inquiry.answer(&query, budget))? {
                 Ok(found) => {
-                    for (at, one) in family.into_iter().zip(found) {
+                    for (at, one) in members.into_iter().zip(found) {
                         answers.push((at, self.over_all_plays(one)?));
                     }
+                    // The other outputs are likely to be solved as these were.
+                    let cost = self.budget.spent() - began;
+                    if !self.has_failed
+                        && !clans.is_empty()
+                        && self.budget.could_cover(cost * clans.len() as u64)
+                    {
+                        self.budget.top_up(cost);
+                    }
                 }
-                Err(obstacle) => answers.extend(family.into_iter().map(|at| (at, Err(obstacle.into())))),
+                // One family alone may be settled long before the loop ends.
+                Err(_) if clan.len() > 1 => clans.extend(clan.into_iter().map(|family| vec![family])),
+                Err(obstacle) => answers.extend(members.into_iter().map(|at| (at, Err(obstacle.into())))),
             }
         }
         answers.sort_by_key(|answer| answer.0);

@@ -33,7 +33,7 @@ pub struct Query {
 
 /// Answers queries on one program, and searches the rest of it for errors.
 pub struct Inquiry<'p> {
-    slicer: Slicer<'p>,
+    pub slicer: Slicer<'p>,
     tuning: Tuning,
     deep_steps: u64,
     /// The most probability, in the tails of loops, in which an error could still hide.

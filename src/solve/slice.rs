@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alarms;
-use crate::ir::{self, Expr, Pool, Program, Stmt, Var};
+use crate::ir::{Expr, Pool, Program, Stmt, Var};
 
 /// A program of its own, with its variables numbered afresh.
 pub struct Slice {
@@ -86,7 +86,8 @@ impl<'p> Slicer<'p> {
         slice.places.iter().for_each(|&at| self.places[at].is_suspect = false);
     }
 
-    fn slice(&self, results: &[Var], root: Option<usize>) -> Slice {
+    /// The variables and the places that some results, or a place, depend on. Both are in order.
+    pub fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
         let (mut vars, mut places) = (FxHashSet::default(), FxHashSet::default());
         let mut new_vars = results.to_vec();
         let mut new_places: Vec<usize> =
@@ -108,6 +109,11 @@ impl<'p> Slicer<'p> {
         let [mut vars, mut places] = [vars, places].map(Vec::from_iter);
         vars.sort_unstable();
         places.sort_unstable();
+        [vars, places]
+    }
+
+    fn slice(&self, results: &[Var], root: Option<usize>) -> Slice {
+        let [vars, places] = self.needs(results, root);
         // The order is kept, so that an array's variables stay side by side.
         let names = Names(vars.iter().copied().zip(0..).collect());
         let mut body = self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names);
@@ -143,28 +149,6 @@ impl<'p> Slicer<'p> {
         }
         block
     }
-}
-
-/// The program's outputs, by position, in families that all follow from one value by arithmetic
-/// alone. A family costs no more to solve than one of its members.
-pub fn families(program: &Program) -> Vec<Vec<usize>> {
-    let (mut origins, mut next): (Vec<usize>, _) = ((0..program.vars).collect(), program.vars..);
-    for stmt in &program.body {
-        let mut read = Vec::new();
-        stmt.reads(&mut |var| read.push(origins[var]));
-        read.dedup();
-        match (stmt, &read[..]) {
-            (Stmt::Set(var, value), &[origin]) if !value.draws() => origins[*var] = origin,
-            _ => {
-                ir::assigned(std::slice::from_ref(stmt), &mut |var| origins[var] = next.next().unwrap_or(var))
-            }
-        }
-    }
-    let mut families = indexmap::IndexMap::<usize, Vec<usize>>::new();
-    for (at, output) in program.outputs.iter().enumerate() {
-        families.entry(origins[output.var]).or_default().push(at);
-    }
-    families.into_values().collect()
 }
 
 struct Names(FxHashMap<Var, Var>);

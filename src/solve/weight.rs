@@ -9,6 +9,11 @@ pub fn is_reached(cell: f64) -> bool {
     cell.is_sign_positive()
 }
 
+#[inline(always)]
+pub fn any_reached(cells: &[f64]) -> bool {
+    is_reached(f64::from_bits(cells.iter().fold(u64::MAX, |all, cell| all & cell.to_bits())))
+}
+
 /// Rounds a subnormal weight to 0, because processors are many times slower on those.
 #[inline(always)]
 pub fn flushed(weight: f64) -> f64 {

@@ -16,7 +16,6 @@ pub struct Diagonals {
     sources: Vec<u32>,
     runs: Vec<Run>,
     scattered: Vec<Link>,
-    pub edges: usize,
 }
 
 struct Run {
@@ -41,23 +40,28 @@ impl Diagonals {
         }
         runs.sort_by_key(|run| run.from);
         scattered.sort_by_key(|link: &Link| link.0);
-        Self { sources, runs, scattered, edges: links.len() }
+        Self { sources, runs, scattered }
     }
 
     /// Adds what the weights send along the edges to `next`, which is asked for only if they send any.
-    pub fn follow<'n>(&self, weights: &[f64], next: impl FnOnce() -> &'n mut [f64]) {
+    /// Says how many steps that took.
+    pub fn follow<'n>(&self, weights: &[f64], next: impl FnOnce() -> &'n mut [f64]) -> usize {
         let mut reached =
             self.sources.iter().map(|&node| node as usize).filter(|&node| is_reached(weights[node]));
-        let Some(first) = reached.next() else { return };
+        let Some(first) = reached.next() else { return self.sources.len() };
         let (last, next) = (reached.next_back().unwrap_or(first), next());
+        let mut steps = self.runs.len() + self.sources.len() / 2;
         for Run { from, to, chances } in self.runs.iter().take_while(|run| run.from <= last) {
             if from + chances.len() > first {
                 add_products(&mut next[*to..], &weights[*from..], chances);
+                steps += 4 + chances.len() / 2;
             }
         }
         let link = |node: usize| self.scattered.partition_point(|link| (link.0 as usize) < node);
-        for &(from, to, chance) in &self.scattered[link(first)..link(last + 1)] {
+        let scattered = &self.scattered[link(first)..link(last + 1)];
+        for &(from, to, chance) in scattered {
             next[to as usize] += weights[from as usize] * chance;
         }
+        steps + scattered.len()
     }
 }

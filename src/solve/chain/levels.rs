@@ -110,7 +110,7 @@ fn visit(
     site: SiteId,
     budget: &mut Budget,
 ) -> Result<f64, Halt> {
-    budget.spend(30 + 2 * (weights.len() + layout.forward.len()) as u64)?;
+    budget.spend(30 + (weights.len() + 3 * layout.forward.len() / 2 + 20 * layout.cycles.len()) as u64)?;
     let follow = |links: &[Link], weights: &mut [f64]| {
         links
             .iter()
@@ -119,7 +119,7 @@ fn visit(
     let (mut links, mut lost) = (&layout.forward[..], 0.0);
     for cycle in &mut layout.cycles {
         let (earlier, later) =
-            links.split_at(links.partition_point(|link| (link.0 as usize) < cycle.places.start));
+            links.split_at(links.iter().take_while(|link| (link.0 as usize) < cycle.places.start).count());
         follow(earlier, weights);
         lost += cycle.visit(&mut weights[cycle.places.clone()], tolerance, site, budget)?;
         links = later;
@@ -150,9 +150,9 @@ impl Levels {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         for (gain, links) in &layout.gaining {
-            budget.spend(20 + links.edges as u64)?;
             let next = self.ahead.entry(level + i64::from(*gain));
-            links.follow(&visits, || next.or_insert_with(|| blank(&mut self.spare, self.nodes)));
+            let steps = links.follow(&visits, || next.or_insert_with(|| blank(&mut self.spare, self.nodes)));
+            budget.spend(20 + steps as u64)?;
         }
         self.spare.push(visits);
         Ok(())

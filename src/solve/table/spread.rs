@@ -7,7 +7,7 @@ use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::solve::budget::{Budget, CACHED, PER_HASHED};
 use crate::solve::draws::Chances;
-use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
+use crate::solve::weight::{UNREACHED, add_scaled, any_reached, flush, flushed, is_reached};
 
 /// States made at a time, before equal ones are merged, where no array will hold them.
 const CHUNK: usize = 1 << 16;
@@ -34,13 +34,14 @@ impl From<Chances> for Ends {
     }
 }
 
-/// Also forgets `dying`. The caller has made sure that no addition overflows.
+/// Also forgets `dying`. The caller has made sure that no addition overflows. It may lend an array
+/// to work in, which it keeps because fresh memory is slow to come by.
 pub fn spread(
     states: &States,
     changes: &[Change],
     dying: &[Var],
     (groups, ends): (&Groups, &[&Ends]),
-    dense: bool,
+    array: Option<&mut Vec<f64>>,
     budget: &mut Budget,
 ) -> Result<States, Halt> {
     let mut kept = States { vars: states.vars.clone(), weights: Vec::new() };
@@ -60,14 +61,21 @@ pub fn spread(
         // No two moves can meet.
         budget.hold(states.bulk(moves as usize))?;
         spread.listed(0..states.len(), budget)?
-    } else if dense && cells <= 16 * moves + 256 && budget.can_hold(cells / 4) {
+    } else if let Some(array) = array.filter(|_| cells <= 16 * moves + 256 && budget.can_hold(cells / 4)) {
         budget.afford(moves / 4)?;
-        spread.through_array(&axes, &others, cells as usize, budget)?
+        budget.spend(slowness(cells as usize) * cells)?;
+        array.clear();
+        array.resize(cells as usize, UNREACHED);
+        spread.through_array(&axes, &others, array, budget)?
     } else {
         budget.afford(moves * PER_HASHED)?;
         spread.by_merging(budget)?
     };
     budget.hold(result.bulk(result.len())).map(|()| result)
+}
+
+fn slowness(cells: usize) -> u64 {
+    if cells > 2 * CACHED { 3 } else { 1 }
 }
 
 struct Spread<'s> {
@@ -137,7 +145,7 @@ impl Spread<'_> {
         &self,
         axes: &[Axis],
         others: &Groups,
-        cells: usize,
+        array: &mut [f64],
         budget: &mut Budget,
     ) -> Result<States, Halt> {
         let mut starts = others.of.clone();
@@ -161,9 +169,8 @@ impl Spread<'_> {
             }));
             lists.push((first, offsets[first..].is_sorted_by(|a, b| a + 1 == *b)));
         }
-        let slowness = if cells > 2 * CACHED { 3 } else { 1 };
-        budget.spend(slowness * cells as u64 + 3 * offsets.len() as u64)?;
-        let (mut array, mut state) = (vec![UNREACHED; cells], 0);
+        budget.spend(3 * offsets.len() as u64)?;
+        let mut state = 0;
         while let Some(&start) = starts.get(state) {
             let (group, follows) = (self.groups.of[state], starts[state..].iter().zip(start..));
             let is_in_run = |((cell, next), own): &((&u32, u32), &u32)| (**cell, **own) == (*next, group);
@@ -172,7 +179,7 @@ impl Spread<'_> {
                 (lists[group as usize], &self.ends[group as usize].chances);
             let moves = Moves { offsets: &offsets[first..][..chances.len()], chances, are_in_a_row };
             let steps = moves.make(&self.states.weights[state..][..run], &mut array[start as usize..]);
-            budget.spend(slowness * steps as u64)?;
+            budget.spend(slowness(array.len()) * steps as u64)?;
             state += run;
         }
         self.read_out(array, axes, others, budget)
@@ -181,7 +188,7 @@ impl Spread<'_> {
     /// The states in the cells that were reached.
     fn read_out(
         &self,
-        mut array: Vec<f64>,
+        array: &mut [f64],
         axes: &[Axis],
         others: &Groups,
         budget: &mut Budget,
@@ -192,17 +199,22 @@ impl Spread<'_> {
         let (mut sources, mut places, mut next) = (Vec::with_capacity(count), vec![0_u32; count + 1], 0);
         let row = array.len() / others.len();
         for (other, &source) in others.firsts.iter().enumerate() {
-            for place in 0..row {
-                let cell = array[other * row + place];
-                (array[next], places[next]) = (flushed(cell), place as u32);
-                next += usize::from(is_reached(cell));
+            for first in (0..row).step_by(SHORTEST_RUN) {
+                let (begins, count) = (other * row + first, SHORTEST_RUN.min(row - first));
+                if array[begins..].first_chunk::<SHORTEST_RUN>().is_some_and(|cells| !any_reached(cells)) {
+                    continue;
+                }
+                for at in 0..count {
+                    let cell = array[begins + at];
+                    (array[next], places[next]) = (cell, (first + at) as u32);
+                    next += usize::from(is_reached(cell));
+                }
             }
             sources.resize(next, source);
         }
-        array.truncate(count);
-        array.shrink_to(2 * count);
+        flush(&mut array[..count]);
         places.truncate(count);
-        let mut result = self.kept.pick(&sources, array);
+        let mut result = self.kept.pick(&sources, array[..count].to_vec());
         for (at, (axis, change)) in axes.iter().zip(self.changes).enumerate().rev() {
             let (width, lowest) = (axis.width as u32, axis.lowest_start.wrapping_add(axis.lowest_end));
             let peel = |place: &mut u32| {

@@ -144,7 +144,7 @@ impl Walk<'_, '_> {
             amount = amount.into_iter().rev().map(|(value, chance)| (-value, chance)).collect();
         }
         let (all, changes) = (states.group(&[], self.budget)?, [Change { var, added: true }]);
-        spread(states, &changes, &[], (&all, &[&amount.into()]), self.tuning.dense, self.budget).map(Some)
+        spread(states, &changes, &[], (&all, &[&amount.into()]), self.array.as_mut(), self.budget).map(Some)
     }
 
     fn apply(
@@ -169,7 +169,7 @@ impl Walk<'_, '_> {
             }
         }
         let ends: Vec<&Ends> = kernels.iter().map(|kernel| &kernel.ends).collect();
-        spread(states, &shape.changes, dying, (groups, &ends), self.tuning.dense, self.budget)
+        spread(states, &shape.changes, dying, (groups, &ends), self.array.as_mut(), self.budget)
     }
 
     /// Each group's kernel, from the cache or from `make`, which is given one of the group's states.
@@ -186,7 +186,7 @@ impl Walk<'_, '_> {
             let kernel = match self.caches.of[shape.id].kernels.get(key_of(shape, states, first, &mut key)) {
                 Some(kernel) => Rc::clone(kernel),
                 None => {
-                    self.budget.spend(300 + 2 * states.vars.len() as u64)?;
+                    self.budget.spend(self.caches.cost_of_one_more() + 2 * states.vars.len() as u64)?;
                     let Apart { result: ends, cut, reach } = self.apart(|walk| make(walk, first as usize))?;
                     self.caches.insert(shape.id, &key, Kernel { ends, cut, reach })
                 }

@@ -1,34 +1,29 @@
 //! Loops: the choice of a method, and the plain one, which makes pass after pass.
 
-use std::ops::RangeInclusive;
-
+use super::forecast::Forecast;
 use super::settled::Settler;
-use super::state::{FAINT, GRACE, Walk};
+use super::state::{FAINT, Walk};
 use crate::distribution::MOST_UNASSIGNED;
 use crate::ir::{FaultKind, Halt, Op};
 use crate::limits::Limit;
 use crate::solve::cut::Tail;
 use crate::solve::obstacle::Cause;
 use crate::solve::plan::{Leg, Loop};
-use crate::solve::ranges;
-use crate::solve::roles::Clock;
 use crate::solve::table::{Column, Pile, States};
 
 /// How far a loop is followed when all that enters it is too faint to weigh.
 const FAINT_PASSES: u64 = 1000;
-/// A loop is given up once its passes to come, at the cost of those so far, are this many budgets.
-const HOPELESS: u64 = 3;
-/// The steps that it may take before that is judged.
-const FAIR_TRIAL: u64 = 50_000_000;
 /// The passes for which states whose alarm is not due go apart, in a table of at least this size.
 const NAP: u64 = 12;
 const FEWEST_SLEEPERS: u64 = 2000;
 
 impl Walk<'_, '_> {
     pub(super) fn repeat(&mut self, plan: &Loop, states: States) -> Result<States, Halt> {
+        self.loops += 1;
         let states_recur = plan.roles.states_recur(plan.counted);
         let solved = if states_recur && self.tuning.graphs { self.by_graph(plan, &states) } else { Ok(None) };
         let ends = solved.and_then(|ends| ends.map_or_else(|| self.by_passes(plan, states), Ok));
+        self.loops -= 1;
         let carried = plan.roles.carried.len() - usize::from(plan.counted && plan.roles.clock.is_some());
         self.budget.blame(Cause::Loop { site: plan.site, carried }, ends)
     }
@@ -85,8 +80,9 @@ impl Walk<'_, '_> {
 
     fn by_passes(&mut self, plan: &Loop, mut states: States) -> Result<States, Halt> {
         let (entered, most_passes) = (states.mass(), self.budget.limits.get(Limit::Passes));
-        let (mut left, mut settler, began) = (Pile::default(), Settler::default(), self.budget.spent());
+        let (mut left, mut settler) = (Pile::default(), Settler::default());
         let (mut made, mut next_leap, mut halfway) = (0, 1, None);
+        let mut forecast = Forecast::new(plan, self.budget);
         loop {
             let before = self.budget.spent();
             let passes;
@@ -102,11 +98,18 @@ impl Walk<'_, '_> {
             states = self.let_settled_leave(plan, states, &mut settler, &mut left)?;
             if states.is_empty() {
                 return left.finish(self.budget);
-            } else if plan.counted {
+            }
+            (forecast.made, forecast.pass_cost) = (made, pass_cost);
+            // Nothing shows how often an inner loop will be run.
+            if self.loops == 1 {
+                forecast.ask_for_more(&states, entered * self.cutoff, self.budget);
+            }
+            if plan.counted {
                 if made > most_passes {
                     return Err(FaultKind::TooManyPasses.at(plan.site));
+                } else if left.is_empty() {
+                    forecast.check_hope(&states, self.budget)?;
                 }
-                self.check_hope(plan, &states, made, self.budget.spent() - began, &left)?;
                 continue;
             }
             self.budget.spend(states.len() as u64)?;
@@ -116,7 +119,7 @@ impl Walk<'_, '_> {
             }
             let floor = (entered * if is_over { MOST_UNASSIGNED } else { self.cutoff }).max(FAINT);
             if mass <= floor && (entered > FAINT || made > FAINT_PASSES) {
-                if mass > FAINT && !is_over && self.is_near_its_end(plan, &states, began, pass_cost)? {
+                if mass > FAINT && !is_over && forecast.is_near_its_end(&states, self.budget) {
                     continue;
                 }
                 let ranges = plan.uses.touched.iter().map(|&var| (var, states.vars[var].bounds)).collect();
@@ -127,47 +130,5 @@ impl Walk<'_, '_> {
                 return Err(Halt::TooBig(Limit::Passes));
             }
         }
-    }
-
-    /// Gives up early on a loop that no state has left, and that has far more to do than it can.
-    fn check_hope(
-        &mut self,
-        plan: &Loop,
-        states: &States,
-        made: u64,
-        spent: u64,
-        left: &Pile,
-    ) -> Result<(), Halt> {
-        if spent <= FAIR_TRIAL || !left.is_empty() {
-            return Ok(());
-        }
-        let to_come = self.passes_to_come(plan, states)?.map_or(0, |passes| *passes.start());
-        self.budget.afford((spent / made).saturating_mul(to_come) / HOPELESS)
-    }
-
-    /// Whether a loop whose tail no longer matters is so cheaply finished that it should not be cut.
-    fn is_near_its_end(
-        &mut self,
-        plan: &Loop,
-        states: &States,
-        began: u64,
-        pass_cost: u64,
-    ) -> Result<bool, Halt> {
-        let spent = self.budget.spent();
-        let allowed =
-            (GRACE * (spent - began)).min(FAIR_TRIAL.saturating_sub(spent)).min(self.budget.left() / 2);
-        Ok(self
-            .passes_to_come(plan, states)?
-            .is_some_and(|passes| passes.end().saturating_mul(pass_cost) < allowed))
-    }
-
-    /// How far the states' clocks have to go, if they rise to a last value.
-    fn passes_to_come(&mut self, plan: &Loop, states: &States) -> Result<Option<RangeInclusive<u64>>, Halt> {
-        let Some(Clock { var, last: Some(last), .. }) = plan.roles.clock else { return Ok(None) };
-        let Some(last) = ranges::of(last, &states.ranges()) else { return Ok(None) };
-        let (now, gap) =
-            (states.vars[var].bounds, |from: i32, to: i32| (i64::from(to) - i64::from(from)).max(0) as u64);
-        self.budget.spend(states.vars.len() as u64)?;
-        Ok(Some(gap(now.high, last.low)..=gap(now.low, last.high)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod explore;
 mod factors;
+mod forecast;
 mod kernels;
 mod leaps;
 mod loops;

@@ -21,7 +21,11 @@ pub struct Walk<'w, 'p> {
     /// The greatest magnitude that adding to a variable has given.
     pub reach: i64,
     pub caches: Caches,
+    /// Where tables are spread out, unless the tuning forbids it.
+    pub array: Option<Vec<f64>>,
     pub has_skipped: bool,
+    /// How many loops the walk is inside.
+    pub loops: usize,
 }
 
 /// What some code gave when it was run from states of its own.
@@ -40,7 +44,9 @@ impl<'w, 'p> Walk<'w, 'p> {
             cut: Cut::default(),
             reach: 0,
             caches: Caches::new(shapes),
+            array: tuning.dense.then(Vec::new),
             has_skipped: false,
+            loops: 0,
         }
     }
 
