@@ -11,9 +11,9 @@ use super::pass::Vector;
 use crate::ir::Op;
 use crate::ir::bounds::Bounds;
 
-/// The values that one vector pass counts, and the most passes that still beat a histogram.
+/// The values that one vector pass counts, and the most passes over bytes that still beat a histogram.
 const AT_ONCE: usize = 4;
-const MOST_PASSES: usize = 3;
+const MOST_PASSES: usize = 8;
 /// The widest run of values that is kept as an array.
 const MOST_BINS: u64 = 1 << 17;
 /// Counters to a bin. Neighbouring lanes use different ones, so equal values do not wait in line.
@@ -41,6 +41,9 @@ impl Histogram {
         if !self.covers(column.bounds) && !self.grow(column.bounds) {
             (0..lanes).for_each(|lane| *self.scattered.entry(column.lane(lane)).or_default() += 1);
             return;
+        }
+        if column.width().is_some() && column.bounds.width() <= (AT_ONCE * MOST_PASSES) as u64 {
+            column = column.narrowed(frame);
         }
         match &column.lanes {
             Lanes::Same => self.bump(column.bounds.low, lanes),
@@ -76,8 +79,9 @@ impl Histogram {
     /// counts of items. Does nothing, and says so, where the values are spread out.
     fn count_from_below<T: Lane>(&mut self, values: &[T], column: &Column, frame: Frame) -> bool {
         let (bounds, mut counts, mut uncounted) = (column.bounds, Vec::new(), values.len());
-        let is_narrow = bounds.width() <= (AT_ONCE * MOST_PASSES) as u64;
-        for first in (bounds.low..=bounds.high).step_by(AT_ONCE).take(MOST_PASSES) {
+        let most_passes = MOST_PASSES / size_of::<T>();
+        let is_narrow = bounds.width() <= (AT_ONCE * most_passes) as u64;
+        for first in (bounds.low..=bounds.high).step_by(AT_ONCE).take(most_passes) {
             let found = kernel!(frame, simd => count_from(simd, values, first));
             let counted: usize = found.iter().sum();
             counts.extend(found);
@@ -179,6 +183,29 @@ mod tests {
     use super::*;
     use crate::simulate::buffer::Buffer;
     use crate::simulate::tuning::Tuning;
+
+    #[test]
+    fn close_or_mostly_equal_values_are_all_counted() {
+        for (low, width) in
+            [(0, 2), (3, 16), (-128, 32), (96, 32), (125, 3), (1000, 17), (i32::MAX - 4, 5), (0, 200)]
+        {
+            for (lanes, spread) in [(1, 1), (77, 1), (16_384, 1), (16_383, 9), (9001, 300)] {
+                let value = |lane: i32| low + if lane % spread == 0 { lane / spread % width } else { 0 };
+                let mut values = Buffer::<i32>::spare();
+                values.own(0).iter_mut().zip(0..).for_each(|(stored, lane)| *stored = value(lane));
+                let (frame, mut tally) = (Frame { lanes, tuning: Tuning::ALL }, Histogram::default());
+                tally
+                    .add(Column::new(Bounds { low, high: low + (width - 1) }, values).narrowed(frame), frame);
+                let count = |wanted| (0..lanes as i32).filter(|&lane| value(lane) == wanted).count() as u64;
+                let counts: Vec<_> = (0..width).map(|above| (low + above, count(low + above))).collect();
+                assert_eq!(
+                    tally.entries().collect::<Vec<_>>(),
+                    counts,
+                    "{width} values from {low}, {lanes} lanes"
+                );
+            }
+        }
+    }
 
     #[test]
     fn values_that_share_a_low_byte_are_counted_apart() {
