@@ -188,6 +188,25 @@ pub fn table_reads(dice: &mut impl Dice, trials: u64) -> Histograms {
     })
 }
 
+pub fn collector(dice: &mut impl Dice, trials: u64) -> Histograms {
+    let (things, cap) = black_box((50, 1000));
+    tally(trials, 1001, || {
+        let (mut seen, mut missing, mut draws) = ([false; 50], things, 0);
+        while missing > 0 && draws < cap {
+            missing -= i32::from(!std::mem::replace(&mut seen[dice.rn2(things) as usize], true));
+            draws += 1;
+        }
+        [draws]
+    })
+}
+
+pub fn big_dice(dice: &mut impl Dice, trials: u64) -> Histograms {
+    let (start, rounds, sides, shares) = black_box((100_000, 10, 40_000, 5));
+    tally(trials, 500, || {
+        [(0..rounds).fold(start, |gold, _| gold + dice.rn2(sides) - gold / (3 + dice.rn2(shares))) / 1000]
+    })
+}
+
 pub fn long_array(dice: &mut impl Dice, trials: u64) -> Histograms {
     let days = black_box(365);
     tally(trials, 367, || {
