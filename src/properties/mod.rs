@@ -339,5 +339,5 @@ fn a_seed_is_pinned() {
         rolls: Vec::new(),
         most_rolls: 0,
     };
-    insta::assert_snapshot!(format!("{:?} {:?}", counts[0].0, [6, 100, 1000].map(|sides| alone.roll(sides))), @"[(2, 18112), (3, 38370), (4, 25171), (5, 7263), (6, 11084)] [5, 30, 788]");
+    insta::assert_snapshot!(format!("{:?} {:?}", counts[0].0, [6, 100, 1000].map(|sides| alone.roll(sides))), @"[(2, 18130), (3, 38234), (4, 25246), (5, 7322), (6, 11068)] [5, 30, 788]");
 }

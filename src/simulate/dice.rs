@@ -5,13 +5,10 @@ use super::column::{Column, Stored};
 use super::frame::Width;
 use super::machine::Machine;
 use super::movement::select;
-use super::uniform::{self, Packing, Word};
+use super::uniform::{self, MOST_UNEVEN_SIDES, Packing, Word};
 use super::{arithmetic, chance};
 use crate::ir::bounds::Bounds;
 use crate::ir::{DieTest, Expr, FaultKind, Halt, Op, SiteId};
-
-/// With more sides than this, too many lanes of 16-bit words need a second look.
-const MOST_UNEVEN_SHORT_SIDES: i32 = 512;
 
 impl Machine<'_> {
     /// The sum of `count` dice, each uniform on `sides` values from `lowest` up.
@@ -95,7 +92,7 @@ impl Machine<'_> {
                 .map_or(count.clone(), |mask| select(mask, count, Column::same(0), frame))
                 .tightened(frame);
         }
-        if sides.bounds.low < 1 || sides.bounds.high > MOST_UNEVEN_SHORT_SIDES {
+        if sides.bounds.low < 1 || sides.bounds.high > MOST_UNEVEN_SIDES {
             sides = sides.tightened(frame);
         }
         let fault = |count, sides| FaultKind::of_dice(count, sides, self.most_passes);
@@ -146,18 +143,28 @@ impl Machine<'_> {
     /// One draw uniform on 0..sides in each lane.
     fn die(&mut self, sides: &Column) -> Result<Column, Halt> {
         let (frame, bounds) = (self.frame, Bounds { low: 0, high: sides.bounds.high - 1 });
-        let short = frame.tuning.packed_draws && sides.bounds.high <= MOST_UNEVEN_SHORT_SIDES;
+        let short = frame.tuning.packed_draws && sides.bounds.high <= MOST_UNEVEN_SIDES;
         Ok(match sides.bounds.single() {
             Some(1) => Column::same(0),
             Some(sides) if short => self.even_dice::<i16>(1, sides, bounds)?,
             Some(sides) => self.even_dice::<i32>(1, sides, bounds)?,
             None if short => Column::new(
                 bounds,
-                uniform::uneven::<i16>(&sides.clone().buffer(frame), &mut self.bits, frame),
+                uniform::uneven::<i16>(
+                    &sides.clone().buffer(frame),
+                    sides.bounds.high,
+                    &mut self.bits,
+                    frame,
+                ),
             ),
             None => Column::new(
                 bounds,
-                uniform::uneven::<i32>(&sides.clone().buffer(frame), &mut self.bits, frame),
+                uniform::uneven::<i32>(
+                    &sides.clone().buffer(frame),
+                    sides.bounds.high,
+                    &mut self.bits,
+                    frame,
+                ),
             ),
         })
     }

@@ -181,6 +181,7 @@ fn count_from<S: Simd, T: Lane>(simd: S, values: &[T], first: i32) -> [usize; AT
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::distribution::Counts;
     use crate::simulate::buffer::Buffer;
     use crate::simulate::tuning::Tuning;
 
@@ -197,9 +198,9 @@ mod tests {
                 tally
                     .add(Column::new(Bounds { low, high: low + (width - 1) }, values).narrowed(frame), frame);
                 let count = |wanted| (0..lanes as i32).filter(|&lane| value(lane) == wanted).count() as u64;
-                let counts: Vec<_> = (0..width).map(|above| (low + above, count(low + above))).collect();
+                let counts: Counts = (0..width).map(|above| (low + above, count(low + above))).collect();
                 assert_eq!(
-                    tally.entries().collect::<Vec<_>>(),
+                    tally.entries().collect::<Counts>(),
                     counts,
                     "{width} values from {low}, {lanes} lanes"
                 );

@@ -15,6 +15,10 @@ use super::pass::{View, lanes_where};
 /// Replacing a rejected word costs as much as making this many.
 const REJECT_COST: u64 = 16;
 
+/// Where dice differ by lane, too many 16-bit words need a second look if those of one word have
+/// more sides than this in all.
+pub const MOST_UNEVEN_SIDES: i32 = 512;
+
 /// Words are peeled in multiples of this many, which fill whole vectors.
 const WORDS_AT_ONCE: usize = 16;
 
@@ -117,19 +121,28 @@ fn peel<W: Word>(totals: &mut [W], words: &mut [W], sides: W, start: impl Fn(W) 
     }
 }
 
-/// In each lane, a draw uniform on 0..sides, where the sides, at least 1, differ by lane.
-pub fn uneven<W: Word>(sides: &Buffer<W>, bits: &mut Bits, frame: Frame) -> Buffer<W> {
-    let mut draws = random_words::<W>(bits, frame);
-    // The threshold is less than the sides, so only these few lanes need it worked out.
-    let doubtful = low_halves_below(&draws, View::of(sides), View::of(sides), frame);
-    let words = draws.own(0);
-    for lane in doubtful.list(frame).iter() {
-        let reject_below = W::cut((W::VALUES % sides[lane].unsigned()) as i32);
-        if words[lane].times(sides[lane]).is_below(reject_below) {
-            words[lane] = accepted_word(bits, sides[lane], reject_below);
+/// In each lane, a draw uniform on 0..sides, where the sides differ by lane, from 1 to `most`.
+pub fn uneven<W: Word>(sides: &Buffer<W>, most: i32, bits: &mut Bits, frame: Frame) -> Buffer<W> {
+    let dice_per_word =
+        if frame.tuning.packed_draws { MOST_UNEVEN_SIDES.ilog(most.max(2)).max(1) } else { 1 };
+    let count = frame.lanes.div_ceil(dice_per_word as usize).next_multiple_of(WORDS_AT_ONCE).min(frame.lanes);
+    let (mut products, mut words) = (sides.clone(), random_words::<W>(bits, frame.of(count)));
+    for more in sides[count..frame.lanes].chunks(count) {
+        let products = products.own(count);
+        kernel!(frame, _ => multiply(products, more));
+    }
+    // The threshold is less than the product, so only these few words need it worked out.
+    let doubtful = low_halves_below(&words, View::of(&products), View::of(&products), frame.of(count));
+    let (words, mut draws) = (words.own(0), Buffer::spare());
+    for word in doubtful.list(frame.of(count)).iter() {
+        let reject_below = W::cut((W::VALUES % products[word].unsigned()) as i32);
+        if words[word].times(products[word]).is_below(reject_below) {
+            words[word] = accepted_word(bits, products[word], reject_below);
         }
     }
-    kernel!(frame, _ => scale(&mut words[..frame.padded()], &sides[..]));
+    for (draws, sides) in draws.own(0)[..frame.lanes].chunks_mut(count).zip(sides.chunks(count)) {
+        kernel!(frame, _ => peel_uneven(draws, words, sides));
+    }
     draws
 }
 
@@ -143,9 +156,14 @@ fn low_halves_below<W: Word>(words: &Buffer<W>, factor: View<W>, limit: View<W>,
 }
 
 #[inline(always)]
-fn scale<W: Word>(words: &mut [W], sides: &[W]) {
-    for (word, &sides) in words.iter_mut().zip(sides) {
-        *word = word.high_product(sides);
+fn multiply<W: Word>(products: &mut [W], factors: &[W]) {
+    products.iter_mut().zip(factors).for_each(|(product, &factor)| *product = product.times(factor));
+}
+
+#[inline(always)]
+fn peel_uneven<W: Word>(draws: &mut [W], words: &mut [W], sides: &[W]) {
+    for ((draw, word), &sides) in draws.iter_mut().zip(words).zip(sides) {
+        (*draw, *word) = (word.high_product(sides), word.times(sides));
     }
 }
 
@@ -168,6 +186,22 @@ fn accepted_word<W: Word>(bits: &mut Bits, product: W, reject_below: W) -> W {
 mod tests {
     use super::*;
     use crate::simulate::tuning::Tuning;
+
+    /// Lanes that share a word must not share their luck.
+    #[test]
+    fn uneven_draws_are_uniform_and_independent() {
+        let mut bits = crate::simulate::Randomness::new(1, "test").bits(0);
+        let (frame, mut sides) = (Frame { lanes: 90, tuning: Tuning::ALL }, Buffer::<i16>::spare());
+        sides.own(0).iter_mut().zip(0..).for_each(|(sides, lane)| *sides = 1 + lane % 7);
+        // Three dice are cut from each of 32 words. These have 6, 3 and 7 sides.
+        let (lanes, rounds, mut seen) = ([5, 37, 69], 126_000, [0; 126]);
+        for _ in 0..rounds {
+            let draws = uneven(&sides, 7, &mut bits, frame);
+            assert!((0..frame.lanes).all(|lane| (0..sides[lane]).contains(&draws[lane])));
+            seen[lanes.iter().fold(0, |tuple, &lane| tuple * sides[lane] + draws[lane]) as usize] += 1;
+        }
+        assert!(seen.iter().all(|count| (860..1140).contains(count)), "{seen:?}");
+    }
 
     /// Over all 65,536 words, those accepted must give every tuple of faces equally often.
     #[test]
