@@ -47,6 +47,7 @@ impl Op {
     }
 
     /// How many faces of a die, counted up from `lowest`, make `face op other` hold.
+    #[inline]
     pub fn passing_faces(self, sides: i32, lowest: i32, other: i32) -> u64 {
         let (sides, face) = (i64::from(sides), i64::from(other) - i64::from(lowest));
         let (below, up_to) = (face.clamp(0, sides), (face + 1).clamp(0, sides));

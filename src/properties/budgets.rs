@@ -35,6 +35,10 @@ fn a_loop_overdraws_only_if_its_end_is_in_sight() {
     assert_eq!(found.chances.len(), 601);
     assert!(found.chances.iter().all(|entry| (entry.1 * 601.0 - 1.0).abs() < 1e-11));
     assert!(!is_solved(&body, steps / 4, true));
+
+    let two = format!("{}{}outcome x = a + b", urn("a"), urn("b"));
+    assert!(is_solved(&two, steps * 3 / 2, true));
+    assert!(!is_solved(&two, steps * 4 / 5, true), "the first loop's end is not the job's");
 }
 
 #[test]

@@ -15,14 +15,28 @@ pub const PER_HASHED: u64 = 25;
 /// Work on more entries than this no longer fits the processor's cache, and is charged more.
 pub const CACHED: usize = 1 << 18;
 
+/// How many times as long the cells of an array take, for being so many.
+pub fn slowness(cells: usize) -> u64 {
+    if cells > 2 * CACHED { 3 } else { 1 }
+}
+
 /// Work that is likely to succeed may overdraw the budget by this many times its size.
 const OVERDRAFT: u64 = 2;
+
+#[derive(Clone, Copy)]
+struct Job {
+    /// The steps that had been spent when it began.
+    began: u64,
+    /// How many jobs like it are still to come.
+    to_come: u64,
+}
 
 pub struct Budget<'p> {
     left: u64,
     spent: u64,
-    size: u64,
     overdraft: u64,
+    /// The present job, if it may overdraw.
+    job: Option<Job>,
     pub limits: &'p Limits,
     /// What was being worked out when a limit was passed.
     pub cause: Option<Cause>,
@@ -33,11 +47,11 @@ pub struct Budget<'p> {
 impl<'p> Budget<'p> {
     pub fn new(steps: u64, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
         let most_states = limits.get(Limit::States);
-        Self { left: steps, spent: 0, size: steps, overdraft: 0, limits, cause: None, most_states, cancel }
+        Self { left: steps, spent: 0, overdraft: 0, job: None, limits, cause: None, most_states, cancel }
     }
 
     pub fn allow_overdraft(&mut self) {
-        self.overdraft = OVERDRAFT * self.size;
+        self.overdraft = OVERDRAFT * self.left;
     }
 
     pub fn left(&self) -> u64 {
@@ -48,13 +62,13 @@ impl<'p> Budget<'p> {
         self.spent
     }
 
-    pub fn size(&self) -> u64 {
-        self.size
-    }
-
-    /// Whether so many steps are left, with the overdraft.
-    pub fn could_cover(&self, steps: u64) -> bool {
-        steps <= self.left + self.overdraft
+    /// Whether the overdraft would do for the rest of this job, and for as much again for each one
+    /// to come. Only work that has `taken` a good part of the job's steps so far can speak for it.
+    pub fn may_overdraw(&self, taken: u64, rest: u64) -> bool {
+        self.job.is_some_and(|Job { began, to_come }| {
+            let needed = to_come.saturating_mul(rest.saturating_add(taken)).saturating_add(rest);
+            4 * taken >= self.spent - began && needed <= self.left + self.overdraft
+        })
     }
 
     /// Brings what is left up to a job's needs and a margin, as far as the overdraft goes.
@@ -77,10 +91,21 @@ impl<'p> Budget<'p> {
 
     /// Runs a job that may spend no more than `steps` of what is left.
     pub fn within<T>(&mut self, steps: u64, job: impl FnOnce(&mut Self) -> T) -> T {
-        let withheld = self.left.saturating_sub(steps);
+        self.within_or_over(steps, None, job)
+    }
+
+    /// As [`Self::within`], but the job may overdraw if it is told how many like it are to come.
+    pub fn within_or_over<T>(
+        &mut self,
+        steps: u64,
+        to_come: Option<u64>,
+        job: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (withheld, outer) = (self.left.saturating_sub(steps), self.job);
+        self.job = to_come.map(|to_come| Job { began: self.spent, to_come });
         self.left -= withheld;
         let result = job(self);
-        self.left += withheld;
+        (self.left, self.job) = (self.left + withheld, outer);
         result
     }
 

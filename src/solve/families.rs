@@ -25,20 +25,22 @@ struct Origin {
     vars: Vec<Var>,
 }
 
-/// The families in clans. Those of a clan all come out of one loop, and need all the same code.
+/// The families in clans. Those of a clan all come out of one statement, and need all the same code,
+/// which has a loop in it. The clans that need no loop come first, as they seldom cost much.
 pub fn clans(program: &Program, slicer: &Slicer) -> Vec<Vec<Family>> {
     let origins = origins(program);
     let mut families = IndexMap::<&Origin, Family>::new();
     for (at, output) in program.outputs.iter().enumerate() {
         families.entry(&origins[output.var]).or_default().push(at);
     }
-    let mut clans = IndexMap::<_, Vec<Family>>::new();
-    for (number, (origin, family)) in families.into_iter().enumerate() {
-        let is_of_loop = matches!(program.body.get(origin.stmt), Some(Stmt::Loop { .. }));
-        let needs = || (origin.stmt, FxBuildHasher.hash_one(slicer.needs(&origin.vars, None)));
-        clans.entry(is_of_loop.then(needs).ok_or(number)).or_default().push(family);
+    let (mut plain, mut clans) = (Vec::new(), IndexMap::<_, Vec<Family>>::new());
+    for (origin, family) in families {
+        match slicer.code_with_a_loop(&origin.vars) {
+            Some(code) => clans.entry((origin.stmt, FxBuildHasher.hash_one(code))).or_default().push(family),
+            None => plain.push(vec![family]),
+        }
     }
-    clans.into_values().collect()
+    plain.into_iter().chain(clans.into_values()).collect()
 }
 
 fn origins(program: &Program) -> Vec<Origin> {

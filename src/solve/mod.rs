@@ -134,22 +134,23 @@ impl<'p> Solver<'p> {
     fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
         let mut answers = Vec::new();
         let mut clans = VecDeque::from(families::clans(self.program, &self.inquiry.slicer));
+        let mut last_cost = 0;
         while let Some(clan) = clans.pop_front() {
             let (members, began) = (clan.concat(), self.budget.spent());
             let query =
                 self.query(members.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
-            match self.attempt(|inquiry, budget| inquiry.answer(&query, budget))? {
+            let answer = self.attempt_among(Some(clans.len() as u64), |inquiry, budget| {
+                // These outputs are likely to be solved as the last were.
+                if budget.may_overdraw(0, last_cost) {
+                    budget.top_up(last_cost);
+                }
+                inquiry.answer(&query, budget)
+            })?;
+            last_cost = self.budget.spent() - began;
+            match answer {
                 Ok(found) => {
                     for (at, one) in members.into_iter().zip(found) {
                         answers.push((at, self.over_all_plays(one)?));
-                    }
-                    // The other outputs are likely to be solved as these were.
-                    let cost = self.budget.spent() - began;
-                    if !self.has_failed
-                        && !clans.is_empty()
-                        && self.budget.could_cover(cost * clans.len() as u64)
-                    {
-                        self.budget.top_up(cost);
                     }
                 }
                 // One family alone may be settled long before the loop ends.
@@ -208,9 +209,18 @@ impl<'p> Solver<'p> {
         &mut self,
         job: impl FnOnce(&mut Inquiry<'p>, &mut Budget<'p>) -> Result<T, Halt>,
     ) -> Result<Result<T, Obstacle>, Halt> {
+        self.attempt_among(None, job)
+    }
+
+    /// Until one has failed, a job may overdraw if it is told how many like it are to come.
+    fn attempt_among<T>(
+        &mut self,
+        to_come: Option<u64>,
+        job: impl FnOnce(&mut Inquiry<'p>, &mut Budget<'p>) -> Result<T, Halt>,
+    ) -> Result<Result<T, Obstacle>, Halt> {
         let left = self.budget.left();
-        let allowed = if self.has_failed { left / 2 } else { left - left / 10 };
-        match self.budget.within(allowed, |budget| job(&mut self.inquiry, budget)) {
+        let (allowed, to_come) = if self.has_failed { (left / 2, None) } else { (left - left / 10, to_come) };
+        match self.budget.within_or_over(allowed, to_come, |budget| job(&mut self.inquiry, budget)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Halt::TooBig(limit)) => {
                 self.has_failed = true;

@@ -37,10 +37,17 @@ struct Place<'p> {
     is_suspect: bool,
 }
 
+impl Place<'_> {
+    fn is_loop(&self) -> bool {
+        matches!(self.stmt, Stmt::Loop { .. })
+    }
+}
+
 pub struct Slicer<'p> {
     places: Vec<Place<'p>>,
     /// For each variable, the places that set it.
     setters: Vec<Vec<usize>>,
+    has_loops: bool,
     enabled: bool,
     /// The places from here on have been offered for a search.
     offered: usize,
@@ -48,10 +55,16 @@ pub struct Slicer<'p> {
 
 impl<'p> Slicer<'p> {
     pub fn new(program: &'p Program, enabled: bool) -> Self {
-        let mut slicer =
-            Self { places: Vec::new(), setters: vec![Vec::new(); program.vars], enabled, offered: 0 };
+        let mut slicer = Self {
+            places: Vec::new(),
+            setters: vec![Vec::new(); program.vars],
+            has_loops: false,
+            enabled,
+            offered: 0,
+        };
         slicer.list(&program.body, None, 1);
         slicer.offered = slicer.places.len();
+        slicer.has_loops = slicer.places.iter().any(Place::is_loop);
         slicer
     }
 
@@ -86,8 +99,14 @@ impl<'p> Slicer<'p> {
         slice.places.iter().for_each(|&at| self.places[at].is_suspect = false);
     }
 
+    /// The places that some values depend on, if a loop is among them.
+    pub fn code_with_a_loop(&self, vars: &[Var]) -> Option<Vec<usize>> {
+        let [_, places] = self.has_loops.then(|| self.needs(vars, None))?;
+        places.iter().any(|&at| self.places[at].is_loop()).then_some(places)
+    }
+
     /// The variables and the places that some results, or a place, depend on. Both are in order.
-    pub fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
+    fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
         let (mut vars, mut places) = (FxHashSet::default(), FxHashSet::default());
         let mut new_vars = results.to_vec();
         let mut new_places: Vec<usize> =

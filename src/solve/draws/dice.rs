@@ -138,21 +138,21 @@ pub fn compare(
     budget.spend(8 * sizes.len() as u64 * others.len() as u64)?;
     let mut truths = [UNREACHED; 2];
     for &(sides, p) in sizes {
+        if sides < 1 {
+            return Err(FaultKind::NoSides.at(site));
+        }
         for &(other, q) in others {
-            let odds = odds(op, sides, lowest, other, site)?;
+            let odds = odds(op, sides, lowest, other);
             truths = [0, 1].map(|truth| truths[truth] + p * q * odds[truth]);
         }
     }
     Ok((0..).zip(truths).filter(|truth| is_reached(truth.1)).collect())
 }
 
-/// The chances that `die op other` fails and that it holds. Either may be [`UNREACHED`].
+/// The chances that `die op other` fails and that it holds. Either may be [`UNREACHED`]. The die has sides.
 #[inline]
-pub fn odds(op: Op, sides: i32, lowest: i32, other: i32, site: SiteId) -> Result<[f64; 2], Halt> {
-    if sides < 1 {
-        return Err(FaultKind::NoSides.at(site));
-    }
-    let passing = op.passing_faces(sides, lowest, other);
-    Ok([sides as u64 - passing, passing]
-        .map(|faces| if faces == 0 { UNREACHED } else { faces as f64 / f64::from(sides) }))
+pub fn odds(op: Op, sides: i32, lowest: i32, other: i32) -> [f64; 2] {
+    let passing = op.passing_faces(sides, lowest, other) as i32;
+    let chance = |faces: i32| if faces == 0 { UNREACHED } else { f64::from(faces) / f64::from(sides) };
+    [chance(sides - passing), chance(passing)]
 }

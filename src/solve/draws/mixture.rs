@@ -2,7 +2,7 @@
 
 use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
-use crate::solve::budget::{Budget, PER_SORTED};
+use crate::solve::budget::{Budget, PER_SORTED, slowness};
 use crate::solve::weight::{UNREACHED, add_scaled, flush, flushed, is_reached};
 
 /// Every possible value in rising order, with its chance, which may have underflowed to 0.
@@ -53,7 +53,7 @@ impl Mixture {
     /// Room for about `count` entries, whose values all lie within `bounds`.
     pub fn new(bounds: Bounds, count: u64, budget: &mut Budget) -> Result<Self, Halt> {
         if Self::suits_array(bounds, count, budget) {
-            budget.spend(bounds.width())?;
+            budget.spend(bounds.width() * slowness(bounds.width() as usize))?;
             Ok(Self::Dense { first: bounds.low, cells: vec![UNREACHED; bounds.width() as usize] })
         } else {
             Ok(Self::Sparse { entries: Vec::new(), merged: 0 })

@@ -5,7 +5,7 @@ use super::groups::Groups;
 use super::states::{Pile, States};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
-use crate::solve::budget::{Budget, CACHED, PER_HASHED};
+use crate::solve::budget::{Budget, PER_HASHED, slowness};
 use crate::solve::draws::Chances;
 use crate::solve::weight::{UNREACHED, add_scaled, any_reached, flush, flushed, is_reached};
 
@@ -72,10 +72,6 @@ pub fn spread(
         spread.by_merging(budget)?
     };
     budget.hold(result.bulk(result.len())).map(|()| result)
-}
-
-fn slowness(cells: usize) -> u64 {
-    if cells > 2 * CACHED { 3 } else { 1 }
 }
 
 struct Spread<'s> {

@@ -16,6 +16,8 @@ const HOPELESS: u64 = 3;
 const FAIR_TRIAL: u64 = 50_000_000;
 /// A loop asks for more steps when those that are left would pay for fewer passes than this.
 const LAST_PASSES: u64 = 3;
+/// Fewer passes than this show no trend.
+const FEWEST_PASSES: u64 = 12;
 
 /// Where a loop stood after some pass.
 #[derive(Clone, Copy)]
@@ -46,7 +48,7 @@ impl<'l> Forecast<'l> {
         let spent = budget.spent() - self.began;
         let to_come = (spent > FAIR_TRIAL).then(|| self.passes_by_the_clock(states)).flatten();
         let needed = (spent / self.made).saturating_mul(to_come.map_or(0, |passes| *passes.start()));
-        if self.may_overdraw(needed, budget) { Ok(()) } else { budget.afford(needed / HOPELESS) }
+        if budget.may_overdraw(spent, needed) { Ok(()) } else { budget.afford(needed / HOPELESS) }
     }
 
     /// Whether a loop whose tail no longer matters is so cheaply finished that it should not be cut.
@@ -65,7 +67,9 @@ impl<'l> Forecast<'l> {
         if self.marks[1].is_none_or(|latest| made >= 1.25 * latest.made) {
             self.marks = [self.marks[1], Some(now())];
         }
-        let Some(then) = self.marks[0].filter(|_| budget.left() < LAST_PASSES * self.pass_cost) else {
+        let Some(then) = self.marks[0]
+            .filter(|_| self.made >= FEWEST_PASSES && budget.left() < LAST_PASSES * self.pass_cost)
+        else {
             return;
         };
         let now = now();
@@ -76,14 +80,9 @@ impl<'l> Forecast<'l> {
         let Some(to_come) = by_weight.into_iter().chain(by_clock).reduce(f64::min) else { return };
         let power = (halvings(now.spent, then.spent) / halvings(now.made, then.made)).max(1.0);
         let needed = (now.spent * (libm::pow(1.0 + to_come / now.made, power) - 1.0)) as u64;
-        if self.may_overdraw(needed, budget) {
+        if budget.may_overdraw(spent, needed) {
             budget.top_up(needed + LAST_PASSES * self.pass_cost);
         }
-    }
-
-    /// Only a loop that has taken a good part of the budget may go past it.
-    fn may_overdraw(&self, needed: u64, budget: &Budget) -> bool {
-        budget.spent() - self.began >= budget.size() / 2 && budget.could_cover(needed)
     }
 
     /// How far the states' clocks have to go, if they rise to a last value.

@@ -19,11 +19,9 @@ const FEWEST_SLEEPERS: u64 = 2000;
 
 impl Walk<'_, '_> {
     pub(super) fn repeat(&mut self, plan: &Loop, states: States) -> Result<States, Halt> {
-        self.loops += 1;
         let states_recur = plan.roles.states_recur(plan.counted);
         let solved = if states_recur && self.tuning.graphs { self.by_graph(plan, &states) } else { Ok(None) };
         let ends = solved.and_then(|ends| ends.map_or_else(|| self.by_passes(plan, states), Ok));
-        self.loops -= 1;
         let carried = plan.roles.carried.len() - usize::from(plan.counted && plan.roles.clock.is_some());
         self.budget.blame(Cause::Loop { site: plan.site, carried }, ends)
     }
@@ -100,8 +98,8 @@ impl Walk<'_, '_> {
                 return left.finish(self.budget);
             }
             (forecast.made, forecast.pass_cost) = (made, pass_cost);
-            // Nothing shows how often an inner loop will be run.
-            if self.loops == 1 {
+            // The end of any other loop is not the end of the work.
+            if self.last_loop.is_some_and(|last| std::ptr::eq(last, plan.stmt)) {
                 forecast.ask_for_more(&states, entered * self.cutoff, self.budget);
             }
             if plan.counted {

@@ -16,7 +16,7 @@ use super::plan::Planner;
 use super::slice::Slice;
 use super::table::States;
 use super::tuning::Tuning;
-use crate::ir::{Halt, flow};
+use crate::ir::{Halt, Stmt, flow};
 use state::Walk;
 
 /// How a slice ends.
@@ -36,6 +36,15 @@ pub fn walk(slice: &Slice, cutoff: f64, tuning: Tuning, budget: &mut Budget) -> 
     // A search for errors must follow every state to its end.
     let tuning = Tuning { settling: tuning.settling && !slice.results.is_empty(), ..tuning };
     let mut walk = Walk::new(budget, tuning, cutoff, planner.shapes);
+    walk.last_loop = last_loop(&slice.body);
     let states = walk.run(&nodes, States::start(slice.vars + 1))?;
     Ok(Walked { states, cut: walk.cut, has_skipped: walk.has_skipped })
+}
+
+fn last_loop(block: &[Stmt]) -> Option<&Stmt> {
+    block.iter().rev().find_map(|stmt| match stmt {
+        Stmt::Loop { .. } => Some(stmt),
+        Stmt::If(_, then, otherwise) => last_loop(otherwise).or_else(|| last_loop(then)),
+        _ => None,
+    })
 }

@@ -83,8 +83,10 @@ impl Walk<'_, '_> {
                 let (sides, other) = (states.eval(sides, self.budget)?, states.eval(other, self.budget)?);
                 let cases = if sides.varies() || other.varies() { states.len() } else { 1 };
                 self.budget.spend(8 * cases as u64)?;
-                let odds = |state| dice::odds(op, sides.at(state), lowest, other.at(state), site);
-                (0..cases).map(odds).collect::<Result<_, _>>()?
+                if sides.bounds.low < 1 {
+                    return Err(FaultKind::NoSides.at(site));
+                }
+                (0..cases).map(|state| dice::odds(op, sides.at(state), lowest, other.at(state))).collect()
             }
             _ => {
                 let (groups, kernels) = self.draw_kernels(&condition.truth, shape, &states)?;

@@ -1,6 +1,6 @@
 //! What a walk keeps track of besides the states themselves.
 
-use crate::ir::{Fault, FaultKind, Halt};
+use crate::ir::{Fault, FaultKind, Halt, Stmt};
 use crate::solve::budget::Budget;
 use crate::solve::cache::Caches;
 use crate::solve::cut::Cut;
@@ -24,8 +24,8 @@ pub struct Walk<'w, 'p> {
     /// Where tables are spread out, unless the tuning forbids it.
     pub array: Option<Vec<f64>>,
     pub has_skipped: bool,
-    /// How many loops the walk is inside.
-    pub loops: usize,
+    /// The last loop of the slice that stands inside no other.
+    pub last_loop: Option<&'w Stmt>,
 }
 
 /// What some code gave when it was run from states of its own.
@@ -46,7 +46,7 @@ impl<'w, 'p> Walk<'w, 'p> {
             caches: Caches::new(shapes),
             array: tuning.dense.then(Vec::new),
             has_skipped: false,
-            loops: 0,
+            last_loop: None,
         }
     }
 
