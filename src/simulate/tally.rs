@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::compare;
-use super::buffer::Lane;
+use super::buffer::{GROUP, Lane};
 use super::column::{Column, Lanes};
 use super::frame::{Frame, kernel};
 use super::pass::Vector;
@@ -81,6 +81,11 @@ impl Histogram {
         let (bounds, mut counts, mut uncounted) = (column.bounds, Vec::new(), values.len());
         let most_passes = MOST_PASSES / size_of::<T>();
         let is_narrow = bounds.width() <= (AT_ONCE * most_passes) as u64;
+        let sample = &values[..values.len().min(GROUP)];
+        let low = sample.iter().filter(|&&value| (value.into().abs_diff(bounds.low) as usize) < AT_ONCE);
+        if !is_narrow && 2 * low.count() < sample.len() {
+            return false;
+        }
         for first in (bounds.low..=bounds.high).step_by(AT_ONCE).take(most_passes) {
             let found = kernel!(frame, simd => count_from(simd, values, first));
             let counted: usize = found.iter().sum();
