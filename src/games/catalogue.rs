@@ -108,12 +108,29 @@ pub fn one_line(doc: &str) -> String {
     doc.replace('\n', " ")
 }
 
+/// The user's files that make the event other than it is in the built-in game. They override or amend
+/// something that it uses, or have an event of the same name.
+pub fn changing_files<'s>(signature: &'s Signature, game: &Game) -> impl Iterator<Item = &'s str> {
+    let event = &signature.event;
+    let is_built_in_name =
+        |book: Arc<Rulebook>| book.events().any(|known| known.item.name.key == event.item.name.key);
+    let hides_an_event = !event.is_built_in() && game.built_in_rules().is_ok_and(is_built_in_name);
+    let changes = move |used: &&Arc<Definition>| {
+        !used.is_built_in() && (used.item.change != Change::New || hides_an_event && Arc::ptr_eq(used, event))
+    };
+    signature
+        .definitions()
+        .filter(changes)
+        .filter_map(|used| used.item.span.source.name.rsplit(['/', '\\']).next())
+}
+
 /// How `game` changes the event from its base: what its overrides of anything that the event
 /// uses say of themselves.
 pub fn changes(signature: &Signature, game: &Game) -> Vec<String> {
-    let used = [&signature.event].into_iter().chain(&signature.reached).flat_map(|used| used.layers());
     let mut changes: Vec<String> = Vec::new();
-    for definition in used.filter(|used| used.game == game.name() && used.item.change != Change::New) {
+    for definition in
+        signature.definitions().filter(|used| used.game == game.name() && used.item.change != Change::New)
+    {
         let item = &definition.item;
         let said = one_line(item.doc().split("\n\n").next().unwrap_or_default());
         let change = match (said.is_empty(), game.is_built_in()) {

@@ -24,6 +24,11 @@ impl Plays {
     pub const TRIES: &str = "tries";
     pub const SUCCEEDED: &str = "succeeded";
 
+    /// The variable that ends an `until`.
+    pub fn condition(self) -> Option<Var> {
+        if let Self::Until { done, .. } = self { Some(done) } else { None }
+    }
+
     /// The program of one whole trial. A play that `keep` rejects is made again, uncounted.
     pub fn unfold(self, play: &Program) -> Program {
         let mut trial = play.clone();

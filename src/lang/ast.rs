@@ -213,10 +213,32 @@ pub enum StmtKind {
     Outcome {
         name: Name,
         doc: String,
+        description: Box<Description>,
         value: Expr,
     },
     Require(Expr, String),
+    Remark(Remark, Vec<Expr>),
     Call(Expr),
+}
+
+/// What follows the `:` in an `outcome` line.
+#[derive(Debug, Default)]
+pub struct Description {
+    pub wording: String,
+    /// Whether it begins with `whether`.
+    pub is_truth: bool,
+    /// The table and the column after `in`.
+    pub codes: Option<[Name; 2]>,
+    /// What stands after `or 0 if`.
+    pub zero_means: String,
+}
+
+/// A statement that says something to the reader of the answer, and changes no figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remark {
+    Tries,
+    WhyNot,
+    Caution,
 }
 
 #[derive(Clone, Debug)]

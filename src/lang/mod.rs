@@ -34,11 +34,11 @@ mod table;
 pub use definition::Definition;
 pub use domain::{Domain, Setting};
 pub use formula::Formula;
-pub use lower::Lowered;
+pub use lower::{Lowered, Remarks};
 #[cfg(test)]
 pub use question::audit;
 pub use question::{Question, check_own_rules, lower, of_event, of_expression};
 pub use resolve::Extras;
 pub use rulebook::{Rulebook, Space};
-pub use signature::{Outcome, Parameter, Signature};
+pub use signature::{Codes, Outcome, Parameter, Signature, Wording};
 pub use table::Table;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ast::{self, Body, Change, Expr, Form, Item, Name, Stmt, StmtKind};
+use super::ast::{self, Body, Change, Expr, ExprKind, Form, Item, Name, Remark, Stmt, StmtKind};
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
 use super::lower::{self, Lowered};
@@ -43,7 +43,8 @@ pub fn of_event(
     ask(book, event, Context::Event, extras, limits)
 }
 
-/// The question that one expression asks: its free names are parameters, its outcome `value`.
+/// The question that one expression asks: its free names are parameters, its outcome `value`, and
+/// it can be tried any number of times.
 pub fn of_expression(
     book: &Arc<Rulebook>,
     value: &Expr,
@@ -52,8 +53,12 @@ pub fn of_expression(
 ) -> Result<Question> {
     let span = value.span.clone();
     let name = Name::new("value", span.clone());
-    let kind = StmtKind::Outcome { name, doc: String::new(), value: value.clone() };
-    let event = ast::Event { body: vec![Stmt { kind, span: span.clone() }], ..ast::Event::default() };
+    let kind =
+        StmtKind::Outcome { name, doc: String::new(), description: Box::default(), value: value.clone() };
+    let word = |text| Expr { kind: ExprKind::Word(Name::new(text, span.clone())), span: span.clone() };
+    let tries = StmtKind::Remark(Remark::Tries, vec![word("try"), word("tries")]);
+    let body = [kind, tries].map(|kind| Stmt { kind, span: span.clone() }).into();
+    let event = ast::Event { body, ..ast::Event::default() };
     let item = Item {
         name: Name::new(span.text(), span.clone()),
         change: Change::New,
@@ -152,10 +157,11 @@ fn signature(event: &Event) -> Signature {
 
 /// An outcome as results have it: itself, or a yes or a no for each of its words.
 fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
-    let tree::Outcome { name, doc, written, is_truth, words, .. } = outcome;
+    let tree::Outcome { name, doc, wording, written, is_truth, words, .. } = outcome;
     let whole = Outcome {
         name: name.clone(),
         doc: doc.clone(),
+        wording: wording.clone(),
         written: written.clone(),
         is_truth: *is_truth,
         word: None,

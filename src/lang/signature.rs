@@ -8,9 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::ast::{Expr, Name};
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
-use super::table::Table;
+use super::table::{Cell, Table};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::text::names::fold;
+use crate::text::names::{capitalised, fold};
 use crate::text::numbers::Comma;
 
 #[derive(Clone, Debug)]
@@ -52,9 +52,10 @@ impl Parameter {
 pub struct Outcome {
     pub name: Name,
     pub doc: String,
+    pub wording: Wording,
     /// The expression that gives its value.
     pub written: Span,
-    /// Whether that is plainly a yes or a no.
+    /// Whether it is plainly a yes or a no, or is declared to be one.
     pub is_truth: bool,
     /// For `result_wish`, which is 1 when the outcome `result` is "wish", those two.
     pub word: Option<Word>,
@@ -63,10 +64,44 @@ pub struct Outcome {
 impl Outcome {
     /// What it means, as a table of outcomes says it.
     pub fn meaning(&self) -> String {
-        match &self.word {
-            Some(Word { outcome, text }) => format!("1 if `{}` is \"{text}\". {}", outcome.text, self.doc),
-            None => self.doc.clone(),
-        }
+        let Wording { text, is_truth, zero_means, codes } = &self.wording;
+        let said = match &self.word {
+            Some(Word { outcome, text }) => format!("1 if `{}` is \"{text}\".", outcome.text),
+            None if text.is_empty() => String::new(),
+            None if *is_truth => format!("1 if {text}."),
+            None => {
+                let code =
+                    codes.as_ref().map(|codes| format!(", as in `luckstone list {}`", codes.table.name));
+                let zero = (!zero_means.is_empty()).then(|| format!("; 0 if {zero_means}"));
+                format!("{}{}{}.", capitalised(text), code.unwrap_or_default(), zero.unwrap_or_default())
+            }
+        };
+        format!("{said} {}", self.doc).trim().to_owned()
+    }
+}
+
+/// How a rule words an outcome. What it leaves unsaid is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Wording {
+    /// "the door opens", or "damage done".
+    pub text: String,
+    pub is_truth: bool,
+    /// What has happened when the outcome is 0, if that is no amount: "the swing misses".
+    pub zero_means: String,
+    pub codes: Option<Codes>,
+}
+
+/// The column of a table in which an outcome's values are found. People know them by their rows' names.
+#[derive(Clone, Debug)]
+pub struct Codes {
+    pub(super) table: Arc<Table>,
+    pub(super) column: usize,
+}
+
+impl Codes {
+    pub fn row(&self, code: i32) -> Option<Setting> {
+        let has_it = |&row: &usize| Cell::of(self.table.cell(row, self.column)).number() == Some(code);
+        (0..self.table.len()).find(has_it).map(|row| Setting::Row(Arc::clone(&self.table), row))
     }
 }
 
@@ -130,6 +165,15 @@ impl Signature {
 
     pub fn param(&self, name: &str) -> Option<usize> {
         self.positions.get(&fold(name)).copied()
+    }
+
+    pub fn outcome(&self, name: &str) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| outcome.name.text == name)
+    }
+
+    /// Each definition that it uses, and each that those amend.
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        [&self.event].into_iter().chain(&self.reached).flat_map(|used| used.layers())
     }
 
     pub fn gives_items(&self) -> bool {

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::ast::Name;
+use super::ast::{Name, Remark};
 use super::definition::Definition;
 use super::domain::Setting;
 use super::primitive::{Math, Odds, Primitive};
-use super::signature::{Items, Parameter};
+use super::signature::{Items, Parameter, Wording};
 use super::table::Table;
 use super::types::{Sort, Type};
 use crate::diagnostic::Span;
@@ -126,9 +126,11 @@ impl Param {
 pub struct Outcome {
     pub name: Name,
     pub doc: String,
+    pub wording: Wording,
     pub ty: Type,
-    /// The last expression that gives its value, and whether that is a condition.
+    /// The last expression that gives its value.
     pub written: Span,
+    /// Whether that is a condition, or the outcome is declared to be one.
     pub is_truth: bool,
     /// For an outcome of words, each word's key and its spelling. Empty for a number.
     pub words: ByName<String>,
@@ -200,6 +202,7 @@ pub enum StmtKind {
         is_new_local: bool,
     },
     Require(Node, String),
+    Remark(Remark, Vec<Node>),
     Call(Node),
 }
 

@@ -11,7 +11,7 @@ pub struct Amount {
     pub number: Option<f64>,
     /// Present where the number is a chance.
     pub odds: Option<Odds>,
-    /// What is said in place of the number: a bound on it, or why there is none.
+    /// What is said in place of the number: its name, a bound on it, or why there is none.
     pub words: Option<Box<str>>,
     /// Present where it was simulated: half its 95% interval, or 0 if it has none.
     pub margin: Option<f64>,
@@ -52,6 +52,21 @@ impl Amount {
 
     /// Exact where the solver gave it, and otherwise simulated.
     pub fn of(figure: Figure, outcome: &OutcomeResult, point: &PointResult) -> Self {
+        let amount = Self::in_numbers(figure, outcome, point);
+        let is_a_value = matches!(figure, Figure::Mean | Figure::Quantile(_) | Figure::Min | Figure::Max);
+        let Some(number) = amount.number.filter(|_| is_a_value && outcome.codes.is_some()) else {
+            return amount;
+        };
+        let nearest = number.round() as i32;
+        let name = match words::value(outcome, nearest) {
+            name if name == nearest.to_string() => return amount,
+            name if f64::from(nearest) == number => name,
+            name => format!("about {name}"),
+        };
+        Self { words: Some(name.into()), ..amount }
+    }
+
+    fn in_numbers(figure: Figure, outcome: &OutcomeResult, point: &PointResult) -> Self {
         let summary = &outcome.summary;
         let number = match figure {
             Figure::Mean | Figure::Sd if summary.exact_mean.is_some() => {

@@ -32,9 +32,9 @@ impl Place {
             Setting::Bool(truth) => Self::named(&raw, if *truth { "yes" } else { "no" }.to_owned()),
             Setting::Row(_, row) => {
                 // Rows that are named by numbers, as strengths are, stand in their table in order.
-                let last_part = raw.rsplit(':').next().unwrap_or_default();
-                let is_ordered = last_part.starts_with(|first: char| first.is_ascii_digit());
-                Self { text: raw.replace('_', " "), position: is_ordered.then_some(*row as i64), raw }
+                let text = words::spoken(setting).replace('_', " ");
+                let is_ordered = text.starts_with(|first: char| first.is_ascii_digit());
+                Self { text, position: is_ordered.then_some(*row as i64), raw }
             }
         }
     }

@@ -208,7 +208,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
 /// The text of an event's rule, and of every function, kit and inline table that it uses.
 pub fn rule_text(event: &Signature) -> String {
     let mut used: Vec<&Arc<Definition>> = Vec::new();
-    for definition in [&event.event].into_iter().chain(&event.reached).flat_map(|found| found.layers()) {
+    for definition in event.definitions() {
         if definition.item.form != Form::Param && used.iter().all(|known| !Arc::ptr_eq(known, definition)) {
             used.push(definition);
         }

@@ -5,11 +5,8 @@ use rustc_hash::FxHashMap;
 use super::words;
 use crate::games::catalogue::one_line;
 use crate::ir::Plays;
-use crate::lang::Outcome;
+use crate::lang::{Outcome, Wording};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
-
-/// The longest clause of a comment that can stand for its outcome in a sentence.
-const LONGEST_WORDING: usize = 44;
 
 /// The place of an item among the items, or of a word among its outcome's words.
 #[derive(Clone)]
@@ -25,6 +22,10 @@ pub struct Declared {
     pub heading: Option<String>,
     pub wording: Option<String>,
     pub meaning: String,
+    /// What a reader who has seen the wording still needs to be told.
+    pub gloss: String,
+    /// Whether a 0 stands for something that did not happen.
+    pub has_void_zero: bool,
     /// Whether it is a yes or a no, even where it is certain.
     pub is_truth: bool,
     /// Whether it is a number, even where it can only be 0 or 1.
@@ -43,14 +44,19 @@ impl Declared {
                 let is_the_question = outcome.written.text().trim() == scenario.event;
                 let declared = Self::of_word(outcome, scenario).unwrap_or_else(|| match is_the_question {
                     true => Self { is_users: true, ..Self::called(scenario.event.clone(), outcome.is_truth) },
-                    false => Self::of_doc(outcome),
+                    false => Self::of_rule(outcome),
                 });
                 all.entry(outcome.name.key.clone()).or_insert(declared);
             }
             for outcome in &question.added {
                 let (meaning, is_truth) = (outcome.written.text().to_owned(), outcome.is_truth);
-                let declared =
-                    Self::of_word(outcome, scenario).unwrap_or(Self { meaning, is_truth, ..Self::default() });
+                let gloss = format!("That is, {meaning}.");
+                let declared = Self::of_word(outcome, scenario).unwrap_or(Self {
+                    meaning,
+                    gloss,
+                    is_truth,
+                    ..Self::default()
+                });
                 all.insert(outcome.name.key.clone(), Self { is_users: true, ..declared });
             }
         }
@@ -79,18 +85,24 @@ impl Declared {
         Some(Self { member: Some(Member { list, name: text }), ..called })
     }
 
-    /// "1 if the hero dies." words a yes or a no as "The hero dies".
-    fn of_doc(outcome: &Outcome) -> Self {
-        let (doc, is_truth) = (one_line(&outcome.doc), outcome.is_truth);
-        let clause = doc.strip_prefix("1 if ").or_else(|| Some(doc.split_once(": 1 if ")?.1));
-        let Some(clause) = clause.and_then(|clause| clause.split(['.', ';']).next()) else {
-            // Only the built-in rules can be trusted to describe each yes or no as one.
-            let is_count =
-                outcome.name.span.source.built_in && !is_truth && !doc.is_empty() && !doc.starts_with("1 ");
-            return Self { meaning: doc, is_truth, is_count, ..Self::default() };
-        };
-        let wording = (clause.len() <= LONGEST_WORDING).then(|| words::capitalised(clause));
-        Self { wording, meaning: words::sentence(clause), is_truth: true, ..Self::default() }
+    fn of_rule(outcome: &Outcome) -> Self {
+        let (Wording { text, zero_means, .. }, doc) = (&outcome.wording, one_line(&outcome.doc));
+        let zero = if zero_means.is_empty() { String::new() } else { format!("It is 0 if {zero_means}.") };
+        let joined = |parts: [&str; 2]| parts.join(" ").trim().to_owned();
+        let gloss = joined([&zero, &doc]);
+        Self {
+            wording: (!text.is_empty()).then(|| words::capitalised(text)),
+            meaning: joined([&words::sentence(text), &gloss]),
+            gloss: match text.is_empty() && !doc.is_empty() {
+                true => format!("That is, {}", words::with_stop(&words::uncapitalised(&doc))),
+                false => gloss,
+            },
+            has_void_zero: !zero_means.is_empty(),
+            is_truth: outcome.is_truth,
+            // The built-in rules declare each yes or no as one.
+            is_count: !outcome.is_truth && (!text.is_empty() || outcome.name.span.source.built_in),
+            ..Self::default()
+        }
     }
 
     /// Takes on the wording that the rule gives its main outcome.

@@ -1,8 +1,11 @@
 //! As much of a run as a person could look at, however long its sweep.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::aim::asked_for;
+use super::defaults::Assumption;
 use super::grid::Grid;
 use super::number::grouped;
 use crate::diagnostic::Result;
@@ -55,6 +58,8 @@ pub struct Digest {
     pub tally: Tally,
     /// What the workbook had no room for, in words.
     pub omissions: Vec<String>,
+    /// Worked out for the first format that tells of them.
+    pub(super) assumptions: OnceLock<Vec<Assumption>>,
     has_draws: bool,
     main: Option<MainOutcome>,
 }
@@ -68,6 +73,7 @@ impl Digest {
             grid: scenario.pivot.as_ref().map(|_| Grid::default()),
             tally: Tally::default(),
             omissions: Vec::new(),
+            assumptions: OnceLock::new(),
             has_draws: false,
             main: MainOutcome::of(scenario),
         }

@@ -1,6 +1,6 @@
 //! Tables for a wiki page or a Markdown file, ready to paste.
 
-use super::answer::Caption;
+use super::answer::{Caption, cautions};
 use super::number::significant;
 use super::table::{Row, Table, View};
 use super::words;
@@ -48,7 +48,7 @@ impl Markup {
         escaped
     }
 
-    /// Each table with its caption, then its notes and what the event holds fixed.
+    /// Each table with its caption, then its notes, and what the event warns of and holds fixed.
     pub fn tables(self, view: &View, tables: &[Table]) -> String {
         let mut paragraphs = Vec::new();
         for table in tables {
@@ -61,7 +61,9 @@ impl Markup {
             paragraphs.extend(table.notes.iter().map(|note| self.escape(&note.replace('`', "")) + "\n"));
         }
         let held = words::held_fixed(view.scenario).into_iter().map(|held| format!("Held fixed: {held}"));
-        paragraphs.extend(held.map(|held| self.escape(&held.replace('`', "")) + "\n"));
+        paragraphs.extend(
+            cautions(view).into_iter().chain(held).map(|text| self.escape(&text.replace('`', "")) + "\n"),
+        );
         paragraphs.join("\n")
     }
 }

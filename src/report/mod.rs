@@ -1,4 +1,4 @@
-//! Results in the forms that people take away. None of this touches the disk or runs an engine.
+//! Results in the forms that people take away. None of this touches the disk.
 //!
 //! Programs get every row, streamed as the points come: `rows`, `csv`, `json` and `raw`. People get
 //! what a `digest` keeps: `focus` picks the outcomes that matter, `answer`, `table` and `charts` word
@@ -13,6 +13,7 @@ pub mod catalogue;
 mod charts;
 pub mod csv;
 mod declared;
+mod defaults;
 mod digest;
 mod focus;
 mod formats;

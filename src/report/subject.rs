@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::declared::{Declared, Member};
 use super::{Digest, words};
 use crate::ir::Plays;
-use crate::scenario::{MainOutcome, Repetition, Scenario};
+use crate::scenario::{Figure, MainOutcome, Repetition, Scenario};
 use crate::study::{OutcomeResult, PointResult, Summary};
 use crate::text::names::{fold, same};
 
@@ -36,6 +36,10 @@ pub struct Subject<'d> {
     pub wording: String,
     /// What the rule says that it is.
     pub meaning: String,
+    /// What a reader who has seen the wording still needs to be told.
+    pub gloss: String,
+    /// Whether the rule says that a 0 stands for something that did not happen.
+    pub has_void_zero: bool,
     pub kind: Kind,
     /// Present if it is an item or one of an outcome's words.
     pub member: Option<Member>,
@@ -43,8 +47,8 @@ pub struct Subject<'d> {
     pub is_main: bool,
     /// Whether it is declared as a yes or a no, for one play.
     pub is_truth: bool,
-    /// Whether it is a chance that someone would try for again and again.
-    pub has_tries: bool,
+    /// Whether it is a chance that someone would try for again and again, if the rule allows that.
+    pub is_sought: bool,
     /// Whether it is only ever 0 or 1, so that its mean is its chance.
     pub is_yes_or_no: bool,
     /// By the point's number.
@@ -67,14 +71,15 @@ impl<'d> Subject<'d> {
 
     /// The mean of the rest, where the rule says that 0 stands for something that did not happen.
     pub fn without_zeros(&self, point: &PointResult) -> Option<String> {
-        let summary = &self.at(point).filter(|_| self.has_void_zero())?.summary;
+        let summary = &self.at(point).filter(|_| self.has_void_zero)?.summary;
         let odds = summary.odds.filter(|odds| odds.hit > 0.0 && odds.miss > NEGLIGIBLE)?;
         let (zeros, rest) = (words::share(odds.miss), words::figure(summary.best_mean()? / odds.hit));
         Some(format!("The mean counts those zeros ({zeros}); without them it is {rest}."))
     }
 
-    pub fn has_void_zero(&self) -> bool {
-        self.kind == Kind::Count && self.meaning.contains("; 0 if ")
+    /// The chance or the mean, whichever a reader wants first.
+    pub fn first_figure(&self) -> Figure {
+        if self.kind == Kind::Chance { Figure::Chance } else { Figure::Mean }
     }
 
     pub fn is_item(&self) -> bool {
@@ -127,7 +132,8 @@ fn subject<'d>(
     let is_item = results.values().any(|outcome| outcome.is_item);
     let as_main = main.filter(|main| same(&main.name(), name));
     as_main.iter().for_each(|main| declared.word_as(main, scenario));
-    let Declared { wording, heading, meaning, is_truth, is_count, member, is_users } = declared;
+    let Declared { wording, heading, meaning, gloss, has_void_zero, is_truth, is_count, member, is_users } =
+        declared;
     let label = scenario.labels.of(name).map(str::to_owned);
     let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
     let heading = label.clone().or(heading).unwrap_or(plain);
@@ -152,18 +158,20 @@ fn subject<'d>(
     };
     // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.
     let is_sought = as_main.is_some() || is_users || member.is_some() || main.is_none();
-    let has_tries = is_sought && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once);
+    let is_sought = is_sought && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once);
     let is_main = as_main.is_some();
     Subject {
         name,
         heading,
         wording,
         meaning,
+        gloss,
+        has_void_zero: has_void_zero && kind == Kind::Count,
         kind,
         member,
         is_main,
         is_truth,
-        has_tries,
+        is_sought,
         is_yes_or_no,
         results,
     }

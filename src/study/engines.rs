@@ -13,7 +13,7 @@ use crate::ir::{Fault, FaultKind, Halt, Plays};
 use crate::limits::Limit;
 use crate::scenario::Method;
 use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
-use crate::text::names::fold;
+use crate::text::names::{fold, listed};
 
 #[derive(Clone, Copy)]
 pub struct Engines<'s> {
@@ -65,21 +65,27 @@ impl Engines<'_> {
             if missed.contains(&at) && !is_constant {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
-            let is_item = prepared.sweep.question.signature.item(name).is_some();
+            let signature = &prepared.sweep.question.signature;
             outcomes.push(OutcomeResult {
                 name: name.to_owned(),
-                is_item,
+                is_item: signature.item(name).is_some(),
+                codes: signature.outcome(name).and_then(|outcome| outcome.wording.codes.clone()),
                 counts,
                 exact: answer.and_then(Result::ok),
                 summary,
             });
         }
         if outcomes.is_empty() {
-            outcomes.push(OutcomeResult::empty(
-                String::new(),
-                Verdict::NotCompared,
-                "nothing can come of it at this point".into(),
-            ));
+            let note = match only.is_empty() {
+                true => "nothing can come of it at this point".into(),
+                false => {
+                    let names = listed(only.iter().map(|name| format!("`{}`", name.text)));
+                    format!(
+                        "the rule does not work out {names} at this point, so this is no sign that it cannot happen"
+                    )
+                }
+            };
+            outcomes.push(OutcomeResult::empty(String::new(), Verdict::NotCompared, note));
         }
         Ok(outcomes)
     }

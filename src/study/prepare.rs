@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Expr, Fault, FaultKind, Halt, Output, Plays, Program, Site, SiteId, Stmt};
-use crate::lang::{self, Lowered, Setting};
+use crate::lang::{self, Lowered, Remarks, Setting};
 use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
@@ -27,6 +27,7 @@ pub struct Prepared<'s> {
     /// A whole trial.
     pub trial: Program,
     pub settings: Vec<Option<Setting>>,
+    pub remarks: Remarks,
     /// The event, the game and the parameters, whatever their order or spelling.
     pub identity: String,
     /// For each of the scenario's claims.
@@ -36,7 +37,7 @@ pub struct Prepared<'s> {
 impl<'s> Prepared<'s> {
     pub fn new(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
         let question = &point.sweep.question;
-        let Lowered { program: mut play, settings, done } =
+        let Lowered { program: mut play, settings, done, remarks } =
             lang::lower(question, &point.given, limits).map_err(|error| error.at(&scenario.span))?;
 
         let mut site = |span: &Span| {
@@ -76,7 +77,18 @@ impl<'s> Prepared<'s> {
         let identity = format!("{};{};{}", scenario.event, point.sweep.game.name(), named.join(";"));
         let setting = |name: &lang::ast::Name| settings[question.signature.param(&name.key)?].clone();
         let claims = scenario.claims.iter().map(|claim| claim.at(point, setting)).collect::<Result<_>>()?;
-        Ok(Self { scenario, sweep: point.sweep, limits, play, plays, trial, settings, identity, claims })
+        Ok(Self {
+            scenario,
+            sweep: point.sweep,
+            limits,
+            play,
+            plays,
+            trial,
+            settings,
+            remarks,
+            identity,
+            claims,
+        })
     }
 
     pub fn outcomes(&self) -> impl Iterator<Item = &str> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::distribution::{Counts, Distribution, Wait};
 use crate::games::Game;
-use crate::lang::Setting;
+use crate::lang::{Codes, Remarks, Setting};
 use crate::scenario::{Figure, Level, Point, Scenario};
 use crate::stats::figures::Odds;
 use crate::stats::fit::Fit;
@@ -24,6 +24,7 @@ pub struct PointResult {
     pub is_baseline: bool,
     /// Whether a play rolls any die.
     pub has_draws: bool,
+    pub remarks: Remarks,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +55,7 @@ impl PointResult {
             failure: None,
             is_baseline: false,
             has_draws: true,
+            remarks: Remarks::default(),
         }
     }
 
@@ -77,6 +79,8 @@ impl PointResult {
 pub struct OutcomeResult {
     pub name: String,
     pub is_item: bool,
+    /// Present where its values stand for the rows of a table.
+    pub codes: Option<Codes>,
     pub counts: Option<Counts>,
     pub exact: Option<Distribution>,
     pub summary: Summary,
@@ -93,6 +97,7 @@ impl OutcomeResult {
         Self {
             name,
             is_item: false,
+            codes: None,
             counts: None,
             exact: None,
             summary: Summary { verdict, notes: vec![note], ..Summary::default() },

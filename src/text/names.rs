@@ -34,6 +34,11 @@ pub fn fold(name: &str) -> String {
     folded
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
 pub fn same(a: &str, b: &str) -> bool {
     a == b || fold(a) == fold(b)
 }

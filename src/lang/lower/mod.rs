@@ -18,6 +18,7 @@ mod member;
 mod outcome;
 mod play;
 mod primitive;
+mod remark;
 mod scope;
 mod stmt;
 mod store;
@@ -35,6 +36,7 @@ use crate::ir::{self, Output, Program, Var, flow};
 use crate::limits::{Limit, Limits};
 use code::Code;
 use play::Play;
+pub use remark::Remarks;
 use scope::{Binding, Scope};
 use value::{Results, Value};
 
@@ -46,6 +48,8 @@ pub struct Lowered {
     pub settings: Vec<Option<Setting>>,
     /// The variable that is 1 when the `until` condition holds.
     pub done: Option<Var>,
+    /// Those of the event itself, and not of any that it plays.
+    pub remarks: Remarks,
 }
 
 /// Lowers the last of the events. `given` has an entry for each parameter that can be set.
@@ -73,7 +77,7 @@ pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) 
     let done = event.until.as_ref().map(&mut condition).transpose()?;
     lowerer.insert_prologue();
 
-    let Lowerer { mut code, results, mut settings, .. } = lowerer;
+    let Lowerer { mut code, results, mut settings, play, .. } = lowerer;
     let output = |(name, value)| match value {
         Value::Int(number) => Some(Output { name, var: code.store(number) }),
         _ => None,
@@ -83,7 +87,7 @@ pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) 
     let results: Vec<Var> = program.results().chain(done).collect();
     flow::prune(&mut program.body, results);
     let settings = params.iter().map(|param| settings.remove(param.1.declared.name.key.as_str()));
-    Ok(Lowered { program, settings: settings.collect(), done })
+    Ok(Lowered { program, settings: settings.collect(), done, remarks: play.remarks })
 }
 
 /// Those of a table's rows that meet a `where` in one of the events.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Lowerer;
 use super::scope::{Binding, Scope};
 use super::store::Store;
 use super::value::Value;
+use super::{Lowerer, Remarks};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Expr, Stmt, Var};
 use crate::lang::domain::Domain;
@@ -22,6 +22,7 @@ pub struct Play<'a> {
     /// The value of each outcome so far, and the layer and place that reported it.
     pub outcomes: Vec<Option<(Value<'a>, usize, &'a Span)>>,
     pub items: ByName<Item>,
+    pub remarks: Remarks,
     pub doubt: usize,
     params: Vec<Progress<'a>>,
     states: Vec<Option<Store<'a>>>,
@@ -53,6 +54,7 @@ impl<'a> Play<'a> {
             given: vec![None; event.params.len()],
             outcomes: vec![None; event.outcomes.len()],
             items: ByName::default(),
+            remarks: Remarks::default(),
             doubt,
             params: vec![Progress::NotBegun; event.params.len()],
             states: vec![None; event.states.len()],

@@ -117,6 +117,7 @@ impl<'a> Lowerer<'a> {
                 let condition = self.int(condition, scope)?;
                 self.fail_if(condition.not(), span, message)?;
             }
+            StmtKind::Remark(remark, texts) => self.remark(*remark, texts, span, scope)?,
             StmtKind::Call(call) => drop(self.named(call, scope)?),
         }
         Ok(())

@@ -5,14 +5,16 @@
 //! stmt  = ("let" | "var") NAME "=" expr | postfix ("=" | "+=" | "-=" | "*=") expr | call
 //!       | "if" expr block ["else" (block | if)] | "while" expr block | match
 //!       | "for" NAME "in" expr [".." expr] block | "break" | "continue" | "return" [expr]
-//!       | "outcome" NAME ["=" expr] | "require" expr "," WORD
+//!       | "outcome" NAME [":" description] ["=" expr] | "require" expr "," WORD
+//!       | "tries" expr "," expr | "why_not" expr | "caution" expr
 //!       | "give" kit | "draw" NAME ["," NAME] "from" kit block
+//! description = "whether" WORD | WORD ["in" NAME "." NAME] ["or" "0" "if" WORD]
 //! ```
 
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::ir::Op;
-use crate::lang::ast::{Expr, ExprKind, Name, Stmt, StmtKind};
+use crate::lang::ast::{Description, Expr, ExprKind, Name, Remark, Stmt, StmtKind};
 use crate::lang::doc;
 use crate::lang::lex::Kind;
 
@@ -48,8 +50,22 @@ impl Parser<'_> {
         } else if self.eat("outcome") {
             let name = self.name()?;
             let itself = Expr { span: name.span.clone(), kind: ExprKind::Name(name.clone()) };
-            let value = if self.eat("=") { self.expr()? } else { itself };
-            StmtKind::Outcome { name, doc: doc::above(&start), value }
+            let description = if self.eat(":") { self.description()? } else { Description::default() };
+            let value = if self.eat("=") {
+                self.skip_breaks();
+                self.expr()?
+            } else {
+                itself
+            };
+            StmtKind::Outcome { name, doc: doc::above(&start), description: description.into(), value }
+        } else if self.eat_keyword("tries") {
+            let one = self.expr()?;
+            self.expect(",").map_err(|error| error.help("name one and many: `tries \"zap\", \"zaps\"`"))?;
+            StmtKind::Remark(Remark::Tries, vec![one, self.expr()?])
+        } else if self.eat_keyword("why_not") {
+            StmtKind::Remark(Remark::WhyNot, vec![self.expr()?])
+        } else if self.eat_keyword("caution") {
+            StmtKind::Remark(Remark::Caution, vec![self.expr()?])
         } else if self.eat_keyword("require") {
             let condition = self.expr()?;
             self.expect(",")?;
@@ -79,6 +95,22 @@ impl Parser<'_> {
         self.expect("=")?;
         self.skip_breaks();
         Ok((name, self.expr()?))
+    }
+
+    fn description(&mut self) -> Result<Description> {
+        let is_truth = self.eat("whether");
+        let mut description = Description { is_truth, wording: self.word()?.text, ..Description::default() };
+        if !is_truth && self.eat("in") {
+            let table = self.name()?;
+            self.expect(".")?;
+            description.codes = Some([table, self.name()?]);
+        }
+        if !is_truth && self.eat("or") {
+            self.expect("0")?;
+            self.expect("if")?;
+            description.zero_means = self.word()?.text;
+        }
+        Ok(description)
     }
 
     fn otherwise(&mut self) -> Result<Vec<Stmt>> {

@@ -6,9 +6,10 @@ use super::param::no_parameter;
 use super::scope::{Context, Scope};
 use super::{Draft, Extras, Learnt, Resolver};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::ast::{self, Body, Name, StmtKind};
+use crate::lang::ast::{self, Body, Description, Name, StmtKind};
 use crate::lang::definition::Definition;
 use crate::lang::rulebook::Space;
+use crate::lang::signature::{Codes, Wording};
 use crate::lang::tree::{Argument, ByName, Kind, Node, Outcome};
 use crate::lang::types::{Sort, Type};
 use crate::limits::Limit;
@@ -92,14 +93,35 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Notes one place where an outcome is reported, and gives the outcome's position.
-    pub(super) fn outcome(&mut self, name: &Name, doc: &str, value: &Node) -> usize {
+    /// Notes one place where an outcome is reported, and gives the outcome's position. The first
+    /// place describes it.
+    pub(super) fn outcome(
+        &mut self,
+        name: &Name,
+        doc: &str,
+        description: &Description,
+        value: &Node,
+    ) -> Result<usize> {
+        let wording = Wording {
+            text: description.wording.clone(),
+            is_truth: description.is_truth,
+            zero_means: description.zero_means.clone(),
+            codes: description.codes.as_ref().map(|[table, column]| self.codes(table, column)).transpose()?,
+        };
         let entry = self.draft.event.outcomes.entry(name.key.clone());
         let at = entry.index();
-        let outcome = entry.or_insert_with(|| new_outcome(name, doc, value));
+        let outcome = entry.or_insert_with(|| Outcome { wording, ..new_outcome(name, doc, value) });
         outcome.ty.widen(&value.ty);
-        (outcome.written, outcome.is_truth) = (value.span.clone(), value.is_condition());
-        at
+        (outcome.written, outcome.is_truth) =
+            (value.span.clone(), outcome.wording.is_truth || value.is_condition());
+        Ok(at)
+    }
+
+    fn codes(&mut self, table: &Name, column: &Name) -> Result<Codes> {
+        let table = self.table(table)?;
+        let column =
+            table.column(&column.key).ok_or_else(|| table.no_column(&column.key).at(&column.span))?;
+        Ok(Codes { table, column })
     }
 
     /// The words of an outcome of this type, each of which brings an outcome of its own.
@@ -223,6 +245,7 @@ fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
     Outcome {
         name: name.clone(),
         doc: doc.to_owned(),
+        wording: Wording::default(),
         ty: value.ty.clone(),
         written: value.span.clone(),
         is_truth: value.is_condition(),

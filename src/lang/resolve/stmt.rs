@@ -114,16 +114,20 @@ impl Resolver<'_> {
                     .widen(&value.as_ref().map_or_else(|| Sort::Nothing.into(), |value| value.ty.clone()));
                 StmtKind::Return(value)
             }
-            Written::Outcome { name, doc, value } => {
+            Written::Outcome { name, doc, description, value } => {
                 let is_new_local = !matches!(&value.kind, ExprKind::Name(itself) if itself.key == name.key);
                 let value = self.expr(value, scope)?;
                 if is_new_local {
                     scope.bind(name, Local::Outcome(value.ty.clone()));
                 }
-                let (outcome, layer) = (self.outcome(name, doc, &value), self.draft.layer);
+                let (outcome, layer) = (self.outcome(name, doc, description, &value)?, self.draft.layer);
                 StmtKind::Outcome { outcome, layer, value, is_new_local }
             }
             Written::Require(test, message) => StmtKind::Require(self.number(test, scope)?, message.clone()),
+            Written::Remark(remark, texts) => StmtKind::Remark(
+                *remark,
+                texts.iter().map(|text| self.expr(text, scope)).collect::<Result<_>>()?,
+            ),
             Written::Call(call) => StmtKind::Call(self.expr(call, scope)?),
         })
     }

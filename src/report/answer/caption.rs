@@ -1,5 +1,6 @@
 //! What a table must say of itself, once it is pasted far from its scenario.
 
+use super::assumed;
 use super::method::effort;
 use crate::report::axes::Place;
 use crate::report::table::{ROUGHLY, Table, View};
@@ -15,7 +16,9 @@ pub struct Caption {
 impl Caption {
     pub fn new(view: &View, table: &Table) -> Self {
         let scenario = view.scenario;
-        let [given, defaults] = words::fixed(scenario, &view.digest.points).map(|params| {
+        let [given, _] = words::fixed(scenario, &view.digest.points);
+        let defaults = assumed::defaults(view).into_iter().map(|default| default.0).collect();
+        let [given, defaults] = [given, defaults].map(|params| {
             let told = |fixed: &Fixed| {
                 Some(format!(
                     "{} = {}",

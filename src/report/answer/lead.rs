@@ -1,5 +1,7 @@
 //! The sentences that an answer opens with.
 
+use indexmap::IndexSet;
+
 use crate::report::amount::Amount;
 use crate::report::focus::gives_items;
 use crate::report::subject::{Kind, Subject};
@@ -56,7 +58,9 @@ fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
         let is_empty_handed =
             gives_items(view.scenario) && view.scenario.only.is_empty() && view.digest.is_whole();
         let has_figures = view.digest.tally.failed_points < view.digest.tally.points;
-        return (is_empty_handed && has_figures).then(|| plain("Items".into(), "none".into(), String::new()));
+        let sentences = view.digest.points.first().and_then(reason).into_iter().collect();
+        let none = Lead { sentences, ..plain("Items".into(), "none".into(), String::new()) };
+        return (is_empty_handed && has_figures).then_some(none);
     };
     let ([point], [first, rest @ ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
     let chance = |subject| Entry { subject, point }.first_figure();
@@ -80,16 +84,24 @@ fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Opti
     }
     let is_share = subject.kind == Kind::Chance && subject.is_yes_or_no;
     lead.spread = Some(outcome).filter(|_| !is_share && outcome.values() > 1);
-    let meaning = subject.meaning.trim_end_matches('.');
-    if subject.has_void_zero() || !subject.is_main && !meaning.is_empty() && meaning != subject.wording {
-        let meaning =
-            if subject.meaning.ends_with('.') { words::uncapitalised(meaning) } else { meaning.to_owned() };
-        lead.sentences.insert(0, format!("That is, {meaning}."));
+    if !subject.gloss.is_empty() && (subject.has_void_zero || !subject.is_main) {
+        lead.sentences.insert(0, subject.gloss.clone());
     }
+    lead.sentences.splice(..0, why_not(entry));
     lead.sentences.extend(subject.without_zeros(point));
     lead.sentences.extend(words::claim_in_full(summary, is_share));
     lead.sentences.extend(summary.fit.as_ref().map(words::fit_in_full));
     Some(lead)
+}
+
+/// The rule's reason, where its main outcome never comes.
+fn why_not(Entry { subject, point }: Entry) -> Option<String> {
+    let summary = &subject.at(point).filter(|_| subject.is_main)?.summary;
+    reason(point).filter(|_| summary.best_mean() == Some(0.0) && words::is_certain(summary))
+}
+
+fn reason(point: &PointResult) -> Option<String> {
+    point.remarks.why_not.as_ref().map(|reason| format!("That is because {}", words::with_stop(reason)))
 }
 
 /// The chance of being other than 0, and what is said after it.
@@ -123,8 +135,8 @@ fn of_chance<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l
         let mean = words::figure(summary.best_mean()?);
         lead.sentences.push(format!("That is the chance of any at all; the mean number is {mean}."));
     }
-    if entry.subject.has_tries && is_open(&entry.amount(Figure::Chance)) {
-        lead.sentences.extend(tries(view, |level| entry.amount(Figure::Tries(level))));
+    if is_open(&entry.amount(Figure::Chance)) {
+        lead.sentences.extend(tries(view, entry, |level| entry.amount(Figure::Tries(level))));
     }
     Some(lead)
 }
@@ -146,7 +158,7 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     let quantile = |level| entry.amount(Figure::Quantile(level));
     match view.scenario.repetition {
         Repetition::Until { max_tries: None } if subject.kind == Kind::Tries => {
-            lead.sentences.extend(tries(view, quantile));
+            lead.sentences.extend(tries(view, entry, quantile));
             return Some(lead);
         }
         Repetition::Repeat(times @ 2.., _) => {
@@ -166,7 +178,8 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
         ));
     }
     let levels = words::levels(view.scenario).into_iter().filter_map(|level| {
-        let value = words::figure(quantile(level).number?);
+        let amount = quantile(level);
+        let value = amount.number.map(|_| alone(&amount))?;
         Some(match level == Level::MEDIAN {
             true => format!("the median is {value}"),
             false => format!("{level}% of the time it is at most {value}"),
@@ -176,23 +189,23 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     let source = if summary.exact_mean.is_some() && !summary.is_exact() { "in the trials, " } else { "" };
     let levels = levels.enumerate().map(|(at, said)| if at == 0 { format!("{source}{said}") } else { said });
     lead.sentences.extend(Some(words::sentence(&clauses(levels.collect()))).filter(|said| !said.is_empty()));
-    if let Some((least, most)) = summary.min.zip(summary.max) {
-        let [least, most] = [least, most].map(|end| words::figure(end.into()));
+    if summary.min.and(summary.max).is_some() {
+        let [least, most] = [Figure::Min, Figure::Max].map(|end| alone(&entry.amount(end)));
         let range = if summary.is_exact() { "It ranges" } else { "The trials ranged" };
         lead.sentences.push(format!("{range} from {least} to {most}."));
     }
     Some(lead)
 }
 
-/// "It takes 6 tries for a 50% chance, and 26 for 95%."
-fn tries(view: &View, tries: impl Fn(Level) -> Amount) -> Option<String> {
-    let (levels, mut parts) = (words::levels(view.scenario), Vec::new());
+/// "It takes 6 scrolls for a 50% chance, and 26 for 95%."
+fn tries(view: &View, entry: Entry, tries: impl Fn(Level) -> Amount) -> Option<String> {
+    let ([one, many], levels, mut parts) = (entry.tries()?, words::levels(view.scenario), Vec::new());
     // Where one try is enough at every level, the chance has said so already.
     tries(*levels.last()?).number.filter(|&most| most > 1.0)?;
     for level in levels {
         let count = words::figure(tries(level).number?);
         parts.push(match parts.is_empty() {
-            true => format!("{count} {} for a {level}% chance", if count == "1" { "try" } else { "tries" }),
+            true => format!("{count} {} for a {level}% chance", if count == "1" { one } else { many }),
             false => format!("{count} for {level}%"),
         });
     }
@@ -229,7 +242,13 @@ fn over_sweep<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
         } else {
             "wherever it has a figure"
         };
-        return Some(Lead::new(subject, said(lowest), format!("{on_average}, {aside}")));
+        let reasons: IndexSet<_> =
+            figures.iter().map(|end| why_not(Entry { subject, point: end.0 })).collect();
+        let sentences = if reasons.len() == 1 { reasons.into_iter().flatten().collect() } else { Vec::new() };
+        return Some(Lead {
+            sentences,
+            ..Lead::new(subject, said(lowest), format!("{on_average}, {aside}"))
+        });
     }
     let mut lead =
         Lead::new(subject, format!("from {} to {}", as_end(lowest), as_end(highest)), on_average.to_owned());

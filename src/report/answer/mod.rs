@@ -1,5 +1,6 @@
 //! A run's answer in sentences and tables. The terminal, the page and the workbook only lay it out.
 
+mod assumed;
 mod caption;
 mod lead;
 mod method;
@@ -10,6 +11,7 @@ use super::table::{Medium, Table, View, pivot};
 use super::{axes, digest, focus, words};
 use crate::games::catalogue;
 use crate::study::Verdict;
+pub use assumed::cautions;
 pub use caption::Caption;
 pub use lead::Lead;
 
@@ -23,6 +25,8 @@ pub struct Answer<'a> {
     /// What a reader must not miss, each with whether it is bad news.
     pub findings: Vec<(String, bool)>,
     pub leads: Vec<Lead<'a>>,
+    /// The defaults that change the leading figure, with what it could be.
+    pub defaults: Vec<String>,
     pub pivot: Option<Table>,
     pub tables: Vec<Table>,
     /// Why each of the first few failed points did.
@@ -36,7 +40,8 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub fn new(view: &'a View) -> Self {
-        let [given, defaults] = words::assumptions(view.scenario, &view.digest.points);
+        let given = words::typed(&words::fixed(view.scenario, &view.digest.points)[0]);
+        let (defaults, slight_defaults) = assumed::sentences(view);
         let (pivot, tally) = (pivot::table(view), &view.digest.tally);
         let is_text = matches!(view.medium, Medium::Brief | Medium::Terminal);
         let is_judged = tally.claims_held + tally.claims_failed + tally.logs_tested > 0;
@@ -45,11 +50,12 @@ impl<'a> Answer<'a> {
             question: format!("{} in {}", view.scenario.event, words::setting(view.scenario, &given)),
             findings: findings(view),
             leads: lead::leads(view),
+            defaults,
             tables: if wants_tables { view.tables(view.medium == Medium::Workbook) } else { Vec::new() },
             pivot,
             failures: failures(view),
             notes: notes(view),
-            terms: terms(view, defaults),
+            terms: terms(view, slight_defaults),
             method: method::line(view),
         }
     }
@@ -74,7 +80,8 @@ fn findings(view: &View) -> Vec<(String, bool)> {
         });
     let mut findings = tally.findings();
     findings.splice(findings.len().min(1)..findings.len().min(1), disagreements.take(MOST_LISTED));
-    findings.into_iter().map(|(text, is_bad)| (words::sentence(&text), is_bad)).collect()
+    let findings = findings.into_iter().map(|(text, is_bad)| (words::sentence(&text), is_bad));
+    findings.chain(cautions(view).into_iter().map(|caution| (caution, true))).collect()
 }
 
 fn failures(view: &View) -> Vec<String> {
@@ -98,9 +105,8 @@ fn notes(view: &View) -> Vec<String> {
         .into_iter()
         .take(MOST_LISTED)
         .map(|note| words::sentence(&words::shortened(note, MOST_CHARACTERS)));
-    let with_zeros =
-        view.focus.all().filter(|subject| subject.has_void_zero() && view.digest.tally.points > 1);
-    let zeros = with_zeros.map(|it| format!("{}: {} Its figures count those zeros.", it.heading, it.meaning));
+    let with_zeros = view.focus.all().filter(|subject| subject.has_void_zero && view.digest.tally.points > 1);
+    let zeros = with_zeros.map(|it| format!("{}: {} Its figures count those zeros.", it.heading, it.gloss));
     told.chain(more).chain(zeros).collect()
 }
 

@@ -76,6 +76,9 @@ pub fn chart(title: String, heading: &str, outcome: &OutcomeResult) -> Option<Ch
     };
     let bars = sums.into_iter().enumerate().map(bar).collect();
     let remarks = [
+        outcome.codes.as_ref().map(|_| {
+            format!("The axis has codes: {high} stands for {}.", words::value(outcome, high as i32))
+        }),
         (group > 1).then(|| format!("Each bar spans {pitch} values.")),
         (outside > 0.0).then(|| format!("Values beyond the chart have {} in all.", words::share(outside))),
     ];

@@ -155,7 +155,7 @@ pub fn of_points(view: &View) -> Gallery {
     let most = if digest.tally.points == 1 { MOST_HISTOGRAMS } else { FEW_HISTOGRAMS };
     let (mut gallery, mut is_cut) = (Gallery::default(), false);
     if let [point] = &digest.points[..] {
-        let sought = view.focus.leads.iter().chain(&view.focus.converse).filter(|lead| lead.has_tries);
+        let sought = view.focus.leads.iter().chain(&view.focus.converse).filter(|lead| lead.is_sought);
         gallery
             .charts
             .extend(sought.take(FEW_HISTOGRAMS).filter_map(|subject| tries::chart(Entry { subject, point })));

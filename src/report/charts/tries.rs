@@ -11,7 +11,7 @@ const MOST_DOTS: f64 = 40.0;
 const NEARLY_SURE: f64 = 0.99;
 
 pub fn chart(entry: Entry) -> Option<Chart> {
-    let once = Reading::of(entry)?;
+    let (once, [_, unit]) = (Reading::of(entry)?, entry.tries()?);
     let odds = entry.amount(Figure::Chance).odds.filter(|&odds| words::certainty(odds).is_none())?;
     let last = odds.tries(NEARLY_SURE).filter(|&last| (3.0..1e12).contains(&last))?;
     let step = (last / MOST_DOTS).ceil();
@@ -33,11 +33,11 @@ pub fn chart(entry: Entry) -> Option<Chart> {
     };
     let readings = (1..=(last / step).ceil() as u32).map(|count| reading(f64::from(count) * step));
     Some(Chart {
-        title: format!("{}: the chance of at least once in so many tries", entry.subject.wording),
+        title: format!("{}: the chance of at least once in so many {unit}", entry.subject.wording),
         remarks: Vec::new(),
         is_chance: true,
         shape: Shape::Lines(Lines {
-            across: "Tries".into(),
+            across: words::capitalised(unit),
             lines: vec![(String::new(), readings.collect())],
         }),
     })

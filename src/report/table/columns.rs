@@ -17,7 +17,7 @@ pub struct Entry<'e> {
     pub point: &'e PointResult,
 }
 
-impl Entry<'_> {
+impl<'e> Entry<'e> {
     pub fn amount(&self, figure: Figure) -> Amount {
         match self.subject.at(self.point) {
             Some(outcome) => Amount::of(figure, outcome, self.point),
@@ -28,9 +28,17 @@ impl Entry<'_> {
         }
     }
 
-    /// The chance or the mean, whichever a reader wants first.
     pub fn first_figure(&self) -> Amount {
-        self.amount(if self.subject.kind == Kind::Chance { Figure::Chance } else { Figure::Mean })
+        self.amount(self.subject.first_figure())
+    }
+
+    /// What one try and many are called, where it is worth saying how many it takes.
+    pub fn tries(&self) -> Option<[&'e str; 2]> {
+        let declared = self.point.remarks.tries.as_ref().map(|words| words.each_ref().map(String::as_str));
+        match self.subject.kind {
+            Kind::Tries => declared.or(Some(["try", "tries"])),
+            _ => declared.filter(|_| self.subject.is_sought),
+        }
     }
 
     fn summary(&self) -> Option<&Summary> {
@@ -127,7 +135,9 @@ impl<'d> Draft<'d> {
             let is_capped = matches!(self.view.scenario.repetition, Repetition::Until { max_tries: Some(_) });
             let is_wait = |entry: &Entry| entry.subject.kind == Kind::Tries && !is_capped;
             let is_count = |entry: &Entry| !is_chance(entry) && !is_wait(entry);
-            let is_sought = |entry: &Entry| entry.subject.has_tries;
+            let is_sought = |entry: &Entry| is_chance(entry) && entry.tries().is_some();
+            let mut units = entries.iter().filter_map(|entry| Some(entry.tries()?[1]));
+            let unit = units.next().filter(|&first| units.all(|other| other == first)).unwrap_or("tries");
             let levels = words::levels(self.view.scenario);
             for &level in levels.iter().filter(|_| !entries.iter().all(is_certain)) {
                 self.push_amounts(&quantile_heading(level), &of(Figure::Quantile(level), &is_count));
@@ -137,7 +147,7 @@ impl<'d> Draft<'d> {
                     .into_iter()
                     .zip(of(Figure::Quantile(level), &is_wait));
                 let tries: Vec<_> = tries.map(|(a, b)| if a.number.is_some() { a } else { b }).collect();
-                self.push_amounts(&format!("Tries for {level}%"), &tries);
+                self.push_amounts(&format!("{} for {level}%", words::capitalised(unit)), &tries);
             }
         }
         self.verdicts(entries);

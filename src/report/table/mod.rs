@@ -10,6 +10,7 @@ pub mod values;
 
 use super::amount::Amount;
 use super::axes::{self, Place};
+use super::defaults::{self, Assumption};
 use super::focus::Focus;
 use super::number::grouped;
 use super::subject::Subject;
@@ -73,6 +74,13 @@ pub struct View<'v> {
 impl<'v> View<'v> {
     pub fn new(run: Run<'v>, digest: &'v Digest, medium: Medium) -> Self {
         Self { run, scenario: run.scenario, digest, focus: Focus::of(run.scenario, digest), medium }
+    }
+
+    /// The defaults, each with its bearing on the figure that leads.
+    pub fn assumptions(&self) -> &[Assumption] {
+        self.digest
+            .assumptions
+            .get_or_init(|| defaults::assumptions(self.run, self.digest, self.focus.leads.first()))
     }
 
     /// The tables of all the outcomes, but for the leading ones of a lone point unless `with_leads`.

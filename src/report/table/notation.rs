@@ -122,7 +122,11 @@ impl Notation {
 /// A figure by itself, as in a sentence.
 pub fn alone(amount: &Amount) -> String {
     match (amount.number, amount.odds) {
-        (Some(number), None) if amount.margin.is_none_or(|margin| margin == 0.0) => words::figure(number),
+        (Some(number), None)
+            if amount.words.is_none() && amount.margin.is_none_or(|margin| margin == 0.0) =>
+        {
+            words::figure(number)
+        }
         (_, Some(odds)) if amount.margin.is_none() && amount.words.is_none() => {
             words::certainty(odds).map_or_else(|| words::percent(odds, None), str::to_owned)
         }

@@ -22,8 +22,8 @@ pub fn table(view: &View) -> Table {
                 [None, Some(Tail::AtMost), Some(Tail::AtLeast)].into_iter().zip(&mut amounts)
             {
                 for (value, amount) in by_value(outcome, tail).1 {
-                    let row =
-                        || places.iter().cloned().chain(name.clone()).chain([Place::number(value)]).collect();
+                    let place = || Place { text: words::value(outcome, value), ..Place::number(value) };
+                    let row = || places.iter().cloned().chain(name.clone()).chain([place()]).collect();
                     rows.extend(tail.is_none().then(row));
                     amounts.push(amount);
                 }

@@ -13,7 +13,7 @@ pub fn histogram(outcome: &OutcomeResult) -> String {
     let shares = || outcome.counts.as_ref().map(|counts| counts.shares());
     let chances =
         outcome.exact.as_ref().map(|exact| exact.chances.clone()).or_else(shares).unwrap_or_default();
-    let bars = bars(&chances);
+    let bars = bars(&chances, |value| words::value(outcome, value as i32));
     let tallest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);
     let label_width = bars.iter().map(|bar| bar.0.len()).max().unwrap_or(0);
     let line = |(at, (label, chance)): (usize, &(String, f64))| {
@@ -27,12 +27,12 @@ pub fn histogram(outcome: &OutcomeResult) -> String {
 }
 
 /// A bar for each value if they are few; else for runs of equal width, with the tails gathered.
-fn bars(chances: &[(i32, f64)]) -> Vec<(String, f64)> {
+fn bars(chances: &[(i32, f64)], name: impl Fn(i64) -> String) -> Vec<(String, f64)> {
     let (Some(low), Some(high)) = (quantile(chances, TAIL), quantile(chances, 1.0 - TAIL)) else {
         return Vec::new();
     };
     if chances.len() as i64 <= MOST_BARS {
-        return chances.iter().map(|(value, chance)| (value.to_string(), *chance)).collect();
+        return chances.iter().map(|&(value, chance)| (name(value.into()), chance)).collect();
     }
     let [least, low, high, most] = [chances[0].0, low, high, chances[chances.len() - 1].0].map(i64::from);
     // A short tail is not worth gathering.
@@ -46,10 +46,10 @@ fn bars(chances: &[(i32, f64)]) -> Vec<(String, f64)> {
         totals[((i64::from(value) - low) / width).clamp(0, count - 1) as usize] += chance
     });
     let label = |bar: i64| match (low + bar * width, low + (bar + 1) * width - 1) {
-        (_, last) if bar == 0 && least < low => format!("..{last}"),
-        (first, last) if bar == count - 1 && most > last => format!("{first}.."),
-        (first, last) if first == last.min(most) => first.to_string(),
-        (first, last) => format!("{first}..{}", last.min(most)),
+        (_, last) if bar == 0 && least < low => format!("..{}", name(last)),
+        (first, last) if bar == count - 1 && most > last => format!("{}..", name(first)),
+        (first, last) if first == last.min(most) => name(first),
+        (first, last) => format!("{}..{}", name(first), name(last.min(most))),
     };
     (0..count).map(label).zip(totals).collect()
 }

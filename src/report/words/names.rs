@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use crate::lang::Setting;
 use crate::scenario::Scenario;
+use crate::study::OutcomeResult;
+pub use crate::text::names::capitalised;
 
 /// Words of two letters that are English. Any other is taken for an abbreviation.
 const SHORT_WORDS: [&str; 18] = [
@@ -20,6 +23,23 @@ pub fn in_passing(scenario: &Scenario, name: &str) -> String {
     scenario.labels.of(name).map_or_else(|| spaced_out(name), str::to_owned)
 }
 
+/// A parameter's value without what keeps a spreadsheet from changing it: "18/50" for `St:18/50`.
+pub fn spoken(setting: &Setting) -> String {
+    let name = setting.to_string();
+    let number =
+        name.rsplit(':').next().filter(|last| last.starts_with(|first: char| first.is_ascii_digit()));
+    number.map_or_else(|| name.clone(), str::to_owned)
+}
+
+/// One value of an outcome: the name of its row if it is a code, and otherwise the number.
+pub fn value(outcome: &OutcomeResult, value: i32) -> String {
+    outcome
+        .codes
+        .as_ref()
+        .and_then(|codes| codes.row(value))
+        .map_or_else(|| value.to_string(), |row| spoken(&row))
+}
+
 fn humane(name: &str) -> String {
     if name.len() == 1 { name.to_owned() } else { capitalised(&spaced_out(name)) }
 }
@@ -30,11 +50,6 @@ fn spaced_out(name: &str) -> String {
         false => word.to_owned(),
     };
     name.split('_').map(word).collect::<Vec<_>>().join(" ")
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// The text with a small first letter, unless it begins with an abbreviation.

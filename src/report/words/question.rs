@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::figures::counted;
-use crate::games::catalogue::about;
+use super::names::spoken;
+use crate::games::catalogue::{about, changing_files};
 use crate::lang::Setting;
-use crate::scenario::{Baseline, Level, Repetition, Scenario};
+use crate::scenario::{Baseline, Level, Repetition, Scenario, Sweep};
 use crate::study::PointResult;
 use crate::text::names::listed;
 
@@ -25,10 +26,20 @@ pub fn setting(scenario: &Scenario, given: &str) -> String {
     [games(scenario)].into_iter().chain(with).chain(conditions(scenario)).collect::<Vec<_>>().join(", ")
 }
 
+/// Each game's title, and any of the user's files that change the event there.
 fn games(scenario: &Scenario) -> String {
+    let changed = |title: String, sweeps: &[Sweep]| {
+        let files = sweeps.iter().flat_map(|sweep| changing_files(&sweep.question.signature, &sweep.game));
+        match files.collect::<IndexSet<_>>() {
+            files if files.is_empty() => title,
+            files => format!("{title} (as changed by {})", listed(files)),
+        }
+    };
     match scenario.sweeps.len() {
-        ..=MOST_GAMES => listed(scenario.sweeps.iter().map(|sweep| sweep.game.title())),
-        many => format!("{many} games"),
+        ..=MOST_GAMES => {
+            listed(scenario.sweeps.chunks(1).map(|one| changed(one[0].game.title().to_owned(), one)))
+        }
+        many => changed(format!("{many} games"), &scenario.sweeps),
     }
 }
 
@@ -55,6 +66,7 @@ fn conditions(scenario: &Scenario) -> Vec<String> {
 
 /// A parameter that is not swept.
 pub struct Fixed<'f> {
+    pub column: usize,
     pub name: &'f str,
     /// None for a default that follows from something that is swept.
     pub value: Option<&'f Setting>,
@@ -70,19 +82,19 @@ pub fn fixed<'f>(scenario: &'f Scenario, points: &'f [PointResult]) -> [Vec<Fixe
             let first = values.next()?;
             let text = first.to_string();
             let value = values.all(|value| value.to_string() == text).then_some(first);
-            Some(Fixed { name: &column.name.text, value })
+            Some(Fixed { column: at, name: &column.name.text, value })
         });
         found.collect()
     })
 }
 
-/// Those parameters as they would be typed: "monster = Archon, xl = 1".
-pub fn assumptions(scenario: &Scenario, points: &[PointResult]) -> [String; 2] {
+/// Parameters as they would be typed: "monster = Archon, xl = 1".
+pub fn typed<'f>(params: impl IntoIterator<Item = &'f Fixed<'f>>) -> String {
     let typed = |fixed: &Fixed| match fixed.value {
-        Some(value) => format!("{} = {value}", fixed.name),
+        Some(value) => format!("{} = {}", fixed.name, spoken(value)),
         None => format!("{} (varies)", fixed.name),
     };
-    fixed(scenario, points).map(|params| params.iter().map(typed).collect::<Vec<_>>().join(", "))
+    params.into_iter().map(typed).collect::<Vec<_>>().join(", ")
 }
 
 /// What the event says that it holds fixed, once for all the games that say the same.

@@ -31,6 +31,7 @@ pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
         page.say(&lead.headline(), &bold)?;
         page.say(&lead.sentences.join(" "), &plain)?;
     }
+    answer.defaults.iter().try_for_each(|sentence| page.say(sentence, &plain))?;
     for table in &answer.tables {
         page.table(table)?;
     }

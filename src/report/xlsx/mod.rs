@@ -95,7 +95,7 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
 }
 
 fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
-    let [given, assumed] = words::assumptions(run.scenario, &digest.points);
+    let [given, assumed] = words::fixed(run.scenario, &digest.points).map(|params| words::typed(&params));
     let text = |text: &str| Cell::Text(text.to_owned().into());
     let played = |cell| if run.settings.method == Method::Exact { Cell::Empty } else { cell };
     let seed = number::seed(run.settings.seed);

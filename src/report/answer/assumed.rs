@@ -1,0 +1,90 @@
+//! What an answer takes for granted: the defaults that bear on it, and what its rule leaves out.
+
+use indexmap::IndexMap;
+
+use crate::report::axes;
+use crate::report::defaults::{Assumption, Bearing, Swing};
+use crate::report::table::{View, alone};
+use crate::report::words::{self, Fixed};
+use crate::study::PointResult;
+
+/// The defaults that get a sentence each, at a lone point and over a sweep.
+const MOST_TOLD: [usize; 2] = [3, 1];
+const MOST_CAUTIONS: usize = 6;
+/// The points that are named beside a caution.
+const MOST_NAMED: usize = 3;
+
+/// The defaults that may change some figure, each with its bearing on the main one.
+pub fn defaults<'v>(view: &'v View) -> Vec<(Fixed<'v>, &'v Assumption)> {
+    let [_, defaults] = words::fixed(view.scenario, &view.digest.points);
+    let judged = defaults.into_iter().filter_map(|fixed| {
+        let assumption = view.assumptions().iter().find(|found| found.column == fixed.column)?;
+        Some((fixed, assumption))
+    });
+    judged.filter(|default| !matches!(default.1.bearing, Bearing::Nothing)).collect()
+}
+
+/// The sentences on the defaults that change the main figure, and the list of the others.
+pub fn sentences(view: &View) -> (Vec<String>, String) {
+    let (slight, mut telling): (Vec<_>, Vec<_>) =
+        defaults(view).into_iter().partition(|default| matches!(default.1.bearing, Bearing::Slight));
+    // What the user has not said comes before what follows from it.
+    let size = |default: &Assumption| swing(default).map_or(0.0, |swing| swing.size);
+    telling.sort_by(|a, b| a.1.is_derived.cmp(&b.1.is_derived).then(size(b.1).total_cmp(&size(a.1))));
+    let (mut told, mut rest) = (Vec::new(), Vec::new());
+    for (fixed, default) in &telling {
+        match swing(default).filter(|_| told.len() < MOST_TOLD[usize::from(view.digest.tally.points > 1)]) {
+            Some(swing) => told.push(sentence(view, fixed, swing)),
+            None => rest.push(fixed),
+        }
+    }
+    let opening = if told.is_empty() { "That" } else { "It also" };
+    let noun = if rest.len() == 1 { "default" } else { "defaults" };
+    told.extend(
+        (!rest.is_empty()).then(|| format!("{opening} depends on the {noun} {}.", words::typed(rest))),
+    );
+    (told, words::typed(slight.iter().map(|default| &default.0)))
+}
+
+fn swing(default: &Assumption) -> Option<&Swing> {
+    if let Bearing::Measured(swing) = &default.bearing { Some(swing) } else { None }
+}
+
+/// "That is at xl = 1, the default. It would be 95% at xl = 30."
+fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
+    let point = &view.digest.points[swing.point];
+    let at = |value| words::typed([&Fixed { value, ..*fixed }]);
+    let ends: Vec<_> = swing
+        .ends
+        .iter()
+        .map(|(value, figure)| format!("{} at {}", alone(figure), at(Some(value))))
+        .collect();
+    let it = match axes::label(view.scenario, point) {
+        label if label.is_empty() => "It".to_owned(),
+        label => format!("For {label}, it"),
+    };
+    let default = at(point.params[fixed.column].as_ref());
+    format!("That is at {default}, the default. {it} would be {}.", ends.join(", and "))
+}
+
+/// What the rule warns of, and at which points unless it is at all of them.
+pub fn cautions(view: &View) -> Vec<String> {
+    let sound = || view.digest.all().filter(|point| point.failure.is_none());
+    let mut cautions: IndexMap<&str, Vec<&PointResult>> = IndexMap::new();
+    for point in sound() {
+        point.remarks.cautions.iter().for_each(|caution| cautions.entry(caution).or_default().push(point));
+    }
+    let (all, unlisted) = (sound().count(), cautions.len().saturating_sub(MOST_CAUTIONS));
+    let placed = |(caution, points): (&str, Vec<&PointResult>)| {
+        let named: Vec<_> =
+            points.iter().take(MOST_NAMED).map(|point| axes::label(view.scenario, point)).collect();
+        match points.len() - named.len() {
+            _ if points.len() == all => words::sentence(caution),
+            0 => format!("At {}: {}", named.join("; "), words::sentence(caution)),
+            more => format!("At {} and {more} more: {}", named.join("; "), words::sentence(caution)),
+        }
+    };
+    let more =
+        (unlisted > 0).then(|| "Some points have other cautions. Ask about one point to see its own.".into());
+    cautions.into_iter().take(MOST_CAUTIONS).map(placed).chain(more).collect()
+}

@@ -1,0 +1,174 @@
+//! Which of the defaults that a scenario left alone bear on its answer, and how far they could move it.
+
+use rustc_hash::FxHashSet;
+
+use super::amount::Amount;
+use super::axes::spaced;
+use super::subject::Subject;
+use super::{Digest, Run};
+use crate::lang::ast::ExprKind;
+use crate::lang::{Domain, Parameter, Setting};
+use crate::scenario::Scenario;
+use crate::study::{OutcomeResult, PointResult, Probe, Varied};
+use crate::threads;
+
+/// The points of a sweep at which other values are tried.
+const MOST_POINTS: usize = 6;
+/// A range of numbers that is no longer than this is tried at its ends.
+const SHORT_RANGE: i64 = 30;
+/// The rows of a table that are tried.
+const MOST_ROWS: usize = 13;
+/// The share of a figure by which it must move to be worth a reader's notice; and to end the search.
+const NOTICEABLE: f64 = 0.01;
+const TELLING: f64 = 0.2;
+
+/// A default, and what it bears on.
+pub struct Assumption {
+    /// One of the scenario's columns.
+    pub column: usize,
+    /// Whether it is worked out from other parameters.
+    pub is_derived: bool,
+    pub bearing: Bearing,
+}
+
+pub enum Bearing {
+    Nothing,
+    /// Lesser outcomes, the main figure's last digits, or points that were not tried.
+    Slight,
+    /// What the main figure is worked out from, where that takes too long to do again.
+    Unmeasured,
+    Measured(Swing),
+}
+
+/// How far the main figure moves at one point.
+pub struct Swing {
+    /// A position among the digest's points.
+    pub point: usize,
+    /// The values that take it lowest and highest, where they move it.
+    pub ends: Vec<(Setting, Amount)>,
+    /// The greater move, as a share of the figure.
+    pub size: f64,
+}
+
+/// Each parameter that the scenario gives no value. With no `lead`, all the outcomes are the main figure.
+pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> Vec<Assumption> {
+    let scenario = run.scenario;
+    let columns: Vec<_> = (0..scenario.columns.len()).filter(|&at| !scenario.columns[at].is_given).collect();
+    let sound =
+        digest.points.iter().enumerate().filter(|point| point.1.failure.is_none() && !columns.is_empty());
+    let outcome = lead.map(|lead| lead.name.trim_start_matches('!'));
+    let trial = |(at, point): (usize, &'d PointResult)| {
+        let probe = Probe::new(scenario, point.number, outcome, &run.settings.limits)?;
+        Some(Experiment { scenario, at, point, probe, lead })
+    };
+    let experiments: Vec<_> = spaced(sound.collect(), MOST_POINTS).into_iter().filter_map(trial).collect();
+    let is_every_point = experiments.len() as u64 == digest.tally.points;
+    threads::map(columns, |column| {
+        let mut found = Assumption { column, is_derived: false, bearing: Bearing::Nothing };
+        for experiment in &experiments {
+            experiment.judge(&mut found);
+            if matches!(found.bearing, Bearing::Measured(_) | Bearing::Unmeasured) {
+                return found;
+            }
+        }
+        if is_every_point { found } else { Assumption { bearing: Bearing::Slight, ..found } }
+    })
+}
+
+/// The trying of other values at one point.
+struct Experiment<'e> {
+    scenario: &'e Scenario,
+    at: usize,
+    point: &'e PointResult,
+    probe: Probe<'e>,
+    lead: Option<&'e Subject<'e>>,
+}
+
+impl Experiment<'_> {
+    fn judge(&self, found: &mut Assumption) {
+        let signature = &self.probe.point.sweep.question.signature;
+        let param = signature.param(&self.scenario.columns[found.column].name.key);
+        let Some((param, value)) = param.zip(self.point.params[found.column].as_ref()) else { return };
+        let Parameter { domain, default, .. } = &signature.params[param];
+        match default.as_ref().map(|default| &default.kind) {
+            // A cell of a row that was asked for is a fact about it, and no assumption.
+            Some(ExprKind::Field(..)) => return found.bearing = Bearing::Slight,
+            Some(ExprKind::Int(_) | ExprKind::Word(_) | ExprKind::Negate(_)) => {}
+            _ => found.is_derived = true,
+        }
+        let figure = self
+            .lead
+            .and_then(|lead| Some(Amount::of(lead.first_figure(), lead.at(self.point)?, self.point)));
+        let figure = figure.filter(|figure| figure.margin.is_none());
+        let (mut moves, mut is_unsolved) = (Vec::new(), false);
+        let (rings, is_whole_domain) = other_values(domain, value);
+        if !is_whole_domain && matches!(domain, Domain::Rows { .. }) {
+            found.bearing = Bearing::Slight;
+        }
+        for ring in rings {
+            for value in ring {
+                match self.probe.vary(param, &value, figure.is_some() && !is_unsolved) {
+                    Varied::Refused | Varied::Nothing => continue,
+                    Varied::Others => {}
+                    Varied::Unsolved => is_unsolved = true,
+                    Varied::Solved(outcome) => {
+                        let moved = self.figure_of(*outcome).zip(figure.as_ref());
+                        moves.extend(moved.map(|(other, figure)| (change(figure, &other), value, other)));
+                    }
+                }
+                found.bearing = Bearing::Slight;
+            }
+            if is_unsolved || moves.iter().any(|moved| moved.0.abs() >= TELLING) {
+                break;
+            }
+        }
+        moves.retain(|moved| moved.0.abs() >= NOTICEABLE);
+        moves.sort_by(|a, b| a.2.number.unwrap_or(0.0).total_cmp(&b.2.number.unwrap_or(0.0)));
+        let size = moves.iter().map(|moved| moved.0.abs()).fold(0.0, f64::max);
+        let lowest = moves.first().filter(|moved| moved.0 < 0.0);
+        let highest =
+            moves.iter().find(|moved| moved.0 > 0.0 && moved.2.number == moves[moves.len() - 1].2.number);
+        let ends: Vec<_> =
+            lowest.into_iter().chain(highest).map(|end| (end.1.clone(), end.2.clone())).collect();
+        if !ends.is_empty() {
+            found.bearing = Bearing::Measured(Swing { point: self.at, ends, size });
+        } else if is_unsolved {
+            found.bearing = Bearing::Unmeasured;
+        }
+    }
+
+    fn figure_of(&self, outcome: OutcomeResult) -> Option<Amount> {
+        let lead = self.lead?;
+        let outcome = if lead.name.starts_with('!') {
+            outcome.opposite(String::new(), self.scenario)?
+        } else {
+            outcome
+        };
+        Some(Amount::of(lead.first_figure(), &outcome, self.point))
+    }
+}
+
+/// How far a figure has moved, from -1 to 1. A chance near certainty is judged by its complement.
+fn change(from: &Amount, to: &Amount) -> f64 {
+    let relative = |from: f64, to: f64| if from == to { 0.0 } else { (to - from) / (from.abs() + to.abs()) };
+    match from.odds.zip(to.odds) {
+        Some((from, to)) if from.miss < from.hit => relative(to.miss, from.miss),
+        _ => relative(from.number.unwrap_or(0.0), to.number.unwrap_or(0.0)),
+    }
+}
+
+/// The values to try in place of this one, in groups from the nearest outwards, and whether those are all.
+fn other_values(domain: &Domain, value: &Setting) -> (Vec<Vec<Setting>>, bool) {
+    let (at, (first, last)) = (domain.position(value), domain.positions());
+    let around = |step: i64| vec![(at - step).max(first), (at + step).min(last)];
+    let rings = match domain {
+        Domain::Numbers { .. } if last - first <= SHORT_RANGE => vec![vec![first, last], around(1)],
+        Domain::Numbers { .. } => vec![around(at.abs().max(10)), around(1), around(100 * at.abs().max(10))],
+        _ => vec![spaced((first..=last).collect(), MOST_ROWS)],
+    };
+    let mut seen = FxHashSet::from_iter([at]);
+    let rings = rings
+        .into_iter()
+        .map(|ring| ring.into_iter().filter(|&at| seen.insert(at)).map(|at| domain.at(at)).collect());
+    (rings.collect(), seen.len() as i64 > last - first)
+}

@@ -1,0 +1,97 @@
+//! Sensitivity analysis: what becomes of one point's answer when one parameter takes another value.
+
+use std::sync::atomic::AtomicBool;
+
+use super::prepare::Prepared;
+use super::results::OutcomeResult;
+use super::summary;
+use crate::ir::{Program, flow};
+use crate::lang::Setting;
+use crate::limits::{Limit, Limits};
+use crate::scenario::{Point, Scenario};
+use crate::solve::Solver;
+
+/// What one other value may cost, so that dozens of them add little to an answer.
+const MOST_WORK: [(Limit, u64); 2] = [(Limit::SolverSteps, 5_000_000), (Limit::ProgramSize, 100_000)];
+
+/// A point, ready to be compared with its neighbours.
+pub struct Probe<'s> {
+    scenario: &'s Scenario,
+    pub point: Point<'s>,
+    limits: Limits,
+    /// The outcome that is watched; or none, for all of them.
+    outcome: Option<&'s str>,
+    play: Program,
+    watched: Program,
+}
+
+/// What another value of a parameter does.
+pub enum Varied {
+    /// The rule refuses it.
+    Refused,
+    Nothing,
+    /// It changes the code of other outcomes alone.
+    Others,
+    /// It changes the code of what is watched, which was not solved.
+    Unsolved,
+    Solved(Box<OutcomeResult>),
+}
+
+impl<'s> Probe<'s> {
+    /// `number` counts the scenario's points from 1.
+    pub fn new(
+        scenario: &'s Scenario,
+        number: u64,
+        outcome: Option<&'s str>,
+        limits: &Limits,
+    ) -> Option<Self> {
+        let (point, mut limits) = (scenario.each_point().nth(number as usize - 1)?, limits.clone());
+        MOST_WORK.into_iter().for_each(|(limit, most)| limits.set(limit, most.min(limits.get(limit))));
+        let prepared = Prepared::new(scenario, &point, &limits).ok()?;
+        let (watched, play) = (narrowed(&prepared, outcome), prepared.play);
+        Some(Self { scenario, point, limits, outcome, play, watched })
+    }
+
+    /// `param` is a position among the parameters of the point's game.
+    pub fn vary(&self, param: usize, value: &Setting, is_to_solve: bool) -> Varied {
+        let mut point = self.point.clone();
+        point.given[param] = Some(value.clone());
+        let Ok(prepared) = Prepared::new(self.scenario, &point, &self.limits) else { return Varied::Refused };
+        if does_the_same(&prepared.play, &self.play) {
+            return Varied::Nothing;
+        }
+        let watched = narrowed(&prepared, self.outcome);
+        if does_the_same(&watched, &self.watched) {
+            return Varied::Others;
+        }
+        let Some(name) = self.outcome.filter(|_| is_to_solve) else { return Varied::Unsolved };
+        let Ok(solution) =
+            Solver::new(&watched, prepared.plays, &self.limits, &AtomicBool::new(false)).solve()
+        else {
+            return Varied::Refused;
+        };
+        let mut answers = prepared.plays.unfold(&watched).outputs.into_iter().zip(solution.outputs);
+        let Some((_, Ok(exact))) = answers.find(|answer| answer.0.name == name) else {
+            return Varied::Unsolved;
+        };
+        let (name, summary) = (name.to_owned(), summary::of(None, Some(&exact), 1));
+        let codes =
+            point.sweep.question.signature.outcome(&name).and_then(|found| found.wording.codes.clone());
+        Varied::Solved(
+            OutcomeResult { name, is_item: false, codes, counts: None, exact: Some(exact), summary }.into(),
+        )
+    }
+}
+
+/// A play with only the code that one outcome needs.
+fn narrowed(prepared: &Prepared, outcome: Option<&str>) -> Program {
+    let mut play = prepared.play.clone();
+    play.outputs.retain(|output| outcome.is_none_or(|name| output.name == name));
+    let results: Vec<_> = play.results().chain(prepared.plays.condition()).collect();
+    flow::prune(&mut play.body, results);
+    play
+}
+
+fn does_the_same(a: &Program, b: &Program) -> bool {
+    a.body == b.body && a.outputs == b.outputs
+}
