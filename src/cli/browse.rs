@@ -7,13 +7,13 @@ use super::args::Whose;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::games::Game;
 use crate::games::library::Library;
-use crate::lang::ast::{Form, Name};
+use crate::lang::ast::Form;
 use crate::limits::Limits;
 use crate::report::{catalogue as text, reference};
 use crate::request::{Item, Key, Request};
 use crate::search;
 use crate::store::Files;
-use crate::text::names::{advise, fold, listed};
+use crate::text::names::{Name, advise, fold, listed};
 
 /// The width of text that goes to no terminal, and the most that is easy to read in one.
 const WIDEST: usize = 110;

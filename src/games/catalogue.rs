@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Game, Games};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::ast::{Change, Name};
+use crate::lang::ast::Change;
 use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
 use crate::limits::Limits;
-use crate::text::names::{fold, listed, suggest};
+use crate::text::names::{Name, fold, listed, suggest};
 
 /// A built-in event in a built-in game, if the game has it.
 pub fn built_in(game: &Game, event: &str) -> Option<Question> {

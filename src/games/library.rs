@@ -6,18 +6,17 @@ use std::sync::Arc;
 use super::catalogue::{self, About};
 use super::{Game, Games};
 use crate::diagnostic::{Result, Source};
-use crate::lang::ast::Name;
 use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
 use crate::limits::Limits;
-use crate::request::{Key, Request};
 use crate::text::Load;
+use crate::text::names::Name;
 
 const NO_TOPIC: &str = "Other events";
 
 pub struct Library<'l> {
     pub games: Games,
-    /// The user's rule files, as a request would name them.
-    rule_files: Vec<String>,
+    /// The user's rule files, by the paths that they were given as.
+    pub rule_files: Vec<String>,
     pub files: &'l dyn Load,
     pub limits: &'l Limits,
 }
@@ -94,16 +93,6 @@ impl<'l> Library<'l> {
         let book = self.rules(game)?;
         let event = catalogue::find_event(&self.games, game, &book, name)?;
         Ok(Listed::new(game, lang::of_event(&book, event, Extras::default(), self.limits)?))
-    }
-
-    /// The event's example, as a request that names its game and rule files if it must.
-    pub fn example(&self, event: &Listed) -> Request {
-        let mut request = Request::from_line(&format!("event={} {}", event.name(), event.about.example));
-        if !self.games.default_game().is_ok_and(|default| Arc::ptr_eq(&default, &event.game)) {
-            request.set(Key::Game, event.game.name());
-        }
-        request.add_rules(&self.rule_files);
-        request
     }
 
     /// Whether any game has an event of this name.

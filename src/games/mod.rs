@@ -13,7 +13,7 @@ use crate::lang::ast::{self, Entry};
 use crate::lang::{Rulebook, Setting, Table, parse};
 use crate::limits::{Limit, Limits};
 use crate::text::Load;
-use crate::text::names::{advise, fold};
+use crate::text::names::{Name, advise, fold};
 use embedded::Embedded;
 
 #[derive(Debug)]
@@ -145,7 +145,7 @@ impl Games {
             let is_ready =
                 |game: &ast::Game| game.base.as_ref().is_none_or(|base| self.find(&base.text).is_ok());
             let declared = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
-            let find = |base: &ast::Name| self.find(&base.text).map_err(|error| error.at(&base.span));
+            let find = |base: &Name| self.find(&base.text).map_err(|error| error.at(&base.span));
             let base = declared.base.as_ref().map(find).transpose()?;
             let spellings: Vec<_> = names(&declared).map(spelling).collect();
             if self.list.iter().any(|known| !known.is_built_in() && known.is_called(&spellings[0])) {

@@ -6,24 +6,8 @@ use super::doc;
 use super::table::Table;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Op;
-use crate::text::names::fold;
+pub(super) use crate::text::names::Name;
 use crate::text::sheet::Sheet;
-
-/// A name or a quoted word.
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: String,
-    /// The text as names are compared.
-    pub key: String,
-    pub span: Span,
-}
-
-impl Name {
-    pub fn new(text: impl Into<String>, span: Span) -> Self {
-        let text = text.into();
-        Self { key: fold(&text), text, span }
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct File {

@@ -28,6 +28,7 @@ use crate::solve::{self, Solver};
 use crate::stats::interval::{self, Estimate};
 use crate::stats::verdict::compare;
 use crate::text::Load;
+use crate::text::names::Name;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -60,7 +61,7 @@ fn try_to_compile(text: &str) -> crate::diagnostic::Result<Program> {
     book.built_in_game = Some(Setting::Row(Table::of_names("games", [["this"], ["other"]].into_iter()), 0));
     book.apply(&file.entries, "", &NoFiles, &limits).unwrap();
     let book = book.into();
-    let name = lang::ast::Name::new("test", Source::new("test", "").span(0..0));
+    let name = Name::new("test", Source::new("test", "").span(0..0));
     let question = lang::of_event(
         &book,
         Rulebook::find(&book, Space::Event, &name).unwrap(),

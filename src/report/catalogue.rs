@@ -10,6 +10,7 @@ use crate::games::{Game, Games};
 use crate::lang::ast::Form;
 use crate::lang::{Definition, Parameter, Signature, Table};
 use crate::request::Request;
+use crate::scenario;
 use crate::search::Suggestion;
 use crate::text::names::listed;
 
@@ -201,7 +202,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
         unless_empty(&differences, format!("How games differ from their bases\n{differences}")),
     ]);
     let dagger = if text.contains('†') { prose(DAGGER) } else { String::new() };
-    let example = format!("Example\n  {}\n", command(&library.example(event)));
+    let example = format!("Example\n  {}\n", command(&scenario::example(library, event)));
     paragraphs([text, dagger, unless_empty(&about.example, example)])
 }
 

@@ -5,6 +5,7 @@ use crate::diagnostic::Result;
 use crate::games::Game;
 use crate::games::catalogue::one_line;
 use crate::games::library::{Library, Listed, by_topic};
+use crate::scenario;
 use crate::text::names::listed;
 
 const MARK: &str = "<!-- Made from the rule files by `cargo run -- manual docs`. -->";
@@ -62,7 +63,7 @@ fn section(event: &Listed, library: &Library) -> String {
         format!("## {}", event.name()),
         escaped(&about.question),
         escaped(&about.notes),
-        format!("    {}", library.example(event).to_line()),
+        format!("    {}", scenario::example(library, event).to_line()),
         table(&["Parameter", "Takes", "Default", "Meaning"], params),
         table(&["Outcome", "Meaning"], outcomes(signature).map(Vec::from)),
         format!("Held fixed: {}", escaped(&about.held_fixed)),

@@ -8,8 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::mend::{line_of, mend_lines, syntax_error};
 use super::{Item, Key, Request, Value};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
-use crate::lang::ast::Name;
-use crate::text::names::suggest;
+use crate::text::names::{Name, suggest};
 
 /// Each round of mending can uncover errors that the last one hid.
 const MENDING_ROUNDS: usize = 5;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Item, Key, Request, Shape};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::lang::ast::Name;
+use crate::text::names::Name;
 
 impl Serialize for Request {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,7 +1,7 @@
 //! A value of a request, which knows where it was written.
 
 use crate::diagnostic::{Result, Source, Span};
-use crate::lang::ast::Name;
+use crate::text::names::Name;
 
 #[derive(Clone, Debug)]
 pub struct Item {

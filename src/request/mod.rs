@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::lang::ast::Name;
+use crate::text::names::Name;
 pub use form::{Field, FieldName};
 pub use item::{Item, Value};
 pub use keys::{Key, Shape};

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::{Item, Key, Request, Shape, Value};
 use crate::diagnostic::{Result, Source, Span};
-use crate::lang::ast::Name;
-use crate::text::names::fold;
+use crate::text::names::{Name, fold};
 
 const COMMAND_LINE: &str = "the command line";
 const QUOTE_IT: &str =

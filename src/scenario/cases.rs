@@ -11,9 +11,8 @@ use super::parameters::no_parameter;
 use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
-use crate::lang::ast::Name;
 use crate::limits::{Limit, Limits};
-use crate::text::names::fold;
+use crate::text::names::{Name, fold};
 use crate::text::numbers::Comma;
 use crate::text::sheet::{Row, Sheet};
 

@@ -8,9 +8,8 @@ use super::written::{Repetition, Written};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::{Games, catalogue};
 use crate::ir::Plays;
-use crate::lang::ast::Name;
 use crate::lang::{self, Setting};
-use crate::text::names::{advise, fold, listed, same};
+use crate::text::names::{Name, advise, fold, listed, same};
 
 /// A parameter, as a column of the results.
 #[derive(Clone, Debug)]

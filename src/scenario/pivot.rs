@@ -8,9 +8,8 @@ use super::parameters::no_parameter;
 use super::showing::MainOutcome;
 use crate::diagnostic::Result;
 use crate::games::Games;
-use crate::lang::ast::Name;
 use crate::request::Item;
-use crate::text::names::{advise, listed, same};
+use crate::text::names::{Name, advise, listed, same};
 use crate::text::numbers;
 
 /// What can stand along a side of the grid.

@@ -6,9 +6,8 @@ use super::inquiry::Inquiry;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::games::catalogue::about;
-use crate::lang::ast::Name;
 use crate::request::Item;
-use crate::text::names::{advise, fold, same};
+use crate::text::names::{Name, advise, fold, same};
 
 /// The outcome that a rule names as the one that people come for.
 #[derive(Clone, Debug)]

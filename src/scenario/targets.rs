@@ -7,9 +7,8 @@ use super::sweep::Point;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::lang::Setting;
-use crate::lang::ast::Name;
 use crate::request::{Item, Value};
-use crate::text::names::fold;
+use crate::text::names::{Name, fold};
 use crate::text::numbers::{self, Comma};
 
 /// How narrow an outcome's interval must get.

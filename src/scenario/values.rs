@@ -6,10 +6,9 @@ use super::parameters::{no_parameter, setting};
 use super::sweep::{Axis, Stretch, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Games;
-use crate::lang::ast::Name;
 use crate::lang::{Parameter, Setting};
 use crate::request::Item;
-use crate::text::names::listed;
+use crate::text::names::{Name, listed};
 use crate::text::numbers::{self, Comma};
 
 const MOST_ERRORS: usize = 10;

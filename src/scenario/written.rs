@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::choices::{self, Method};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
-use crate::lang::ast::{Expr, Name};
+use crate::lang::ast::Expr;
 use crate::lang::{Extras, parse};
 use crate::limits::{Limit, Limits};
 use crate::request::{Item, Key, Request};
 use crate::text::Load;
+use crate::text::names::Name;
 use crate::text::numbers::boolean;
 
 pub enum Subject {

@@ -6,14 +6,14 @@ use super::fit::Named;
 use crate::games::library::{Library, Listed};
 use crate::lang::{self, Domain};
 use crate::request::{Key, Request};
-use crate::scenario::Scenario;
+use crate::scenario::{self, Scenario};
 use crate::study;
 
 /// The event's example with the named values in it; failing that, as little of the example as
 /// will do. None if the values cannot go together.
 pub fn request(library: &Library, event: &Listed, named: &[Named]) -> Option<Request> {
     let params = &event.signature().params;
-    let whole = library.example(event);
+    let whole = scenario::example(library, event);
     let mut bare = whole.clone();
     bare.retain_params(|name| event.signature().param(name).is_some_and(|at| params[at].default.is_none()));
     [whole, bare].into_iter().find_map(|mut request| {

@@ -11,7 +11,7 @@ use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
 use crate::simulate::{Randomness, Simulator};
-use crate::text::names::fold;
+use crate::text::names::{Name, fold};
 
 /// The generator of a trial that is played on its own. No counted trial draws from it.
 const ALONE: u64 = u32::MAX as u64;
@@ -75,7 +75,7 @@ impl<'s> Prepared<'s> {
             .collect();
         named.sort();
         let identity = format!("{};{};{}", scenario.event, point.sweep.game.name(), named.join(";"));
-        let setting = |name: &lang::ast::Name| settings[question.signature.param(&name.key)?].clone();
+        let setting = |name: &Name| settings[question.signature.param(&name.key)?].clone();
         let claims = scenario.claims.iter().map(|claim| claim.at(point, setting)).collect::<Result<_>>()?;
         Ok(Self {
             scenario,

@@ -1,6 +1,23 @@
 //! Names that match whatever their case and spacing, and suggestions for those that do not.
 
 use super::plain;
+use crate::diagnostic::Span;
+
+/// A name or a quoted word, and where it stands.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    /// The text as names are compared.
+    pub key: String,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        let text = text.into();
+        Self { key: fold(&text), text, span }
+    }
+}
 
 /// The form in which names are compared: lower case, with one `_` between words.
 pub fn fold(name: &str) -> String {

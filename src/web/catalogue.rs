@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, Source};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::limits::{Limit, Limits};
 use crate::request::{Key, Request, Shape};
-use crate::scenario::Method;
+use crate::scenario::{self, Method};
 use crate::search;
 
 const MOST_STARTERS: usize = 9;
@@ -68,7 +68,7 @@ impl Offer {
 
 pub fn whole(limits: &Limits) -> Result<Catalogue> {
     let library = Library::open(&[], &Nowhere, limits)?;
-    let offer = |event: &Listed| Offer::new(&event.about.question, &library.example(event));
+    let offer = |event: &Listed| Offer::new(&event.about.question, &scenario::example(&library, event));
     let topic = |(name, events): (&str, Vec<&Listed>)| {
         Ok(Topic { name: name.to_owned(), events: events.into_iter().map(offer).collect::<Result<_>>()? })
     };

@@ -8,6 +8,7 @@ use super::form::Form;
 use crate::games::library::{Library, Listed};
 use crate::limits::Limits;
 use crate::request::{Field, Item, Key, Request};
+use crate::scenario;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -62,7 +63,7 @@ fn written(request: &Request) -> Written {
 fn own_events(request: &Request, library: &Library) -> Vec<Offer> {
     let is_own = |event: &&Listed| !event.signature().event.layers()[0].item.span.source.built_in;
     let offer = |event: &Listed| {
-        let mut example = library.example(event);
+        let mut example = scenario::example(library, event);
         example.carry(request.carried());
         Offer::new(&event.about.question, &example).ok()
     };

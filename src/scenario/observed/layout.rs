@@ -7,10 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Result, Source};
 use crate::games::Games;
-use crate::lang::ast::Name;
 use crate::scenario::inquiry::Inquiry;
 use crate::scenario::{cases, headings};
-use crate::text::names::{advise, fold, suggest};
+use crate::text::names::{Name, advise, fold, suggest};
 use crate::text::numbers::{Comma, whole};
 use crate::text::sheet::{Row, Sheet};
 

@@ -18,9 +18,8 @@ use crate::diagnostic::{Result, Source, Span};
 use crate::distribution::Counts;
 use crate::games::Games;
 use crate::lang::Setting;
-use crate::lang::ast::Name;
 use crate::limits::{Limit, Limits};
-use crate::text::names::{fold, listed};
+use crate::text::names::{Name, fold, listed};
 use layout::Layout;
 use totals::{Entries, Subject, Totals};
 

@@ -7,11 +7,10 @@ use super::totals::{Entries, MOST_EVENTS, Subject};
 use super::{Index, Log};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::Games;
-use crate::lang::ast::Name;
 use crate::request::{Item, Value};
 use crate::scenario::choices::bounded;
 use crate::scenario::inquiry::Inquiry;
-use crate::text::names::fold;
+use crate::text::names::{Name, fold};
 use crate::text::numbers::boolean;
 
 const FORMS: &str = "write how often it came, as in \"17 of 20\"; each value with its count, as in \"1:3, 2:5\"; \

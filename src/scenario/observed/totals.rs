@@ -8,11 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::layout::{Layout, Naming, VALUE, is_nothing};
 use crate::diagnostic::{Result, Span};
 use crate::games::{Game, Games};
-use crate::lang::ast::Name;
 use crate::limits::{Limit, Limits};
 use crate::scenario::cases::{Audience, GameColumn, joined};
 use crate::scenario::inquiry::Inquiry;
-use crate::text::names::{advise, fold};
+use crate::text::names::{Name, advise, fold};
 use crate::text::numbers::{boolean, whole};
 use crate::text::sheet::{Row, Sheet};
 
