@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
-pub use plays::Plays;
+pub use plays::{Plays, Totals};
 pub use pool::{Hand, Pool};
 
 /// All the loops of one trial together may make this many times the limit on passes.

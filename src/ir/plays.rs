@@ -20,6 +20,15 @@ pub enum Plays {
     },
 }
 
+/// What is worked out from sums over the plays, once the last is over.
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    /// Each sum, and the variable that a play adds to it.
+    pub sums: Vec<(Var, Var)>,
+    pub body: Vec<Stmt>,
+    pub outputs: Vec<Output>,
+}
+
 impl Plays {
     pub const TRIES: &str = "tries";
     pub const SUCCEEDED: &str = "succeeded";
@@ -29,15 +38,31 @@ impl Plays {
         if let Self::Until { done, .. } = self { Some(done) } else { None }
     }
 
+    /// The program of one whole trial, with the totals last among its outputs.
+    pub fn with_totals(self, play: &Program, totals: &Totals) -> Program {
+        let mut trial = self.summing(play, &totals.sums);
+        trial.body.extend_from_slice(&totals.body);
+        trial.outputs.extend_from_slice(&totals.outputs);
+        trial
+    }
+
     /// The program of one whole trial. A play that `keep` rejects is made again, uncounted.
     pub fn unfold(self, play: &Program) -> Program {
+        self.summing(play, &[])
+    }
+
+    fn summing(self, play: &Program, sums: &[(Var, Var)]) -> Program {
         let mut trial = play.clone();
-        let (Self::Repeat { site, .. } | Self::Until { site, .. }) = self else { return trial };
+        let (Self::Repeat { site, .. } | Self::Until { site, .. }) = self else {
+            trial.body.extend(sums.iter().map(|&(sum, part)| Stmt::Set(sum, Expr::Var(part))));
+            return trial;
+        };
         let add = |total: Var, amount: Expr| {
             Stmt::Set(total, Expr::binary(Op::Add, Expr::Var(total), amount, site))
         };
         let (plays, mut vars) = (play.vars, play.vars + 1);
         let mut counting = vec![add(plays, Expr::Const(1))];
+        counting.extend(sums.iter().map(|&(sum, part)| add(sum, Expr::Var(part))));
         let mut leave = Vec::new();
         let most = match self {
             Self::Until { done, max_tries, .. } => {
@@ -74,7 +99,8 @@ impl Plays {
             None => body.append(&mut counting),
         }
         body.append(&mut leave);
-        trial.body = (plays..vars).map(|total| Stmt::Set(total, Expr::Const(0))).collect();
+        let totals = (plays..vars).chain(sums.iter().map(|sum| sum.0));
+        trial.body = totals.map(|total| Stmt::Set(total, Expr::Const(0))).collect();
         trial.body.push(Stmt::Loop { body, counted: most.is_some() && play.keep.is_none(), site });
         trial.vars = vars;
         trial

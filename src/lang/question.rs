@@ -12,6 +12,7 @@ use super::signature::{Outcome, Signature, Word};
 use super::tree::{self, Event};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
+use crate::text::names::same;
 
 #[derive(Debug)]
 pub struct Question {
@@ -30,6 +31,11 @@ impl Question {
     /// The outcomes of one play, but for its items.
     pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
         self.signature.outcomes.iter().chain(&self.added)
+    }
+
+    /// Whether the scenario works this outcome out from totals over the plays.
+    pub fn is_total(&self, name: &str) -> bool {
+        self.added.iter().any(|added| added.is_total && same(&added.name.text, name))
     }
 }
 
@@ -157,13 +163,14 @@ fn signature(event: &Event) -> Signature {
 
 /// An outcome as results have it: itself, or a yes or a no for each of its words.
 fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
-    let tree::Outcome { name, doc, wording, written, is_truth, words, .. } = outcome;
+    let tree::Outcome { name, doc, wording, written, is_truth, is_total, words, .. } = outcome;
     let whole = Outcome {
         name: name.clone(),
         doc: doc.clone(),
         wording: wording.clone(),
         written: written.clone(),
         is_truth: *is_truth,
+        is_total: *is_total,
         word: None,
     };
     if words.is_empty() {

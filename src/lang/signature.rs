@@ -57,6 +57,8 @@ pub struct Outcome {
     pub written: Span,
     /// Whether it is plainly a yes or a no, or is declared to be one.
     pub is_truth: bool,
+    /// Whether it is worked out from totals, and so belongs to no one play.
+    pub is_total: bool,
     /// For `result_wish`, which is 1 when the outcome `result` is "wish", those two.
     pub word: Option<Word>,
 }

@@ -40,6 +40,8 @@ pub struct Event {
     pub reached: Vec<Arc<Definition>>,
     /// What a scenario adds to each play.
     pub added: ByName<(Outcome, Node)>,
+    /// What each `total(...)` among those adds up.
+    pub summed: Vec<Node>,
     pub given: Option<Node>,
     pub until: Option<Node>,
 }
@@ -59,6 +61,7 @@ impl Event {
             variables: Vec::new(),
             reached: Vec::new(),
             added: ByName::default(),
+            summed: Vec::new(),
             given: None,
             until: None,
         }
@@ -132,6 +135,8 @@ pub struct Outcome {
     pub written: Span,
     /// Whether that is a condition, or the outcome is declared to be one.
     pub is_truth: bool,
+    /// Whether it is worked out from totals, and so belongs to no one play.
+    pub is_total: bool,
     /// For an outcome of words, each word's key and its spelling. Empty for a number.
     pub words: ByName<String>,
     pub is_dropped: bool,
@@ -249,6 +254,8 @@ pub enum Kind {
     Place(Place),
     /// An outcome of the play, by its key, in one of a scenario's additions.
     Outcome(String),
+    /// The sum over the plays of one of the things that the event has `summed`.
+    Total(usize),
     List(Vec<Node>),
     /// An element and a length.
     Repeat(Box<[Node; 2]>),

@@ -33,6 +33,8 @@ pub struct Declared {
     pub member: Option<Member>,
     /// Whether the user's question defines it.
     pub is_users: bool,
+    /// Whether it follows from totals, and so belongs to no one play.
+    pub is_total: bool,
 }
 
 impl Declared {
@@ -50,14 +52,24 @@ impl Declared {
             }
             for outcome in &question.added {
                 let (meaning, is_truth) = (outcome.written.text().to_owned(), outcome.is_truth);
-                let gloss = format!("That is, {meaning}.");
+                let gloss = match scenario.repetition {
+                    Repetition::Repeat(2.., _) if is_truth && !outcome.is_total => {
+                        format!(
+                            "That is, {meaning} in a single play. `total(...)` gives a sum over the plays."
+                        )
+                    }
+                    _ => format!("That is, {meaning}."),
+                };
                 let declared = Self::of_word(outcome, scenario).unwrap_or(Self {
                     meaning,
                     gloss,
                     is_truth,
                     ..Self::default()
                 });
-                all.insert(outcome.name.key.clone(), Self { is_users: true, ..declared });
+                all.insert(
+                    outcome.name.key.clone(),
+                    Self { is_users: true, is_total: outcome.is_total, ..declared },
+                );
             }
         }
         match scenario.repetition {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::amount::Amount;
 use super::axes::spaced;
 use super::subject::Subject;
-use super::{Digest, Run};
+use super::{Digest, Run, words};
 use crate::lang::ast::ExprKind;
 use crate::lang::{Domain, Parameter, Setting};
 use crate::scenario::Scenario;
@@ -20,7 +20,9 @@ const SHORT_RANGE: i64 = 30;
 const MOST_ROWS: usize = 13;
 /// The share of a figure by which it must move to be worth a reader's notice; and to end the search.
 const NOTICEABLE: f64 = 0.01;
-const TELLING: f64 = 0.2;
+const TELLING: f64 = 0.1;
+/// What never happens has hardly changed while its chance stays below this.
+const REMOTE: f64 = 1e-3;
 
 /// A default, and what it bears on.
 pub struct Assumption {
@@ -35,7 +37,7 @@ pub enum Bearing {
     Nothing,
     /// Lesser outcomes, the main figure's last digits, or points that were not tried.
     Slight,
-    /// What the main figure is worked out from, where that takes too long to do again.
+    /// What the main figure is worked out from, where no other figure was found that is worth giving.
     Unmeasured,
     Measured(Swing),
 }
@@ -122,6 +124,8 @@ impl Experiment<'_> {
                 break;
             }
         }
+        let was_certain = figure.as_ref().and_then(|figure| figure.odds).and_then(words::certainty).is_some();
+        is_unsolved |= was_certain && moves.iter().any(|moved| moved.0 != 0.0);
         moves.retain(|moved| moved.0.abs() >= NOTICEABLE);
         moves.sort_by(|a, b| a.2.number.unwrap_or(0.0).total_cmp(&b.2.number.unwrap_or(0.0)));
         let size = moves.iter().map(|moved| moved.0.abs()).fold(0.0, f64::max);
@@ -150,10 +154,15 @@ impl Experiment<'_> {
 
 /// How far a figure has moved, from -1 to 1. A chance near certainty is judged by its complement.
 fn change(from: &Amount, to: &Amount) -> f64 {
-    let relative = |from: f64, to: f64| if from == to { 0.0 } else { (to - from) / (from.abs() + to.abs()) };
+    let relative = |from: f64, to: f64, floor: f64| {
+        if from == to { 0.0 } else { (to - from) / (from.abs() + to.abs() + floor) }
+    };
+    let of_chances =
+        |from: f64, to: f64| relative(from, to, if from == 0.0 { REMOTE / NOTICEABLE } else { 0.0 });
     match from.odds.zip(to.odds) {
-        Some((from, to)) if from.miss < from.hit => relative(to.miss, from.miss),
-        _ => relative(from.number.unwrap_or(0.0), to.number.unwrap_or(0.0)),
+        Some((from, to)) if from.miss < from.hit => -of_chances(from.miss, to.miss),
+        Some((from, to)) => of_chances(from.hit, to.hit),
+        None => relative(from.number.unwrap_or(0.0), to.number.unwrap_or(0.0), 0.0),
     }
 }
 
@@ -163,7 +172,10 @@ fn other_values(domain: &Domain, value: &Setting) -> (Vec<Vec<Setting>>, bool) {
     let around = |step: i64| vec![(at - step).max(first), (at + step).min(last)];
     let rings = match domain {
         Domain::Numbers { .. } if last - first <= SHORT_RANGE => vec![vec![first, last], around(1)],
-        Domain::Numbers { .. } => vec![around(at.abs().max(10)), around(1), around(100 * at.abs().max(10))],
+        Domain::Numbers { .. } => {
+            let step = at.abs().max(10);
+            [step, 1, 2 * step, 100 * step].map(around).into()
+        }
         _ => vec![spaced((first..=last).collect(), MOST_ROWS)],
     };
     let mut seen = FxHashSet::from_iter([at]);

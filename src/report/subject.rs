@@ -41,6 +41,8 @@ pub struct Subject<'d> {
     /// Whether the rule says that a 0 stands for something that did not happen.
     pub has_void_zero: bool,
     pub kind: Kind,
+    /// The plays that it is added up over, if there are several.
+    pub plays: Option<u64>,
     /// Present if it is an item or one of an outcome's words.
     pub member: Option<Member>,
     /// Whether the rule names it as the one that people come for.
@@ -132,8 +134,18 @@ fn subject<'d>(
     let is_item = results.values().any(|outcome| outcome.is_item);
     let as_main = main.filter(|main| same(&main.name(), name));
     as_main.iter().for_each(|main| declared.word_as(main, scenario));
-    let Declared { wording, heading, meaning, gloss, has_void_zero, is_truth, is_count, member, is_users } =
-        declared;
+    let Declared {
+        wording,
+        heading,
+        meaning,
+        gloss,
+        has_void_zero,
+        is_truth,
+        is_count,
+        member,
+        is_users,
+        is_total,
+    } = declared;
     let label = scenario.labels.of(name).map(str::to_owned);
     let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
     let heading = label.clone().or(heading).unwrap_or(plain);
@@ -150,8 +162,12 @@ fn subject<'d>(
     // A bonus that happens to be 0 or 1 is no chance, so it must vary or be declared as one.
     let varies = summaries().any(|summary| summary.sd != Some(0.0));
     let may_vary = meaning.is_empty() && summaries().any(|summary| words::unseen(summary).is_some());
+    let plays = match scenario.repetition {
+        Repetition::Repeat(times @ 2.., _) if !is_total => Some(times as u64),
+        _ => None,
+    };
     let kind = match scenario.repetition {
-        Repetition::Repeat(2.., _) => Kind::Count,
+        _ if plays.is_some() => Kind::Count,
         Repetition::Until { .. } if name == Plays::TRIES => Kind::Tries,
         _ if is_scarce || is_yes_or_no && (is_truth || !is_count && (varies || may_vary)) => Kind::Chance,
         _ => Kind::Count,
@@ -168,6 +184,7 @@ fn subject<'d>(
         gloss,
         has_void_zero: has_void_zero && kind == Kind::Count,
         kind,
+        plays,
         member,
         is_main,
         is_truth,

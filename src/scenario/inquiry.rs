@@ -89,6 +89,7 @@ impl Inquiry {
         let counted = self.counted();
         let is_reported = |name: &&str| {
             counted.is_empty()
+                || sweep.question.is_total(name)
                 || (self.only.iter().any(|kept| same(&kept.text, name))
                     && !counted.contains(&fold(name).as_str()))
         };
@@ -121,7 +122,12 @@ impl Inquiry {
                 .error(format!("`only` leaves out \"{}\"", found.text))
                 .help("add it to `only`"));
         }
-        if !(is_named || self.counted().is_empty() || self.counted().contains(&found.key.as_str())) {
+        let is_total = self.sweeps[0].question.is_total(&found.text);
+        if !(is_named
+            || is_total
+            || self.counted().is_empty()
+            || self.counted().contains(&found.key.as_str()))
+        {
             let error = name.span.error(format!("under `until`, \"{}\" is not reported", found.text));
             return Err(
                 error.help(format!("for its value in the last try, set `only` to tries and {}", found.text))

@@ -13,7 +13,7 @@ use crate::ir::{Fault, FaultKind, Halt, Plays};
 use crate::limits::Limit;
 use crate::scenario::Method;
 use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
-use crate::text::names::{fold, listed};
+use crate::text::names::fold;
 
 #[derive(Clone, Copy)]
 pub struct Engines<'s> {
@@ -65,6 +65,7 @@ impl Engines<'_> {
             if missed.contains(&at) && !is_constant {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
+            summary.notes.extend(of_each_play(prepared, name).filter(|_| summary.sd == Some(0.0)));
             let signature = &prepared.sweep.question.signature;
             outcomes.push(OutcomeResult {
                 name: name.to_owned(),
@@ -76,16 +77,7 @@ impl Engines<'_> {
             });
         }
         if outcomes.is_empty() {
-            let note = match only.is_empty() {
-                true => "nothing can come of it at this point".into(),
-                false => {
-                    let names = listed(only.iter().map(|name| format!("`{}`", name.text)));
-                    format!(
-                        "the rule does not work out {names} at this point, so this is no sign that it cannot happen"
-                    )
-                }
-            };
-            outcomes.push(OutcomeResult::empty(String::new(), Verdict::NotCompared, note));
+            outcomes.push(OutcomeResult::empty(String::new(), Verdict::NotCompared, why_empty(prepared)));
         }
         Ok(outcomes)
     }
@@ -93,14 +85,13 @@ impl Engines<'_> {
     /// An error that the solver finds comes first, so that the result never depends on timing.
     fn run(&self, prepared: &Prepared, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Halt> {
         let (method, limits, signals) = (self.settings.method, &self.settings.limits, Signals::default());
-        let solver = || Solver::new(&prepared.play, prepared.plays, limits, self.cancel);
         prepared.check_loops()?;
         // The simulator would play on up to the limit for a condition that never holds.
         if method == Method::Simulate || (method == Method::Both && prepared.plays != Plays::Once) {
-            solver().check_conditions()?;
+            Solver::new(&prepared.play, prepared.plays, limits, self.cancel).check_conditions()?;
         }
         let solve = || {
-            let solution = (method != Method::Simulate).then(|| solver().solve()).transpose();
+            let solution = (method != Method::Simulate).then(|| prepared.solve(self.cancel)).transpose();
             signals.has_failed.store(solution.is_err(), Relaxed);
             signals.is_solved.store(solution.is_ok(), Relaxed);
             solution
@@ -174,6 +165,27 @@ fn sum_up(prepared: &Prepared, counts: Option<&Counts>, answer: Option<&Answer>,
         _ => {}
     }
     summary
+}
+
+fn why_empty(prepared: &Prepared) -> String {
+    let Some(name) = prepared.scenario.only.first() else {
+        return "nothing can come of it at this point".into();
+    };
+    let doc = prepared.sweep.question.signature.outcome(&name.text).map_or("", |outcome| &outcome.doc);
+    let note = format!(
+        "the rule does not work out `{}` here, which is no sign that it cannot happen. {doc}",
+        name.text
+    );
+    note.trim_end_matches([' ', '.']).to_owned()
+}
+
+/// A condition that is the same in every play was likely meant for the sum over them.
+fn of_each_play(prepared: &Prepared, name: &str) -> Option<String> {
+    let added = prepared.sweep.question.added.iter().find(|added| added.name.text == name)?;
+    let is_condition = added.is_truth && !added.is_total && added.word.is_none();
+    (is_condition && matches!(prepared.plays, Plays::Repeat { times: 2.., .. })).then(|| {
+        format!("`{name}` is asked of each play alone; to ask it of the sum over the plays, put `total(...)` around each outcome in it")
+    })
 }
 
 fn unsearched(part: Unsearched, prepared: &Prepared) -> String {

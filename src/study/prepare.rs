@@ -11,6 +11,7 @@ use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
 use crate::simulate::{Randomness, Simulator};
+use crate::solve::{Solution, Solver};
 use crate::text::names::{Name, fold};
 
 /// The generator of a trial that is played on its own. No counted trial draws from it.
@@ -37,7 +38,7 @@ pub struct Prepared<'s> {
 impl<'s> Prepared<'s> {
     pub fn new(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
         let question = &point.sweep.question;
-        let Lowered { program: mut play, settings, done, remarks } =
+        let Lowered { program: mut play, settings, done, mut totals, remarks } =
             lang::lower(question, &point.given, limits).map_err(|error| error.at(&scenario.span))?;
 
         let mut site = |span: &Span| {
@@ -65,7 +66,8 @@ impl<'s> Prepared<'s> {
             }
             _ => is_named(output) || scenario.only.is_empty(),
         });
-        let trial = plays.unfold(&play);
+        totals.outputs.retain(|output| is_named(output) || scenario.only.is_empty());
+        let trial = plays.with_totals(&play, &totals);
 
         let params = &question.signature.params;
         let mut named: Vec<_> = params
@@ -95,9 +97,24 @@ impl<'s> Prepared<'s> {
         self.trial.outputs.iter().map(|output| output.name.as_str())
     }
 
+    /// A whole trial, with only the outputs that follow from totals. One play cannot tell those.
+    pub fn totals(&self) -> Option<Program> {
+        let is_total = |output: &&Output| self.sweep.question.is_total(&output.name);
+        let outputs: Vec<_> = self.trial.outputs.iter().filter(is_total).cloned().collect();
+        (!outputs.is_empty()).then(|| Program { outputs, ..self.trial.clone() })
+    }
+
+    pub fn solve(&self, cancel: &AtomicBool) -> Result<Solution, Halt> {
+        let mut solution = Solver::new(&self.play, self.plays, self.limits, cancel).solve()?;
+        if let Some(totals) = self.totals() {
+            solution.outputs.extend(Solver::new(&totals, Plays::Once, self.limits, cancel).solve()?.outputs);
+        }
+        Ok(solution)
+    }
+
     pub fn has_draws(&self) -> bool {
         let mut found = false;
-        for statement in &self.play.body {
+        for statement in &self.trial.body {
             statement.walk(&mut |inner| found |= inner.expr().is_some_and(Expr::draws));
         }
         found

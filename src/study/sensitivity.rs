@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::prepare::Prepared;
 use super::results::OutcomeResult;
 use super::summary;
-use crate::ir::{Program, flow};
+use crate::ir::{Plays, Program, flow};
 use crate::lang::Setting;
 use crate::limits::{Limit, Limits};
 use crate::scenario::{Point, Scenario};
@@ -21,7 +21,7 @@ pub struct Probe<'s> {
     limits: Limits,
     /// The outcome that is watched; or none, for all of them.
     outcome: Option<&'s str>,
-    play: Program,
+    trial: Program,
     watched: Program,
 }
 
@@ -48,8 +48,8 @@ impl<'s> Probe<'s> {
         let (point, mut limits) = (scenario.each_point().nth(number as usize - 1)?, limits.clone());
         MOST_WORK.into_iter().for_each(|(limit, most)| limits.set(limit, most.min(limits.get(limit))));
         let prepared = Prepared::new(scenario, &point, &limits).ok()?;
-        let (watched, play) = (narrowed(&prepared, outcome), prepared.play);
-        Some(Self { scenario, point, limits, outcome, play, watched })
+        let (watched, trial) = (narrowed(&prepared, outcome).0, prepared.trial);
+        Some(Self { scenario, point, limits, outcome, trial, watched })
     }
 
     /// `param` is a position among the parameters of the point's game.
@@ -57,20 +57,18 @@ impl<'s> Probe<'s> {
         let mut point = self.point.clone();
         point.given[param] = Some(value.clone());
         let Ok(prepared) = Prepared::new(self.scenario, &point, &self.limits) else { return Varied::Refused };
-        if does_the_same(&prepared.play, &self.play) {
+        if does_the_same(&prepared.trial, &self.trial) {
             return Varied::Nothing;
         }
-        let watched = narrowed(&prepared, self.outcome);
+        let (watched, plays) = narrowed(&prepared, self.outcome);
         if does_the_same(&watched, &self.watched) {
             return Varied::Others;
         }
         let Some(name) = self.outcome.filter(|_| is_to_solve) else { return Varied::Unsolved };
-        let Ok(solution) =
-            Solver::new(&watched, prepared.plays, &self.limits, &AtomicBool::new(false)).solve()
-        else {
+        let Ok(solution) = Solver::new(&watched, plays, &self.limits, &AtomicBool::new(false)).solve() else {
             return Varied::Refused;
         };
-        let mut answers = prepared.plays.unfold(&watched).outputs.into_iter().zip(solution.outputs);
+        let mut answers = plays.unfold(&watched).outputs.into_iter().zip(solution.outputs);
         let Some((_, Ok(exact))) = answers.find(|answer| answer.0.name == name) else {
             return Varied::Unsolved;
         };
@@ -83,13 +81,16 @@ impl<'s> Probe<'s> {
     }
 }
 
-/// A play with only the code that one outcome needs.
-fn narrowed(prepared: &Prepared, outcome: Option<&str>) -> Program {
-    let mut play = prepared.play.clone();
-    play.outputs.retain(|output| outcome.is_none_or(|name| output.name == name));
-    let results: Vec<_> = play.results().chain(prepared.plays.condition()).collect();
-    flow::prune(&mut play.body, results);
-    play
+/// What to solve for one outcome, with only the code that it needs.
+fn narrowed(prepared: &Prepared, outcome: Option<&str>) -> (Program, Plays) {
+    let totals =
+        prepared.totals().filter(|_| outcome.is_some_and(|name| prepared.sweep.question.is_total(name)));
+    let (mut program, plays) =
+        totals.map_or_else(|| (prepared.play.clone(), prepared.plays), |totals| (totals, Plays::Once));
+    program.outputs.retain(|output| outcome.is_none_or(|name| output.name == name));
+    let results: Vec<_> = program.results().chain(plays.condition()).collect();
+    flow::prune(&mut program.body, results);
+    (program, plays)
 }
 
 fn does_the_same(a: &Program, b: &Program) -> bool {

@@ -10,12 +10,12 @@ const RULES: &str = "
 ## Held fixed: the charm has hit.
 event charm {
     param power: 0..9 = 1
-    ## 1 if the monster shrugs it off.
-    outcome shrugs = rn2(9) >= power
-    ## 1 if the hero is hurt.
-    outcome backfires = power > 9
-    ## The turn on which it wears off; 0 if it never took.
-    outcome ends = shrugs ? 0 : 10 + rnd(3)
+    outcome shrugs: whether \"the monster shrugs it off\" = rn2(9) >= power
+    outcome backfires: whether \"the hero is hurt\" = power > 9
+    outcome ends: \"the turn on which it wears off\" or 0 if \"it never took\" = shrugs ? 0 : 10 + rnd(3)
+    tries \"charm\", \"charms\"
+    if power == 0 { why_not \"the charm has no power\" }
+    if power == 8 { caution \"So strong a charm can burst.\" }
 }
 
 ## Main outcome: bonus, points of bonus
@@ -36,13 +36,20 @@ event chest {
 }";
 
 /// The arguments have `|` between them. Runs of spaces in the answer become one.
-pub fn answer(args: &str) -> String {
+#[track_caller]
+fn answer_with(args: &str, code: i32) -> String {
     let work = Workdir::new();
     work.write("my.rules", RULES);
     let fixed = ["ask", "--trials", "1000", "--seed", "1", "--rules", "my.rules"];
     let ran = work.run(&fixed.into_iter().chain(args.split('|')).collect::<Vec<_>>());
+    assert_eq!(ran.code, Some(code), "{args}: {}", ran.stderr);
     let line = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
     ran.stdout.lines().chain(ran.stderr.lines()).map(line).collect()
+}
+
+#[track_caller]
+pub fn answer(args: &str) -> String {
+    answer_with(args, 0)
 }
 
 /// The answer has these parts in this order, and none of the others.
@@ -53,11 +60,17 @@ pub fn assert_reads(args: &str, parts: &[&str], absent: &[&str]) {
     assert!(rest.is_some() && absent.iter().all(|part| !answer.contains(part)), "{args}:\n{answer}");
 }
 
+#[track_caller]
+pub fn assert_refused(args: &str, reason: &str) {
+    let error = answer_with(args, 2);
+    assert!(error.contains(reason), "{args}:\n{error}");
+}
+
 #[test]
 fn the_main_outcome_leads_and_has_the_tries() {
     // (8/9)^6 is 0.493, and (8/9)^26 is 0.047.
     let parts = [
-        "The charm takes: 11.11% (1/9), or 1 in 9.\nIt takes 6 tries for a 50% chance, and 26 for 95%.",
+        "The charm takes: 11.11% (1/9), or 1 in 9.\nIt takes 6 charms for a 50% chance, and 26 for 95%.",
         "Shrugs 88.89% The monster shrugs it off.",
         "Held fixed: the charm has hit.",
         "The figures are exact. A simulation of the same rule (1,000 trials, seed 1) gave",
@@ -67,15 +80,27 @@ fn the_main_outcome_leads_and_has_the_tries() {
 
 #[test]
 fn a_failure_gets_no_tries() {
-    let parts = ["The monster shrugs it off: 88.89% (8/9).\n\nThe charm takes", "6 tries"];
-    assert_reads("charm|--only|shrugs", &parts, &["1 try"]);
+    let parts = ["The monster shrugs it off: 88.89% (8/9).\n\nThe charm takes", "6 charms"];
+    assert_reads("charm|--only|shrugs", &parts, &["1 charm"]);
 }
 
 #[test]
 fn certainties_are_words() {
-    assert_reads("charm|power=0", &["The charm takes: never."], &["tries", "0%", "Backfires"]);
-    assert_reads("charm|power=9", &["The charm takes: always."], &["tries", "100%"]);
+    assert_reads(
+        "charm|power=0",
+        &["The charm takes: never.\nThat is because the charm has no power."],
+        &["charms", "0%", "Backfires"],
+    );
+    assert_reads("charm|power=9", &["The charm takes: always."], &["charms", "100%", "because"]);
     assert_reads("charm|--only|backfires", &["The hero is hurt: never."], &[]);
+}
+
+#[test]
+fn a_caution_comes_first_and_names_its_points() {
+    assert_reads("charm|power=8", &["So strong a charm can burst.", "The charm takes"], &[]);
+    assert_reads("charm|power=7,8", &["At power = 8: So strong a charm can burst."], &[]);
+    assert_reads("charm|power=8|--format|wiki", &["So strong a charm can burst."], &[]);
+    assert_reads("charm|power=7", &[], &["burst"]);
 }
 
 #[test]
@@ -97,11 +122,11 @@ fn a_zero_that_stands_for_never_is_pointed_out() {
 
 #[test]
 fn the_scenario_says_what_leads() {
-    assert_reads("charm|until=!shrugs|--only|ends", &["Ends, on the last try: 12 on average."], &[]);
+    assert_reads("charm|until=!shrugs|--only|ends", &["wears off, on the last try: 12 on average."], &[]);
     assert_reads("charm|--outcome|long=ends > 12", &["Long: 3.704% (1/27)", "The charm takes 11.11%"], &[]);
     assert_reads(
         "charm|until=!shrugs",
-        &["Tries needed: 9 on average.\nIt takes 6 tries", "26 for 95%"],
+        &["Tries needed: 9 on average.\nIt takes 6 charms", "26 for 95%"],
         &[],
     );
     assert_reads(
@@ -173,7 +198,7 @@ fn rank_and_top_choose_the_rows_and_leave_the_csv_alone() {
     );
     let csv = format!("{sweep}|--format|csv");
     assert_eq!(answer(&format!("{csv}|--rank|lowest|--top|2")), answer(&csv));
-    assert_reads(&format!("{sweep}|--rank|valeu"), &["did you mean \"value\"?"], &[]);
+    assert_refused(&format!("{sweep}|--rank|valeu"), "did you mean \"value\"?");
 }
 
 #[test]

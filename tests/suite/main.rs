@@ -2,6 +2,7 @@
 
 mod answers;
 mod ask;
+mod assumptions;
 mod bad_input;
 mod browser;
 mod catalogue;
@@ -22,4 +23,5 @@ mod spreadsheets;
 mod store;
 mod stored;
 mod surprises;
+mod totals;
 mod workdir;

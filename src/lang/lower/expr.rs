@@ -56,6 +56,7 @@ impl<'a> Lowerer<'a> {
             }
             Kind::Outcome(key) => result(event, &self.results, key)
                 .ok_or_else(|| span.error(format!("`{}` has no value at this point", span.text())))?,
+            Kind::Total(at) => Value::Int(Expr::Var(self.sums.start + at)),
             Kind::List(parts) => {
                 Value::List(parts.iter().map(|part| self.named(part, scope)).collect::<Result<_>>()?)
             }

@@ -3,6 +3,7 @@
 //! Lowering runs the rule as far as it can without dice. Parameters, words, tables and kits exist
 //! only here; what depends on a draw is left behind as IR.
 
+mod added;
 mod assign;
 mod call;
 mod chance;
@@ -24,6 +25,7 @@ mod stmt;
 mod store;
 mod value;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -32,7 +34,7 @@ use super::domain::Setting;
 use super::table::Table;
 use super::tree::{Event, Node};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{self, Output, Program, Var, flow};
+use crate::ir::{self, Program, Totals, Var, flow};
 use crate::limits::{Limit, Limits};
 use code::Code;
 use play::Play;
@@ -48,6 +50,7 @@ pub struct Lowered {
     pub settings: Vec<Option<Setting>>,
     /// The variable that is 1 when the `until` condition holds.
     pub done: Option<Var>,
+    pub totals: Totals,
     /// Those of the event itself, and not of any that it plays.
     pub remarks: Remarks,
 }
@@ -64,30 +67,28 @@ pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) 
     lowerer.event_body()?;
 
     lowerer.results = lowerer.gather_results()?;
-    for (outcome, value) in event.added.values() {
-        let (found, mut results) = (lowerer.named(value, scope)?, std::mem::take(&mut lowerer.results));
-        lowerer.report(outcome, found, &value.span, &mut results)?;
-        lowerer.results = results;
-    }
+    event
+        .added
+        .values()
+        .filter(|added| !added.0.is_total)
+        .try_for_each(|added| lowerer.add_outcome(added))?;
     let mut condition = |condition| -> Result<Var> {
         let holds = lowerer.int(condition, scope)?.truth();
         Ok(lowerer.code.store(holds))
     };
     let keep = event.given.as_ref().map(&mut condition).transpose()?;
     let done = event.until.as_ref().map(&mut condition).transpose()?;
+    let totals = lowerer.totals()?;
+    let outputs = lowerer.take_outputs(0);
     lowerer.insert_prologue();
 
-    let Lowerer { mut code, results, mut settings, play, .. } = lowerer;
-    let output = |(name, value)| match value {
-        Value::Int(number) => Some(Output { name, var: code.store(number) }),
-        _ => None,
-    };
-    let outputs = results.into_values().filter_map(output).collect();
+    let Lowerer { code, mut settings, play, .. } = lowerer;
     let mut program = Program { vars: code.vars(), body: code.block, outputs, keep, sites: code.sites };
-    let results: Vec<Var> = program.results().chain(done).collect();
+    let results: Vec<Var> =
+        program.results().chain(done).chain(totals.sums.iter().map(|sum| sum.1)).collect();
     flow::prune(&mut program.body, results);
     let settings = params.iter().map(|param| settings.remove(param.1.declared.name.key.as_str()));
-    Ok(Lowered { program, settings: settings.collect(), done, remarks: play.remarks })
+    Ok(Lowered { program, settings: settings.collect(), done, totals, remarks: play.remarks })
 }
 
 /// Those of a table's rows that meet a `where` in one of the events.
@@ -117,6 +118,8 @@ struct Lowerer<'a> {
     play: Play<'a>,
     /// What the question's own event has reported, once it has been played.
     results: Results<'a>,
+    /// The variables of the sums over the plays.
+    sums: Range<Var>,
     /// The first value that each parameter was found to have, by key.
     settings: FxHashMap<&'a str, Setting>,
     depth: u64,
@@ -135,6 +138,7 @@ impl<'a> Lowerer<'a> {
             code: Code::default(),
             play: Play::new(&events[event], 0),
             results: Results::default(),
+            sums: 0..0,
             settings: FxHashMap::default(),
             depth: 0,
             work: 0,

@@ -106,7 +106,10 @@ impl Parser<'_> {
             description.codes = Some([table, self.name()?]);
         }
         if !is_truth && self.eat("or") {
-            self.expect("0")?;
+            if self.peek().kind != Kind::Int(0) {
+                return Err(self.expected("`0`"));
+            }
+            self.bump();
             self.expect("if")?;
             description.zero_means = self.word()?.text;
         }

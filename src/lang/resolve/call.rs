@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::added::TOTAL;
 use super::scope::{Context, Local, Scope};
 use super::{Extras, Instance, Resolver};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -30,6 +31,13 @@ impl Resolver<'_> {
         span: &Span,
         scope: &mut Scope,
     ) -> Result<(Kind, Type)> {
+        if name.key == TOTAL
+            && scope.context == Context::Scenario
+            && self.book.find(Space::Function, name).is_none()
+        {
+            check_count(name, 1..=1, arguments.len(), span)?;
+            return self.total(&arguments[0], span, scope);
+        }
         let mut arguments: Vec<_> =
             arguments.iter().map(|given| self.expr(given, scope)).collect::<Result<_>>()?;
         let count = arguments.len();
@@ -178,6 +186,9 @@ impl Resolver<'_> {
     fn no_function(&self, name: &Name) -> Diagnostic {
         let advice = match self.book.find(Space::Event, name) {
             Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
+            None if name.key == TOTAL => {
+                Some("a total over the plays goes in a scenario's [outcomes]".into())
+            }
             None => self.book.advise_among(Space::Function, name, &PRIMITIVES.map(|primitive| primitive.0)),
         };
         name.span.error(format!("there is no function `{}`", name.text)).help_if(advice)

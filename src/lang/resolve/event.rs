@@ -1,4 +1,4 @@
-//! Events: their layers, their outcomes, a scenario's additions, and one event playing another.
+//! Events: their layers, their outcomes, and one event playing another.
 
 use std::sync::Arc;
 
@@ -125,7 +125,7 @@ impl Resolver<'_> {
     }
 
     /// The words of an outcome of this type, each of which brings an outcome of its own.
-    fn words_of(&mut self, name: &Name, ty: &Type) -> Result<ByName<String>> {
+    pub(super) fn words_of(&mut self, name: &Name, ty: &Type) -> Result<ByName<String>> {
         let mut words = ByName::default();
         if ty.may_be_number() {
             return Ok(words);
@@ -152,23 +152,6 @@ impl Resolver<'_> {
             Some(outcome) => Some(outcome.ty.clone()),
             None => (self.draft.flags.contains(key) || event.items.find(key).is_some()).then(Type::number),
         }
-    }
-
-    fn extras(&mut self, extras: &Extras) -> Result<()> {
-        let scope = &mut Scope::of(Context::Scenario);
-        for (name, value) in &extras.outcomes {
-            let value = self.expr(value, scope)?;
-            if self.outcome_type(&name.key).is_some() {
-                let error = name.span.error(format!("there is an outcome `{}` already", name.text));
-                return Err(error.help("give the new one another name"));
-            }
-            let outcome = Outcome { words: self.words_of(name, &value.ty)?, ..new_outcome(name, "", &value) };
-            self.draft.event.added.insert(name.key.clone(), (outcome, value));
-        }
-        self.draft.event.given = extras.given.as_ref().map(|given| self.number(given, scope)).transpose()?;
-        self.draft.event.until = extras.until.as_ref().map(|until| self.number(until, scope)).transpose()?;
-        self.settle_free_params();
-        Ok(())
     }
 
     /// `play EVENT(...)`. The parameters that the call leaves open become this event's.
@@ -241,7 +224,7 @@ impl Resolver<'_> {
     }
 }
 
-fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
+pub(super) fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
     Outcome {
         name: name.clone(),
         doc: doc.to_owned(),
@@ -249,6 +232,7 @@ fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
         ty: value.ty.clone(),
         written: value.span.clone(),
         is_truth: value.is_condition(),
+        is_total: false,
         words: ByName::default(),
         is_dropped: false,
     }

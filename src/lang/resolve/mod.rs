@@ -4,6 +4,7 @@
 //! A `var` has the type of all that it is ever given. Where code has read one before a later line
 //! widens it, the event is simply read again with what was learnt.
 
+mod added;
 mod call;
 mod doubts;
 mod event;

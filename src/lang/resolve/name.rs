@@ -72,7 +72,7 @@ impl Resolver<'_> {
     }
 
     /// A column of the row at hand, a local, a kit of the same set, or an outcome.
-    fn nearby(&mut self, name: &Name, scope: &Scope) -> Result<Option<(Kind, Type)>> {
+    fn nearby(&mut self, name: &Name, scope: &mut Scope) -> Result<Option<(Kind, Type)>> {
         if let Context::Row(table) = &scope.context
             && let Some(column) = table.column(&name.key)
         {
@@ -89,6 +89,9 @@ impl Resolver<'_> {
             && let Some(at) = self.draft.event.kits[set].get_index_of(&name.key)
         {
             return Ok(Some((Kind::Kit(set, at), Sort::Kit(set, at).into())));
+        }
+        if self.is_total(&name.key) {
+            scope.total = Some(name.span.clone());
         }
         match self.outcome_type(&name.key).filter(|_| scope.context == Context::Scenario) {
             None if scope.context == Context::Scenario

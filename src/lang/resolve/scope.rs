@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::diagnostic::Span;
 use crate::lang::ast::{Expr, Name};
 use crate::lang::table::Table;
 use crate::lang::types::Type;
@@ -46,6 +47,8 @@ pub struct Scope {
     pub shared_default: Option<Expr>,
     /// Inside a loop, whether it has a `continue` so far.
     pub continues: Option<bool>,
+    /// Where a scenario's code reads a total over the plays.
+    pub total: Option<Span>,
     pub returns: Type,
     /// The parameters that the code reads, itself or through others.
     pub reads: IndexSet<usize, FxBuildHasher>,

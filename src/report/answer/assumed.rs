@@ -26,31 +26,29 @@ pub fn defaults<'v>(view: &'v View) -> Vec<(Fixed<'v>, &'v Assumption)> {
 
 /// The sentences on the defaults that change the main figure, and the list of the others.
 pub fn sentences(view: &View) -> (Vec<String>, String) {
-    let (slight, mut telling): (Vec<_>, Vec<_>) =
-        defaults(view).into_iter().partition(|default| matches!(default.1.bearing, Bearing::Slight));
+    let has_figures = view.focus.all().next().is_some();
+    let (slight, mut telling): (Vec<_>, Vec<_>) = defaults(view)
+        .into_iter()
+        .partition(|default| !has_figures || matches!(default.1.bearing, Bearing::Slight));
     // What the user has not said comes before what follows from it.
     let size = |default: &Assumption| swing(default).map_or(0.0, |swing| swing.size);
     telling.sort_by(|a, b| a.1.is_derived.cmp(&b.1.is_derived).then(size(b.1).total_cmp(&size(a.1))));
-    let (mut told, mut rest) = (Vec::new(), Vec::new());
-    for (fixed, default) in &telling {
-        match swing(default).filter(|_| told.len() < MOST_TOLD[usize::from(view.digest.tally.points > 1)]) {
-            Some(swing) => told.push(sentence(view, fixed, swing)),
-            None => rest.push(fixed),
-        }
-    }
-    let opening = if told.is_empty() { "That" } else { "It also" };
-    let noun = if rest.len() == 1 { "default" } else { "defaults" };
-    told.extend(
-        (!rest.is_empty()).then(|| format!("{opening} depends on the {noun} {}.", words::typed(rest))),
-    );
-    (told, words::typed(slight.iter().map(|default| &default.0)))
+    let named = words::typed(telling.iter().map(|default| &default.0));
+    let opening = match telling.len() {
+        0 => None,
+        1 => Some(format!("That is at {named}, the default.")),
+        _ => Some(format!("That is at the defaults {named}.")),
+    };
+    let swings = telling.iter().filter_map(|(fixed, default)| Some(sentence(view, fixed, swing(default)?)));
+    let swings = swings.take(MOST_TOLD[usize::from(view.digest.tally.points > 1)]);
+    (opening.into_iter().chain(swings).collect(), words::typed(slight.iter().map(|default| &default.0)))
 }
 
 fn swing(default: &Assumption) -> Option<&Swing> {
     if let Bearing::Measured(swing) = &default.bearing { Some(swing) } else { None }
 }
 
-/// "That is at xl = 1, the default. It would be 95% at xl = 30."
+/// "It would be 95% at xl = 30."
 fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
     let point = &view.digest.points[swing.point];
     let at = |value| words::typed([&Fixed { value, ..*fixed }]);
@@ -63,8 +61,7 @@ fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
         label if label.is_empty() => "It".to_owned(),
         label => format!("For {label}, it"),
     };
-    let default = at(point.params[fixed.column].as_ref());
-    format!("That is at {default}, the default. {it} would be {}.", ends.join(", and "))
+    format!("{it} would be {}.", ends.join(", and "))
 }
 
 /// What the rule warns of, and at which points unless it is at all of them.

@@ -66,7 +66,7 @@ fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let chance = |subject| Entry { subject, point }.first_figure();
     let (best, next) = (chance(first), rest.first().and_then(|next| chance(next).number).unwrap_or(0.0));
     let is_clear = best.number? - next > 2.0 * best.margin.unwrap_or(0.0) + 1e-9;
-    let is_once = !matches!(view.scenario.repetition, Repetition::Repeat(2.., _));
+    let is_once = first.plays.is_none();
     let subject = format!("The likeliest {}", words::uncapitalised(&list.heading));
     (is_clear && is_once).then(|| plain(subject, first.heading.clone(), format!(" ({})", alone(&best))))
 }
@@ -79,7 +79,10 @@ fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Opti
         Kind::Count | Kind::Tries => of_count(view, entry, summary)?,
     };
     let counted = view.scenario.counted();
-    if !counted.is_empty() && !counted.contains(&subject.name) {
+    if !counted.is_empty()
+        && !counted.contains(&subject.name)
+        && !view.scenario.sweeps[0].question.is_total(subject.name)
+    {
         lead.subject += ", on the last try";
     }
     let is_share = subject.kind == Kind::Chance && subject.is_yes_or_no;
@@ -156,20 +159,18 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     let margin = margin.map(|margin| format!(" ({})", words::margin(margin, false))).unwrap_or_default();
     let mut lead = Lead::new(subject, mean, format!("{margin} on average"));
     let quantile = |level| entry.amount(Figure::Quantile(level));
-    match view.scenario.repetition {
-        Repetition::Until { max_tries: None } if subject.kind == Kind::Tries => {
-            lead.sentences.extend(tries(view, entry, quantile));
-            return Some(lead);
-        }
-        Repetition::Repeat(times @ 2.., _) => {
-            let plays = words::counted(times as u64, "play", "plays");
-            let span =
-                if subject.is_truth { format!("times in {plays}") } else { format!("in all over {plays}") };
-            lead.aside = format!("{margin} {span}, on average");
-        }
-        _ => {}
+    if subject.kind == Kind::Tries
+        && matches!(view.scenario.repetition, Repetition::Until { max_tries: None })
+    {
+        lead.sentences.extend(tries(view, entry, quantile));
+        return Some(lead);
     }
-    let is_repeated = matches!(view.scenario.repetition, Repetition::Repeat(2.., _));
+    if let Some(plays) = subject.plays.map(|times| words::counted(times, "play", "plays")) {
+        let span =
+            if subject.is_truth { format!("times in {plays}") } else { format!("in all over {plays}") };
+        lead.aside = format!("{margin} {span}, on average");
+    }
+    let is_repeated = subject.plays.is_some();
     if (is_repeated || subject.member.is_some()) && summary.odds.is_some_and(|odds| odds.miss > 0.0) {
         let (figure, aside) = chance(entry)?;
         lead.sentences.push(format!(

@@ -100,13 +100,14 @@ impl<'d> Draft<'d> {
             .iter_mut()
             .zip(entries)
             .for_each(|(row, entry)| row.is_troubled |= entry.is_troubled());
-        let is_repeated = matches!(self.view.scenario.repetition, Repetition::Repeat(2.., _));
+        let is_repeated = entries.iter().any(|entry| entry.subject.plays.is_some());
         let is_certain = |entry: &Entry| {
             entry.subject.kind == Kind::Chance
                 || entry.summary().is_none_or(|summary| summary.sd == Some(0.0))
         };
         let is_fixed = entries.iter().all(is_certain) && !self.view.digest.has_draws();
-        self.first_figure(entries, true, if is_repeated { "At least once" } else { "Chance" }, detail);
+        let is_all_repeated = entries.iter().all(|entry| entry.subject.plays.is_some());
+        self.first_figure(entries, true, if is_all_repeated { "At least once" } else { "Chance" }, detail);
         self.first_figure(entries, false, if is_fixed { "Value" } else { "Mean" }, detail);
 
         let of = |figure: Figure, is_wanted: &dyn Fn(&Entry) -> bool| -> Vec<Amount> {
@@ -122,7 +123,9 @@ impl<'d> Draft<'d> {
         }
         let can_be_none =
             |entry: &Entry| entry.amount(Figure::Chance).odds.is_some_and(|odds| odds.miss > 0.0);
-        let has_any = |entry: &Entry| !is_chance(entry) && (is_repeated || entry.subject.member.is_some());
+        let has_any = |entry: &Entry| {
+            !is_chance(entry) && (entry.subject.plays.is_some() || entry.subject.member.is_some())
+        };
         if (is_repeated || detail == Detail::Full)
             && entries.iter().any(|entry| has_any(entry) && can_be_none(entry))
         {
