@@ -49,8 +49,9 @@ impl Dialect {
                 if could_run || could_be_converted(words) {
                     text.push('\'');
                 }
+                // An import may split at tabs, and would then shift the rest of the row.
                 let is_harmless =
-                    |character: char| !character.is_control() || character.is_ascii_whitespace();
+                    |character: char| !character.is_control() || matches!(character, '\r' | '\n');
                 text.extend(
                     words.chars().map(|character| if is_harmless(character) { character } else { ' ' }),
                 );
