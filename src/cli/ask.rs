@@ -33,7 +33,7 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     }
     if flags.link {
         let mut request = with_seed(run);
-        request.carry(files.texts());
+        request.carry(scenario.portable().carried());
         console.print(&(request.to_link()? + "\n"))?;
         return Ok(Status::Done);
     }
@@ -101,8 +101,8 @@ fn with_seed(run: Run) -> Request {
 fn save(mut request: Request, path: &Path, console: &Console) -> Result<()> {
     if path.parent().is_some_and(|folder| !matches!(folder.to_str(), Some("" | "."))) {
         request.move_paths(|path| {
-            std::path::absolute(path).map_or(path.to_owned(), |whole| whole.display().to_string())
-        });
+            Ok(std::path::absolute(path).map_or(path.to_owned(), |whole| whole.display().to_string()))
+        })?;
     }
     if !store::create_new(path, request.to_file().as_bytes())? {
         return Err(

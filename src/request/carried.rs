@@ -8,9 +8,9 @@ use crate::diagnostic::{Result, Source};
 use crate::text::{Load, beside};
 
 impl Request {
-    /// Takes these texts along, each under its path.
+    /// Takes these texts along, each under its path, in place of any that it had.
     pub fn carry(&mut self, texts: impl IntoIterator<Item = (String, String)>) {
-        self.files.extend(texts.into_iter().map(|(path, text)| (path.clone(), Source::new(path, text))));
+        self.files = texts.into_iter().map(|(path, text)| (path.clone(), Source::new(path, text))).collect();
     }
 
     pub fn carried(&self) -> BTreeMap<String, String> {

@@ -172,15 +172,4 @@ impl Key {
             .filter(|example| !example.is_empty())
             .map(|example| format!("--{} {example}", self.word()))
     }
-
-    /// Whether `NAME=VALUE` sets this key even where a parameter has its name. The list is closed,
-    /// so that a new key takes no name away from anyone's event.
-    pub(super) fn hides_parameter(self) -> bool {
-        use Key::*;
-        [
-            Title, Event, Expr, Rules, Game, Cases, Given, Repeat, Until, MaxTries, Only, Observed, Baseline,
-            Trials, Seed, Method, Raw,
-        ]
-        .contains(&self)
-    }
 }

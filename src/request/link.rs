@@ -19,7 +19,7 @@ impl Request {
     /// Reads a whole address, or the part from its `#` on. A `+` is a plus, and not a space.
     /// A key's name always means the key; a parameter of that name is written `param.NAME`.
     pub fn from_link(link: &str) -> Self {
-        let mut request = Self::default();
+        let (mut request, mut files) = (Self::default(), Vec::new());
         let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
         if let Err(error) = check_length(fragment) {
             return Self { errors: vec![error], ..request };
@@ -35,14 +35,19 @@ impl Request {
                 Ok(ref text)
                     if let Some((path, text)) = text.strip_prefix(FILE).and_then(|it| it.split_once('=')) =>
                 {
-                    request.carry([(path.to_owned(), text.to_owned())]);
+                    files.push((path.to_owned(), text.to_owned()));
                 }
-                Ok(text) => request.add(&Word::Setting(Item::alone(PLACE, &text).span), |_| true),
+                Ok(text) => request.add(&Word::Setting(Item::alone(PLACE, &text).span)),
                 Err(_) => {
                     let error = as_written().error("this part of the link is damaged");
                     request.errors.push(error.help("copy the whole link again"));
                 }
             }
+        }
+        request.carry(files);
+        // Each link that luckstone writes has a seed, and in those a comma between numbers makes a list.
+        if request.get(Key::Seed).is_some() {
+            request.ambiguous_lists.clear();
         }
         request.require_subject(&Item::alone(PLACE, fragment).span, "a link begins like #event=resist");
         request

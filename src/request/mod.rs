@@ -14,10 +14,10 @@ mod link;
 mod mend;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::names::Name;
 pub use form::{Field, FieldName};
 pub use item::{Item, Value};
@@ -27,8 +27,10 @@ pub use words::Word;
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     entries: BTreeMap<Key, Item>,
-    /// Words like `quantiles=90`, which set a key unless the event has a parameter of that name.
-    undecided: Vec<(Key, Span)>,
+    /// The names that set a key as `NAME=VALUE`, which is also how a parameter is set.
+    keys_as_settings: BTreeSet<String>,
+    /// The parameters with a list like `1,200`, whose commas may have been meant to mark thousands.
+    ambiguous_lists: BTreeSet<String>,
     /// What could not be read as any key's value. The rest of the request stands without it.
     errors: Vec<Diagnostic>,
     /// The files that travel with it, by path.
@@ -42,6 +44,18 @@ impl Request {
 
     pub fn errors(&self) -> &[Diagnostic] {
         &self.errors
+    }
+
+    pub fn keys_set_like_parameters(&self) -> impl Iterator<Item = &str> {
+        self.keys_as_settings.iter().map(String::as_str)
+    }
+
+    pub fn is_ambiguous(&self, param: &str) -> bool {
+        self.ambiguous_lists.contains(param)
+    }
+
+    pub fn has_ambiguous_lists(&self) -> bool {
+        !self.ambiguous_lists.is_empty()
     }
 
     /// Gives a key one value, in place of any that it had.
@@ -75,11 +89,11 @@ impl Request {
     }
 
     pub fn add_rules(&mut self, paths: &[String]) {
-        paths.iter().for_each(|path| self.add(&Word::flag(Key::Rules, path), |_| true));
+        paths.iter().for_each(|path| self.add(&Word::flag(Key::Rules, path)));
     }
 
     /// Rewrites the path of each file that the request names.
-    pub fn move_paths(&mut self, mut moved: impl FnMut(&str) -> String) {
+    pub fn move_paths(&mut self, mut moved: impl FnMut(&str) -> Result<String>) -> Result<()> {
         let paths =
             self.entries.iter_mut().filter(|entry| matches!(entry.0.shape(), Shape::Path | Shape::Paths));
         for (_, item) in paths {
@@ -88,11 +102,10 @@ impl Request {
                 _ => std::slice::from_mut(item),
             };
             for item in items {
-                if let Value::Text(path) = &mut item.value {
-                    *path = moved(path);
-                }
+                item.value = Value::Text(moved(item.text()?)?);
             }
         }
+        Ok(())
     }
 }
 

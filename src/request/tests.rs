@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::diagnostic::Source;
+use crate::diagnostic::{Source, Span};
 
 /// The request in the shape of a scenario file, with every value as text.
 fn json(request: &Request) -> Json {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Item, Key, Request, Shape, Value};
 use crate::diagnostic::{Result, Source, Span};
 use crate::text::names::{Name, fold};
+use crate::text::numbers::{has_leading_zero, without_thousands};
 
 const COMMAND_LINE: &str = "the command line";
 const QUOTE_IT: &str =
@@ -38,7 +39,7 @@ impl Request {
     pub fn from_ask(question: &str, words: &[Word]) -> Self {
         let is_link = question.starts_with('#') || (question.contains("://") && question.contains('#'));
         let mut request = if is_link { Self::from_link(question) } else { Self::default() };
-        words.iter().for_each(|word| request.add(word, Key::hides_parameter));
+        words.iter().for_each(|word| request.add(word));
         if is_link {
             return request;
         }
@@ -50,7 +51,7 @@ impl Request {
             _ if request.would_be_an_event(question.text()) => Word::Flag(Key::Event, question),
             _ => Word::Flag(Key::Expr, question),
         };
-        request.add(&word, Key::hides_parameter);
+        request.add(&word);
         request
     }
 
@@ -66,32 +67,15 @@ impl Request {
         question.starts_with(char::is_alphabetic) && question.chars().all(is_allowed) && !is_difference
     }
 
-    /// The request with each word that could be a key or a parameter taken for the key, unless
-    /// there is such a parameter. None if that changes nothing.
-    pub fn decided(&self, is_parameter: impl Fn(&str) -> bool) -> Option<Self> {
-        let mut decided = Self { undecided: Vec::new(), ..self.clone() };
-        let mut is_changed = false;
-        for (key, span) in &self.undecided {
-            let Some((name, value)) = pair(span).filter(|(name, _)| !is_parameter(&name.key)) else {
-                continue;
-            };
-            decided.retain_params(|param| param != name.key);
-            decided.add(&Word::Flag(*key, value), |_| true);
-            is_changed = true;
-        }
-        is_changed.then_some(decided)
-    }
-
-    /// `is_firm` says which keys a setting names even where a parameter could be meant.
-    pub(super) fn add(&mut self, word: &Word, is_firm: fn(Key) -> bool) {
+    pub(super) fn add(&mut self, word: &Word) {
         let added = match word {
             Word::Flag(key, value) => self.add_value(*key, value),
-            Word::Setting(span) => self.add_setting(span, is_firm),
+            Word::Setting(span) => self.add_setting(span),
         };
         self.errors.extend(added.err());
     }
 
-    fn add_setting(&mut self, span: &Span, is_firm: fn(Key) -> bool) -> Result<()> {
+    fn add_setting(&mut self, span: &Span) -> Result<()> {
         let not_a_pair =
             || span.error(format!("expected NAME=VALUE, found \"{}\"", span.text())).help(QUOTE_IT);
         let (name, value) = pair(span).ok_or_else(not_a_pair)?;
@@ -100,11 +84,9 @@ impl Request {
         if let Some((key, length)) = dotted.filter(|found| has_entries(found.0)) {
             return self.add_entry(key, named(part(&name.span, length + 1..name.text.len())), &value);
         }
-        match Key::called(&name.key) {
-            Some(key) if is_firm(key) => return self.add_value(key, &value),
-            key => self.undecided.extend(key.map(|key| (key, span.clone()))),
-        }
-        self.add_entry(Key::Params, name, &value)
+        let Some(key) = Key::called(&name.key) else { return self.add_entry(Key::Params, name, &value) };
+        self.keys_as_settings.insert(name.key);
+        self.add_value(key, &value)
     }
 
     pub(super) fn add_value(&mut self, key: Key, value: &Span) -> Result<()> {
@@ -131,6 +113,9 @@ impl Request {
     pub(super) fn add_entry(&mut self, key: Key, name: Name, value: &Span) -> Result<()> {
         let is_list = key.shape() == Shape::TableOfLists;
         let item = if is_list { list(value, values(value)) } else { Item::at(value.clone()) };
+        if key == Key::Params && could_be_thousands(value.text()) && !value.text().starts_with('[') {
+            self.ambiguous_lists.insert(name.key.clone());
+        }
         let empty = || Item { value: Value::Table(Vec::new()), span: name.span.to(value) };
         let Value::Table(entries) = &mut self.entries.entry(key).or_insert_with(empty).value else {
             return Err(given_twice(key.name(), value));
@@ -150,13 +135,13 @@ impl Request {
             match (&item.value, key.shape()) {
                 (Value::Table(entries), shape) => words.extend(entries.iter().map(|(name, item)| {
                     let value = if shape == Shape::TableOfLists {
-                        joined(item, values)
+                        joined(item, values, self.is_ambiguous(&name.key))
                     } else {
                         texts(item).join(",")
                     };
                     (key, Some(name.text.as_str()), value)
                 })),
-                (_, Shape::List) => words.push((key, None, joined(item, between_commas))),
+                (_, Shape::List) => words.push((key, None, joined(item, between_commas, true))),
                 _ => words.extend(texts(item).into_iter().map(|text| (key, None, text.to_owned()))),
             }
         }
@@ -194,13 +179,15 @@ fn pair(span: &Span) -> Option<(Name, Span)> {
 /// A parameter's values. `1,000` is a number, and a comma before a space may be part of a name,
 /// which only the parameter can tell.
 fn values(span: &Span) -> Vec<Span> {
-    let continues = |next: &str| match next.as_bytes() {
-        [b'0', digit, _, ..] => digit.is_ascii_digit(),
-        [b' ', ..] => next.trim_start().starts_with(char::is_alphabetic),
-        _ => false,
+    let continues = |next: &str| {
+        has_leading_zero(next) || next.starts_with(' ') && next.trim_start().starts_with(char::is_alphabetic)
     };
     let is_one = span.text().split(',').skip(1).any(continues);
     in_brackets(span).unwrap_or_else(|| if is_one { vec![span.clone()] } else { between_commas(span) })
+}
+
+fn could_be_thousands(text: &str) -> bool {
+    without_thousands(text) != text
 }
 
 fn between_commas(span: &Span) -> Vec<Span> {
@@ -251,14 +238,19 @@ fn texts(item: &Item) -> Vec<&str> {
 }
 
 /// The values with commas between, and in brackets if `read` would not otherwise give them back.
-fn joined(item: &Item, read: fn(&Span) -> Vec<Span>) -> String {
+/// A list that looks like `1,200` gets them too, unless it was typed without.
+fn joined(item: &Item, read: fn(&Span) -> Vec<Span>, is_as_typed: bool) -> String {
     let texts = texts(item);
     let plain = texts.join(",");
-    if !plain.starts_with('[')
-        && read(&Item::alone("", &plain).span).iter().map(Span::text).eq(texts.iter().copied())
+    if plain.starts_with('[')
+        || !read(&Item::alone("", &plain).span).iter().map(Span::text).eq(texts.iter().copied())
     {
-        return plain;
+        let quoted =
+            |text: &&str| if text.contains('\'') { format!("\"{text}\"") } else { format!("'{text}'") };
+        format!("[{}]", texts.iter().map(quoted).collect::<Vec<_>>().join(","))
+    } else if texts.len() > 1 && could_be_thousands(&plain) && !is_as_typed {
+        format!("[{plain}]")
+    } else {
+        plain
     }
-    let quoted = |text: &&str| if text.contains('\'') { format!("\"{text}\"") } else { format!("'{text}'") };
-    format!("[{}]", texts.iter().map(quoted).collect::<Vec<_>>().join(","))
 }

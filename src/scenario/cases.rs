@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::figure::Figure;
 use super::headings;
+use super::inputs::Inputs;
 use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
 use super::written::Written;
@@ -13,7 +14,7 @@ use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
 use crate::limits::{Limit, Limits};
 use crate::text::names::{Name, fold};
-use crate::text::numbers::Comma;
+use crate::text::numbers::{Comma, whole};
 use crate::text::sheet::{Row, Sheet};
 
 /// Headings of columns that are there for the reader. The last is pandas' for its row numbers.
@@ -103,7 +104,13 @@ pub fn parameter(inquiry: &Inquiry, sheet: &Sheet, heading: &str) -> Option<Stri
     candidates.into_iter().flatten().find(|key| inquiry.column(key).is_some()).map(str::to_owned)
 }
 
-pub fn read(file: &Arc<Source>, inquiry: &mut Inquiry, games: &Games, limits: &Limits) -> Result<Cases> {
+pub fn read(
+    file: &Arc<Source>,
+    inquiry: &mut Inquiry,
+    inputs: &mut Inputs,
+    games: &Games,
+    limits: &Limits,
+) -> Result<Cases> {
     let is_known = |heading: &str| {
         let key = fold(heading);
         inquiry.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
@@ -140,6 +147,11 @@ pub fn read(file: &Arc<Source>, inquiry: &mut Inquiry, games: &Games, limits: &L
             }
             None => {
                 let error = no_parameter(inquiry, heading, games).at(&sheet.header.span);
+                if !sheet.header.cells.iter().any(is_known) || whole(heading, sheet.comma).is_ok() {
+                    return Err(error.help(
+                        "the first row is a header that names parameters, with a row under it for each point",
+                    ));
+                }
                 return Err(
                     error.help("a column headed `note` is ignored, and one headed `claim` is checked")
                 );
@@ -154,7 +166,8 @@ pub fn read(file: &Arc<Source>, inquiry: &mut Inquiry, games: &Games, limits: &L
             .help("add a row for each point"));
     }
     let mut game_column = GameColumn::of(&sheet, &params);
-    let identifying: Vec<usize> = [0]
+    let identifying: Vec<usize> = position(&sheet, headings::SCENARIO)
+        .filter(|_| point.is_some())
         .into_iter()
         .chain(point)
         .chain(game_column.at)
@@ -177,7 +190,8 @@ pub fn read(file: &Arc<Source>, inquiry: &mut Inquiry, games: &Games, limits: &L
         }
         rows.push((row, game));
     }
-    inquiry.notices.extend(game_column.notice());
+    inquiry.notices.extend(sheet.notices().into_iter().chain(game_column.notice()));
+    inputs.note_used(&sheet, identifying.into_iter().chain(claims.iter().map(|claim| claim.0)));
     let cases = Cases { header: sheet.header.span.clone(), params, claims, rows, comma: sheet.comma };
     let points: usize = inquiry.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
     if points as u64 > limits.get(Limit::Points) {
@@ -203,7 +217,7 @@ pub fn joined(row: &Row, columns: &[usize]) -> String {
 pub fn games_named(written: &Written, games: &Games) -> Vec<Name> {
     let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
     for file in written.cases.iter().chain(&written.observed) {
-        let Ok(sheet) = Sheet::read(file, |heading| fold(heading) == headings::GAME) else { continue };
+        let Ok(sheet) = Sheet::find(file, |heading| fold(heading) == headings::GAME) else { continue };
         let Some(at) = position(&sheet, headings::GAME) else { continue };
         for row in sheet.rows().flatten().filter(|row| !row.cell(at).is_empty()) {
             if seen.insert(row.cell(at).to_owned()) {

@@ -1,12 +1,13 @@
 //! The headings of the result files. They are here because those files are also valid input.
 
+pub const SCENARIO: &str = "scenario";
 pub const GAME: &str = "game";
 pub const POINT: &str = "point";
 pub const OUTCOME: &str = "outcome";
 pub const PARAM_PREFIX: &str = "param_";
 
 /// Ahead of the parameters.
-pub const LEADING: [&str; 4] = ["scenario", "event", GAME, POINT];
+pub const LEADING: [&str; 4] = [SCENARIO, "event", GAME, POINT];
 
 pub const DISTRIBUTION: [&str; 9] =
     ["value", "count", "trials", "simulated", "ci_low", "ci_high", "exact", "at_most", "at_least"];

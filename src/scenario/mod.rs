@@ -4,9 +4,11 @@ mod cases;
 mod choices;
 mod choose;
 mod claim;
+mod commas;
 mod example;
 mod figure;
 pub mod headings;
+mod inputs;
 mod inquiry;
 mod observed;
 mod parameters;
@@ -35,6 +37,7 @@ use choose::sweeps;
 pub use claim::{Claim, Stated};
 pub use example::example;
 pub use figure::{Figure, Level};
+use inputs::{Inputs, Recorder};
 pub use inquiry::Inquiry;
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style, Tail};
@@ -52,6 +55,7 @@ pub struct Scenario {
     /// What was asked, from which it can be written in any form.
     pub request: Request,
     pub inquiry: Inquiry,
+    pub inputs: Inputs,
     pub title: Option<String>,
     pub trials: Option<u64>,
     pub seed: Option<u64>,
@@ -102,10 +106,17 @@ impl Scenario {
         let Some((mut scenario, written, games)) = Self::begin(&mut keys, files, limits) else {
             return (None, keys.errors);
         };
-        if let Some(decided) = request.decided(|name| scenario.column(name).is_some()) {
-            return Self::examine(&decided, files, limits);
-        }
         let has_points = scenario.fill(&mut keys, &written, &games, limits);
+        let is_given = |name: &str| written.params.iter().any(|param| param.0.key == name);
+        let hidden = request.keys_set_like_parameters().filter(|name| !is_given(name));
+        for name in hidden.filter(|name| scenario.inquiry.column(name).is_some()).collect::<Vec<_>>() {
+            let advice = format!(
+                "`{name}=` sets the key `{name}`; for the parameter of that name, write `param.{name}=`"
+            );
+            let last = keys.errors.pop();
+            keys.errors.extend(last.map(|error| error.help(&advice)));
+            scenario.notices.push(advice);
+        }
         // A key that could not be read may have been meant to give the points their values.
         (Some(scenario).filter(|_| has_points && request.errors().is_empty()), keys.errors)
     }
@@ -116,17 +127,19 @@ impl Scenario {
     }
 
     fn begin(keys: &mut Reader, files: &dyn Load, limits: &Limits) -> Option<(Self, Written, Games)> {
-        let files = &keys.request.files(files);
-        let written = Written::read(keys, files, limits)?;
+        let carried = keys.request.files(files);
+        let files = Recorder::new(&carried);
+        let written = Written::read(keys, &files, limits)?;
         let games = keys.keep(Games::with_rules(&written.rules, limits))?;
-        let sweeps = keys.keep(sweeps(&written, &games, files, limits))?;
-        Some((Self::new(keys.request, &written, sweeps), written, games))
+        let sweeps = keys.keep(sweeps(&written, &games, &files, limits))?;
+        Some((Self::new(keys.request, &written, sweeps, files.finish()), written, games))
     }
 
-    fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>) -> Self {
+    fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>, inputs: Inputs) -> Self {
         Self {
             request: request.clone(),
             inquiry: Inquiry::new(written, sweeps),
+            inputs,
             title: written.title.clone(),
             trials: written.trials,
             seed: written.seed,
@@ -208,10 +221,12 @@ impl Scenario {
         games: &Games,
         limits: &Limits,
     ) -> Result<Option<Cases>, Vec<Diagnostic>> {
-        let mut cases =
-            written.cases.as_ref().map(|file| cases::read(file, self, games, limits)).transpose()?;
+        let Self { request, inquiry, inputs, .. } = self;
+        written.params.iter().try_for_each(|(name, item)| commas::check(name, item, request, inquiry))?;
+        let read = |file| cases::read(file, inquiry, inputs, games, limits);
+        let mut cases = written.cases.as_ref().map(read).transpose()?;
         if let Some(file) = &written.observed {
-            let (log, implied) = observed::read(file, self, written, games, limits)?;
+            let (log, implied) = observed::read(file, inquiry, inputs, written, games, limits)?;
             (self.log, cases) = (Some(log), cases.or(implied));
         }
         values::fill_sweeps(self, &written.params, cases.as_ref(), games)
@@ -222,6 +237,13 @@ impl Scenario {
         }
         self.log.iter().try_for_each(|log| log.check_reached(&self.sweeps))?;
         Ok(cases)
+    }
+
+    /// The request, carrying all that it needs.
+    pub fn portable(&self) -> Request {
+        let mut request = self.request.clone();
+        request.carry(self.inputs.texts());
+        request
     }
 
     /// The outcomes that keys name. An item among them is reported even where it cannot occur.

@@ -71,6 +71,13 @@ fn add_axis(inquiry: &mut Inquiry, name: &Name, item: &Item, games: &Games) -> R
     Ok(())
 }
 
+/// Whether the parameter takes this value or range in some game.
+pub fn is_taken(inquiry: &Inquiry, name: &Name, text: &str) -> bool {
+    let params = inquiry.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+    let mut named = params.filter(|param| param.name.key == name.key);
+    named.any(|param| stretch(text, |text| param.read(text, Comma::Thousands), param).is_ok())
+}
+
 /// Names may stand in one string with commas between. Numbers may not: `1,5` could be a fraction.
 fn stretches(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Vec<Stretch>> {
     let is_names = text.contains(',') && text.split(',').all(|part| part.contains(char::is_alphabetic));

@@ -4,6 +4,7 @@ pub mod encoding;
 pub mod names;
 pub mod numbers;
 pub mod sheet;
+pub mod summaries;
 
 use std::sync::Arc;
 

@@ -90,6 +90,23 @@ pub fn whole(text: &str, comma: Comma) -> Result<i128> {
     number.ok_or_else(|| Diagnostic::new(format!("{text} is too large")))
 }
 
+/// Whether it begins as the `000` of `1,000` does, and as no number of its own would.
+pub fn has_leading_zero(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', _, ..])
+}
+
+/// The text without those commas that stand where a thousands separator could.
+pub fn without_thousands(text: &str) -> String {
+    let (mut joined, mut may_go_on) = (String::new(), false);
+    for (at, part) in text.split(',').enumerate() {
+        let goes_on = may_go_on && part.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        joined.extend([if at == 0 || goes_on { "" } else { "," }, part]);
+        let last = &part[part.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+        may_go_on = goes_on && last == part || (1..=3).contains(&last.len()) && !last.starts_with('0');
+    }
+    joined
+}
+
 /// A number that need not be whole.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Real {

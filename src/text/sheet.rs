@@ -1,14 +1,18 @@
 //! CSV as spreadsheets save it: any separator, a title above the header, empty rows, stray spaces.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use csv::StringRecord;
+use rustc_hash::FxHashSet;
 
-use super::numbers::Comma;
-use super::plain;
+use super::names::fold;
+use super::numbers::{Comma, real};
+use super::{plain, summaries};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How far down the header may stand, not counting empty rows.
 const HEADER_WITHIN: usize = 30;
 /// As many as a spreadsheet has.
@@ -27,9 +31,22 @@ impl Row {
         self.cells.get(column).unwrap_or_default()
     }
 
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         (0..self.cells.len()).rfind(|&at| !self.cell(at).is_empty()).map_or(0, |last| last + 1)
     }
+
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter(|cell| !cell.is_empty())
+    }
+
+    fn is_comment(&self) -> bool {
+        self.cell(0).starts_with("# ")
+    }
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse::<i64>().is_ok()
+        || !cell.starts_with(char::is_alphabetic) && real(cell, Comma::Thousands).is_ok()
 }
 
 /// A header and the rows under it. A file's rows are read as they are needed, and take no room.
@@ -38,32 +55,73 @@ pub struct Sheet {
     pub header: Row,
     pub comma: Comma,
     body: Body,
+    /// The rows above the header.
+    title: Vec<Span>,
+    /// The rows that sum up others, by where they start.
+    left_out: BTreeMap<usize, Span>,
 }
 
 #[derive(Clone, Debug)]
 enum Body {
     Listed(Vec<Row>),
-    RestOfFile { separator: u8 },
+    /// What follows the header in its file.
+    RestOfFile {
+        separator: u8,
+    },
 }
 
 impl Sheet {
     pub fn new(header: Row, rows: Vec<Row>, comma: Comma) -> Result<Self> {
-        let sheet = Self { header, comma, body: Body::Listed(rows) };
+        let sheet = Self::of(header, comma, Body::Listed(rows));
         sheet.rows().try_for_each(|row| row.map(drop))?;
         Ok(sheet)
     }
 
-    /// Reads a file whose header is the row, and separator the one, that gives most `known` names.
+    fn of(header: Row, comma: Comma, body: Body) -> Self {
+        Self { header, comma, body, title: Vec::new(), left_out: BTreeMap::new() }
+    }
+
+    /// A file that has a value on each line, and no header of its own.
+    pub fn of_one_column(source: &Arc<Source>, heading: &str) -> Self {
+        let header = Row { cells: [heading].into_iter().collect(), span: source.span(0..0) };
+        Self::of(header, Comma::Thousands, Body::RestOfFile { separator: b',' })
+    }
+
+    pub fn with_title(self, rows: &[Row]) -> Self {
+        let is_title = |row: &&Row| !row.cell(0).starts_with("sep=");
+        Self { title: rows.iter().filter(is_title).map(|row| row.span.clone()).collect(), ..self }
+    }
+
+    /// As [`Self::find`], for a list in which each row stands for itself, so that none may be a total.
     pub fn read(source: &Arc<Source>, known: impl Fn(&str) -> bool) -> Result<Self> {
-        let guesses = [b',', b';', b'\t', b'|'].into_iter().filter_map(|separator| {
-            let rows: Vec<Row> = rows(source, 0, separator).map(|row| row.0).take(HEADER_WITHIN).collect();
+        let sheet = Self::find(source, known)?;
+        if is_number(sheet.header.cell(0)) {
+            let error = sheet.header.span.error("this row holds values, where a header should be");
+            return Err(error.help("put a row above it that names each column"));
+        }
+        let summaries = if source.built_in { Vec::new() } else { summaries::find(&sheet, |_, _| false) };
+        match summaries.iter().find(|summary| summary.adds_up) {
+            Some(total) => Err(total
+                .row
+                .span
+                .error("this row is a total or an average of the rows above")
+                .help("delete it; or if it is a row like the others, move it to the top")),
+            None => Ok(sheet),
+        }
+    }
+
+    /// Reads a file whose header is the row, and separator the one, that gives most `known` names.
+    pub fn find(source: &Arc<Source>, known: impl Fn(&str) -> bool) -> Result<Self> {
+        refuse_xlogfile(source)?;
+        let guesses = SEPARATORS.into_iter().filter_map(|separator| {
+            let rows = sample(source, separator);
             let names = |row: &Row| row.cells.iter().filter(|cell| known(cell)).count();
             let rank = |&at: &usize| (Reverse(names(&rows[at])), Reverse(rows[at].width()));
             let at = (0..rows.len()).min_by_key(rank).map(|at| if names(&rows[at]) > 0 { at } else { 0 })?;
             let ragged = rows[at..].iter().any(|row| row.width() > rows[at].width());
-            Some(((rank(&at), ragged), separator, rows[at].clone()))
+            Some(((rank(&at), ragged), separator, rows[at].clone(), rows[..at].to_vec()))
         });
-        let Some((_, separator, header)) = guesses.min_by_key(|guess| guess.0) else {
+        let Some((_, separator, header, above)) = guesses.min_by_key(|guess| guess.0) else {
             return Err(Diagnostic::new(format!("{} is empty", source.name))
                 .help("a CSV needs a header row of names, and a row of values under it"));
         };
@@ -73,8 +131,8 @@ impl Sheet {
                 .error(format!("there are over {MOST_COLUMNS} columns"))
                 .help("put each case or event on a line of its own"));
         }
-        let comma = if separator == b',' { Comma::Thousands } else { Comma::Unknown };
-        Ok(Self { header, comma, body: Body::RestOfFile { separator } })
+        check_title(&above, &header, known)?;
+        Ok(Self::of(header, comma_under(separator), Body::RestOfFile { separator }).with_title(&above))
     }
 
     /// The columns that have a heading, each with its position.
@@ -82,24 +140,27 @@ impl Sheet {
         self.header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty())
     }
 
-    /// The rows under the header, but for those that repeat it. One that cannot be trusted is an error.
+    pub fn leave_out(&mut self, summary: &Row) {
+        if let Body::Listed(rows) = &mut self.body {
+            rows.retain(|row| row.cells != summary.cells);
+        }
+        self.left_out.insert(summary.span.start, summary.span.clone());
+    }
+
+    /// The rows under the header, but for comments and those that repeat it. One that cannot be trusted is an error.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row>> {
-        let Span { source, start, .. } = &self.header.span;
-        let all: Box<dyn Iterator<Item = (Row, bool)>> = match &self.body {
-            Body::Listed(rows) => Box::new(rows.iter().map(|row| (row.clone(), false))),
-            Body::RestOfFile { separator } => Box::new(rows(source, *start, *separator)),
+        let all: Box<dyn Iterator<Item = Result<Row>>> = match &self.body {
+            Body::Listed(rows) => {
+                Box::new(rows.iter().filter(|row| row.cells != self.header.cells).cloned().map(Ok))
+            }
+            Body::RestOfFile { separator } => Box::new(self.rows_in_file(*separator)),
         };
-        all.filter(|(row, runs_on)| *runs_on || row.cells != self.header.cells).map(|(row, runs_on)| {
+        all.map(|row| {
+            let row = row?;
             // R and pandas number the rows in a first column with no heading.
             let is_number = |at: usize| at == 0 && row.cell(0).parse::<u64>().is_ok();
             let is_stray = |&at: &usize| self.header.cell(at).is_empty() && !row.cell(at).is_empty();
             match (0..row.cells.len()).filter(is_stray).find(|&at| !is_number(at)) {
-                _ if runs_on => Err(row
-                    .span
-                    .error("a quote mark on this line opens a cell that runs on into the rows below")
-                    .help(
-                        "close the quote on this line, or delete it; write out what a ditto mark stands for",
-                    )),
                 Some(at) => Err(row
                     .span
                     .error(format!("\"{}\" stands in a column with no heading", row.cell(at)))
@@ -108,9 +169,144 @@ impl Sheet {
             }
         })
     }
+
+    fn rows_in_file(&self, separator: u8) -> impl Iterator<Item = Result<Row>> {
+        let Span { source, start, .. } = &self.header.span;
+        let keys = |row: &Row| -> Vec<String> { row.cells.iter().take(row.width()).map(fold).collect() };
+        let headings = keys(&self.header);
+        let known: FxHashSet<String> = self.header.filled().map(fold).collect();
+        rows(source, *start, separator).filter_map(move |(row, runs_on)| {
+            if runs_on {
+                let error = "a quote mark on this line opens a cell that runs on into the rows below";
+                let advice =
+                    "close the quote on this line, or delete it; write out what a ditto mark stands for";
+                return Some(Err(row.span.error(error).help(advice)));
+            } else if row.cells == self.header.cells
+                || row.is_comment()
+                || self.left_out.contains_key(&row.span.start)
+            {
+                return None;
+            } else if row.filled().any(is_number) {
+                return Some(Ok(row));
+            }
+            let cells = keys(&row);
+            let shared = cells.iter().filter(|cell| known.contains(*cell)).count();
+            let begins_alike = !cells[0].is_empty() && headings.first() == cells.first();
+            match begins_alike || shared >= row.filled().count().min(2) {
+                true if cells == headings => None,
+                true => Some(Err(second_header(&row, &self.header))),
+                false => Some(Ok(row)),
+            }
+        })
+    }
+
+    /// What to tell of the rows that are not read.
+    pub fn notices(&self) -> Vec<String> {
+        let Span { source, start, .. } = &self.header.span;
+        let comments: Vec<Span> = match self.body {
+            Body::RestOfFile { separator } if source.text[*start..].contains("# ") => {
+                let rows = rows(source, *start, separator).map(|row| row.0).skip_while(Row::is_comment);
+                rows.filter(Row::is_comment).map(|row| row.span).collect()
+            }
+            _ => Vec::new(),
+        };
+        let kinds = [
+            ("above the header are taken for a title", &self.title),
+            ("that begin with `# ` are taken for comments", &comments),
+            ("that sum up others are left out", &self.left_out.values().cloned().collect()),
+        ];
+        let notice = |(what, rows): (&str, &Vec<Span>)| {
+            Some(format!("rows {what}: {} in all, the first at {:?}", rows.len(), rows.first()?))
+        };
+        kinds.into_iter().filter_map(notice).collect()
+    }
+
+    /// CSV of these columns alone. Each row stays on its line, since results may cite it.
+    pub fn excerpt(&self, columns: &BTreeSet<usize>) -> String {
+        let rows = || [self.header.clone()].into_iter().chain(self.rows().flatten());
+        // A row with nothing in these columns would be passed over, unless it had a number.
+        let is_numbered = rows().any(|row| columns.iter().all(|&at| row.cell(at).is_empty()));
+        let (mut text, mut written, mut line, mut read) = (String::new(), 0, 0, 0);
+        for (number, row) in rows().enumerate() {
+            line += row.span.source.text[read..row.span.start].matches('\n').count();
+            read = row.span.start;
+            text += &"\n".repeat(line.saturating_sub(written));
+            written = written.max(line) + 1;
+            let number = is_numbered.then(|| if number == 0 { String::new() } else { number.to_string() });
+            let cells: Vec<_> =
+                number.into_iter().chain(columns.iter().map(|&at| quoted(row.cell(at)))).collect();
+            text.extend([&cells.join(","), "\n"]);
+        }
+        text
+    }
 }
 
-/// The rows from a byte on that have anything in them, comments and Markdown's code fences aside.
+fn quoted(cell: &str) -> String {
+    match cell.bytes().any(|byte| SEPARATORS.contains(&byte) || b"\"\n".contains(&byte)) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"").replace('\n', " ")),
+        false => cell.to_owned(),
+    }
+}
+
+fn comma_under(separator: u8) -> Comma {
+    if separator == b',' { Comma::Thousands } else { Comma::Unknown }
+}
+
+fn second_header(second: &Row, first: &Row) -> Diagnostic {
+    let error = format!("this is a second header, unlike the one on line {}", first.span.line());
+    second.span.error(error).help("put all the rows under one header, which names every column")
+}
+
+/// Refuses rows above the header that are data, and no title.
+fn check_title(above: &[Row], header: &Row, known: impl Fn(&str) -> bool) -> Result<()> {
+    let is_heading = |cell: &str| known(cell) || header.filled().any(|heading| heading == cell);
+    let is_header = |row: &&Row| row.filled().any(is_heading) && !row.filled().any(is_number);
+    if let Some(first) = above.iter().rev().skip(1).rfind(is_header) {
+        return Err(second_header(header, first));
+    }
+    match above.iter().filter(|row| row.filled().all(is_number)).collect::<Vec<_>>()[..] {
+        [first, _, ..] => {
+            let error =
+                format!("these values stand above the header, which is on line {}", header.span.line());
+            Err(first.span.error(error).help("move the header to the top"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The game's record of finished games, which has a line of `name=value` fields for each.
+fn refuse_xlogfile(source: &Arc<Source>) -> Result<()> {
+    let text = source.text.trim_start();
+    let line = text.lines().next().unwrap_or_default();
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let fields =
+        line.split(['\t', ':']).filter(|field| field.split_once('=').is_some_and(|it| is_name(it.0)));
+    if fields.count() < 4 {
+        return Ok(());
+    }
+    let start = source.text.len() - text.len();
+    Err(source.span(start..start + line.len()).error("this is an xlogfile, and luckstone reads only CSV").help(
+        "open it in a spreadsheet, split at its tabs or colons and at `=`; keep the columns of values that you \
+         need, head each with the name of its outcome or parameter, and save that as CSV",
+    ))
+}
+
+/// The rows in which a header may stand.
+fn sample(source: &Arc<Source>, separator: u8) -> Vec<Row> {
+    let rows = rows(source, 0, separator).filter(|(row, runs_on)| *runs_on || !row.is_comment());
+    rows.map(|row| row.0).take(HEADER_WITHIN).collect()
+}
+
+/// How a file with no header begins, under the separator that splits most rows, and into most cells.
+pub fn first_rows(source: &Arc<Source>) -> (Vec<Row>, Comma) {
+    let guesses = SEPARATORS.map(|separator| (sample(source, separator), comma_under(separator)));
+    let cells = |rows: &[Row]| rows.iter().filter(|row| row.width() > 1).map(Row::width).collect::<Vec<_>>();
+    let rank = |(rows, _): &(Vec<Row>, Comma)| Reverse((cells(rows).len(), cells(rows).into_iter().min()));
+    guesses.into_iter().min_by_key(rank).unwrap_or((Vec::new(), Comma::Thousands))
+}
+
+/// The rows from a byte on that have anything in them, Markdown's code fences aside.
 /// With each comes whether it seems to have swallowed others.
 fn rows(source: &Arc<Source>, from: usize, separator: u8) -> impl Iterator<Item = (Row, bool)> {
     let text = &source.text.as_bytes()[from..];
@@ -128,8 +324,7 @@ fn rows(source: &Arc<Source>, from: usize, separator: u8) -> impl Iterator<Item 
         record.iter().for_each(|cell| cells.push_field(&bare(cell)));
         Some((Row { cells, span }, runs_on))
     });
-    let is_comment = |row: &Row| ["# ", "```"].iter().any(|mark| row.cell(0).starts_with(mark));
-    all.filter(move |(row, runs_on)| *runs_on || row.width() > 0 && !is_comment(row))
+    all.filter(move |(row, runs_on)| *runs_on || row.width() > 0 && !row.cell(0).starts_with("```"))
 }
 
 /// A cell of several lines is honest if its quotes close properly, and none of its later lines has

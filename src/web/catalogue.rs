@@ -94,8 +94,8 @@ fn starter(path: &str) -> Result<Offer> {
     let mut files = Vec::new();
     request.move_paths(|path| {
         files.extend(text(path).map(|text| (path.to_owned(), text)));
-        path.to_owned()
-    });
+        Ok(path.to_owned())
+    })?;
     request.carry(files);
     let title = request.remove(Key::Title);
     Offer::new(title.as_ref().map_or(Ok(path), |title| title.text())?, &request)

@@ -8,7 +8,7 @@ use super::form::Form;
 use crate::games::library::{Library, Listed};
 use crate::limits::Limits;
 use crate::request::{Field, Item, Key, Request};
-use crate::scenario;
+use crate::scenario::{self, Scenario};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +27,9 @@ pub struct Examined {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Written {
-    link: String,
+    /// None while it is not known what the link should hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<String>,
     /// Whether the link had room for the files.
     is_link_whole: bool,
     line: String,
@@ -44,17 +46,23 @@ pub fn examine(Question { request, damage }: &Question, limits: &Limits) -> Exam
     Examined {
         fields: request.to_form(),
         files: request.carried(),
-        written: (damage.is_empty() && request.errors().is_empty()).then(|| written(request)),
+        written: (damage.is_empty() && request.errors().is_empty()).then(|| written(request, &paths, limits)),
         form: library.as_ref().and_then(|library| Form::of(request, library)),
         own_events: with_rules.map(|library| own_events(request, library)).unwrap_or_default(),
     }
 }
 
-fn written(request: &Request) -> Written {
-    let whole = request.to_link();
+/// Until a question is sound, nobody knows which columns of its log it uses, or what its `1,200` means.
+fn written(request: &Request, rules: &[String], limits: &Limits) -> Written {
+    let has_other_files = request.carried().keys().any(|path| !rules.contains(path));
+    let shared = match has_other_files || request.has_ambiguous_lists() {
+        true => Scenario::of(request, &Nowhere, limits).ok().map(|scenario| scenario.portable()),
+        false => Some(request.clone()),
+    };
+    let whole = shared.as_ref().map(Request::to_link);
     Written {
-        is_link_whole: whole.is_ok(),
-        link: whole.unwrap_or_else(|_| request.to_bare_link()),
+        is_link_whole: !matches!(whole, Some(Err(_))),
+        link: whole.map(|whole| whole.unwrap_or_else(|_| request.to_bare_link())),
         line: request.to_line(),
         scenario: request.to_file(),
     }

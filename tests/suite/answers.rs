@@ -169,9 +169,9 @@ fn the_words_of_an_outcome_are_one_ranked_list() {
 fn a_sweep_has_the_tries_of_a_chance_and_the_quantiles_of_a_count() {
     let of_chance =
         ["Chance Fraction Tries for 50% Tries for 95%", "2 50.00% 1/2 1 5\n121 0.83% 1/121 84 361\n"];
-    assert_reads("one_in(n)|n=2,121|method=exact", &of_chance, &[]);
+    assert_reads("one_in(n)|n=[2,121]|method=exact", &of_chance, &[]);
     let of_count = ["Mean Median 90% at most 95% at most", "20 10.5 10 18 19\n100 50.5 50 90 95\n"];
-    assert_reads("rnd(n)|n=20,100|method=exact|--quantiles|90", &of_count, &[]);
+    assert_reads("rnd(n)|n=[20,100]|method=exact|--quantiles|90", &of_count, &[]);
 }
 
 #[test]

@@ -109,6 +109,8 @@ fn cases_that_could_be_misread_are_refused() {
         ("monster,xl,XL\nArchon,1,2\n", "two columns"),
         ("monster,trials\nArchon,15\n", "cannot differ from row to row"),
         ("monster,damage\n", "no rows"),
+        ("monster\nArchon\njackal\nmonster,xl\nlich,14\n", "second header"),
+        ("note,monster,damage\na,Archon,4\nb,lich,6\nTotal,,10\n", "a total or an average"),
         ("monster,note\nArchon,\"\nlich,\"\n", "c.csv:2"),
         ("PK\x03\x04\x14\0", "workbook"),
     ] {

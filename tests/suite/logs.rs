@@ -107,3 +107,65 @@ fn a_jackpot_that_no_trial_met_is_named() {
     );
     assert_eq!(note("rn2(100000)"), "");
 }
+
+#[test]
+fn a_row_that_sums_up_the_others_is_no_event() {
+    for log in [
+        "day,value\nMon,1\nTue,2\nTotal,3\n",
+        "day,value\nMon,1\nTue,2\nAverage:,1.5\nMax,2\n",
+        "day;value\nMon;1\nTue;2\n\nSumme;3\nMittelwert;1,5\n",
+        "value,count\n1,1\n2,1\nGrand total,2\n",
+        "value,1,2,3,Total\ncount,1,1,,2\n",
+    ] {
+        assert_eq!(tested(D6, log), [(2.0, 1.5)], "{log}");
+        assert_says(D6, log, 0, "that sum up others are left out");
+    }
+    for log in [
+        "day,value\nMon,1\nTue,2\nTotal,4\n",
+        "value,note\n1,\n2,\n3,total\n",
+        "day,value\nMon,1\nTue,2\n,3\n",
+    ] {
+        assert_says(D6, log, 2, "delete it if it sums up others");
+    }
+}
+
+#[test]
+fn a_log_may_lie_across_or_have_no_heading() {
+    for log in [
+        "1,2,3\n2,1,1\n",
+        "My die\nface;1;2;3\ntimes;2;1;1\n",
+        "1\t2\t3\n2\t1\t1\n50%\t25%\t25%\n",
+        "1\n2\n1\n3\n",
+        "# the red die\n1\n2\n1\n3\n",
+        "1,2,1,3\n",
+    ] {
+        assert_eq!(tested(D6, log), [(4.0, 1.75)], "{log}");
+    }
+    for log in ["sling\nbow\nnothing\nsling\n", "item,sling,bow,nothing\ncount,2,1,1\n"] {
+        assert_eq!(tested(PULL, log), [(4.0, 0.0), (4.0, 0.25), (4.0, 0.5)], "{log}");
+    }
+}
+
+#[test]
+fn a_log_that_would_be_misread_is_refused() {
+    for (log, cause) in [
+        ("value\n1\n2\nvalue,note\n6,later\n", "second header"),
+        ("value,note\n1,\n2,\nnote,value\nlater,6\n", "second header"),
+        ("1\n2\nTotal\n3\n", "delete it if it sums up others"),
+        ("1\nx\n3\n", "\"x\" is not a whole number"),
+        ("value,share\n1,0.5\n2,0.5\n", "add a column `count`"),
+        ("value,Anteil\n1,50%\n2,50%\n", "add a column `count`"),
+        ("value,count\n1,0.5\n2,0.5\n", "cannot be a share"),
+        ("1,2,3\n0.5,0.25,0.25\n", "cannot be a share"),
+        ("version=3.6.7\tpoints=12\tdeathdnum=0\tdeathlev=3\tmaxlvl=3\n", "xlogfile"),
+    ] {
+        assert_says(D6, log, 2, cause);
+    }
+}
+
+#[test]
+fn a_comment_among_the_rows_is_pointed_out() {
+    let log = "note,value\nfirst,1\n# 2,6\nthird,2\n";
+    assert_eq!(tested(D6, log), [(2.0, 1.5)]);
+    assert_says(D6, log, 0, "taken for comments: 1 in all, the first at o.csv:3");
+}

@@ -44,7 +44,7 @@ fn headings_have_two_levels_and_can_be_relabelled() {
 #[test]
 fn a_figure_sorts_as_a_number() {
     let cells = [r#"| 500 || data-sort-value="0.002" | 0.2% || data-sort-value="0.002" | 1/500"#];
-    assert_reads("one_in(n)|n=2,500|--format|wiki", &cells, &[]);
+    assert_reads("one_in(n)|n=[2,500]|--format|wiki", &cells, &[]);
 }
 
 #[test]

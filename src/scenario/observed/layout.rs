@@ -5,22 +5,31 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::shape;
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Result, Source};
 use crate::games::Games;
 use crate::scenario::inquiry::Inquiry;
 use crate::scenario::{cases, headings};
 use crate::text::names::{Name, advise, fold, suggest};
-use crate::text::numbers::{Comma, whole};
+use crate::text::numbers::{Comma, boolean, real, whole};
 use crate::text::sheet::{Row, Sheet};
+use crate::text::summaries::{self, Summary};
 
 pub const VALUE: &str = "value";
-const COUNT: &str = "count";
-const OTHER_COUNTS: [&str; 7] = ["counts", "times", "freq", "frequency", "observed", "occurrences", "tally"];
+pub const COUNT: &str = "count";
+pub const OTHER_COUNTS: [&str; 7] =
+    ["counts", "times", "freq", "frequency", "observed", "occurrences", "tally"];
 /// It heads the counts of a tally about as often as the numbers of a log's rows.
-const N: &str = "n";
+pub const N: &str = "n";
 const NEVER_COUNTS: [&str; 12] =
     ["#", "id", "index", "row", "rownames", "turn", "time", "date", "day", "point", "trial", "seed"];
-const ITEMS: [&str; 4] = ["item", "items", "drop", "loot"];
+pub const ITEMS: [&str; 4] = ["item", "items", "drop", "loot"];
+#[rustfmt::skip]
+const SHARES: [&str; 13] = [
+    "share", "shares", "percent", "percentage", "pct", "%", "proportion", "fraction", "probability", "prob",
+    "chance", "rate", "relative_frequency",
+];
 /// How many rows are looked at to see whether a column names items.
 const SAMPLE: usize = 1000;
 
@@ -45,39 +54,38 @@ pub struct Layout {
 impl Layout {
     /// Finds the log's header, and makes sense of it.
     pub fn read(file: &Arc<Source>, inquiry: &Inquiry, games: &Games) -> Result<(Sheet, Self)> {
-        let outcomes: FxHashMap<String, &str> = inquiry
-            .sweeps
-            .iter()
-            .flat_map(|sweep| inquiry.outcomes(sweep))
-            .map(|name| (fold(name), name))
-            .collect();
-        let stems: FxHashSet<&str> =
-            outcomes.keys().flat_map(|key| key.match_indices('_').map(|(at, _)| &key[..at])).collect();
-        let read = |with_items: bool| -> Result<(Sheet, Self)> {
-            let sheet = Sheet::read(file, |heading| {
-                let key = fold(heading);
-                let standing =
-                    [&[VALUE, COUNT, N, headings::OUTCOME, headings::GAME][..], &OTHER_COUNTS, &ITEMS];
-                standing.iter().any(|group| group.contains(&key.as_str()))
-                    || inquiry.column(&key).is_some()
-                    || match is_item(inquiry, heading) {
-                        true => with_items,
-                        false => outcomes.contains_key(&key) || stems.contains(key.as_str()),
-                    }
-            })?;
-            let mut layout = Self::of_headings(&sheet, inquiry, &outcomes, games)?;
-            layout.find_namings(&sheet, inquiry, &outcomes);
+        let vocabulary = &Vocabulary::of(inquiry);
+        let lay_out = |mut sheet: Sheet| -> Result<(Sheet, Self)> {
+            leave_out_summaries(&mut sheet, vocabulary)?;
+            let mut layout = Self::of_headings(&sheet, inquiry, &vocabulary.outcomes, games)?;
+            layout.find_namings(&sheet, vocabulary);
             Ok((sheet, layout))
         };
-        // An item's name may head a column of values, but a row that names what dropped is no header.
-        let naming = read(false).ok().filter(|found| !found.1.namings.is_empty());
-        let (sheet, mut layout) = naming.map_or_else(|| read(true), Ok)?;
-        layout.check_headings(&sheet, inquiry, &outcomes)?;
+        let find = |with_items: bool| {
+            Sheet::find(file, |cell| vocabulary.is_heading(cell) && (with_items || !vocabulary.is_item(cell)))
+        };
+        let (sheet, mut layout) = match shape::reshaped(file, vocabulary) {
+            Some(sheet) => lay_out(sheet?)?,
+            // An item's name may head a column of values, but a row that names what dropped is no header.
+            None => match lay_out(find(false)?) {
+                Ok(found) if !(found.1.namings.is_empty() && vocabulary.has_items()) => found,
+                _ => lay_out(find(true)?)?,
+            },
+        };
+        layout.check_headings(&sheet, inquiry, &vocabulary.outcomes)?;
         if layout.count.is_none() {
             layout.count = layout.find_count(&sheet)?;
             layout.ignored.retain(|&at| Some(at) != layout.count);
         }
+        if layout.count.is_none() {
+            layout.check_events(&sheet, vocabulary)?;
+        }
         Ok((sheet, layout))
+    }
+
+    /// The columns that are put to use.
+    pub fn used(&self, sheet: &Sheet) -> Vec<usize> {
+        sheet.headings().map(|heading| heading.0).filter(|at| !self.ignored.contains(at)).collect()
     }
 
     fn of_headings(
@@ -115,7 +123,8 @@ impl Layout {
 
     /// A column `result` may name the outcome `result_wish` as "wish". In a log with nothing else to
     /// test, the column that names items most often is taken to say what dropped.
-    fn find_namings(&mut self, sheet: &Sheet, inquiry: &Inquiry, outcomes: &FxHashMap<String, &str>) {
+    fn find_namings(&mut self, sheet: &Sheet, vocabulary: &Vocabulary) {
+        let outcomes = &vocabulary.outcomes;
         let sample: Vec<Row> = sheet.rows().flatten().take(SAMPLE).collect();
         let hits = |at: usize, words: &FxHashMap<String, String>| {
             let cells = || sample.iter().map(move |row| row.cell(at)).filter(|cell| !is_nothing(cell));
@@ -130,7 +139,7 @@ impl Layout {
             let words: FxHashMap<_, _> = outcomes.iter().filter_map(word).collect();
             self.namings.extend((!words.is_empty() && hits(at, &words) > 0).then_some(Naming { at, words }));
         }
-        let is_item = |name: &str| is_item(inquiry, name);
+        let is_item = |name: &str| vocabulary.is_item(name);
         // A lone column may be headed `dropped` or `value`, and still hold names.
         let candidates: Vec<usize> = match self.values[..] {
             _ if !self.namings.is_empty() => Vec::new(),
@@ -165,7 +174,7 @@ impl Layout {
     ) -> Result<()> {
         for heading in self.ignored.iter().map(|&at| sheet.header.cell(at)) {
             let key = fold(heading);
-            let is_known = [&[N][..], &OTHER_COUNTS, &NEVER_COUNTS, &ITEMS, &cases::REMARKS]
+            let is_known = [&[N][..], &OTHER_COUNTS, &NEVER_COUNTS, &SHARES, &ITEMS, &cases::REMARKS]
                 .iter()
                 .any(|group| group.contains(&key.as_str()));
             let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
@@ -202,8 +211,7 @@ impl Layout {
         }
         let candidates = headed(&|key| !NEVER_COUNTS.contains(&key) && !cases::REMARKS.contains(&key));
         let mut numerics: Vec<Numeric> = candidates.into_iter().map(Numeric::new).collect();
-        let meaningful: Vec<usize> =
-            sheet.headings().map(|heading| heading.0).filter(|at| !self.ignored.contains(at)).collect();
+        let meaningful = self.used(sheet);
         // In a tally no two rows say the same thing.
         let (mut said, mut is_tally) = (FxHashSet::default(), true);
         for row in sheet.rows() {
@@ -224,10 +232,76 @@ impl Layout {
             },
         }
     }
+
+    /// Refuses a log with no counts whose rows do not stand for one event each.
+    fn check_events(&self, sheet: &Sheet, vocabulary: &Vocabulary) -> Result<()> {
+        let rows: Vec<Row> = sheet.rows().take(SAMPLE).collect::<Result<_>>()?;
+        let (used, mut said) = (self.used(sheet), FxHashSet::default());
+        let is_tally = rows.iter().all(|row| said.insert(cases::joined(row, &used)));
+        if let Some(&at) = self.ignored.iter().find(|&&at| is_tally && holds_shares(sheet, at, &rows)) {
+            let heading = sheet.header.cell(at);
+            let error = format!("\"{heading}\" holds shares, which do not say how many events there were");
+            return Err(sheet.header.span.error(error).help(
+                "add a column `count` with how often each value came; or if each row is one event, head this one `note`",
+            ));
+        }
+        let is_of_items = self.values.iter().all(|column| vocabulary.is_item(sheet.header.cell(column.0)));
+        match &rows[..] {
+            [row]
+                if is_of_items
+                    && self.values.len() > 1
+                    && self.values.iter().any(|column| boolean(row.cell(column.0)).is_none()) =>
+            {
+                Err(row.span.error("it is unclear whether this row is one event, or a tally of many").help(
+                    "for a tally, begin the header with `item` and this row with `count`; \
+                     for one event, add a column `count` that says 1",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
-fn is_item(inquiry: &Inquiry, name: &str) -> bool {
-    inquiry.sweeps.iter().any(|sweep| sweep.question.signature.item(name).is_some())
+/// Going by its heading, or by numbers that are percentages, lie between 0 and 1, or add up to 100.
+fn holds_shares(sheet: &Sheet, at: usize, rows: &[Row]) -> bool {
+    let key = fold(sheet.header.cell(at));
+    let cells = rows.iter().map(|row| row.cell(at)).filter(|cell| !cell.is_empty());
+    let share = |cell: &str| match cell.split_once('/') {
+        Some((part, all)) => {
+            Some(whole(part, sheet.comma).ok()? as f64 / whole(all, sheet.comma).ok()? as f64)
+        }
+        None => real(&cell.replace(',', "."), sheet.comma).ok().map(|number| number.value),
+    };
+    let Some(shares) = cells.map(share).collect::<Option<Vec<f64>>>() else { return false };
+    let is_whole_of = |all: f64| (shares.iter().sum::<f64>() / all - 1.0).abs() < 0.02;
+    let are_fractions = shares.iter().any(|share| share.fract() != 0.0);
+    match key.as_str() {
+        key if cases::REMARKS.contains(&key) || NEVER_COUNTS.contains(&key) || shares.is_empty() => false,
+        key if SHARES.contains(&key) || key.contains('%') => true,
+        _ => are_fractions && (shares.iter().all(|share| (0.0..=1.0).contains(share)) || is_whole_of(100.0)),
+    }
+}
+
+/// A row such as `Total` is no event. Where it might be one, the user is asked.
+fn leave_out_summaries(sheet: &mut Sheet, vocabulary: &Vocabulary) -> Result<()> {
+    let ask = |row: &Row, otherwise: &str| {
+        let error =
+            row.span.error("it is unclear whether this row is an event, or a total or average of others");
+        Err(error.help(format!("delete it if it sums up others, and {otherwise} if not")))
+    };
+    let found = summaries::find(sheet, |at, cell| vocabulary.is_meant(sheet.header.cell(at), cell));
+    for Summary { row, column, leads, is_at_foot, adds_up } in found {
+        let cannot_be_an_event = vocabulary.is_heading(sheet.header.cell(column));
+        // The figure of a label that stands alone may be in the next row.
+        if leads && row.width() > column + 1 && (adds_up || cannot_be_an_event) {
+            sheet.leave_out(&row);
+        } else if leads || is_at_foot {
+            return ask(&row, &format!("reword \"{}\"", row.cell(column)));
+        }
+    }
+    let has_labels = !sheet.header.cell(0).is_empty() && !vocabulary.is_heading(sheet.header.cell(0));
+    let unlabelled = has_labels.then(|| summaries::unlabelled_total(sheet)).flatten();
+    unlabelled.map_or(Ok(()), |row| ask(&row, "fill in its first cell"))
 }
 
 /// Whether this is what people write where an event gave no item.

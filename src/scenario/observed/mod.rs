@@ -1,8 +1,10 @@
 //! A log of real play: a row for each event, or a row for each value with its count.
 
 mod layout;
+mod shape;
 pub mod tally;
 mod totals;
+mod vocabulary;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::Cases;
+use super::inputs::Inputs;
 use super::inquiry::Inquiry;
 use super::parameters::setting;
 use super::sweep::Sweep;
@@ -127,6 +130,7 @@ impl Log {
 pub(super) fn read(
     file: &Arc<Source>,
     inquiry: &mut Inquiry,
+    inputs: &mut Inputs,
     written: &Written,
     games: &Games,
     limits: &Limits,
@@ -139,7 +143,8 @@ pub(super) fn read(
             .error("the log has no events for the scenario's games")
             .help("add rows under this header"));
     }
-    inquiry.notices.extend(notices);
+    inquiry.notices.extend(sheet.notices().into_iter().chain(notices));
+    inputs.note_used(&sheet, layout.used(&sheet));
     if !layout.ignored.is_empty() {
         let ignored = listed(layout.ignored.iter().map(|&at| sheet.header.cell(at)));
         inquiry.notices.push(format!("the log's columns {ignored} are not used"));

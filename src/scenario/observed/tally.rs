@@ -11,7 +11,7 @@ use crate::request::{Item, Value};
 use crate::scenario::choices::bounded;
 use crate::scenario::inquiry::Inquiry;
 use crate::text::names::{Name, fold};
-use crate::text::numbers::boolean;
+use crate::text::numbers::{boolean, has_leading_zero, without_thousands};
 
 const FORMS: &str = "write how often it came, as in \"17 of 20\"; each value with its count, as in \"1:3, 2:5\"; \
     or the values alone, as in \"4, 6, 1\"";
@@ -100,8 +100,9 @@ impl Typed<'_> {
 /// Each value with its count. Commas part the values, so a number here can have none.
 fn counted(text: &str) -> Result<Vec<(&str, u64)>> {
     let parts = || text.split([',', ';']).map(str::trim);
-    let is_thousands = |part: &str| matches!(part.as_bytes(), [b'0', b'0'..=b'9', _, ..]);
-    if parts().any(|part| is_thousands(part) || part.contains(':') != text.contains(':')) {
+    // Where some commas have a space after them, the others may mark thousands.
+    let is_mixed = text.contains(", ") && without_thousands(text) != text;
+    if is_mixed || parts().any(|part| has_leading_zero(part) || part.contains(':') != text.contains(':')) {
         let error = Diagnostic::new(format!("\"{text}\" could be read in more than one way"));
         return Err(error.help("write each number with digits alone, and give every value a count, or none"));
     }

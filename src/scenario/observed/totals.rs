@@ -142,7 +142,8 @@ impl Reader<'_> {
     /// How many events a row stands for.
     fn count(&mut self, row: &Row, is_blank: bool) -> Result<u64> {
         let read = |at| self.number("a count", row, at, 0, MOST_EVENTS.into());
-        let count = self.layout.count.map_or(Ok(1), read)? as u64;
+        let advice = "a count says how many events there were, so it cannot be a share or a percentage";
+        let count = self.layout.count.map_or(Ok(1), read).map_err(|error| error.help(advice))? as u64;
         if is_blank && self.layout.count.is_some() && count > 0 {
             return Err(row
                 .span

@@ -80,7 +80,7 @@ export interface Examined {
   fields: Field[];
   files: Files;
   /** Missing if part of the question could not be read. */
-  written?: { link: string; isLinkWhole: boolean; line: string; scenario: string };
+  written?: { link?: string; isLinkWhole: boolean; line: string; scenario: string };
   form?: Form;
   ownEvents: Offer[];
 }

@@ -113,7 +113,7 @@ export function Share() {
   return (
     <div class="buttons share">
       {written.isLinkWhole ? (
-        <Copy text={new URL(written.link, location.href).href} label="Copy link" isPrimary />
+        written.link && <Copy text={new URL(written.link, location.href).href} label="Copy link" isPrimary />
       ) : (
         <p class="hint">This is too large for a link. Share run.json instead.</p>
       )}

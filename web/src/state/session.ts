@@ -51,7 +51,7 @@ async function examine(question: Asked) {
   const form = "link" in question ? undefined : examined.value?.form;
   // While an expression or a rule is half typed, the form that it last had stays.
   examined.value = { ...(form && { form }), ...found };
-  if ("ok" in result && result.ok.written) {
+  if ("ok" in result && result.ok.written?.link) {
     const { link } = result.ok.written;
     history.rewrite({ asked: "link" in question ? { link } : question }, link);
   }

@@ -1,0 +1,40 @@
+//! Lists such as `1,200`, whose commas could as well group thousands.
+
+use super::inquiry::Inquiry;
+use super::values;
+use crate::diagnostic::Result;
+use crate::request::{Item, Request, Value};
+use crate::text::names::Name;
+use crate::text::numbers::{has_leading_zero, without_thousands};
+
+/// Refuses a parameter's list if someone could well have meant fewer, larger numbers.
+pub fn check(name: &Name, item: &Item, request: &Request, inquiry: &Inquiry) -> Result<()> {
+    let Value::List(items) = &item.value else { return Ok(()) };
+    let parts: Vec<&str> = items.iter().filter_map(|item| item.text().ok()).collect();
+    let typed = item.span.text().trim_matches(['[', ']', ' ']);
+    let joined = if parts.iter().any(|part| has_leading_zero(part)) {
+        without_thousands(&parts.join(","))
+    } else if (request.is_ambiguous(&name.key) || typed.contains(", ")) && !is_series(&parts) {
+        // In brackets a comma parts values, unless only some of the commas have a space after them.
+        without_thousands(typed)
+    } else {
+        return Ok(());
+    };
+    let larger: Vec<&str> = joined.split(',').map(str::trim).collect();
+    if larger.len() == parts.len() || !larger.iter().all(|text| values::is_taken(inquiry, name, text)) {
+        return Ok(());
+    }
+    let (name, apart) = (&name.text, parts.join(", "));
+    let larger = if let [one] = larger[..] { one.to_owned() } else { format!("[{}]", larger.join(", ")) };
+    Err(item
+        .span
+        .error(format!("{name}: a comma here may mark thousands, or may stand between values"))
+        .help(format!("if it marks thousands, write {larger}"))
+        .help(format!("for {} values, write [{apart}], in quotes on a command line", parts.len())))
+}
+
+/// As `50,100,200` is, which nobody takes for fifty million.
+fn is_series(parts: &[&str]) -> bool {
+    let numbers: Vec<i64> = parts.iter().filter_map(|part| part.split("..").next()?.parse().ok()).collect();
+    numbers.len() > 2 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
+}
