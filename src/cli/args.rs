@@ -184,6 +184,9 @@ pub struct Ask {
     /// Print the answer in this format
     #[arg(long, ignore_case = true)]
     pub format: Option<Format>,
+    /// Write the answer to this new file, in the format that its name ends in, such as odds.xlsx
+    #[arg(long, short, value_name = "FILE", conflicts_with_all = ["trace", "link"])]
+    pub output: Option<PathBuf>,
     /// Print CSV with a row for each value, not for each outcome
     #[arg(long, conflicts_with = "raw")]
     pub distribution: bool,

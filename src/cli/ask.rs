@@ -1,9 +1,10 @@
-//! `ask`: one question, answered on standard output.
+//! `ask`: one question, answered on standard output or in a file.
 
+use std::ffi::OsStr;
 use std::io::IsTerminal;
 use std::path::Path;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::args::{Ask, Overrides};
 use super::console::{Console, Progress};
@@ -17,8 +18,9 @@ use crate::report::rows::Listing;
 use crate::report::{Document, Format, Reports, Run, axes, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
-use crate::store::{self, Files};
+use crate::store::{self, Files, NewFile};
 use crate::study::{Settings, Study, Trace};
+use crate::text::beside;
 
 const NAME: &str = "ask";
 
@@ -28,34 +30,36 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
+    let document = Document::of_question(run, format(flags)?, flags.distribution)?;
+    let file = flags.output.as_deref().map(NewFile::start).transpose()?;
     if let Some(path) = &flags.save {
-        save(with_seed(run), path, console)?;
+        save(run, path, console)?;
     }
     if flags.link {
-        let mut request = with_seed(run);
-        request.carry(scenario.portable().carried());
-        console.print(&(request.to_link()? + "\n"))?;
+        console.print(&(with_seed(scenario.portable(), run).to_link()? + "\n"))?;
         return Ok(Status::Done);
     }
 
-    let document = Document::of_question(run, format(flags), flags.distribution)?;
-    if document == Document::Workbook && std::io::stdout().is_terminal() {
+    if document == Document::Workbook && file.is_none() && std::io::stdout().is_terminal() {
         let error = Diagnostic::new("a workbook cannot be shown in a terminal");
-        return Err(error.help("send it to a file, with `> results.xlsx` at the end of the command").into());
+        return Err(error.help("write it to a file, with `--output results.xlsx`").into());
     }
-    let progress = Progress::new(NAME, scenario.points(), document == Document::Text);
+    let progress = Progress::new(NAME, scenario.points(), document == Document::Text || file.is_some());
     let advance = |points| progress.advance(points);
     let study = Study::new(&scenario, &settings, &CANCEL, &advance);
     if flags.trace {
         return Ok(trace(run, console)?);
     }
-    let mut reports =
-        Reports::new(run, flags.spelling.over(Dialect::default()), [(document, console.data())])?;
+    let output = file.as_ref().map_or_else(|| console.data(), NewFile::output);
+    let mut reports = Reports::new(run, flags.spelling.over(Dialect::default()), [(document, output)])?;
     let lists_values = matches!(document, Document::Csv(Listing::Distribution) | Document::Json);
     study.run(&mut Lookout::new(run, console, &mut reports, lists_values))?;
     progress.clear();
     let digest = reports.finish()?;
     console.failures(&digest, |point| axes::label(&scenario, point));
+    if let Some(file) = file.filter(|_| digest.tally.failed_points < digest.tally.points) {
+        console.note(&format!("the answer is in {}", file.finish()?.display()));
+    }
     Ok(Status::of(&digest.tally, flags.strict))
 }
 
@@ -86,29 +90,38 @@ fn flag_names() -> Vec<String> {
     command.get_arguments().filter_map(|flag| Some(format!("--{}", flag.get_long()?))).collect()
 }
 
-/// A way of spelling CSV asks for CSV.
-fn format(flags: &Ask) -> Option<Format> {
-    flags.format.or((flags.spelling.decimal_comma || flags.spelling.bom).then_some(Format::Csv))
+/// The ending of the output's name asks for a format, and a way of spelling CSV asks for CSV.
+fn format(flags: &Ask) -> Result<Option<Format>> {
+    let ending = flags.output.as_deref().and_then(Path::extension).map(OsStr::to_string_lossy);
+    let named = ending.as_ref().and_then(|ending| Format::from_str(ending, true).ok());
+    if let (Some(ending), Some(named), Some(chosen)) = (ending, named, flags.format)
+        && named != chosen
+    {
+        let error = Diagnostic::new(format!("`--format` does not fit a file whose name ends in .{ending}"));
+        return Err(error.help("leave out `--format`, or change the file's name"));
+    }
+    Ok(flags.format.or(named).or((flags.spelling.decimal_comma || flags.spelling.bom).then_some(Format::Csv)))
 }
 
 /// The request with this run's seed, so that asking it again gives this answer.
-fn with_seed(run: Run) -> Request {
-    let mut request = run.scenario.request.clone();
+fn with_seed(mut request: Request, run: Run) -> Request {
     request.set(Key::Seed, &run.settings.seed.to_string());
     request
 }
 
-fn save(mut request: Request, path: &Path, console: &Console) -> Result<()> {
-    if path.parent().is_some_and(|folder| !matches!(folder.to_str(), Some("" | "."))) {
-        request.move_paths(|path| {
-            Ok(std::path::absolute(path).map_or(path.to_owned(), |whole| whole.display().to_string()))
-        })?;
-    }
-    if !store::create_new(path, request.to_file().as_bytes())? {
+/// The saved scenario's paths start from its own folder.
+fn save(run: Run, path: &Path, console: &Console) -> Result<()> {
+    let mut request = with_seed(run.scenario.request.clone(), run);
+    if !request.carried().is_empty() {
+        let error = Diagnostic::new("this link carries files, which `--save` does not write");
         return Err(
-            Diagnostic::new(format!("{} exists already", path.display())).help("save under another name")
+            error.help("open the link in the web page, where \"Take away\" has them with the scenario")
         );
     }
+    let file = NewFile::start(path)?;
+    request
+        .move_paths(|named| store::relative_path(store::folder_of(path), Path::new(&beside("", named))))?;
+    file.finish_with(request.to_file().as_bytes())?;
     console.note(&format!("saved as {}", path.display()));
     Ok(())
 }

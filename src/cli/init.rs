@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::Result;
-use crate::store;
+use crate::store::NewFile;
 
 #[derive(rust_embed::Embed)]
 #[folder = "scenarios"]
@@ -12,7 +12,13 @@ struct Examples;
 pub fn init(folder: &Path) -> Result<String> {
     let (mut written, mut kept) = (0, 0);
     for (name, file) in Examples::iter().filter_map(|name| Some((name.clone(), Examples::get(&name)?))) {
-        *if store::create_new(&folder.join(&*name), &file.data)? { &mut written } else { &mut kept } += 1;
+        let path = folder.join(&*name);
+        if path.symlink_metadata().is_ok() {
+            kept += 1;
+        } else {
+            NewFile::start(&path)?.finish_with(&file.data)?;
+            written += 1;
+        }
     }
     let kept = if kept > 0 { format!(", and left {kept} that were there alone") } else { String::new() };
     Ok(format!(

@@ -1,22 +1,22 @@
 //! One scenario made ready to run: its files, with the flags laid over its keys.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::args::{Cli, Overrides};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::host;
 use crate::limits::Limits;
-use crate::report::batch::Outline;
 use crate::report::record::Record;
 use crate::report::{Options, Run};
 use crate::scenario::Scenario;
-use crate::store::{Files, Input};
+use crate::store::{self, Files, Input};
 use crate::study::Settings;
 
 pub struct Job {
     name: String,
     file: String,
-    files: Files,
+    source: Arc<Source>,
     pub scenario: Scenario,
     pub settings: Settings,
     /// Whether nobody chose the seed.
@@ -41,7 +41,8 @@ impl Job {
     /// A flag wins over the record of an earlier run, and that over the scenario.
     pub fn load(input: &Input, cli: &Cli, flags: &Overrides) -> Result<Self, Vec<Diagnostic>> {
         let (record, (files, file, limits)) = (input.record.as_ref(), Self::open(input, cli));
-        let mut scenario = Scenario::read(&files.open(&file)?, &files, &limits)?;
+        let source = files.open(&file)?;
+        let mut scenario = Scenario::read(&source, &files, &limits)?;
         if let Some(record) = record {
             (scenario.seed, scenario.trials, scenario.method, scenario.raw) = (
                 Some(record.seed),
@@ -59,24 +60,46 @@ impl Job {
         flags.apply(&mut scenario);
         let (settings, is_fresh_seed) =
             (Settings::of(&scenario, limits, host::fresh_seed)?, scenario.seed.is_none());
-        Ok(Self { name: input.name.clone(), file, files, scenario, settings, is_fresh_seed })
+        Ok(Self { name: input.name.clone(), file, source, scenario, settings, is_fresh_seed })
     }
 
     pub fn run(&self) -> Run<'_> {
         Run { name: &self.name, scenario: &self.scenario, settings: &self.settings }
     }
 
-    pub fn record(&self, options: &Options, outline: Outline) -> Record {
-        Record::new(self.run(), options, &self.file, self.files.texts(), outline)
+    /// The record of this job with its results in `folder`, before it has run.
+    pub fn record(&self, input: &Input, folder: &Path, options: &Options) -> Result<Record> {
+        let origin = match &input.record {
+            Some(repeated) => repeated.origin,
+            None => Some(Record::origin_of(&store::relative_path(folder, &input.path)?)),
+        };
+        Ok(Record { origin, ..Record::new(self.run(), options, &self.file, &self.source.text) })
     }
 
-    /// Whether running this job would only repeat the recorded run. A fresh seed matches any.
-    pub fn repeats(&self, earlier: &Record, options: &Options) -> bool {
-        let now = self.record(options, earlier.outline.clone());
+    /// Whether running this job would only repeat the earlier run. A fresh seed matches any.
+    pub fn repeats(&self, now: &Record, earlier: &Record) -> bool {
+        let Record { origin, manifest, outline, .. } = earlier.clone();
         let seed = if self.is_fresh_seed { earlier.seed } else { now.seed };
-        *earlier
-            == Record { seed, results: earlier.results.clone(), checksums: earlier.checksums.clone(), ..now }
+        *earlier == Record { seed, origin, manifest, outline, ..now.clone() }
     }
+}
+
+/// Refuses a folder with the results of another scenario of the same name. They are this scenario's
+/// own if they came from the same place, or from the same text.
+pub fn check_owner(input: &Input, folder: &Path, now: &Record, earlier: &Record) -> Result<()> {
+    let is_own = match &input.record {
+        Some(repeated) => repeated.inputs == earlier.inputs,
+        None => earlier.origin.is_none_or(|origin| now.origin == Some(origin)),
+    };
+    if is_own || now.inputs == earlier.inputs {
+        return Ok(());
+    }
+    let (folder, path) = (folder.display(), input.path.display());
+    let error =
+        format!("{folder} holds the results of another {}, and {path} would replace them", earlier.file);
+    Err(Diagnostic::new(error)
+        .help(format!("they answer: {}", earlier.outline.question))
+        .help(format!("choose another folder with `--out`, rename the scenario, or move or delete {folder}")))
 }
 
 impl Overrides {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::{self, Cli};
 use super::console::{Console, Progress};
-use super::job::Job;
+use super::job::{self, Job};
 use super::joint::Joint;
 use super::lookout::Lookout;
 use super::{CANCEL, Status};
@@ -13,13 +13,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::batch::Outline;
 use crate::report::csv::Dialect;
+use crate::report::record::Record;
 use crate::report::rows::Listing;
 use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, axes, terminal};
 use crate::request::Request;
 use crate::scenario::Scenario;
 use crate::store::{self, Folder, Input, ResultSet};
 use crate::study::{self, Study};
-use crate::text::names::listed;
 
 /// A scenario whose results are on disk.
 struct Finished {
@@ -112,11 +112,16 @@ fn run_one(
     let (name, dialect) = (input.name.clone(), options.dialect);
     let say = |text: String| if flags.quiet { Ok(()) } else { console.print(&text) };
 
-    let folder = Folder::hold(&flags.out.join(&name), &|text| console.note(text))?;
-    let results = ResultSet::open(folder, &job.settings.limits, &CANCEL);
-    let flaws = results.flaws();
-    let earlier = results.earlier.as_ref().filter(|_| flags.resume && flaws.is_empty());
-    if let Some(earlier) = earlier.filter(|earlier| job.repeats(earlier, &options)) {
+    let (path, note) = (flags.out.join(&name), |text: &str| console.note(text));
+    let folder = Folder::hold(&path, &note)?;
+    let earlier = store::read_record(&path.join(Record::FILE), &job.settings.limits).ok();
+    let record = job.record(input, &path, &options)?;
+    earlier.iter().try_for_each(|earlier| job::check_owner(input, &path, &record, earlier))?;
+    let manifest = earlier.as_ref().map(|earlier| earlier.manifest.clone());
+    let results = ResultSet::new(folder, Record::FILE, manifest, &CANCEL);
+    if let Some(earlier) =
+        earlier.filter(|earlier| flags.resume && job.repeats(&record, earlier) && results.is_whole())
+    {
         let tally = earlier.outline.tally;
         say(format!("{name}: unchanged, so skipped\n\n"))?;
         if tally.failed_points > 0 {
@@ -125,12 +130,6 @@ fn run_one(
         return Ok(Some(Finished { name, tally, dialect }));
     }
     results.check()?;
-    if !flaws.is_empty() {
-        console.note(&format!(
-            "{name}: the earlier results are not a whole set, as run.json does not match {}",
-            listed(flaws)
-        ));
-    }
     job.scenario.notices.iter().for_each(|notice| console.note(&format!("{name}: {notice}")));
 
     let digest = {
@@ -149,7 +148,8 @@ fn run_one(
     if digest.tally.refused_points == digest.tally.points {
         return Ok(None);
     }
-    results.commit(job.record(&options, Outline::new(job.run(), digest.tally)))?;
+    let outline = Outline::new(job.run(), digest.tally);
+    results.commit(|manifest| Record { manifest, outline, ..record }.to_json(), &note)?;
     warn(&name, &digest, console);
     say(terminal::brief(job.run(), &digest) + "\n")?;
     Ok(Some(Finished { name, tally: digest.tally, dialect }))

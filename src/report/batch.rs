@@ -1,7 +1,7 @@
 //! One summary across a batch of scenarios.
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
 use indexmap::IndexSet;
 
@@ -10,7 +10,6 @@ use super::{Output, Tally};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
 use crate::text::numbers::{Comma, real};
-use crate::text::sheet::bare;
 
 /// What a batch's index says of one scenario.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -25,17 +24,6 @@ impl Outline {
     pub fn new(run: super::Run, tally: Tally) -> Self {
         Self { title: run.title().to_owned(), question: super::words::question(run.scenario), tally }
     }
-}
-
-/// The scenarios in a joint summary, in order. `exists` tells a name from the guarded form of another.
-pub fn scenarios_in(summary: impl Read, exists: impl Fn(&str) -> bool) -> Vec<String> {
-    let mut summary = BufReader::new(summary);
-    let start = summary.fill_buf().unwrap_or_default();
-    let separator = start.iter().copied().find(|byte| b",;".contains(byte)).unwrap_or(b',');
-    let rows = csv::ReaderBuilder::new().delimiter(separator).from_reader(summary).into_records();
-    let cells: IndexSet<String> = rows.map_while(|row| Some(row.ok()?.get(0)?.to_owned())).collect();
-    let name = |cell: String| if exists(&cell) { cell } else { bare(&cell) };
-    cells.into_iter().map(name).collect()
 }
 
 /// Joins the `summary.csv` files of scenarios, one for each of `dialects`, under all their columns.

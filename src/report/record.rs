@@ -39,14 +39,63 @@ pub struct Record {
     pub file: String,
     /// Each file that was read, under its path from the scenario's folder.
     pub inputs: BTreeMap<String, String>,
-    /// The files of the result set, this one aside.
-    #[serde(default)]
-    pub results: Vec<String>,
-    /// What each of them held. Format 1 does not say.
-    #[serde(default)]
-    pub checksums: BTreeMap<String, Checksum>,
+    /// Tells the scenario's file from another of its name: see [`Record::origin_of`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<u32>,
+    #[serde(flatten)]
+    pub manifest: Manifest,
     #[serde(default)]
     pub outline: Outline,
+}
+
+/// `joint.json`: the scenarios that a batch's joint files cover.
+#[derive(Serialize, Deserialize)]
+pub struct JointRecord {
+    pub scenarios: Vec<String>,
+    #[serde(flatten)]
+    pub manifest: Manifest,
+}
+
+impl JointRecord {
+    pub const FILE: &str = "joint.json";
+
+    /// As [`Record::is_ours`].
+    pub fn is_ours(start: &str) -> bool {
+        start.starts_with("{\n  \"scenarios\": [")
+    }
+
+    pub fn to_json(&self) -> String {
+        sealed(&serde_json::to_string_pretty(self).unwrap_or_default())
+    }
+}
+
+/// The files of a result set, its record aside.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub results: Vec<String>,
+    /// What each of them held. Format 1 does not say.
+    pub checksums: BTreeMap<String, Checksum>,
+}
+
+impl Manifest {
+    pub fn list(&mut self, result: &str, checksum: Checksum) {
+        self.results.push(result.to_owned());
+        self.checksums.insert(result.to_owned(), checksum);
+    }
+}
+
+/// Begins a record's last field, which is the CRC-32 of all that stands before it.
+const SEAL: &str = ",\n  \"crc32\": ";
+
+fn sealed(object: &str) -> String {
+    let fields = object.strip_suffix("\n}").unwrap_or(object);
+    format!("{fields}{SEAL}{}\n}}\n", crc32fast::hash(fields.as_bytes()))
+}
+
+/// Whether the text of a record has changed since it was sealed.
+pub fn is_altered(text: &str) -> bool {
+    text.rsplit_once(SEAL).is_some_and(|(fields, _)| sealed(fields) != text)
 }
 
 /// Enough to tell a file from another run's, or from a damaged copy.
@@ -74,14 +123,10 @@ impl Record {
     pub const FORMAT: u32 = 2;
     pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// The record of a run of the scenario `file`, one of `inputs`, with no results listed yet.
-    pub fn new(
-        run: Run,
-        options: &Options,
-        file: &str,
-        inputs: BTreeMap<String, String>,
-        outline: Outline,
-    ) -> Self {
+    /// The record of a run of the scenario `file`, which holds `text`, before it has any results.
+    pub fn new(run: Run, options: &Options, file: &str, text: &str) -> Self {
+        let mut inputs = run.scenario.inputs.texts();
+        inputs.insert(file.to_owned(), text.to_owned());
         Self {
             format: Self::FORMAT,
             version: Self::VERSION.to_owned(),
@@ -95,15 +140,16 @@ impl Record {
             output: options.clone(),
             file: file.to_owned(),
             inputs,
-            results: Vec::new(),
-            checksums: BTreeMap::new(),
-            outline,
+            origin: None,
+            manifest: Manifest::default(),
+            outline: Outline::default(),
         }
     }
 
-    pub fn list(&mut self, result: &str, checksum: Checksum) {
-        self.results.push(result.to_owned());
-        self.checksums.insert(result.to_owned(), checksum);
+    /// A checksum of the path from a result folder to its scenario, with `/` between the parts. It stays
+    /// the same when both are moved, and it names no folder to those who are given the record.
+    pub fn origin_of(path: &str) -> u32 {
+        crc32fast::hash(path.as_bytes())
     }
 
     /// Whether a file that begins so is a record that we wrote, sound or not.
@@ -133,7 +179,7 @@ impl Record {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        sealed(&serde_json::to_string_pretty(self).unwrap_or_default())
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::failure;
+use super::{failure, folder_of};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limit, Limits};
 use crate::text::names::suggest;
@@ -44,12 +44,6 @@ impl Files {
         loaded.insert(path.to_owned(), Arc::clone(&source));
         Ok(source)
     }
-
-    /// Every text that has been loaded.
-    pub fn texts(&self) -> BTreeMap<String, String> {
-        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.iter().map(|(path, source)| (path.clone(), source.text.to_string())).collect()
-    }
 }
 
 impl Load for Files {
@@ -83,8 +77,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<String> {
 }
 
 pub fn not_found(path: &Path) -> Diagnostic {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let neighbours = folder
+    let neighbours = folder_of(path)
         .read_dir()
         .into_iter()
         .flatten()

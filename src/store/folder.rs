@@ -2,7 +2,7 @@
 //! renamed into it. The folder itself never moves, which Windows and a shell inside it both need.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -56,7 +56,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Refuses a name that another program holds open, or that has a file which is not ours.
+    /// Refuses a name whose file another program holds open, is not ours, or is read-only.
     pub fn check(&self, name: &str, is_ours: impl Fn(&str) -> bool) -> Result<()> {
         let path = self.path.join(name);
         match path.symlink_metadata() {
@@ -65,8 +65,13 @@ impl Folder {
                 let error = Diagnostic::new(format!("{} is open in another program", path.display()));
                 Err(error.help("close it there and run again, or choose another folder with `--out`"))
             }
-            Ok(found) if found.is_file() && is_marked(&path, is_ours) => Ok(()),
-            Ok(_) => Err(in_the_way(&path)),
+            Ok(found) if !found.is_file() || !is_marked(&path, is_ours) => Err(in_the_way(&path)),
+            // Windows cannot replace such a file, and elsewhere its owner would not want that.
+            Ok(found) if found.permissions().readonly() => {
+                let error = Diagnostic::new(format!("{} is read-only", path.display()));
+                Err(error.help("make it writable or move it, or choose another folder with `--out`"))
+            }
+            Ok(_) => Ok(()),
         }
     }
 
@@ -91,6 +96,18 @@ impl Folder {
     pub fn rename_in(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
         fs::rename(self.draft_of(name), &path).map_err(|error| write_failure(&path, &error))
+    }
+
+    /// Gives a file a name that no run uses, such as `summary.edited.csv`, and returns its path.
+    pub fn set_aside(&self, name: &str) -> Result<PathBuf> {
+        let (path, (stem, extension)) = (self.path.join(name), name.rsplit_once('.').unwrap_or((name, "")));
+        let (mut kept, mut number) = (self.path.join(format!("{stem}.edited.{extension}")), 1);
+        while kept.symlink_metadata().is_ok() {
+            number += 1;
+            kept.set_file_name(format!("{stem}.edited-{number}.{extension}"));
+        }
+        fs::rename(&path, &kept).map_err(|error| write_failure(&path, &error))?;
+        Ok(kept)
     }
 
     /// While the lock is held, every draft is either this run's or a killed one's.
@@ -136,21 +153,4 @@ pub fn is_marked(path: &Path, is_ours: impl Fn(&str) -> bool) -> bool {
 fn in_the_way(path: &Path) -> Diagnostic {
     Diagnostic::new(format!("{} is in the way, and luckstone did not write it", path.display()))
         .help("move it, or choose another folder with `--out`")
-}
-
-/// Writes a file whole, unless there is one already. Says whether it did.
-pub fn create_new(path: &Path, contents: &[u8]) -> Result<bool> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().prefix(DRAFT).make_in(folder, |draft| File::create_new(draft))?;
-        file.write_all(contents)?;
-        Ok(file.persist_noclobber(path).map(drop)?)
-    };
-    match write() {
-        Ok(()) => Ok(true),
-        Err(_) if path.symlink_metadata().is_ok() => Ok(false),
-        Err(error) => Err(write_failure(path, &error)),
-    }
 }

@@ -1,8 +1,8 @@
-//! A scenario's results, replaced as a set.
+//! The results of a scenario or of a batch, replaced as a set.
 //!
-//! The old files that the new set lacks are deleted, then `run.json` is renamed in, then the rest.
-//! So at every moment it lists all the files that are ours, and its checksums tell whether they are
-//! all of one run.
+//! Edited files are set aside, and the old files that the new set lacks are deleted. Then the record
+//! is renamed in, and then the rest. So at every moment the record lists all the files that are ours,
+//! and its checksums tell whether they are as that run wrote them.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Write};
@@ -10,13 +10,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use indexmap::IndexSet;
+
 use super::folder::Folder;
 use super::{files, write_failure};
 use crate::diagnostic::{Result, Source};
 use crate::limits::{Limit, Limits};
-use crate::report::record::{Checksum, Record};
-use crate::report::rows::Listing;
-use crate::report::{Destination, Output, csv};
+use crate::report::record::{self, Checksum, JointRecord, Manifest, Record};
+use crate::report::{Destination, Output, csv, html};
 
 pub fn read_record(path: &Path, limits: &Limits) -> Result<Record> {
     // A record holds several files, each of which may have been as large as the limit allows.
@@ -25,11 +26,15 @@ pub fn read_record(path: &Path, limits: &Limits) -> Result<Record> {
     Record::parse(&Source::new(path.display().to_string(), files::read(path, &roomy)?))
 }
 
-/// Whether a file in a result folder is the one that the folder's record tells of.
-pub fn is_intact(folder: &Path, record: &Record, name: &str) -> bool {
+pub fn read_joint_record(folder: &Path) -> Option<JointRecord> {
+    serde_json::from_str(&files::read(&folder.join(JointRecord::FILE), &Limits::default()).ok()?).ok()
+}
+
+/// Whether a file in a result folder is known to be the one that the folder's record tells of.
+pub fn is_intact(folder: &Path, manifest: &Manifest, name: &str) -> bool {
     let path = folder.join(name);
-    let matches = |recorded| checksum(&path).is_ok_and(|found| found == recorded);
-    path.is_file() && record.checksums.get(name).copied().is_none_or(matches)
+    let matches = |recorded: &Checksum| checksum(&path).is_ok_and(|found| found == *recorded);
+    path.is_file() && manifest.checksums.get(name).is_some_and(matches)
 }
 
 fn checksum(path: &Path) -> io::Result<Checksum> {
@@ -37,77 +42,101 @@ fn checksum(path: &Path) -> io::Result<Checksum> {
 }
 
 enum Step {
+    SetAside(String),
     Delete(PathBuf),
     RenameIn(String),
 }
 
 pub struct ResultSet<'s> {
     folder: Folder,
-    /// The record of the set that is there.
-    pub earlier: Option<Record>,
+    /// The name of the set's record.
+    record: &'static str,
+    /// What the record that is there lists, if it can be read.
+    earlier: Option<Manifest>,
     written: Mutex<Vec<String>>,
     cancel: &'s AtomicBool,
 }
 
 impl<'s> ResultSet<'s> {
-    pub fn open(folder: Folder, limits: &Limits, cancel: &'s AtomicBool) -> Self {
-        let mut earlier = read_record(&folder.path.join(Record::FILE), limits).ok();
+    pub fn new(
+        folder: Folder,
+        record: &'static str,
+        mut earlier: Option<Manifest>,
+        cancel: &'s AtomicBool,
+    ) -> Self {
         let is_bare = |name: &String| Path::new(name).file_name().is_some_and(|bare| bare == name.as_str());
-        earlier.iter_mut().for_each(|record| record.results.retain(is_bare));
-        Self { folder, earlier, written: Mutex::default(), cancel }
+        earlier.iter_mut().for_each(|manifest| manifest.results.retain(is_bare));
+        Self { folder, record, earlier, written: Mutex::default(), cancel }
     }
 
     fn listed(&self) -> impl Iterator<Item = &str> {
-        self.earlier.iter().flat_map(|record| &record.results).map(String::as_str)
+        self.earlier.iter().flat_map(|manifest| &manifest.results).map(String::as_str)
     }
 
-    /// The files of the earlier set that are missing, damaged or of another run.
-    pub fn flaws(&self) -> Vec<&str> {
-        let is_flawed =
-            |name: &&str| self.earlier.iter().any(|record| !is_intact(&self.folder.path, record, name));
-        self.listed().filter(is_flawed).collect()
+    fn is_as_written(&self, name: &str) -> bool {
+        let read = || fs::read_to_string(self.folder.path.join(name));
+        self.earlier.as_ref().is_some_and(|manifest| match name == self.record {
+            true => read().is_ok_and(|text| !record::is_altered(&text)),
+            false => is_intact(&self.folder.path, manifest, name),
+        })
+    }
+
+    /// Whether no file of the earlier set is missing, changed or of another run.
+    pub fn is_whole(&self) -> bool {
+        self.listed().chain([self.record]).all(|name| self.is_as_written(name))
     }
 
     /// Refuses a set that could not be replaced.
     pub fn check(&self) -> Result<()> {
-        self.listed().chain([Record::FILE]).try_for_each(|name| self.check_file(name))
+        self.listed().chain([self.record]).try_for_each(|name| self.check_file(name))
     }
 
-    /// The two CSVs go by their header, since people save their own over them. A crash can leave one blank.
-    fn check_file(&self, name: &str) -> Result<()> {
-        let is_listed = self.listed().any(|listed| listed == name);
-        self.folder.check(name, |start| match name {
-            Record::FILE => self.earlier.is_some() || Record::is_ours(start),
-            _ if Listing::BOTH.iter().all(|sheet| sheet.file() != name) => is_listed,
-            _ => csv::is_ours(start) || is_listed && start.trim_matches('\0').is_empty(),
-        })
+    /// A file that no record lists may still be ours, if the record is lost or damaged.
+    pub fn check_file(&self, name: &str) -> Result<()> {
+        let is_listed =
+            self.earlier.is_some() && self.listed().chain([self.record]).any(|listed| listed == name);
+        let marks = [Record::is_ours, JointRecord::is_ours, csv::is_ours, html::is_ours];
+        self.folder.check(name, |start| is_listed || marks.iter().any(|is_ours| is_ours(start)))
     }
 
-    /// Puts the new files, and the record of them, in the place of the old.
-    pub fn commit(self, record: Record) -> Result<()> {
-        self.plan(record)?.iter().try_for_each(|step| self.take(step))
+    /// Puts the new files in the place of the old, with the record that `to_json` makes of them.
+    /// `say` hears of each edited file that is kept.
+    pub fn commit(self, to_json: impl FnOnce(Manifest) -> String, say: &dyn Fn(&str)) -> Result<()> {
+        self.plan(to_json)?.iter().try_for_each(|step| self.take(step, say))
     }
 
     /// Makes all ready, and changes nothing that can be seen.
-    fn plan(&self, mut record: Record) -> Result<Vec<Step>> {
+    fn plan(&self, to_json: impl FnOnce(Manifest) -> String) -> Result<Vec<Step>> {
+        let mut manifest = Manifest::default();
         for name in self.written.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             let found = checksum(&self.folder.draft_of(name));
-            record.list(name, found.map_err(|error| write_failure(&self.folder.path.join(name), &error))?);
+            manifest.list(name, found.map_err(|error| write_failure(&self.folder.path.join(name), &error))?);
         }
-        self.put(Record::FILE, record.to_json().as_bytes())?;
-        let names = || [Record::FILE].into_iter().chain(record.results.iter().map(String::as_str));
+        self.put(self.record, to_json(manifest.clone()).as_bytes())?;
+        let new: IndexSet<&str> =
+            [self.record].into_iter().chain(manifest.results.iter().map(String::as_str)).collect();
         // An old set is given up only for one that has reached the disk.
-        names().filter(|_| self.earlier.is_some()).try_for_each(|name| self.folder.sync(name))?;
-        // Someone may have opened or saved a file while the run went on.
-        self.listed().chain(names()).try_for_each(|name| self.check_file(name))?;
-        let stale = self.listed().filter(|&old| names().all(|new| new != old));
-        let deletions =
-            stale.map(|name| self.folder.path.join(name)).filter(|path| path.exists()).map(Step::Delete);
-        Ok(deletions.chain(names().map(|name| Step::RenameIn(name.to_owned()))).collect())
+        new.iter().filter(|_| self.earlier.is_some()).try_for_each(|name| self.folder.sync(name))?;
+        let mut steps = Vec::new();
+        for name in self.listed().chain(new.iter().copied()).collect::<IndexSet<_>>() {
+            // Someone may have opened or saved a file while the run went on.
+            self.check_file(name)?;
+            let path = self.folder.path.join(name);
+            let is_same_as_new = || is_intact(&self.folder.path, &manifest, name);
+            if path.exists() && !self.is_as_written(name) && !is_same_as_new() {
+                steps.push(Step::SetAside(name.to_owned()));
+            } else if path.exists() && !new.contains(name) {
+                steps.push(Step::Delete(path));
+            }
+        }
+        Ok(steps.into_iter().chain(new.into_iter().map(|name| Step::RenameIn(name.to_owned()))).collect())
     }
 
-    fn take(&self, step: &Step) -> Result<()> {
+    fn take(&self, step: &Step, say: &dyn Fn(&str)) -> Result<()> {
         match step {
+            Step::SetAside(name) => self.folder.set_aside(name).map(|kept| {
+                say(&format!("{name} may hold your edits, so it is kept as {}", kept.display()));
+            }),
             Step::Delete(path) => fs::remove_file(path).map_err(|error| write_failure(path, &error)),
             Step::RenameIn(name) => self.folder.rename_in(name),
         }
@@ -153,28 +182,28 @@ mod tests {
     static NEVER: AtomicBool = AtomicBool::new(false);
 
     fn open(path: &Path) -> ResultSet<'static> {
-        ResultSet::open(Folder::hold(path, &|_| {}).unwrap(), &Limits::default(), &NEVER)
+        let earlier = read_joint_record(path).map(|record| record.manifest);
+        ResultSet::new(Folder::hold(path, &|_| {}).unwrap(), JointRecord::FILE, earlier, &NEVER)
     }
 
     fn planned(path: &Path, names: &[&str], contents: &str) -> (ResultSet<'static>, Vec<Step>) {
         let set = open(path);
         names.iter().for_each(|name| set.put(name, contents.as_bytes()).unwrap());
-        let json = r#"{"format":2,"version":"0","scenario":"q","seed":"1","trials":1,"method":"both","file":"q","inputs":{}}"#;
-        let steps = set.plan(Record::parse(&Source::new("record", json)).unwrap()).unwrap();
+        let steps = set.plan(|manifest| JointRecord { scenarios: Vec::new(), manifest }.to_json()).unwrap();
         (set, steps)
     }
 
     #[test]
     fn a_kill_at_each_step_leaves_whole_files_and_a_record_that_tells() {
-        // One deletion, then run.json and three files.
+        // One deletion, then the record and three files.
         for taken in 0..=5 {
             let [live, killed] = [(); 2].map(|()| tempfile::tempdir().unwrap());
             let (set, steps) = planned(live.path(), &["a", "b", "stale"], "old");
-            steps.iter().for_each(|step| set.take(step).unwrap());
+            steps.iter().for_each(|step| set.take(step, &|_| {}).unwrap());
             drop(set);
             let (set, steps) = planned(live.path(), &["a", "added", "b"], "new");
             assert_eq!(steps.len(), 5);
-            steps[..taken].iter().for_each(|step| set.take(step).unwrap());
+            steps[..taken].iter().for_each(|step| set.take(step, &|_| {}).unwrap());
             // What is on the disk now is what a kill would leave.
             for entry in live.path().read_dir().unwrap().map(Result::unwrap) {
                 let contents = fs::read(entry.path()).unwrap_or_default();
@@ -183,12 +212,14 @@ mod tests {
             for name in ["a", "b"] {
                 assert!(["old", "new"].contains(&&*fs::read_to_string(killed.path().join(name)).unwrap()));
             }
-            assert_eq!(open(killed.path()).flaws().is_empty(), taken == 0 || taken == 5, "{taken}");
+            assert_eq!(open(killed.path()).is_whole(), taken == 0 || taken == 5, "{taken}");
 
             let (next, steps) = planned(killed.path(), &["added"], "next");
-            steps.iter().for_each(|step| next.take(step).unwrap());
+            steps.iter().for_each(|step| next.take(step, &|_| {}).unwrap());
             drop(next);
-            assert_eq!(killed.path().read_dir().unwrap().count(), 2, "{taken}");
+            // An old file under the new record cannot be told from an edited one, and is kept.
+            let kept = [0, 0, 2, 1, 1, 0][taken];
+            assert_eq!(killed.path().read_dir().unwrap().count(), 2 + kept, "{taken}");
         }
     }
 }

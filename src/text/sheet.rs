@@ -342,7 +342,7 @@ fn runs_on(cell: &str, column: usize, separator: u8, written: &str) -> bool {
 }
 
 /// A cell without the spaces, quotes and guards that spreadsheets and people put around it.
-pub fn bare(cell: &str) -> String {
+fn bare(cell: &str) -> String {
     let cell: String = cell.chars().map(plain).collect();
     let cell = cell.trim();
     let quoted = |open: &str, close: char| cell.strip_prefix(open)?.strip_suffix(close);

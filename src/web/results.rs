@@ -58,13 +58,14 @@ pub fn export(
     let outputs = files.iter_mut().map(|(document, bytes)| (*document, Box::new(bytes) as Output));
     let digest = play(run, outputs.collect(), progress)?;
 
-    let mut inputs = question.request.carried();
-    inputs.insert(SCENARIO_FILE.to_owned(), question.request.to_file());
-    let mut record = Record::new(run, &options, SCENARIO_FILE, inputs, Outline::new(run, digest.tally));
+    let mut record = Record::new(run, &options, SCENARIO_FILE, &question.request.to_file());
+    record.outline = Outline::new(run, digest.tally);
+    // As from `out/ask`, where the command would put these results.
+    record.origin = Some(Record::origin_of(&format!("../../{SCENARIO_FILE}")));
     let mut texts = Map::new();
     for (document, bytes) in files {
         if recorded.contains(&document) {
-            record.list(&document.file(), Checksum::of(bytes.as_slice()).map_err(Diagnostic::from)?);
+            record.manifest.list(&document.file(), Checksum::of(bytes.as_slice()).map_err(Diagnostic::from)?);
         }
         texts.insert(document.file(), String::from_utf8_lossy(&bytes).into());
     }

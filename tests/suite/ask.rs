@@ -125,6 +125,7 @@ fn a_saved_question_gives_the_same_answer_and_overwrites_nothing() {
     assert_eq!(work.read("out/ask/summary.csv"), answer);
 
     let saved = work.read("kept/ask.toml");
+    assert!(saved.contains("cases = \"../sides.csv\""), "{saved}");
     assert_eq!(work.run(&["ask", "1d6", "--save", "kept/ask.toml"]).code, Some(2));
     assert_eq!(work.read("kept/ask.toml"), saved);
 }
@@ -150,12 +151,64 @@ fn an_error_quotes_what_was_typed() {
 }
 
 #[test]
-fn a_newer_key_gives_way_to_a_parameter_of_its_name() {
+fn a_keys_name_means_the_key() {
     let work = Workdir::new();
     let first_row = |args: &str| rows(&ask(&work, &format!("{args}|--format|csv"))).remove(0);
-    assert_eq!(first_row("rnd(10)|quantiles=90")["p90"], "9");
-    let row = first_row("rnd(quantiles)|quantiles=90|--quantiles|10");
+    let row = first_row("rnd(quantiles)|param.quantiles=90|quantiles=10");
     assert_eq!([&row["max"], &row["p10"]], ["90", "9"]);
+
+    work.write("my.rules", "event e { param top: 1..9 = 4; outcome face = rnd(top) }");
+    for (args, code) in [(&["rnd(top)"][..], 2), (&["e", "rules=my.rules"], 0)] {
+        let ran = work.run(&[&["ask"], args, &["top=6", "method=exact"]].concat());
+        assert!(ran.code == Some(code) && ran.stderr.contains("write `param.top=`"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_comma_that_may_mark_thousands_is_asked_about() {
+    let work = Workdir::new();
+    for (typed, advice) in [
+        ("n=1,200", "write 1200"),
+        ("n=500,1,200", "write [500, 1200]"),
+        ("n=[1,200, 1,500]", "write [1200, 1500]"),
+        ("n=[1,000, 2,000]", "write [1000, 2000]"),
+        ("n=20,100", "write [20, 100]"),
+    ] {
+        let ran = work.run(&["ask", "n + 0", typed]);
+        assert!(ran.code == Some(2) && ran.stderr.contains(advice), "{typed}: {}", ran.stderr);
+    }
+    let means = |args: &str| -> Vec<String> {
+        let found = rows(&ask(&work, &format!("{args}|--format|csv")));
+        found.iter().map(|row| row["exact_mean"].clone()).collect()
+    };
+    assert_eq!(means("n + 0|n=[1,200]"), ["1", "200"]);
+    assert_eq!(means("n + 0|n=0,100"), ["0", "100"]);
+    assert_eq!(means("n + 0|n=50,100,200"), ["50", "100", "200"]);
+    assert_eq!(means(ask(&work, "n + 0|n=[1,200]|--link").trim()), ["1", "200"]);
+    assert_eq!(means("#expr=n&n=1,200&seed=1"), ["1", "200"]);
+    work.write("my.rules", "event e { param n: 1..100; outcome same = n }");
+    assert_eq!(means("e|rules=my.rules|n=50,100"), ["50", "100"]);
+}
+
+#[test]
+fn an_answer_goes_to_a_new_file_in_the_format_of_its_name() {
+    use calamine::Reader;
+    let work = Workdir::new();
+    assert_eq!(ask(&work, "1d6|--output|kept/odds.xlsx"), "");
+    let book: calamine::Xlsx<_> = calamine::open_workbook(work.path("kept/odds.xlsx")).unwrap();
+    assert!(book.sheet_names().contains(&"summary".to_owned()));
+    ask(&work, "1d6|-o|kept/odds.csv");
+    for args in [&["1d8", "-o", "kept/odds.csv"][..], &["1 / (1d2 - 1)", "-o", "kept/failed.csv"]] {
+        assert_eq!(work.run(&[&["ask"], args].concat()).code, Some(2));
+    }
+    assert_eq!(work.rows("kept/odds.csv")[0]["exact_mean"], "3.5");
+    assert_eq!(work.path("kept").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn no_cell_of_a_csv_holds_a_tab() {
+    let csv = ask(&Workdir::new(), "1d6\t+\t1|--format|csv");
+    assert!(!csv.contains('\t') && rows(&csv)[0]["event"] == "1d6 + 1", "{csv}");
 }
 
 #[test]

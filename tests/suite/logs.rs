@@ -1,6 +1,6 @@
 //! Logs of real play: every row is used or pointed out, and no verdict rests on a guess.
 
-use crate::workdir::{Ran, Row, Workdir, number};
+use crate::workdir::{Ran, Row, Workdir, number, rows};
 
 const D6: &str = "expr = '1d6'";
 const PULL: &str = "event = 'pull'\nrules = 'r.rules'";
@@ -168,4 +168,27 @@ fn a_comment_among_the_rows_is_pointed_out() {
     let log = "note,value\nfirst,1\n# 2,6\nthird,2\n";
     assert_eq!(tested(D6, log), [(2.0, 1.5)]);
     assert_says(D6, log, 0, "taken for comments: 1 in all, the first at o.csv:3");
+}
+
+#[test]
+fn links_and_records_carry_only_the_columns_that_were_used() {
+    let work = Workdir::new();
+    work.write("c.csv", "n,note\n4,Alice\n,Alice\n6,Alice\n")
+        .write("o.csv", "Alice's log\nwho;n;value\nAlice;4;3\n# Alice\nAlice;6;5\nAlice;6;2\nTotal;;10\n")
+        .write("r.rules", "event e { param n: 1..9 = 2; outcome value = rnd(n) }");
+    let question = ["ask", "e", "rules=r.rules", "cases=c.csv", "observed=o.csv", "trials=100"];
+    let link = work.ok(&[&question[..], &["--link", "--save", "ask.toml"]].concat());
+    work.ok(&["run", "ask.toml"]);
+    let (record, summary) = (work.read("out/ask/run.json"), work.read("out/ask/summary.csv"));
+    assert!(!link.contains("Alice") && !record.contains("Alice"), "{link}{record}");
+    let events: Vec<_> = rows(&summary).iter().map(|row| row["observed_events"].clone()).collect();
+    assert_eq!(events, ["1", "", "2"]);
+
+    let elsewhere = Workdir::new();
+    assert_eq!(elsewhere.ok(&["ask", link.trim(), "--format", "csv"]), summary);
+    elsewhere.write("run.json", &record).ok(&["run", "run.json"]);
+    assert_eq!(
+        ["summary.csv", "run.json"].map(|name| elsewhere.read(&format!("out/ask/{name}"))),
+        [summary, record]
+    );
 }

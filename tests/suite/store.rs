@@ -24,6 +24,11 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     files
 }
 
+/// The same without the files that were set aside, since they could have been edited.
+fn unedited(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    contents(folder).into_iter().filter(|file| !file.0.contains(".edited")).collect()
+}
+
 /// Runs `q.toml` beside some files of the user's, and gives all that is then in the output folder.
 fn results_of_seed(work: &Workdir, seed: &str) -> BTreeMap<String, Vec<u8>> {
     work.write("out/q/notes.txt", "mine").write("out/q/charts/old/a.png", "mine too");
@@ -52,12 +57,55 @@ fn a_strangers_file_under_one_of_our_names_is_not_overwritten() {
 }
 
 #[test]
-fn a_result_that_the_user_replaced_is_not_overwritten() {
+fn an_edited_result_is_kept_under_another_name() {
     let work = Workdir::new();
-    work.write("q.toml", DIE).ok(&["run", "q.toml"]);
-    let before = contents(&work.write("out/q/summary.csv", "my,own\n").path("out"));
-    assert_eq!(work.run(&["run", "q.toml"]).code, Some(2));
-    assert!(contents(&work.path("out")) == before);
+    work.write("all/q.toml", DIE);
+    for (name, kept, formats) in [
+        ("out/q/summary.csv", "out/q/summary.edited.csv", "html"),
+        ("out/q/summary.csv", "out/q/summary.edited-2.csv", "html"),
+        ("out/q/results.xlsx", "out/q/results.edited.xlsx", "xlsx"),
+        ("out/q/report.html", "out/q/report.edited.html", "csv"),
+        ("out/q/run.json", "out/q/run.edited.json", "csv"),
+        ("out/summary.csv", "out/summary.edited.csv", "csv"),
+        ("out/index.html", "out/index.edited.html", "html"),
+    ] {
+        assert_eq!(work.run(&["run", "all", "--format", "html,xlsx"]).stderr, "");
+        let edited = [std::fs::read(work.path(name)).unwrap(), b"\n".to_vec()].concat();
+        let ran = work.write(name, &edited).run(&["run", "all", "--format", formats]);
+        assert!(ran.code == Some(0) && ran.stderr.replace('\\', "/").contains(kept), "{}", ran.stderr);
+        assert!(std::fs::read(work.path(kept)).unwrap() == edited, "{name}");
+    }
+}
+
+#[test]
+fn a_scenario_does_not_replace_the_results_of_another_of_its_name() {
+    let work = Workdir::new();
+    work.write("a/x.toml", DIE).write("b/x.toml", "expr = '1d8'").ok(&["run", "a/x.toml"]);
+    work.ok(&["run", "b/x.toml", "--out", "other"]);
+    let before = contents(&work.path("out"));
+    for second in ["b/x.toml", "b", "other/x/run.json"] {
+        let ran = work.run(&["run", second]);
+        assert!(ran.code == Some(2) && ran.stderr.contains("another x.toml"), "{second}: {}", ran.stderr);
+        assert!(contents(&work.path("out")) == before);
+    }
+    work.write("a/x.toml", "expr = '1d4'").ok(&["run", "./a/../a/x.toml"]);
+    assert_eq!(work.rows("out/x/summary.csv")[0]["exact_mean"], "2.5");
+}
+
+#[test]
+fn a_read_only_result_is_found_before_the_work() {
+    for name in ["out/q/distribution.csv", "out/q/run.json", "out/q/results.json", "out/summary.csv"] {
+        let work = Workdir::new();
+        work.write("all/q.toml", DIE).ok(&["run", "all", "--format", "json"]);
+        let (before, mut permissions) =
+            (contents(&work.path("out")), work.path(name).metadata().unwrap().permissions());
+        permissions.set_readonly(true);
+        std::fs::set_permissions(work.path(name), permissions).unwrap();
+        // These trials would never end.
+        let ran = work.run(&["run", "all", "--trials", "1e14"]);
+        assert!(ran.code == Some(2) && ran.stderr.contains("is read-only"), "{name}: {}", ran.stderr);
+        assert!(contents(&work.path("out")) == before);
+    }
 }
 
 #[cfg(unix)]
@@ -117,7 +165,7 @@ fn a_kill_at_any_moment_leaves_whole_files_and_resume_mends_the_set() {
         let left = contents(&work.path("out"));
         assert!(old.keys().all(|name| [&old[name], &new[name]].contains(&&left[name])), "{moment}");
         work.ok(&["run", "q.toml", "--resume", "--seed", "1"]);
-        assert!(contents(&work.path("out")) == new, "{moment}");
+        assert!(unedited(&work.path("out")) == new, "{moment}");
     }
 }
 
@@ -134,8 +182,8 @@ fn a_mixed_or_damaged_set_is_told_from_a_whole_one() {
             let ran = work
                 .write(&format!("out/{name}"), damaged)
                 .run(&["run", "q.toml", "--resume", "--seed", "1"]);
-            assert!(ran.stderr.contains("not a whole set") || name == "q/run.json", "{name}: {}", ran.stderr);
-            assert!(contents(&work.path("out")) == whole, "{name}: {}", ran.stderr);
+            assert!(ran.stderr.contains("is kept as") || name == "q/run.json", "{name}: {}", ran.stderr);
+            assert!(unedited(&work.path("out")) == whole, "{name}: {}", ran.stderr);
         }
     }
 }
