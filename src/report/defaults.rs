@@ -16,6 +16,7 @@ use crate::threads;
 const MOST_POINTS: usize = 6;
 /// A range of numbers that is no longer than this is tried at its ends.
 const SHORT_RANGE: i64 = 30;
+const NEARBY: i64 = 5;
 /// The rows of a table that are tried.
 const MOST_ROWS: usize = 13;
 /// The share of a figure by which it must move to be worth a reader's notice; and to end the search.
@@ -103,7 +104,7 @@ impl Experiment<'_> {
             .and_then(|lead| Some(Amount::of(lead.first_figure(), lead.at(self.point)?, self.point)));
         let figure = figure.filter(|figure| figure.margin.is_none());
         let (mut moves, mut is_unsolved) = (Vec::new(), false);
-        let (rings, is_whole_domain) = other_values(domain, value);
+        let (rings, is_whole_domain) = other_values(domain, value, found.is_derived);
         if !is_whole_domain && matches!(domain, Domain::Rows { .. }) {
             found.bearing = Bearing::Slight;
         }
@@ -167,10 +168,12 @@ fn change(from: &Amount, to: &Amount) -> f64 {
 }
 
 /// The values to try in place of this one, in groups from the nearest outwards, and whether those are all.
-fn other_values(domain: &Domain, value: &Setting) -> (Vec<Vec<Setting>>, bool) {
+fn other_values(domain: &Domain, value: &Setting, is_derived: bool) -> (Vec<Vec<Setting>>, bool) {
     let (at, (first, last)) = (domain.position(value), domain.positions());
     let around = |step: i64| vec![(at - step).max(first), (at + step).min(last)];
     let rings = match domain {
+        // What the rule works out from the rest is seldom far from the truth.
+        Domain::Numbers { .. } if is_derived => vec![around(NEARBY), around(NEARBY * NEARBY)],
         Domain::Numbers { .. } if last - first <= SHORT_RANGE => vec![vec![first, last], around(1)],
         Domain::Numbers { .. } => {
             let step = at.abs().max(10);

@@ -52,18 +52,22 @@ pub fn answer(args: &str) -> String {
     answer_with(args, 0)
 }
 
-/// The answer has these parts in this order, and none of the others.
+/// The command ends with this code, and says these parts in this order and none of the others.
 #[track_caller]
-pub fn assert_reads(args: &str, parts: &[&str], absent: &[&str]) {
-    let answer = answer(args);
+fn assert_ends(args: &str, code: i32, parts: &[&str], absent: &[&str]) {
+    let answer = answer_with(args, code);
     let rest = parts.iter().try_fold(answer.as_str(), |rest, part| Some(rest.split_once(part)?.1));
     assert!(rest.is_some() && absent.iter().all(|part| !answer.contains(part)), "{args}:\n{answer}");
 }
 
 #[track_caller]
+pub fn assert_reads(args: &str, parts: &[&str], absent: &[&str]) {
+    assert_ends(args, 0, parts, absent);
+}
+
+#[track_caller]
 pub fn assert_refused(args: &str, reason: &str) {
-    let error = answer_with(args, 2);
-    assert!(error.contains(reason), "{args}:\n{error}");
+    assert_ends(args, 2, &[reason], &[]);
 }
 
 #[test]
@@ -80,7 +84,7 @@ fn the_main_outcome_leads_and_has_the_tries() {
 
 #[test]
 fn a_failure_gets_no_tries() {
-    let parts = ["The monster shrugs it off: 88.89% (8/9).\n\nThe charm takes", "6 charms"];
+    let parts = ["The monster shrugs it off: 88.89% (8/9).\nThat is at", "The charm takes", "6 charms"];
     assert_reads("charm|--only|shrugs", &parts, &["1 charm"]);
 }
 
@@ -176,8 +180,8 @@ fn a_sweep_has_the_tries_of_a_chance_and_the_quantiles_of_a_count() {
 
 #[test]
 fn a_point_at_which_the_condition_cannot_hold_is_ruled_out() {
-    assert_reads("rnd(n)|n=3,5|given=value > 3", &["rules out 1 of 2", "3 ruled out\n5 4.5"], &["failed"]);
-    assert_reads("rnd(n)|n=3,5|given=value > 3|--pivot|rows=n", &["3 ruled out\n5 4.5"], &["failed"]);
+    assert_ends("rnd(n)|n=3,5|given=value > 3", 2, &["rules out 1 of 2", "3 ruled out\n5 4.5"], &["failed"]);
+    assert_ends("rnd(n)|n=3,5|given=value > 3|--pivot|rows=n", 2, &["3 ruled out\n5 4.5"], &["failed"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_chance_is_a_sentence_that_names_its_assumptions() {
     // An Archon has MR 80 and level 19, and a scroll attacks at 9: 80 / (100 + 9 - 19).
     assert_says(
         "resist|monster=archon|source=scroll",
-        &["NetHack 5.0", "By default", "xl = 1", "11.11% (1/9)"],
+        &["NetHack 5.0", "monster_level = 19, the default", "By default: mr = 80", "11.11% (1/9)"],
     );
     assert_says(
         "1d6 == 6",

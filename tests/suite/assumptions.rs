@@ -105,8 +105,8 @@ fn a_rule_file_that_changes_a_built_in_event_is_named_in_every_format() {
     let work = Workdir::new();
     work.write("house.rules", "override fn rnl(x) = 0");
     work.write("aside.rules", "event coin { outcome heads = rn2(2) }");
-    for format in ["text", "wiki", "markdown", "html"] {
-        let ask = |rules| work.ok(&["ask", "open_door", "game=3.6", "--rules", rules, "--format", format]);
+    for format in ["trials=1000", "--format=wiki", "--format=markdown", "--format=html"] {
+        let ask = |rules| work.ok(&["ask", "open_door", "game=3.6", "--rules", rules, format]);
         assert!(ask("house.rules").contains("NetHack 3.6 (as changed by house.rules)"), "{format}");
         assert!(!ask("aside.rules").contains("changed by"), "{format}");
     }

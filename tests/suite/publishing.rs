@@ -1,14 +1,14 @@
 //! Wiki and Markdown tables, as an editor pastes them.
 
-use crate::answers::assert_reads;
+use crate::answers::{assert_reads, assert_refused};
 
 #[test]
-fn a_caption_names_the_game_and_every_fixed_value() {
+fn a_caption_names_the_game_and_every_fixed_value_that_matters() {
     let args = "resist|monster=Archon|source=wand,scroll|game=3.6|--pivot|rows=source|--format|wiki";
     assert_reads(
         args,
-        &["NetHack 3.6, with monster = Archon.", "MR = 80", "XL = 1", "Held fixed"],
-        &["imulated"],
+        &["NetHack 3.6, with monster = Archon.", "MR = 80", "monster level = 19", "Held fixed"],
+        &["imulated", "XL"],
     );
 }
 
@@ -38,7 +38,7 @@ fn headings_have_two_levels_and_can_be_relabelled() {
     assert_reads(&format!("{grid}|--format|wiki"), &head, &[]);
     let relabelled = format!("{grid}|--label|xl=Level|--label|3.6=Old|--format|markdown");
     assert_reads(&relabelled, &["| Old: Level 1 | Old: Level 2 | NetHack 5.0: Level 1 |"], &[]);
-    assert_reads(&format!("{grid}|--label|die_sise=Die"), &["did you mean \"die_size\"?"], &[]);
+    assert_refused(&format!("{grid}|--label|die_sise=Die"), "did you mean \"die_size\"?");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_pivot_can_be_by_value_and_in_fractions() {
         &["value,n 1,n 2\n1,0.5,0\n", "3,1,0.75\n"],
         &[],
     );
-    assert_reads(&format!("{grid}|--pivot|figure=median"), &["a grid by value holds chances"], &[]);
+    assert_refused(&format!("{grid}|--pivot|figure=median"), "a grid by value holds chances");
 }
 
 #[test]
