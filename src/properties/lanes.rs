@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{compile, distribution, simulate};
-use crate::simulate::Tuning;
+use super::{compile, distribution, enumerate, simulate};
+use crate::limits::Limits;
+use crate::simulate::{Tuning, single};
 use crate::stats::verdict::compare;
 
 /// Counting draws no dice, so every way of doing it gives the very same counts.
 #[test]
-fn picks_that_are_saved_up_are_all_counted_in_time() {
+fn counters_come_to_what_plain_branches_give() {
     let pick =
         "let n = rn2(5)\n if n < 2 { if n < 1 { a += 1 } else { b += 3 } } else { if n > 3 { c += -2 } }";
     for body in [
@@ -34,7 +35,7 @@ fn picks_that_are_saved_up_are_all_counted_in_time() {
 /// The chance that the first k of some people have different birthdays is a falling product.
 #[test]
 fn a_long_array_keeps_each_trial_apart() {
-    for (days, mark) in [(65, 1), (365, -200), (3000, 70_000)] {
+    for (days, mark) in [(17, 1), (65, 2), (365, 1), (365, -200), (3000, 1), (3000, 70_000)] {
         let program = compile(&format!(
             "event test {{ var taken = [0; {days}]; var people = 1; var day = rn2({days})
                 while !taken[day] {{ taken[day] = {mark}; people += 1; day = rn2({days}) }}
@@ -49,5 +50,42 @@ fn a_long_array_keeps_each_trial_apart() {
         let counts = simulate(&program, 1, 20_000, Tuning::ALL).unwrap();
         assert_eq!(compare(&counts[0], &distribution(&truth), 1).disagreement, None, "{days}");
         assert_eq!(counts[1], [(mark, 20_000)].into_iter().collect(), "{days}");
+    }
+}
+
+/// Arrays that are small enough to enumerate, put in memory by switching off their columns.
+#[test]
+fn arrays_in_memory_give_the_chances_that_brute_force_does() {
+    let starts = ["[0; 3]", "[1, 0, 1]", "[rn2(2) == 0, 1, 0]", "[5, -200, 7]"];
+    let changes = [
+        "a[rn2(3)] = 1",
+        "a[rn2(3)] = 0",
+        "let at = rn2(3); a[at] = !a[at]",
+        "a[1] = rn2(2) == 1; a[2] = 0",
+        "a[rn2(3)] += 30000",
+        "let at = rn2(3); let held = a[0]; a[0] = a[at]; a[at] = held",
+        "a = [0, 1, 1]",
+    ];
+    let settings =
+        ["CHANGE", "if rn2(2) { CHANGE }", "if rn2(9) == 0 { CHANGE }", "for i in 1..rn2(3) { CHANGE }"];
+    for (start, change, setting) in
+        starts.iter().flat_map(|a| changes.iter().flat_map(move |b| settings.map(|c| (a, b, c))))
+    {
+        let body = setting.replace("CHANGE", change);
+        let text = format!(
+            "event test {{ var a = {start}\n {body}\n outcome x = a[0] + 2 * a[1] + 4 * a[2]\n outcome y = a[rn2(3)] }}"
+        );
+        let program = compile(&text);
+        let truth = enumerate(|dice| {
+            let vars = single::play(&program, dice, &Limits::default()).ok()?;
+            Some(program.outputs.iter().map(|output| vars[output.var]).collect())
+        });
+        let truth = truth.unwrap().unwrap();
+        for (masking, narrow_lanes) in [(true, true), (false, true), (true, false)] {
+            let tuning = Tuning { shuffles: false, masking, narrow_lanes, ..Tuning::ALL };
+            for (counts, truth) in simulate(&program, 1, 3001, tuning).unwrap().iter().zip(&truth) {
+                assert_eq!(compare(counts, &distribution(truth), 1).disagreement, None, "{tuning:?}\n{text}");
+            }
+        }
     }
 }

@@ -17,8 +17,8 @@ use crate::ir::{Expr, Halt, Op, Var};
 impl Machine<'_> {
     pub(super) fn element(&self, vars: &Range<Var>, index: Column) -> Column {
         let (frame, places) = (self.frame, clamped(index, vars.len(), self.frame));
-        if let Some(row) = self.script.addresses.row(vars.start) {
-            return self.memory.read(row, places, frame);
+        if let Some((array, _)) = self.script.layout.find(vars.start) {
+            return self.memory.read(array, places, frame);
         }
         let (places, element) = (places.narrowed(frame), |at| self.read(vars.start + at as usize));
         let Bounds { low, high } = places.bounds;
@@ -27,9 +27,9 @@ impl Machine<'_> {
 
     pub(super) fn set_element(&mut self, vars: &Range<Var>, index: Var, value: &Expr) -> Result<(), Halt> {
         let (frame, places) = (self.frame, clamped(self.read(index), vars.len(), self.frame));
-        if let Some(row) = self.script.addresses.row(vars.start) {
+        if let Some((array, _)) = self.script.layout.find(vars.start) {
             let value = self.eval(value)?;
-            self.memory.write(row, places, value, self.active.as_ref(), frame);
+            self.memory.write(array, places, value, self.active.as_ref(), frame);
             return Ok(());
         }
         let (reach, var) = (places.bounds, |at| vars.start + at as usize);

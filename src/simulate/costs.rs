@@ -2,10 +2,13 @@
 //!
 //! They are part of what a seed means: the choice decides which lanes get which random bits.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use super::layout::Layout;
 use crate::ir::flow::{Action, Block};
-use crate::ir::{DieTest, Expr, Op};
+use crate::ir::{DieTest, Expr, Op, Var};
 
 const DIE: u64 = 7;
 const CHANCE: u64 = 4;
@@ -20,29 +23,32 @@ const MOVE: u64 = 12;
 /// What starting a gather costs, however few its lanes.
 const SETUP: u64 = 2000;
 const MOST: u64 = 1 << 30;
-/// Up to this many elements of an array, a vector pass for each beats going lane by lane.
-pub const LONGEST_IN_COLUMNS: usize = 64;
+/// Reading a cell of a long array; and writing one, which an idle lane is spared.
+const READ: u64 = 2 * MOVE;
+const WRITE: u64 = 4;
 
 /// The cost of running a block over one lane, by the address of its steps.
 #[derive(Default)]
 pub struct Costs(FxHashMap<usize, u64>);
 
 impl Costs {
-    pub fn of(body: &Block) -> Self {
+    pub fn of(body: &Block, layout: &Layout) -> Self {
         let mut costs = Self::default();
-        costs.weigh(body);
+        costs.weigh(body, layout);
         costs
     }
 
-    fn weigh(&mut self, block: &Block) -> u64 {
+    fn weigh(&mut self, block: &Block, layout: &Layout) -> u64 {
         let mut total = 0;
         for step in &block.steps {
-            total += step.stmt.expr().map_or(0, of_expr);
+            total += step.stmt.expr().map_or(0, |expr| of_expr(expr, layout));
             total += match &step.action {
-                Action::If(_, arms) => BRANCH + (self.weigh(&arms[0]) + self.weigh(&arms[1])) * 2 / 3,
-                Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body),
+                Action::If(_, arms) => {
+                    BRANCH + (self.weigh(&arms[0], layout) + self.weigh(&arms[1], layout)) * 2 / 3
+                }
+                Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body, layout),
                 Action::Leave(_) => BRANCH,
-                Action::SetElement { vars, .. } => of_element(vars.len()),
+                Action::SetElement { vars, .. } => of_element(vars, layout, WRITE),
                 Action::Set(..) | Action::Fail(_) => 0,
             };
         }
@@ -55,7 +61,8 @@ impl Costs {
     }
 }
 
-fn of_expr(expr: &Expr) -> u64 {
+fn of_expr(expr: &Expr, layout: &Layout) -> u64 {
+    let of_expr = |part| of_expr(part, layout);
     match expr {
         _ if let Some(DieTest { sides: Expr::Const(_), other: Expr::Const(_), .. }) = expr.as_die_test() => {
             CHANCE
@@ -72,12 +79,12 @@ fn of_expr(expr: &Expr) -> u64 {
         }
         Expr::Pick(faces, _) => DIE + of_look_up(faces.len()),
         Expr::Lookup { table, index } => of_expr(index) + of_look_up(table.len()),
-        Expr::Element { vars, index } => of_expr(index) + of_element(vars.len()),
+        Expr::Element { vars, index } => of_expr(index) + of_element(vars, layout, READ),
     }
 }
 
-fn of_element(elements: usize) -> u64 {
-    if elements > LONGEST_IN_COLUMNS { 2 * MOVE } else { elements as u64 }
+fn of_element(vars: &Range<Var>, layout: &Layout, in_memory: u64) -> u64 {
+    if layout.find(vars.start).is_some() { in_memory } else { vars.len() as u64 }
 }
 
 fn of_look_up(entries: usize) -> u64 {

@@ -13,7 +13,6 @@ use crate::ir::flow::{Action, Block};
 use crate::ir::{Expr, Halt, Op, SiteId, Update, Var};
 
 /// `var op= amount`, in the lanes whose tested value lies within the window.
-#[derive(Clone)]
 pub struct Bump {
     pub window: Bounds,
     pub var: Var,
@@ -42,13 +41,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn bump(&mut self, Counters { tested, bumps }: Counters) -> Result<(), Halt> {
-        self.bump_parked(&self.parked(tested), bumps)
-    }
-
-    pub(super) fn bump_parked(&mut self, tested: &Column, bumps: Vec<Bump>) -> Result<(), Halt> {
+        let tested = self.parked(tested);
         for bump in bumps {
             let (var, counter) = (bump.var, self.registers.lend(bump.var));
-            let counter = self.add_within(tested, counter, bump)?;
+            let counter = self.add_within(&tested, counter, bump)?;
             self.registers.put_back(var, counter);
         }
         Ok(())
@@ -89,7 +85,7 @@ fn if_within<S: Simd, V: SimdInt<S>>(value: V, low: V::Element, high: V::Element
     (value.simd_lt(low) | value.simd_gt(high)).select(V::splat(value.token(), false.into()), amount)
 }
 
-pub fn as_test(condition: &Expr) -> Option<(Var, Op, i32)> {
+fn as_test(condition: &Expr) -> Option<(Var, Op, i32)> {
     let Expr::Binary { op, left, right, .. } = condition else { return None };
     let (&Expr::Var(var), &Expr::Const(other)) = (&**left, &**right) else { return None };
     Some((var, *op, other))

@@ -16,7 +16,6 @@ impl Machine<'_> {
     pub(super) fn repeat(&mut self, body: &Block, uses: &Uses, site: SiteId) -> Result<(), Halt> {
         let (mut scopes, mut wasted, cost) =
             (vec![self.mask(self.active.clone())], 0, self.script.costs.get(body));
-        let mut picks = None;
         'passes: for pass in 1.. {
             self.passes += 1;
             self.poll(self.passes)?;
@@ -28,29 +27,24 @@ impl Machine<'_> {
                 wasted += (self.frame.lanes - active.count) as u64 * cost;
                 let columns = self.varying(&uses.touched) + uses.outputs.len();
                 if self.gathers(wasted > costs::of_gathering(self.frame.lanes, active.count, columns)) {
-                    self.add_picks(&mut picks)?;
                     scopes.extend([self.gather(active, &uses.touched, &uses.touched), self.mask(None)]);
                     wasted = 0;
                 }
             }
             for step in &body.steps {
                 let Action::Leave(condition) = step.action else {
-                    self.step_or_pick(step, &mut picks)?;
+                    self.step(step)?;
                     continue;
                 };
-                self.add_picks_to(&step.uses.touched, &mut picks)?;
                 let condition = self.condition(condition)?;
                 self.release(&step.uses.dying);
                 match self.split(condition) {
                     Split::Alike(true) => break 'passes,
                     Split::Alike(false) => {}
-                    Split::Some(leaving) => {
-                        self.add_picks(&mut picks).map(|()| self.leave(&leaving, uses))?
-                    }
+                    Split::Some(leaving) => self.leave(&leaving, uses),
                 }
             }
         }
-        self.add_picks(&mut picks)?;
         scopes.into_iter().rev().for_each(|scope| self.close(scope, &uses.outputs));
         Ok(())
     }

@@ -42,7 +42,7 @@ impl<'p> Machine<'p> {
             cancel,
             bits,
             registers: Registers::new(script.program.vars),
-            memory: Memory::new(&script.addresses),
+            memory: Memory::new(&script.layout),
             frame: Frame { lanes: 0, tuning: script.tuning },
             active: None,
             most_passes: limits.get(Limit::Passes),
@@ -81,6 +81,10 @@ impl<'p> Machine<'p> {
             {
                 let amount = self.eval(amount)?;
                 self.update(var, op, amount, site)?;
+            }
+            Action::Set(var, Expr::Const(_)) if let Some((array, first)) = self.script.layout.find(*var) => {
+                let values = self.script.layout.constants(step);
+                self.memory.fill(array, first, values, self.active.as_ref(), self.frame);
             }
             Action::Set(var, value) => {
                 let value = self.eval(value)?;
@@ -126,23 +130,25 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn read(&self, var: Var) -> Column {
         self.registers.get(var).cloned().unwrap_or_else(|| {
-            let row = self.script.addresses.row(var).expect("a variable is set before it is read");
-            self.memory.read(row, Column::same(0), self.frame)
+            let (array, place) = self.script.layout.find(var).expect("a variable is set before it is read");
+            self.memory.read(array, Column::same(place as i32), self.frame)
         })
     }
 
     #[inline]
     pub fn set(&mut self, var: Var, value: Column) {
-        match self.script.addresses.row(var) {
+        match self.script.layout.find(var) {
             None => self.registers.set(var, Some(value)),
-            Some(row) => self.memory.write(row, Column::same(0), value, self.active.as_ref(), self.frame),
+            Some((array, place)) => {
+                self.memory.write(array, Column::same(place as i32), value, self.active.as_ref(), self.frame)
+            }
         }
     }
 
     /// Whether a variable is held as a column, and not in memory.
     #[inline]
     pub fn is_column(&self, var: Var) -> bool {
-        self.script.addresses.row(var).is_none()
+        self.script.layout.find(var).is_none()
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod arrays;
 mod bits;
 mod branch;
 mod buffer;
+mod cells;
 mod chance;
 mod column;
 mod costs;
@@ -16,6 +17,7 @@ mod counters;
 mod dice;
 mod divide;
 mod frame;
+mod layout;
 mod lookup;
 mod loops;
 mod machine;
@@ -23,7 +25,6 @@ mod mask;
 mod memory;
 mod movement;
 mod pass;
-mod picks;
 mod pools;
 mod registers;
 mod scope;
@@ -141,7 +142,7 @@ impl<'p> Simulator<'p> {
         block: u64,
         trials: u64,
     ) -> impl Iterator<Item = Result<(Vec<Column>, usize), Halt>> {
-        let (mut machine, most) = (self.machine(block), self.script.addresses.trials());
+        let (mut machine, most) = (self.machine(block), self.script.layout.trials());
         let trials = BLOCK.min(trials - block * BLOCK) as usize;
         (0..trials).step_by(most).map(move |played| machine.play(most.min(trials - played)))
     }

@@ -4,7 +4,7 @@
 pub struct Tuning {
     /// Use the processor's wide vectors. The counts are the same without.
     pub vectors: bool,
-    /// Hold values in 8 or 16 bits where their bounds allow.
+    /// Hold values in 8 or 16 bits where their bounds allow, and a long array's flags in one.
     pub narrow_lanes: bool,
     /// Cut small dice from 16-bit words, several to a word.
     pub packed_draws: bool,
