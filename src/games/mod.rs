@@ -9,7 +9,7 @@ pub mod library;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::lang::ast::{self, Entry};
+use crate::lang::ast::{self, Entry, Item};
 use crate::lang::{Rulebook, Setting, Table, parse};
 use crate::limits::{Limit, Limits};
 use crate::text::Load;
@@ -90,6 +90,13 @@ fn spelling(name: &str) -> String {
         .to_owned()
 }
 
+/// Whether one spelling is another with a release's number after it, as `3.6.0` or `360` is for `3.6`.
+fn is_release(spelt: &str, game: &str) -> bool {
+    let (spelt, game) = (spelt.replace('.', ""), game.replace('.', ""));
+    let number = spelt.strip_prefix(&game).map(|rest| rest.trim_start_matches(['v', 'x']));
+    number.is_some_and(|number| !number.starts_with(char::is_alphabetic))
+}
+
 /// Every game in reach of one scenario, and the user's definitions that hold in all of them.
 #[derive(Clone, Default)]
 pub struct Games {
@@ -147,7 +154,9 @@ impl Games {
             let declared = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
             let find = |base: &Name| self.find(&base.text).map_err(|error| error.at(&base.span));
             let base = declared.base.as_ref().map(find).transpose()?;
-            let spellings: Vec<_> = names(&declared).map(spelling).collect();
+            let release =
+                declared.version.as_ref().map(|version| format!("{} {version}", declared.name.text));
+            let spellings: Vec<_> = names(&declared).chain(release.as_deref()).map(spelling).collect();
             if self.list.iter().any(|known| !known.is_built_in() && known.is_called(&spellings[0])) {
                 return Err(declared.name.span.error("this game is declared twice").help("rename one"));
             }
@@ -171,13 +180,29 @@ impl Games {
             return Ok(Arc::clone(game));
         }
         let error = Diagnostic::new(format!("there is no game \"{name}\""));
-        let was_called = |game: &&Arc<Game>| game.declared.formerly.iter().any(|old| spelling(old) == spelt);
-        Err(match self.list.iter().find(was_called) {
-            Some(game) => {
-                error.help(format!("{name} was released as {}: write \"{}\"", game.title(), game.name()))
-            }
-            None => error.help_if(advise(name, self.list.iter().map(|game| game.name()))),
+        let was_called =
+            |game: &&Arc<Game>| game.declared.formerly.iter().any(|old| is_release(&spelt, &spelling(old)));
+        let is_its_release = |game: &&Arc<Game>| {
+            !game.version().is_empty() && game.spellings.iter().any(|known| is_release(&spelt, known))
+        };
+        Err(if let Some(game) = self.list.iter().find(was_called) {
+            error.help(format!("{name} was released as {}: write \"{}\"", game.title(), game.name()))
+        } else if let Some(game) = self.list.iter().rfind(is_its_release) {
+            let (title, version) = (game.title(), game.version());
+            error.help(format!(
+                "the rules of {title} here are those of release {version}, and others may differ; to use them, write \"{}\"",
+                game.name()
+            ))
+        } else {
+            error.help_if(advise(name, self.list.iter().map(|game| game.name())))
         })
+    }
+
+    /// The definitions in the games that users declare.
+    pub fn own_items(&self) -> impl Iterator<Item = &Item> {
+        let entries =
+            self.list.iter().filter(|game| !game.is_built_in()).flat_map(|game| &game.declared.entries);
+        entries.filter_map(|entry| if let Entry::Item(item) = entry { Some(&**item) } else { None })
     }
 
     /// A game's rules: the built-in ones, the user's files, then the user's own games in its lineage.

@@ -37,6 +37,11 @@ pub enum Entry {
     Include(Name),
     /// The base's events that were checked for this game. It has no others.
     Offers(Vec<Name>),
+    /// A function that is gone, and the one that does its job.
+    Renamed {
+        old: Name,
+        new: Name,
+    },
 }
 
 /// A named definition.
@@ -250,7 +255,10 @@ pub enum ExprKind {
     Play(Name, Vec<(Name, Expr)>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
+    /// Arithmetic.
     Binary(Op, Box<Expr>, Box<Expr>),
+    /// `a < b`, or a chain such as `a < b <= c`.
+    Compare(Box<Expr>, Vec<(Op, Expr)>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     Choose(Box<Expr>, Box<Expr>, Box<Expr>),

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use super::table::Table;
 use super::types::{Sort, Type};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::names::{advise, listed};
+use crate::text::names::{advise, fold, listed};
 use crate::text::numbers::{self, Comma};
+
+/// Among more rows than this, three letters are too likely to be meant as something else.
+const MOST_ROWS_WITH_CODES: usize = 40;
 
 /// A parameter's value.
 #[derive(Clone, Debug)]
@@ -73,7 +76,7 @@ impl Domain {
             }
             Self::Rows { table, rows } => {
                 let as_number = || table.find(&numbers::whole(text, comma).ok()?.to_string());
-                match table.find(text).or_else(as_number) {
+                match table.find(text).or_else(as_number).or_else(|| by_code(table, text)) {
                     Some(row) if rows.binary_search(&row).is_ok() => Ok(Setting::Row(Arc::clone(table), row)),
                     _ if rows.is_empty() => Err(refusal()),
                     Some(_) => Err(refusal().help(self.advice(name))),
@@ -133,6 +136,14 @@ impl Domain {
     fn advice(&self, name: &str) -> String {
         format!("{name} takes {self}")
     }
+}
+
+/// The one row that begins with these three letters, as the games write `Val` and `Law`.
+fn by_code(table: &Table, code: &str) -> Option<usize> {
+    let is_code = code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (is_code && table.len() <= MOST_ROWS_WITH_CODES).then_some(())?;
+    let mut found = (0..table.len()).filter(|&row| fold(table.row_name(row)).starts_with(&fold(code)));
+    found.next().filter(|_| found.next().is_none())
 }
 
 impl fmt::Display for Domain {

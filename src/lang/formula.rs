@@ -28,7 +28,8 @@ impl Formula {
         let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
         let params = questions.iter().rev().flat_map(|question| &question.signature.params);
         let (root, params) = resolver.formula(formula, params)?;
-        Ok(Self { root, params, warnings: resolver.doubts.warnings() })
+        resolver.lints.enforce()?;
+        Ok(Self { root, params, warnings: resolver.lints.warnings() })
     }
 
     /// Its value at the point where the parameters have these settings.
@@ -57,13 +58,13 @@ impl Formula {
             (Kind::And(parts), _) => (holds(&parts[0])? && holds(&parts[1])?).into(),
             (Kind::Or(parts), _) => (holds(&parts[0])? || holds(&parts[1])?).into(),
             (Kind::Choose(parts), _) => value(&parts[if holds(&parts[0])? { 1 } else { 2 }])?,
-            (Kind::Binary(op, parts), _) => match (self.setting(&parts[0], settings)?, &parts[1].kind) {
-                (Some(Setting::Row(table, row)), Kind::Word(word)) => {
-                    let other = table.lookup(word).map_err(|error| error.at(&parts[1].span))?;
-                    apply(*op, row as f64, other as f64)
-                }
-                _ => apply(*op, value(&parts[0])?, value(&parts[1])?),
-            },
+            (Kind::Binary(op, parts), _) => self.binary(*op, &parts[0], &parts[1], settings)?,
+            (Kind::Chain(first, links), _) => {
+                let lefts = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
+                let each =
+                    lefts.zip(links).map(|(left, (op, right))| self.binary(*op, left, right, settings));
+                each.product::<Result<f64>>()?
+            }
             (Kind::Math(math, arguments), _) => {
                 call(*math, &arguments.iter().map(value).collect::<Result<Vec<_>>>()?)
             }
@@ -71,6 +72,18 @@ impl Formula {
                 let error = node.span.error("a claim cannot contain this");
                 return Err(error.help("it is arithmetic over the parameters, with no draws"));
             }
+        })
+    }
+
+    fn binary(&self, op: Op, left: &Node, right: &Node, settings: Settings) -> Result<f64> {
+        Ok(match (self.setting(left, settings)?, &left.kind, &right.kind) {
+            (Some(Setting::Row(table, row)), _, Kind::Word(word)) => {
+                apply(op, row as f64, table.lookup(word).map_err(|error| error.at(&right.span))? as f64)
+            }
+            (_, Kind::Word(_), Kind::Place(_)) if op.compares() => {
+                self.binary(op.mirrored(), right, left, settings)?
+            }
+            _ => apply(op, self.value(left, settings)?, self.value(right, settings)?),
         })
     }
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::ast::{Dice, End};
+use super::ast::Dice;
+use super::notation::{self, too_large};
 use crate::diagnostic::{Result, Source, Span};
 use crate::limits::{Limit, Limits};
 use crate::text::plain;
@@ -28,6 +29,13 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub span: Span,
+}
+
+impl Token {
+    /// The dice that it is, or that it may name.
+    pub fn dice(&self) -> Option<Dice> {
+        notation::dice(self.span.text())?.ok()
+    }
 }
 
 /// Longer symbols come first.
@@ -88,6 +96,7 @@ impl<'a> Lexer<'a> {
                 Kind::TableRow
             }
             '"' | '\'' => self.word(next)?,
+            '0'..='9' | 'd' | 'D' if let Some(dice) = self.dice() => Kind::Dice(dice?),
             '0'..='9' => self.number()?,
             _ if next.is_whitespace() => {
                 self.bump();
@@ -123,10 +132,6 @@ impl<'a> Lexer<'a> {
         let start = self.rest.start;
         let first = self.digits();
         let kind = match self.text().as_bytes() {
-            [b'd' | b'D', b'0'..=b'9', ..] => {
-                self.bump();
-                self.dice(&first).map(Kind::Dice)
-            }
             [b'.', b'0'..=b'9', ..] => {
                 self.bump();
                 Some(Kind::Decimal(format!("{first}.{}", self.digits())))
@@ -137,26 +142,20 @@ impl<'a> Lexer<'a> {
             let span = self.since(start);
             return Err(span
                 .error(format!("`{}` is neither a number nor a name", span.text()))
-                .help("write numbers in full, dice as `2d6`, `4d6kh3` or `d(2, x)`, and products with `*`"));
+                .help("write numbers in full, dice as `2d6`, `4d6kh3` or `d(2, x)`, advantage as `2d20kh1`, and products with `*`"));
         }
-        kind.ok_or_else(|| too_large(&self.since(start)))
+        kind.ok_or_else(|| too_large(self.since(start).text()).at(&self.since(start)))
     }
 
-    /// What follows the `d` of some dice; none if a number is too large.
-    fn dice(&mut self, count: &str) -> Option<Dice> {
-        let sides = self.digits();
-        let end = match self.text().as_bytes() {
-            [b'k' | b'K', b'h' | b'H', ..] => Some(End::Highest),
-            [b'k' | b'K', b'l' | b'L', ..] => Some(End::Lowest),
-            _ => None,
-        };
-        let mut keep = None;
-        if let Some(end) = end {
-            self.rest.start += 2;
-            let kept = self.digits();
-            keep = Some((end, if kept.is_empty() { 1 } else { kept.parse().ok()? }));
+    /// Dice that could not be a name. Whether `d8` is one is for the resolver to say.
+    fn dice(&mut self) -> Option<Result<Dice>> {
+        let (dice, length) = notation::leading(self.text())?;
+        let (start, text) = (self.rest.start, &self.text()[..length]);
+        if text.starts_with(char::is_alphabetic) && !text.contains(['%', '!']) {
+            return None;
         }
-        Some(Dice { count: count.parse().ok()?, sides: sides.parse().ok()?, keep })
+        self.rest.start += length;
+        Some(dice.map_err(|error| error.at(&self.since(start))))
     }
 
     fn digits(&mut self) -> String {
@@ -221,9 +220,4 @@ impl<'a> Lexer<'a> {
     fn since(&self, start: usize) -> Span {
         Span { source: Arc::clone(self.source), start, end: self.rest.start }
     }
-}
-
-pub fn too_large(span: &Span) -> crate::diagnostic::Diagnostic {
-    span.error(format!("{} is too large: it would overflow 32 bits", span.text()))
-        .help("numbers go up to 2147483647")
 }

@@ -6,6 +6,7 @@
 
 // Each module imports only from those on later lines.
 mod formula;
+mod unused;
 
 mod question;
 
@@ -25,6 +26,8 @@ mod domain;
 mod lex;
 mod primitive;
 
+pub mod notation;
+
 pub mod ast;
 mod types;
 
@@ -38,7 +41,8 @@ pub use lower::{Lowered, Remarks};
 #[cfg(test)]
 pub use question::audit;
 pub use question::{Question, check_own_rules, lower, of_event, of_expression};
-pub use resolve::Extras;
+pub use resolve::{Extras, Lints};
 pub use rulebook::{Rulebook, Space};
 pub use signature::{Codes, Outcome, Parameter, Signature, Wording};
 pub use table::Table;
+pub use unused::check_unused;

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use num_integer::gcd;
+
 use super::ast::End;
+use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
@@ -75,11 +78,40 @@ pub const MATH: [Listed<Math>; 11] = [
     ("ln", 1..=1, Math::Ln),
 ];
 
-/// The two ways of stating a chance, whose built-in functions also take a decimal.
+/// The two ways of stating a chance, whose built-in functions also take a decimal or a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Odds {
     Percent,
     OneIn,
+}
+
+impl Odds {
+    /// The chance that it gives for `above / below`, in its lowest terms.
+    pub fn chance(self, above: i64, below: i64) -> Result<(i32, i32)> {
+        let (passing, sides) = match self {
+            Self::Percent => (above.clamp(0, 100 * below), 100 * below),
+            Self::OneIn if above >= below => (below, above),
+            Self::OneIn => {
+                let error = Diagnostic::new("`one_in` needs a number of at least 1");
+                return Err(error.help_if(Self::advice(above, below)));
+            }
+        };
+        let common = gcd(passing, sides);
+        Ok(((passing / common) as i32, i32::try_from(sides / common).map_err(|_| too_fine())?))
+    }
+
+    /// How to write `above / below` as a chance, if it could be one.
+    pub fn advice(above: i64, below: i64) -> Option<String> {
+        let common = (1..below).contains(&above).then(|| gcd(above, below))?;
+        let (above, below) = (above / common, below / common);
+        let odds = if above == 1 { below.to_string() } else { format!("{below}/{above}") };
+        Some(format!("for a chance of {above} in {below}, write `one_in({odds})`"))
+    }
+}
+
+pub fn too_fine() -> Diagnostic {
+    Diagnostic::new("this chance has too many digits for one die of 2147483647 sides")
+        .help("round it, or join two chances with `&&`")
 }
 
 pub const ODDS: [(&str, Odds); 2] = [("percent", Odds::Percent), ("one_in", Odds::OneIn)];

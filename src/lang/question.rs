@@ -6,7 +6,7 @@ use super::ast::{self, Body, Change, Expr, ExprKind, Form, Item, Name, Remark, S
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
 use super::lower::{self, Lowered};
-use super::resolve::{Context, Extras, Resolver};
+use super::resolve::{Context, Extras, Lints, Resolver};
 use super::rulebook::Rulebook;
 use super::signature::{Outcome, Signature, Word};
 use super::tree::{self, Event};
@@ -23,6 +23,8 @@ pub struct Question {
     pub added: Vec<Outcome>,
     /// What is likely to be a mistake in the user's code, though the question can be asked.
     pub warnings: Vec<Diagnostic>,
+    /// All that was checked in that code. Whether it is denied depends on the other games that are asked.
+    pub lints: Lints,
     /// The event comes last, after those that it plays.
     events: Vec<Event>,
 }
@@ -111,8 +113,9 @@ fn ask(
     limits: &Limits,
 ) -> Result<Question> {
     let mut resolver = Resolver::new(book, event, context, limits);
+    resolver.supplied = &extras.supplied;
     resolver.event(&extras)?;
-    let Resolver { mut events, doubts, .. } = resolver;
+    let Resolver { mut events, lints, .. } = resolver;
     (0..events.len()).try_for_each(|event| narrow_domains(&mut events, event, limits))?;
     let event = &events[events.len() - 1];
     if event.kept_outcomes().next().is_none() && !event.items.are_given {
@@ -120,8 +123,8 @@ fn ask(
         return Err(error.help("end it with a line like `outcome total = 2d6`"));
     }
     let added = event.added.values().flat_map(|added| reported(&added.0)).collect();
-    let (book, signature, warnings) = (Arc::clone(book), signature(event), doubts.warnings());
-    Ok(Question { book, signature, extras, added, warnings, events })
+    let (book, signature, warnings) = (Arc::clone(book), signature(event), lints.warnings());
+    Ok(Question { book, signature, extras, added, warnings, lints, events })
 }
 
 /// Leaves an event's parameters and its items with the rows that meet their `where`.
@@ -185,11 +188,11 @@ fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
     words.iter().map(flag).collect()
 }
 
-/// All that was checked in an event's built-in code, each with what is doubtful about it.
+/// All that was checked in an event's built-in code.
 #[cfg(test)]
-pub fn audit(book: &Rulebook, event: &Arc<Definition>) -> Result<super::resolve::Doubts> {
+pub fn audit(book: &Rulebook, event: &Arc<Definition>) -> Result<Lints> {
     let limits = Limits::default();
     let mut resolver = Resolver::new(book, event, Context::Event, &limits);
-    (resolver.guards_unchecked, resolver.doubts.of_built_in_code) = (false, true);
-    resolver.event(&Extras::default()).map(|()| resolver.doubts)
+    (resolver.guards_unchecked, resolver.lints.covers_built_in_code) = (false, true);
+    resolver.event(&Extras::default()).map(|()| resolver.lints)
 }

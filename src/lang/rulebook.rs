@@ -23,7 +23,7 @@ pub enum Space {
 }
 
 impl Space {
-    fn of(item: &Item) -> Self {
+    pub(super) fn of(item: &Item) -> Self {
         match item.form {
             Form::Event => Self::Event,
             Form::Fn { .. } => Self::Function,
@@ -64,6 +64,8 @@ pub struct Rulebook {
     /// The built-in events that were checked for this game, if not all were.
     offered: Option<BTreeSet<String>>,
     included: BTreeSet<(bool, String)>,
+    /// The keys of functions that are gone, each with the name of the one that does its job.
+    renamed: BTreeMap<String, String>,
     built_in_files: &'static dyn Load,
     /// What `game` is to built-in code: the nearest built-in game, so that a game of a user's
     /// behaves as its base does.
@@ -80,6 +82,7 @@ impl Rulebook {
             spaces: Default::default(),
             offered: None,
             included: BTreeSet::new(),
+            renamed: BTreeMap::new(),
             built_in_files,
             built_in_game: None,
             own_game: None,
@@ -104,6 +107,7 @@ impl Rulebook {
             match entry {
                 Entry::Item(item) => self.define(item, game, files)?,
                 Entry::Offers(events) => self.offer(events)?,
+                Entry::Renamed { old, new } => _ = self.renamed.insert(old.key.clone(), new.text.clone()),
                 Entry::Include(path) if depth >= limits.get(Limit::Nesting) => {
                     return Err(limits.exceeded(Limit::Nesting).at(&path.span));
                 }
@@ -147,12 +151,8 @@ impl Rulebook {
             offered.insert(name.key.clone());
         }
         let namesakes = self.spaces[space as usize].entry(name.key.as_str().into()).or_default();
-        let clashes = |(other, known): &(Sight, Arc<Definition>)| {
-            let in_this_file = item.change == Change::New && Arc::ptr_eq(&known.item.span.source, file);
-            let is_private = matches!((other, &sight), (Sight::File(_), _) | (_, Sight::File(_)));
-            other.nearness(file) == sight.nearness(file) || (in_this_file && is_private)
-        };
-        match namesakes.iter().position(clashes) {
+        // A definition may hide one that is further from its file, and no other.
+        match namesakes.iter().position(|known| known.0.nearness(file) >= sight.nearness(file)) {
             Some(at) if item.change == Change::New => {
                 let (error, first) =
                     (format!("`{}` is defined twice", name.text), &namesakes[at].1.item.name.span);
@@ -171,7 +171,7 @@ impl Rulebook {
         error.help(advice.unwrap_or_else(|| "to define something new, leave out the first word".into()))
     }
 
-    /// Why `name` means nothing where it stands: it is private to another file, or it is misspelt.
+    /// Why `name` means nothing where it stands: it is private to another file, renamed or misspelt.
     pub fn advise(&self, space: Space, name: &Name) -> Option<String> {
         self.advise_among(space, name, &[])
     }
@@ -183,8 +183,21 @@ impl Rulebook {
                 "the `{}` at {:?} is private to that file; `luckstone show EVENT --rule` marks what can be used and overridden",
                 name.text, private.item.span
             )),
-            None => suggest(&name.text, self.names(space, &name.span.source).chain(others.iter().copied())),
+            None => self.new_name(space, name).or_else(|| {
+                suggest(&name.text, self.names(space, &name.span.source).chain(others.iter().copied()))
+            }),
         }
+    }
+
+    /// The built-in definition that `name` may have been meant for.
+    pub fn advise_built_in(&self, space: Space, name: &Name) -> Option<String> {
+        self.new_name(space, name)
+            .or_else(|| suggest(&name.text, self.all(space).map(|known| &known.item.name.text)))
+    }
+
+    fn new_name(&self, space: Space, old: &Name) -> Option<String> {
+        let new = self.renamed.get(&old.key).filter(|_| space == Space::Function)?;
+        Some(format!("`{}` has been replaced by `{new}`", old.text))
     }
 
     fn offer(&mut self, events: &[Name]) -> Result<()> {

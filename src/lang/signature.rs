@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::ast::{Expr, Name};
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
+use super::notation;
 use super::table::{Cell, Table};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::text::names::{capitalised, fold};
@@ -42,8 +43,7 @@ impl Parameter {
             None => Diagnostic::new(format!("the parameter `{text}` needs a value"))
                 .help(format!("{set_it}; it takes {domain}")),
         };
-        let is_die = text.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok());
-        error.help_if(is_die.then(|| format!("if you meant a die, write `1{text}`")))
+        error.help_if(notation::advantage(text, "1d20").filter(|_| self.if_misspelt.is_none()))
     }
 }
 

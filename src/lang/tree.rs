@@ -232,7 +232,10 @@ impl Node {
     pub fn is_condition(&self) -> bool {
         match self.kind {
             Kind::Binary(op, _) => op.compares(),
-            _ => matches!(self.kind, Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::In(..)),
+            _ => matches!(
+                self.kind,
+                Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::In(..) | Kind::Chain(..)
+            ),
         }
     }
 
@@ -272,6 +275,8 @@ pub enum Kind {
     Play(usize, Vec<(usize, Argument)>),
     Not(Box<Node>),
     Binary(Op, Box<[Node; 2]>),
+    /// Several comparisons that must all hold, each with the value before it.
+    Chain(Box<Node>, Vec<(Op, Node)>),
     And(Box<[Node; 2]>),
     Or(Box<[Node; 2]>),
     Choose(Box<[Node; 3]>),

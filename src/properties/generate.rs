@@ -20,6 +20,8 @@ pub enum Expr {
     /// The counter of the innermost `for`; 0 outside any.
     Counter,
     Infix(&'static str, Box<Expr>, Box<Expr>),
+    /// `a < b <= c`.
+    Chain(Box<[Expr; 3]>),
     Prefix(&'static str, Box<Expr>),
     Choose(Box<[Expr; 3]>),
     Primitive(&'static str, Vec<Expr>),
@@ -222,7 +224,8 @@ impl Maker<'_> {
             3..=6 => Expr::Var(self.below(VARS as u32)),
             7 => Expr::Counter,
             8 => self.die(),
-            9..=16 => {
+            16 => Expr::Chain([inner(self), inner(self), inner(self)].into()),
+            9..=15 => {
                 let op = self.one_of(&[
                     "+", "+", "-", "*", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "&&", "&&", "||",
                 ]);

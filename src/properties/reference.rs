@@ -183,6 +183,11 @@ impl Trial<'_> {
                 (_, a, b) if a > b => [">", ">=", "!="].contains(op).into(),
                 _ => ["<=", ">=", "=="].contains(op).into(),
             },
+            Expr::Chain(parts) => {
+                let (low, middle, high) =
+                    (self.eval(&parts[0])?, self.eval(&parts[1])?, self.eval(&parts[2])?);
+                (low < middle && middle <= high).into()
+            }
             Expr::Prefix("-", inner) => -self.eval(inner)?,
             Expr::Prefix(_, inner) => (self.eval(inner)? == 0).into(),
             Expr::Choose(parts) => {

@@ -26,6 +26,7 @@ impl Display for Expr {
             Self::Var(var) => write!(f, "v{var}"),
             Self::Counter => write!(f, "i"),
             Self::Infix(op, left, right) => write!(f, "({left} {op} {right})"),
+            Self::Chain(parts) => write!(f, "({} < {} <= {})", parts[0], parts[1], parts[2]),
             Self::Prefix(op, inner) => write!(f, "{op}({inner})"),
             Self::Choose(parts) => write!(f, "({} ? {} : {})", parts[0], parts[1], parts[2]),
             Self::Primitive(name, arguments) => write!(f, "{name}({})", commas(arguments)),

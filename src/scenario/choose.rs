@@ -7,27 +7,51 @@ use super::sweep::Sweep;
 use super::written::{Subject, Written};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Game, Games, catalogue};
-use crate::lang;
+use crate::lang::ast::{Expr, ExprKind};
+use crate::lang::{self, Extras, Lints, Space, notation};
 use crate::limits::Limits;
 use crate::text::Load;
+use crate::text::names::Name;
+use crate::text::sheet::Sheet;
 
 /// The question in each game, with no values given yet.
 pub fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limits) -> Result<Vec<Sweep>> {
+    let extras = Extras { supplied: supplied_names(written), ..written.extras.clone() };
     let sweep = |game: Arc<Game>| {
         let book = games.rules(&game, files, limits)?;
         let question = match &written.subject {
+            // On a command line, `d20` is a single word, as an event's name is.
+            Subject::Event(name)
+                if notation::is_word(&name.text) && book.find(Space::Event, name).is_none() =>
+            {
+                let value = Expr { kind: ExprKind::Name(name.clone()), span: name.span.clone() };
+                lang::of_expression(&book, &value, extras.clone(), limits)
+            }
             Subject::Event(name) => {
                 let event = catalogue::find_event(games, &game, &book, name)?;
-                lang::of_event(&book, event, written.extras.clone(), limits)
+                lang::of_event(&book, event, extras.clone(), limits)
             }
-            Subject::Expr(value) => lang::of_expression(&book, value, written.extras.clone(), limits),
+            Subject::Expr(value) => lang::of_expression(&book, value, extras.clone(), limits),
         };
         let in_this_game =
             |error: Diagnostic| if book.is_partly_checked() { error.about(game.name()) } else { error };
-        let question = question.map_err(in_this_game)?;
+        let mut question = question.map_err(in_this_game)?;
+        lang::check_unused(&mut question, games.own_items(), limits)?;
         Ok(Sweep::new(game, question))
     };
-    chosen_games(written, games)?.into_iter().map(sweep).collect()
+    let sweeps: Vec<_> = chosen_games(written, games)?.into_iter().map(sweep).collect::<Result<_>>()?;
+    // Rules may name what only some of the games have.
+    Lints::merged(sweeps.iter().map(|sweep| &sweep.question.lints)).enforce()?;
+    Ok(sweeps)
+}
+
+/// The names under `[params]`, and the headings of `cases`.
+fn supplied_names(written: &Written) -> Vec<Name> {
+    let mut names: Vec<_> = written.params.iter().map(|param| param.0.clone()).collect();
+    if let Some(Ok(sheet)) = written.cases.as_ref().map(|file| Sheet::read(file, |_| true)) {
+        names.extend(sheet.headings().map(|(_, heading)| Name::new(heading, sheet.header.span.clone())));
+    }
+    names
 }
 
 fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {

@@ -116,6 +116,7 @@ impl Written {
             outcomes: keys.get(Key::Outcomes, derived).unwrap_or_default(),
             given: keys.get(Key::Given, expr),
             until: keys.get(Key::Until, expr),
+            ..Extras::default()
         };
         let repeat = keys.get(Key::Repeat, |item| match count("repeat")(item)? {
             times if times as u64 > limits.get(Limit::Passes) => {

@@ -22,7 +22,7 @@ pub fn assert_mean(rules: &str, keys: &str, outcome: &str, expected: f64) {
 fn operators_bind_as_in_c() {
     for (value, expected) in [
         ("2 + 3 * 4 - 10 - 1", 3.0),
-        ("1 < 2 == 1", 1.0),
+        ("(1 < 2) == 1", 1.0),
         ("0 && 1 || 1", 1.0),
         ("0 ? 1 : 0 ? 2 : 3", 3.0),
         ("-7 / 2 + -7 % 2", -4.0),

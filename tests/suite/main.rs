@@ -19,6 +19,7 @@ mod publishing;
 mod questions;
 mod rule_checks;
 mod rule_forms;
+mod slips;
 mod spreadsheets;
 mod store;
 mod stored;

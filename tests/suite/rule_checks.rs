@@ -15,9 +15,7 @@ fn ask(files: &[(&str, &str)], args: &[&str]) -> Ran {
 fn a_slip_in_a_branch_that_is_not_taken_gets_a_warning() {
     for (body, phrases) in [
         ("outcome x = n == 1 ? monster.mrr : 0", ["no column \"mrr\"", "\"mr\""]),
-        ("outcome x = n == 1 && monster == \"Archn\"", ["never \"Archn\"", "Archon"]),
-        ("outcome x = monster.size == \"hug\"", ["never \"hug\"", "huge"]),
-        ("var w = \"tame\"; if rn2(2) { w = \"wish\" }; outcome x = w == \"wsih\"", ["wsih", "\"wish\""]),
+        ("outcome x = 7 / 2", ["rounded to 3", "x * 7 / 2"]),
         ("outcome x = n == 1 ? monster + 1 : 0", ["never a number", "monster.mr"]),
         ("outcome x = n == 1 ? level_of(monster) : 0", ["own.rules:1", "base_level"]),
         ("var luck = 5; outcome x = rnl(7)", ["uses the parameter `luck`", "param.luck ="]),

@@ -1,13 +1,11 @@
 //! A decimal as a chance: `percent(4.5)`, `one_in(25.6)`.
 
-use num_integer::gcd;
-
 use super::Lowerer;
 use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
-use crate::lang::primitive::Odds;
+use crate::lang::primitive::{Odds, too_fine};
 use crate::lang::tree::Node;
 use crate::text::numbers::{Comma, real};
 
@@ -41,30 +39,17 @@ impl<'a> Lowerer<'a> {
 
 /// The chance in its lowest terms.
 fn fraction(odds: Odds, value: &Value, span: &Span) -> Result<(i32, i32)> {
-    let too_fine = || {
-        let error = span.error("this chance has too many digits for one die of 2147483647 sides");
-        error.help("round it, or join two chances with `&&`")
-    };
     let (digits, scale) = match value {
         Value::Decimal(text) | Value::Word(text) => {
             let number = real(text, Comma::Unknown).map_err(|error| error.at(span))?;
             let (scale, most) = ((1.0 / number.unit).round().max(1.0), 10_f64.powi(MOST_DIGITS));
             let digits = (number.value * scale).round() * if number.is_percent { 100.0 } else { 1.0 };
             if digits.abs() >= most || scale >= most {
-                return Err(too_fine());
+                return Err(too_fine().at(span));
             }
             (digits as i64, scale as i64)
         }
         whole => (whole.constant(span)?.into(), 1),
     };
-    let (above, below) = match odds {
-        Odds::Percent => (digits.clamp(0, 100 * scale), 100 * scale),
-        Odds::OneIn if digits >= scale => (scale, digits),
-        Odds::OneIn => {
-            let error = span.error("`one_in` needs a number of at least 1");
-            return Err(error.help("for a chance of 0.25, write `percent(25)` or `one_in(4)`"));
-        }
-    };
-    let common = gcd(above, below);
-    Ok(((above / common) as i32, i32::try_from(below / common).map_err(|_| too_fine())?))
+    odds.chance(digits, scale).map_err(|error| error.at(span))
 }

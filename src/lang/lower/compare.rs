@@ -1,15 +1,34 @@
 //! Comparisons, of numbers and of words.
 
 use super::Lowerer;
+use super::matching::join;
+use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
+use crate::lang::tree::Node;
 use crate::text::names::same;
 
 /// One side of a comparison, and where it stands.
 pub type Side<'a, 's> = (Value<'a>, &'s Span);
 
 impl<'a> Lowerer<'a> {
+    /// `a < b <= c`, in which each value is worked out once.
+    pub(super) fn chain(
+        &mut self,
+        first: &'a Node,
+        links: &'a [(Op, Node)],
+        scope: &mut Scope<'a>,
+    ) -> Result<Expr> {
+        let (mut all, mut left) = (Expr::Const(1), (self.named(first, scope)?, &first.span));
+        for (op, node) in links {
+            let right = (self.named(node, scope)?, &node.span);
+            all = join(Op::Min, all, self.compare(*op, left, right.clone())?);
+            left = right;
+        }
+        Ok(all)
+    }
+
     pub(super) fn compare(
         &mut self,
         op: Op,

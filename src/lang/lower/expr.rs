@@ -94,6 +94,7 @@ impl<'a> Lowerer<'a> {
                 let (a, b) = self.pair(first, &parts[1], scope)?;
                 Value::Int(self.binary(*op, a, b, span))
             }
+            Kind::Chain(first, links) => Value::Int(self.chain(first, links, scope)?),
             Kind::And(parts) => Value::Int(self.logic(true, parts, scope)?),
             Kind::Or(parts) => Value::Int(self.logic(false, parts, scope)?),
             Kind::Choose(parts) => {

@@ -201,7 +201,7 @@ fn no_arm(subject: &Value, span: &Span) -> String {
 }
 
 /// "And" (`Min`) or "or" (`Max`) of two truths that have neither draws nor faults.
-fn join(op: Op, a: Expr, b: Expr) -> Expr {
+pub(super) fn join(op: Op, a: Expr, b: Expr) -> Expr {
     match (a, b) {
         (Expr::Const(truth), other) | (other, Expr::Const(truth)) => {
             if (truth != 0) == (op == Op::Min) {

@@ -7,7 +7,8 @@ use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Expr::{self, Const};
 use crate::ir::{self, Op, Pool, Stmt};
-use crate::lang::ast::End;
+use crate::lang::ast::{Dice, End};
+use crate::lang::notation;
 use crate::lang::primitive::Primitive;
 use crate::lang::tree::Node;
 
@@ -151,12 +152,13 @@ impl Handful {
         };
         let not_dice =
             || span.error(format!("\"{text}\" is not dice")).help("write them like 2d4, 1d6+1 or 1d8-1");
-        let number = |digits: &str| digits.replace(' ', "").parse::<i32>().map_err(|_| not_dice());
-        let mut handful = Self::default();
-        for term in text.replace("+-", "-").replace('-', "+-").trim_start_matches('+').splitn(16, '+') {
-            match term.split_once(['d', 'D']) {
-                Some((count, sides)) => handful.dice.push((number(count)?, number(sides)?)),
-                None => handful.bonus = handful.bonus.checked_add(number(term)?).ok_or_else(not_dice)?,
+        let (mut handful, terms) =
+            (Self::default(), text.replace(' ', "").replace("+-", "-").replace('-', "+-"));
+        for term in terms.trim_start_matches('+').splitn(16, '+') {
+            match (term.parse::<i32>(), notation::dice(term)) {
+                (Ok(bonus), _) => handful.bonus = handful.bonus.checked_add(bonus).ok_or_else(not_dice)?,
+                (_, Some(Ok(Dice { count, sides, keep: None }))) => handful.dice.push((count, sides)),
+                _ => return Err(not_dice()),
             }
         }
         Ok(handful)

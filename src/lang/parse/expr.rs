@@ -1,4 +1,4 @@
-//! Expressions, with C's precedence.
+//! Expressions, with C's precedence, except that comparisons form chains as in mathematics.
 //!
 //! ```text
 //! expr    = binary ["?" expr ":" expr]
@@ -20,6 +20,7 @@ use crate::lang::lex::Kind;
 #[derive(Clone, Copy)]
 enum Infix {
     Op(Op),
+    Compare(Op),
     And,
     Or,
     In,
@@ -29,13 +30,13 @@ fn infix(spelling: &str) -> Option<(u8, Infix)> {
     Some(match spelling {
         "||" => (1, Infix::Or),
         "&&" => (2, Infix::And),
-        "==" => (3, Infix::Op(Op::Eq)),
-        "!=" => (3, Infix::Op(Op::Ne)),
+        "==" => (3, Infix::Compare(Op::Eq)),
+        "!=" => (3, Infix::Compare(Op::Ne)),
+        "<" => (3, Infix::Compare(Op::Lt)),
+        "<=" => (3, Infix::Compare(Op::Le)),
+        ">" => (3, Infix::Compare(Op::Gt)),
+        ">=" => (3, Infix::Compare(Op::Ge)),
         "in" => (4, Infix::In),
-        "<" => (4, Infix::Op(Op::Lt)),
-        "<=" => (4, Infix::Op(Op::Le)),
-        ">" => (4, Infix::Op(Op::Gt)),
-        ">=" => (4, Infix::Op(Op::Ge)),
         "+" => (5, Infix::Op(Op::Add)),
         "-" => (5, Infix::Op(Op::Sub)),
         "*" => (6, Infix::Op(Op::Mul)),
@@ -78,6 +79,7 @@ impl Parser<'_> {
             self.deepen()?;
             let kind = match infix {
                 Infix::Op(op) => ExprKind::Binary(op, left.into(), self.binary(level)?.into()),
+                Infix::Compare(op) => ExprKind::Compare(left.into(), self.links(op, level, &start)?),
                 Infix::And => ExprKind::And(left.into(), self.binary(level)?.into()),
                 Infix::Or => ExprKind::Or(left.into(), self.binary(level)?.into()),
                 Infix::In => {
@@ -89,6 +91,31 @@ impl Parser<'_> {
         }
         self.depth = depth;
         Ok(left)
+    }
+
+    /// What follows the first operator of a comparison that began at `start`.
+    fn links(&mut self, first: Op, level: u8, start: &Span) -> Result<Vec<(Op, Expr)>> {
+        let (mut middle, mut links) = (self.peek().span.clone(), vec![(first, self.binary(level)?)]);
+        while let Some((_, Infix::Compare(op))) = infix(self.spelling(0)) {
+            let (so_far, shared, operator) = (self.since(start), self.since(&middle), self.bump());
+            self.skip_breaks();
+            self.deepen()?;
+            middle = self.peek().span.clone();
+            links.push((op, self.binary(level)?));
+            if [first, op].contains(&Op::Ne) || (first == Op::Eq) != (op == Op::Eq) {
+                let rest = self.since(&operator);
+                let [so_far, shared, rest] = [&so_far, &shared, &rest].map(Span::text);
+                return Err(self
+                    .since(start)
+                    .error("these comparisons can be read in two ways")
+                    .help(format!("to compare the yes or no of the first, write `({so_far}) {rest}`"))
+                    .help(format!(
+                        "if both must hold, join them with `&&`; any dice in `{shared}` need a name first, from \
+                         `let` or an outcome, or they are rolled twice"
+                    )));
+            }
+        }
+        Ok(links)
     }
 
     fn unary(&mut self) -> Result<Expr> {

@@ -3,7 +3,8 @@
 //! ```text
 //! file  = {entry | "game" NAME ["extends" NAME] "{" {header | entry} "}"}
 //! header= ("title" | "version") WORD | ("aliases" | "formerly") WORD,+ | "default"
-//! entry = "include" WORD | "offers" NAME,+ | ["override" | "amend" | "private"] item
+//! entry = "include" WORD | "offers" NAME,+ | "renamed" NAME "to" NAME
+//!       | ["override" | "amend" | "private"] item
 //! item  = "event" NAME "{" {param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
@@ -82,6 +83,11 @@ impl Parser<'_> {
         }
         if self.eat("offers") {
             return Ok(Entry::Offers(self.commas(Self::name)?));
+        }
+        if self.eat("renamed") {
+            let old = self.name()?;
+            self.expect("to")?;
+            return Ok(Entry::Renamed { old, new: self.name()? });
         }
         let (is_private, change) = self.modifiers();
         let (name, body) = self.named_body(&start)?;

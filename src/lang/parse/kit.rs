@@ -52,6 +52,12 @@ impl Parser<'_> {
                 Quantity::Exactly(Expr { kind, span: start })
             }
             Kind::Dice(_) => Quantity::Exactly(self.primary()?),
+            Kind::Name
+                if matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Name)
+                    && self.peek().dice().is_some() =>
+            {
+                Quantity::Exactly(self.primary()?)
+            }
             Kind::Symbol("{") => {
                 self.bump();
                 let quantity = self.expr()?;

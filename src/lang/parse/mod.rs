@@ -3,6 +3,7 @@
 //! Only the words in [`RESERVED`] are closed to users. The others (`match`, `give`, `table` and
 //! so on) mean something only where a name could not stand, so adding one breaks no rule file.
 
+mod advice;
 mod expr;
 mod item;
 mod kit;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use super::ast::{Body, Expr, File, Name};
 use super::lex::{self, Kind, Token};
+use super::notation;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::limits::{Limit, Limits};
 
@@ -147,7 +149,7 @@ impl<'a> Parser<'a> {
         let sign = if self.eat("-") { -1 } else { 1 };
         let Kind::Int(size) = self.peek().kind else { return Err(self.expected("a whole number")) };
         let span = self.bump();
-        i32::try_from(sign * size).map_err(|_| lex::too_large(&span))
+        i32::try_from(sign * size).map_err(|_| notation::too_large(span.text()).at(&span))
     }
 
     /// One or more of something, with commas between.
@@ -223,15 +225,6 @@ impl<'a> Parser<'a> {
             Kind::Break if token.span.text() == "\n" => "the end of the line".to_owned(),
             _ => format!("`{}`", token.span.text()),
         };
-        let advice = match self.spelling(0) {
-            "=" => "to compare, write `==`",
-            "and" => "\"and\" is written `&&`",
-            "or" => "\"or\" is written `||`",
-            _ if token.kind == Kind::Name && self.at > 0 && self.tokens[self.at - 1].kind == Kind::Name => {
-                "a name of several words is written with underscores: `gold_piece`"
-            }
-            _ => "`luckstone show EVENT --rule` prints a built-in rule to go by",
-        };
-        token.span.error(format!("expected {wanted}, found {found}")).help(advice)
+        token.span.error(format!("expected {wanted}, found {found}")).help(self.advice())
     }
 }

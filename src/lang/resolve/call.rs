@@ -6,11 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::added::TOTAL;
+use super::fraction::Fraction;
 use super::scope::{Context, Local, Scope};
 use super::{Extras, Instance, Resolver};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Expr, Form, Name};
 use crate::lang::definition::Definition;
+use crate::lang::notation;
 use crate::lang::primitive::{Listed, MATH, ODDS, PRIMITIVES, Primitive};
 use crate::lang::rulebook::Space;
 use crate::lang::tree::{Function, Kind, Node, Stmt, StmtKind};
@@ -38,6 +40,13 @@ impl Resolver<'_> {
             check_count(name, 1..=1, arguments.len(), span)?;
             return self.total(&arguments[0], span, scope);
         }
+        let is_odds = scope.context != Context::Claim && self.book.find_own(Space::Function, name).is_none();
+        let odds = ODDS.iter().find(|odds| odds.0 == name.key && is_odds).map(|odds| odds.1);
+        if let (Some(odds), [argument]) = (odds, arguments)
+            && let Some(fraction) = Fraction::of(argument)
+        {
+            return Ok((fraction.chance(odds, &argument.span)?, Type::number()));
+        }
         let mut arguments: Vec<_> =
             arguments.iter().map(|given| self.expr(given, scope)).collect::<Result<_>>()?;
         let count = arguments.len();
@@ -48,17 +57,18 @@ impl Resolver<'_> {
             })?;
             return Ok((Kind::Math(math, arguments), Type::number()));
         }
-        let overridden = self.open.last().and_then(|open| open.earlier.clone()).filter(|_| name.key == BASE);
-        let found = self.book.find(Space::Function, name).cloned().or(overridden);
-        if let Some(default) =
-            scope.shared_default.as_ref().filter(|_| found.is_none() && name.key == BASE && count == 0)
-        {
-            return self.expr(default, &mut Scope::of(Context::Event)).map(|node| (node.kind, node.ty));
+        let mut found = self.book.find(Space::Function, name).cloned();
+        if found.is_none() && name.key == BASE {
+            if let Some(default) = scope.shared_default.as_ref().filter(|_| count == 0) {
+                return self.expr(default, &mut Scope::of(Context::Event)).map(|node| (node.kind, node.ty));
+            }
+            found = self.open.last().and_then(|open| open.earlier.clone());
         }
         let Some((Form::Fn { arity }, function)) = found.map(|found| (found.item.form, found)) else {
-            let primitive = listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name))?;
+            let primitive =
+                listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name, &arguments))?;
             if !matches!(primitive, Primitive::Given | Primitive::Roll | Primitive::Carried) {
-                arguments.iter().for_each(|argument| self.doubts.check_number(argument));
+                arguments.iter().for_each(|argument| self.lints.check_number(argument));
             }
             return Ok((Kind::Primitive(primitive, arguments), Type::number()));
         };
@@ -67,11 +77,8 @@ impl Resolver<'_> {
         if is_borrowed && self.guards_unchecked && !self.is_checked(&function.item.name)? {
             return Err(self.unchecked(name));
         }
-        let odds = ODDS
-            .iter()
-            .find(|odds| odds.0 == name.key && self.book.find_own(Space::Function, name).is_none());
         match odds {
-            Some(&(_, odds)) if arguments[0].ty != Type::number() => {
+            Some(odds) if arguments[0].ty != Type::number() => {
                 let at = self.function(&function, name, vec![Type::number()], scope)?;
                 Ok((Kind::Chance(odds, at, arguments.remove(0).into()), Type::number()))
             }
@@ -149,6 +156,7 @@ impl Resolver<'_> {
     fn body(&mut self, definition: &Definition, instance: usize, arguments: Vec<Type>) -> Result<Function> {
         let mut scope = Scope::of(Context::Definition);
         scope.instance = instance;
+        scope.takes_words = arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
         let body = match definition.body()? {
             Body::Fn { params, body } => {
                 params.iter().zip(arguments).for_each(|(name, ty)| scope.bind(name, Local::Fixed(ty)));
@@ -183,12 +191,18 @@ impl Resolver<'_> {
         Ok(self.checked.as_ref().is_some_and(|checked| checked.contains(&function.key)))
     }
 
-    fn no_function(&self, name: &Name) -> Diagnostic {
+    fn no_function(&self, name: &Name, arguments: &[Node]) -> Diagnostic {
+        let roll = arguments.first().filter(|roll| !matches!(roll.kind, Kind::Int(_)));
+        let roll = roll.map_or("1d20", |roll| roll.span.text());
         let advice = match self.book.find(Space::Event, name) {
             Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
             None if name.key == TOTAL => {
                 Some("a total over the plays goes in a scenario's [outcomes]".into())
             }
+            None if name.key == BASE => {
+                Some("`base` is the function that is being replaced: begin this one with `override`".into())
+            }
+            None if let Some(advice) = notation::advantage(&name.text, roll) => Some(advice),
             None => self.book.advise_among(Space::Function, name, &PRIMITIVES.map(|primitive| primitive.0)),
         };
         name.span.error(format!("there is no function `{}`", name.text)).help_if(advice)

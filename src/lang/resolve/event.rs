@@ -177,7 +177,7 @@ impl Resolver<'_> {
             let declared = &self.events[at].params[theirs].declared;
             let argument = match values.swap_remove(&declared.name.key) {
                 Some(value) => {
-                    self.doubts.check_word(&declared.domain.ty(), &value);
+                    self.lints.check_word(&declared.domain.ty(), &value);
                     Argument::Given(value)
                 }
                 None => {
@@ -197,7 +197,7 @@ impl Resolver<'_> {
             let error = name.span.error(format!("there is no event `{}`", name.text));
             return Err(error.help_if(self.book.advise(Space::Event, name)));
         };
-        if self.guards_unchecked && !self.book.offers(name) {
+        if self.guards_unchecked && !name.span.source.built_in && !self.book.offers(name) {
             return Err(self.unchecked(name));
         }
         self.refuse_recursion(event, name)?;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::doubts::never_is;
 use super::name::Used;
 use super::scope::{Context, Scope};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -21,7 +20,7 @@ impl Resolver<'_> {
 
     pub(super) fn number(&mut self, expr: &Expr, scope: &mut Scope) -> Result<Node> {
         let node = self.expr(expr, scope)?;
-        self.doubts.check_number(&node);
+        self.lints.check_number(&node);
         Ok(node)
     }
 
@@ -80,14 +79,9 @@ impl Resolver<'_> {
             ExprKind::Negate(inner) => {
                 Kind::Binary(Op::Sub, [Node::int(0, span), self.number(inner, scope)?].into())
             }
-            ExprKind::Binary(op, left, right) if op.compares() => {
-                let left_node = self.subject(left, [&**right], scope)?;
-                let right = self.subject(right, [&**left], scope)?;
-                self.compared(&left_node, *op, &right)?;
-                self.compared(&right, *op, &left_node)?;
-                Kind::Binary(*op, [left_node, right].into())
-            }
+            ExprKind::Compare(first, links) => self.comparison(first, links, scope)?,
             ExprKind::Binary(op, left, right) => {
+                self.check_fraction(expr, scope)?;
                 Kind::Binary(*op, [self.number(left, scope)?, self.number(right, scope)?].into())
             }
             ExprKind::And(left, right) => {
@@ -116,6 +110,22 @@ impl Resolver<'_> {
         Ok((number, Type::number()))
     }
 
+    fn comparison(&mut self, first: &Expr, links: &[(Op, Expr)], scope: &mut Scope) -> Result<Kind> {
+        let parts = || [first].into_iter().chain(links.iter().map(|link| &link.1));
+        let (first, mut rest) = (self.subject(first, parts(), scope)?, Vec::<(Op, Node)>::new());
+        for (op, right) in links {
+            let right = self.subject(right, parts(), scope)?;
+            let left = rest.last().map_or(&first, |link| &link.1);
+            self.compared(left, *op, &right, scope)?;
+            self.compared(&right, *op, left, scope)?;
+            rest.push((*op, right));
+        }
+        Ok(match <[_; 1]>::try_from(rest) {
+            Ok([(op, second)]) => Kind::Binary(op, [first, second].into()),
+            Err(rest) => Kind::Chain(first.into(), rest),
+        })
+    }
+
     /// Something that is to be compared with these others.
     fn subject<'e>(
         &mut self,
@@ -127,20 +137,13 @@ impl Resolver<'_> {
         self.used(subject, if beside_a_word { Used::NotAsNumber } else { Used::Anyhow }, scope)
     }
 
-    fn compared(&mut self, subject: &Node, op: Op, other: &Node) -> Result<()> {
-        match (&subject.kind, &other.kind) {
-            (Kind::Game(_), _) if !matches!(op, Op::Eq | Op::Ne) => {
-                let error = subject.span.error("games are in no order, since a variant may build on any");
-                Err(error.help("list them, as in `game in [\"3.6\", \"5.0\"]`"))
-            }
-            (Kind::Outcome(_), Kind::Word(word)) if let Some(error) = never_is(&subject.ty, word) => {
-                Err(error.at(&other.span))
-            }
-            _ => {
-                self.doubts.check_word(&subject.ty, other);
-                Ok(())
-            }
+    fn compared(&mut self, subject: &Node, op: Op, other: &Node, scope: &Scope) -> Result<()> {
+        if matches!(subject.kind, Kind::Game(_)) && !matches!(op, Op::Eq | Op::Ne) {
+            let error = subject.span.error("games are in no order, since a variant may build on any");
+            return Err(error.help("list them, as in `game in [\"3.6\", \"5.0\"]`"));
         }
+        self.lints.check_compared(&subject.ty, other, scope.takes_words);
+        Ok(())
     }
 
     fn patterns(
@@ -151,7 +154,7 @@ impl Resolver<'_> {
     ) -> Result<Vec<Pattern>> {
         let mut test = |(op, bound): (Op, &Expr)| {
             let bound = self.expr(bound, scope)?;
-            self.compared(subject, op, &bound).map(|()| (op, bound))
+            self.compared(subject, op, &bound, scope).map(|()| (op, bound))
         };
         patterns.iter().map(|pattern| bounds(pattern).map(&mut test).collect()).collect()
     }
@@ -194,8 +197,7 @@ impl Resolver<'_> {
                 )),
             })
         };
-        self.doubts
-            .check(&name.span, "a member", || whole.ty.sorts().filter(|_| !is_found).find_map(missing));
+        self.lints.check(&name.span, "a member", || whole.ty.sorts().filter(|_| !is_found).find_map(missing));
         if is_found { ty } else { Sort::Unknown.into() }
     }
 
@@ -258,7 +260,7 @@ fn bounds(pattern: &ast::Pattern) -> impl Iterator<Item = (Op, &Expr)> {
     tests.into_iter().filter_map(|(op, bound)| Some((op, bound?)))
 }
 
-fn dice(Dice { count, sides, keep }: Dice, span: &Span) -> Kind {
+pub(super) fn dice(Dice { count, sides, keep }: Dice, span: &Span) -> Kind {
     let int = |number| Node::int(number, span);
     match keep {
         None => Kind::Primitive(Primitive::Dice, vec![int(count), int(sides)]),

@@ -59,7 +59,7 @@ impl Resolver<'_> {
         for sort in items.sorts() {
             let Sort::Word(word) = sort else { continue };
             match self.draft.event.items.table() {
-                Some(table) => self.doubts.check(span, word, || table.lookup(word).err()),
+                Some(table) => self.lints.check(span, word, || table.lookup(word).err()),
                 None => self.note_item(word),
             }
         }

@@ -6,10 +6,11 @@
 
 mod added;
 mod call;
-mod doubts;
 mod event;
 mod expr;
+mod fraction;
 mod kit;
+mod lint;
 mod name;
 mod param;
 mod scope;
@@ -27,7 +28,7 @@ use super::tree::Event;
 use super::types::Type;
 use crate::diagnostic::{Result, Span};
 use crate::limits::{Limit, Limits};
-pub use doubts::Doubts;
+pub use lint::Lints;
 pub use scope::Context;
 
 /// A function is read once for each way in which it is called, and an event perhaps several times.
@@ -39,6 +40,8 @@ pub struct Extras {
     pub outcomes: Vec<(Name, ast::Expr)>,
     pub given: Option<ast::Expr>,
     pub until: Option<ast::Expr>,
+    /// The names that it gives values to, which are parameters even if they look like dice.
+    pub supplied: Vec<Name>,
 }
 
 pub struct Resolver<'a> {
@@ -46,9 +49,11 @@ pub struct Resolver<'a> {
     limits: &'a Limits,
     /// The events that are finished, each after those that it plays.
     pub events: Vec<Event>,
-    pub doubts: Doubts,
+    pub lints: Lints,
     /// Whether users' code is kept from rules that were not checked for this game.
     pub guards_unchecked: bool,
+    /// As in [`Extras`].
+    pub supplied: &'a [Name],
     draft: Draft,
     /// The definitions being read, the outermost first.
     open: Vec<Arc<Definition>>,
@@ -143,8 +148,9 @@ impl<'a> Resolver<'a> {
             book,
             limits,
             events: Vec::new(),
-            doubts: Doubts::default(),
+            lints: Lints::default(),
             guards_unchecked: book.is_partly_checked(),
+            supplied: &[],
             draft: Draft::new(subject, context, Learnt::default()),
             open: Vec::new(),
             checked: None,

@@ -4,12 +4,14 @@
 use std::sync::Arc;
 
 use super::Resolver;
+use super::expr::dice;
 use super::param::no_parameter;
 use super::scope::{Context, Local, Scope};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{Body, Form, Name};
 use crate::lang::definition::Definition;
 use crate::lang::domain::Setting;
+use crate::lang::notation;
 use crate::lang::rulebook::Space;
 use crate::lang::table::Table;
 use crate::lang::tree::{Declaration, Kind, Node, Place};
@@ -50,6 +52,12 @@ impl Resolver<'_> {
         if let Some(definition) = definition {
             return self.shared(definition, name, scope);
         }
+        let is_supplied = self.supplied.iter().any(|supplied| supplied.key == name.key);
+        // Apart from any event, a name such as `d1r` may yet be a parameter.
+        let is_apart = self.draft.context == Context::Apart;
+        if let Some(named) = notation::dice(&name.text).filter(|_| is_number && !is_supplied && !is_apart) {
+            return Ok((dice(named.map_err(|error| error.at(&name.span))?, &name.span), Type::number()));
+        }
         let game =
             book.own_game.as_ref().filter(|_| !name.span.source.built_in).or(book.built_in_game.as_ref());
         match (name.key.as_str(), &context, game) {
@@ -62,7 +70,7 @@ impl Resolver<'_> {
                 let param = self.free_param(name, Some(self.unknown(name, scope)));
                 Ok(self.param(param, scope))
             }
-            _ if self.draft.context == Context::Apart => Ok((Kind::Nothing, Sort::Unknown.into())),
+            _ if is_apart => Ok((Kind::Nothing, Sort::Unknown.into())),
             ("game", _, Some(game @ Setting::Row(games, _))) => {
                 Ok((Kind::Game(game.clone()), Sort::Row(Arc::clone(games)).into()))
             }
@@ -179,8 +187,9 @@ impl Resolver<'_> {
         let event = &self.draft.event;
         let near = scope.locals.iter().map(|local| &local.0.key).chain(event.params.keys()).cloned();
         let results = event.result_names().map(|result| crate::text::names::fold(&result));
-        let advice =
-            suggest(&name.text, near.chain(results)).or_else(|| self.book.advise(Space::Value, name));
+        let advice = notation::advantage(&name.text, "1d20")
+            .or_else(|| suggest(&name.text, near.chain(results)))
+            .or_else(|| self.book.advise(Space::Value, name));
         let error = name.span.error(format!("there is nothing called `{}` here", name.text));
         error.help(advice.unwrap_or_else(|| match scope.context {
             Context::Scenario => "`luckstone show EVENT` lists the outcomes and parameters".into(),

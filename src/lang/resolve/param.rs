@@ -78,7 +78,7 @@ impl Resolver<'_> {
             }
             let default = self.expr(&default, &mut scope)?;
             let param = &mut self.draft.event.params[param];
-            self.doubts.check_word(&param.declared.domain.ty(), &default);
+            self.lints.check_word(&param.declared.domain.ty(), &default);
             param.default = Some(default);
         }
         Ok(())
@@ -138,7 +138,7 @@ impl Resolver<'_> {
             let advice = format!(
                 "to change the parameter itself, write `param.{name} = ...`; or else rename this one"
             );
-            self.doubts.check(&callee.span, name, || Some(Diagnostic::new(warning).help(advice)));
+            self.lints.check(&callee.span, name, || Some(Diagnostic::new(warning).help(advice)));
         }
     }
 
@@ -194,7 +194,7 @@ impl Resolver<'_> {
         };
         let table = self.book.table(definition).map_err(|error| error.at(&name.span))?;
         if let Some(warning) = &table.warning {
-            self.doubts.check(&definition.item.name.span, "its first column", || Some(warning.clone()));
+            self.lints.check(&definition.item.name.span, "its first column", || Some(warning.clone()));
         }
         Ok(table)
     }

@@ -41,6 +41,8 @@ pub struct Scope {
     pub context: Context,
     /// Which of its function's instances this is.
     pub instance: usize,
+    /// Whether a word is among that instance's arguments.
+    pub takes_words: bool,
     /// The set of kits that the code belongs to.
     pub kits: Option<usize>,
     /// In the default of a parameter, that of its shared namesake.

@@ -60,7 +60,7 @@ impl Resolver<'_> {
                 let value = if op.is_some() { self.number(value, scope) } else { self.expr(value, scope) }?;
                 self.assign(&target, op.map_or_else(|| value.ty.clone(), |_| Type::number()), scope)?;
                 if let Kind::Place(Place::Param(_)) = target.kind {
-                    self.doubts.check_word(&target.ty, &value);
+                    self.lints.check_word(&target.ty, &value);
                 }
                 StmtKind::Assign(target.into(), *op, value)
             }

@@ -26,15 +26,15 @@ export interface Mounted {
 
 /** These only colour the text. The engine alone says what is wrong with it. */
 const KEYWORDS =
-  "amend break continue draw else event extends fn for game give if in include kit let match outcome override param " +
-  "play private require return table var while";
+  "amend break caution continue draw else event extends fn for game give if in include kits let match outcome " +
+  "override param play private renamed require return table tries var whether while why_not";
 
 const rules = simpleMode({
   start: [
     { regex: /#.*/, token: "comment" },
     { regex: /"[^"]*"?/, token: "string" },
     { regex: new RegExp(`(?:${KEYWORDS.replaceAll(" ", "|")})\\b`), token: "keyword" },
-    { regex: /\d+(?:d\d+)?|(?:true|false|none)\b/, token: "number" },
+    { regex: /\d*[dD](?:\d+(?:[kd][hl]?\d*)?\b|%)|\d+|(?:true|false|none)\b/, token: "number" },
     { regex: /\w+/, token: null },
   ],
 });
