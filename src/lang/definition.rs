@@ -64,10 +64,6 @@ impl Definition {
                 }
                 _ => return Err(Diagnostic::new(format!("`{name}` is not a table"))),
             }
-            // A later release may read a column that a user's replacement was written without.
-            if let Some(replaced) = self.earlier.as_ref().filter(|_| is_new && !self.is_built_in()) {
-                table.add_empty_columns(replaced.table(files, built_in)?.columns().skip(1));
-            }
             Ok(Arc::new(table))
         };
         Result::clone(self.table.get_or_init(|| read().into()))

@@ -214,10 +214,6 @@ impl Table {
         Ok(())
     }
 
-    pub fn add_empty_columns<'c>(&mut self, keys: impl Iterator<Item = &'c str>) {
-        self.columns.extend(keys.map(str::to_owned));
-    }
-
     pub fn len(&self) -> usize {
         self.rows.len()
     }

@@ -235,19 +235,11 @@ fn what_the_rules_against_monsters_leave_out_is_refused_with_the_reason() {
 fn a_users_monster_needs_only_the_columns_of_plain_attacks() {
     let rows =
         "{\n| name | base_level | fixed_level | plain_melee | melee |\n| bandersnatch | 1 | | true | 3 |\n}";
-    for change in ["amend", "override"] {
-        let rules = format!("{change} table monsters {rows}");
-        // The blow lands if a d20 is below 10 + 1 + 0.
-        assert_means(
-            "event = 'monster_attack'",
-            "monster = 'bandersnatch', ac = 0",
-            &rules,
-            "damage",
-            &[1.5],
-        );
-        // The swing hits if a d20 is below 1 + 5 + 1 + 1.
-        assert_means("event = 'melee'", "", &rules, "hit", &[0.35]);
-    }
+    let rules = format!("amend table monsters {rows}");
+    // The blow lands if a d20 is below 10 + 1 + 0.
+    assert_means("event = 'monster_attack'", "monster = 'bandersnatch', ac = 0", &rules, "damage", &[1.5]);
+    // The swing hits if a d20 is below 1 + 5 + 1 + 1.
+    assert_means("event = 'melee'", "", &rules, "hit", &[0.35]);
 }
 
 #[test]

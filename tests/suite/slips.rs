@@ -118,6 +118,8 @@ fn a_definition_that_changes_nothing_in_its_game_is_refused() {
         ("param luck: -13..13 = 5\noverride fn throne_wish_odds() { return luck }", "`override param luck`"),
         ("table monsters {\n| name | mr |\n| Archon | 0 |\n}", "`amend table monsters`"),
         ("let odds = 5", "no rule uses it"),
+        ("override fn swing() { return 1 }", "`swing_at_target`"),
+        ("override fn attack_round(ac) { return 1 }", "`round_of_attacks`"),
     ] {
         assert_refused("event = 'throne'\ngame = 'mine'", &game(body), advice);
     }
@@ -130,9 +132,38 @@ fn a_definition_that_changes_nothing_in_its_game_is_refused() {
 }
 
 #[test]
+fn an_override_of_a_swing_or_a_round_holds_for_all_parameters() {
+    let rules =
+        "override fn swing_at_target() { return 7 }\noverride fn round_of_attacks(total) { return 3 }";
+    let melee = "event = 'melee'\nonly = 'damage'\nparams.weapon = ['dagger', 'Excalibur']";
+    assert_means(melee, rules, &[7.0, 7.0]);
+    let round = "event = 'monster_attack'\nonly = 'damage'\nparams.monster = ['tiger', 'soldier ant']";
+    assert_means(round, rules, &[3.0, 3.0]);
+    let fight =
+        "event = 'protection_fight'\nonly = 'damage'\nparams = { monster = 'tiger', hp = 50, turns = 4 }";
+    assert_means(fight, rules, &[12.0]);
+}
+
+#[test]
+fn the_book_of_protection_follows_the_shared_rules() {
+    let rules = "override fn weight_at_depth(object, level) { return object == 'spellbook of protection' }
+        override fn ink_needed(base_cost) { return 9 }";
+    assert_means("event = 'protection_book_random'\nparams.source = 'book'", rules, &[1.0]);
+    assert_means("event = 'protection_book_write'", rules, &[9.0]);
+    let game = "game mine extends '3.6' { offers protection_book_write }";
+    assert_means("event = 'protection_book_write'\ngame = 'mine'", game, &[7.0]);
+}
+
+#[test]
 fn a_default_keeps_its_base_in_an_amended_event() {
     let rules = "param n: 1..9 = 3\nevent e { param n: 1..9 = base() + 1; outcome x = n }\namend event e { }";
     assert_means("event = 'e'", rules, &[4.0]);
+}
+
+#[test]
+fn a_table_that_replaces_another_has_only_its_own_columns() {
+    let rules = "override table monsters {\n| name | mr |\n| bandersnatch | 10 |\n}";
+    assert_refused("event = 'monster_attack'\nparams.monster = 'bandersnatch'", rules, "has no column");
 }
 
 #[test]
