@@ -62,7 +62,7 @@ pub enum Command {
         #[arg(required = true)]
         words: Vec<String>,
         #[command(flatten)]
-        whose: Whose,
+        flags: RuleFlags,
     },
     /// List the events by topic, the games, or a table of facts
     List {
@@ -70,7 +70,7 @@ pub enum Command {
         #[arg(default_value = "events")]
         what: String,
         #[command(flatten)]
-        whose: Whose,
+        flags: RuleFlags,
     },
     /// Show an event's parameters and outcomes, how games differ, and what is held fixed
     Show {
@@ -78,7 +78,7 @@ pub enum Command {
         #[arg(required = true)]
         event: Vec<String>,
         #[command(flatten)]
-        whose: Whose,
+        flags: RuleFlags,
         /// Print the rule's text instead
         #[arg(long)]
         rule: bool,
@@ -107,7 +107,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Whose {
+pub struct RuleFlags {
     /// The game; by default the latest NetHack
     #[arg(long)]
     pub game: Option<String>,
@@ -134,7 +134,7 @@ pub struct Overrides {
 }
 
 #[derive(Args)]
-pub struct Spelling {
+pub struct CsvFlags {
     /// In CSV, put semicolons between cells and commas in numbers
     #[arg(long)]
     pub decimal_comma: bool,
@@ -143,7 +143,7 @@ pub struct Spelling {
     pub bom: bool,
 }
 
-impl Spelling {
+impl CsvFlags {
     pub fn over(&self, base: Dialect) -> Dialect {
         Dialect { decimal_comma: base.decimal_comma || self.decimal_comma, bom: base.bom || self.bom }
     }
@@ -163,7 +163,7 @@ pub struct RunFlags {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub format: Vec<Format>,
     #[command(flatten)]
-    pub spelling: Spelling,
+    pub csv: CsvFlags,
     /// Skip the scenarios whose results are there and whose inputs are unchanged
     #[arg(long)]
     pub resume: bool,
@@ -191,7 +191,7 @@ pub struct Ask {
     #[arg(long, conflicts_with = "raw")]
     pub distribution: bool,
     #[command(flatten)]
-    pub spelling: Spelling,
+    pub csv: CsvFlags,
     /// Play one trial, and show each draw
     #[arg(long, conflicts_with_all = ["format", "distribution", "raw"])]
     pub trace: bool,

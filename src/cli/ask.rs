@@ -7,19 +7,18 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 
 use super::args::{Ask, Overrides};
-use super::console::{Console, Progress};
-use super::lookout::Lookout;
-use super::{CANCEL, Status, browse};
+use super::console::Console;
+use super::play::play;
+use super::{Status, browse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::csv::Dialect;
-use crate::report::rows::Listing;
-use crate::report::{Document, Format, Reports, Run, axes, terminal};
+use crate::report::{Document, Format, Reports, Run, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
 use crate::store::{self, Files, NewFile};
-use crate::study::{Settings, Study, Trace};
+use crate::study::{Settings, Trace};
 use crate::text::beside;
 
 const NAME: &str = "ask";
@@ -44,19 +43,12 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         let error = Diagnostic::new("a workbook cannot be shown in a terminal");
         return Err(error.help("write it to a file, with `--output results.xlsx`").into());
     }
-    let progress = Progress::new(NAME, scenario.points(), document == Document::Text || file.is_some());
-    let advance = |points| progress.advance(points);
-    let study = Study::new(&scenario, &settings, &CANCEL, &advance);
     if flags.trace {
         return Ok(trace(run, console)?);
     }
     let output = file.as_ref().map_or_else(|| console.data(), NewFile::output);
-    let mut reports = Reports::new(run, flags.spelling.over(Dialect::default()), [(document, output)])?;
-    let lists_values = matches!(document, Document::Csv(Listing::Distribution) | Document::Json);
-    study.run(&mut Lookout::new(run, console, &mut reports, lists_values))?;
-    progress.clear();
-    let digest = reports.finish()?;
-    console.failures(&digest, |point| axes::label(&scenario, point));
+    let reports = Reports::new(run, flags.csv.over(Dialect::default()), vec![(document, output)])?;
+    let digest = play(run, reports, console, document == Document::Text || file.is_some())?;
     if let Some(file) = file.filter(|_| digest.tally.failed_points < digest.tally.points) {
         console.note(&format!("the answer is in {}", file.finish()?.display()));
     }
@@ -100,7 +92,7 @@ fn format(flags: &Ask) -> Result<Option<Format>> {
         let error = Diagnostic::new(format!("`--format` does not fit a file whose name ends in .{ending}"));
         return Err(error.help("leave out `--format`, or change the file's name"));
     }
-    Ok(flags.format.or(named).or((flags.spelling.decimal_comma || flags.spelling.bom).then_some(Format::Csv)))
+    Ok(flags.format.or(named).or((flags.csv.decimal_comma || flags.csv.bom).then_some(Format::Csv)))
 }
 
 /// The request with this run's seed, so that asking it again gives this answer.

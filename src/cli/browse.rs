@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::Whose;
+use super::args::RuleFlags;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::games::Game;
 use crate::games::library::Library;
@@ -30,18 +30,18 @@ fn width() -> usize {
 
 /// Does some work with the rule files and the game that the flags name.
 fn browse<T>(
-    whose: &Whose,
+    flags: &RuleFlags,
     limits: &Limits,
     work: impl FnOnce(&Library, Option<&Arc<Game>>) -> Result<T>,
 ) -> Result<T> {
     let files = Files::in_folder(Path::new(""), limits);
-    let library = Library::open(&whose.rules, &files, limits)?;
-    let chosen = whose.game.as_ref().map(|name| library.games.find(name)).transpose()?;
+    let library = Library::open(&flags.rules, &files, limits)?;
+    let chosen = flags.game.as_ref().map(|name| library.games.find(name)).transpose()?;
     work(&library, chosen.as_ref())
 }
 
-pub fn list(what: &str, whose: &Whose, limits: &Limits) -> Result<String> {
-    browse(whose, limits, |library, chosen| match fold(what).as_str() {
+pub fn list(what: &str, flags: &RuleFlags, limits: &Limits) -> Result<String> {
+    browse(flags, limits, |library, chosen| match fold(what).as_str() {
         "events" => Ok(text::list_events(&library.events(chosen)?, width())),
         "games" => text::list_games(&library.games),
         "reference" => {
@@ -67,19 +67,19 @@ fn list_table(what: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Resu
     }
 }
 
-pub fn show(words: &[String], whose: &Whose, rule: bool, limits: &Limits) -> Result<String> {
+pub fn show(words: &[String], flags: &RuleFlags, rule: bool, limits: &Limits) -> Result<String> {
     let event = words.join(" ");
     let name = Name::new(&event, Source::new("the command line", &event).span(0..event.len()));
-    browse(whose, limits, |library, chosen| match library.event(&name, chosen) {
+    browse(flags, limits, |library, chosen| match library.event(&name, chosen) {
         Ok(event) if rule => Ok(text::rule_text(event.signature())),
         Ok(event) => Ok(text::show(&event, chosen.is_some(), library, width())),
         Err(error) => Err(error.help_if(instead_of(&name, "", library, chosen))),
     })
 }
 
-pub fn search(words: &[String], whose: &Whose, limits: &Limits) -> Result<String> {
+pub fn search(words: &[String], flags: &RuleFlags, limits: &Limits) -> Result<String> {
     let query = words.join(" ");
-    let found = browse(whose, limits, |library, chosen| search::find(library, &query, chosen))?;
+    let found = browse(flags, limits, |library, chosen| search::find(library, &query, chosen))?;
     if found.is_empty() {
         let error = Diagnostic::new(format!("no event has to do with \"{query}\""));
         return Err(error.help("try other words, or `luckstone list`, which shows every event by topic"));
@@ -90,12 +90,12 @@ pub fn search(words: &[String], whose: &Whose, limits: &Limits) -> Result<String
 /// What a search finds, if a request names an event that no game has. `more` are further words.
 pub fn instead_of_event(request: &Request, more: &str, limits: &Limits) -> Option<String> {
     let texts = |key| request.get(key).map(Item::names).into_iter().flatten().flatten().map(|name| name.text);
-    let whose = Whose {
+    let flags = RuleFlags {
         game: texts(Key::Game).next().filter(|game| game != "*"),
         rules: texts(Key::Rules).collect(),
     };
     let event = request.get(Key::Event)?.name().ok()?;
-    browse(&whose, limits, |library, chosen| Ok(instead_of(&event, more, library, chosen))).ok()?
+    browse(&flags, limits, |library, chosen| Ok(instead_of(&event, more, library, chosen))).ok()?
 }
 
 fn instead_of(event: &Name, more: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Option<String> {

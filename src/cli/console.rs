@@ -102,10 +102,6 @@ impl Progress {
         Self(bar.with_style(style).with_message(label.to_owned()).with_finish(ProgressFinish::AndClear))
     }
 
-    pub fn clear(&self) {
-        self.0.finish_and_clear();
-    }
-
     pub fn advance(&self, points: f64) {
         self.0.inc((points * STEPS_PER_POINT) as u64);
     }

@@ -7,8 +7,8 @@ mod console;
 mod init;
 mod job;
 mod joint;
-mod lookout;
 mod manual;
+mod play;
 mod question;
 mod run;
 mod signals;
@@ -77,9 +77,9 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         Command::Run(flags) => return Ok(run::run(cli, flags, console)),
         Command::Check { paths } => return Ok(run::check(cli, paths, console)),
         Command::Ask(flags) => return ask::ask(flags, &limits, console),
-        Command::Search { words, whose } => browse::search(words, whose, &limits)?,
-        Command::List { what, whose } => browse::list(what, whose, &limits)?,
-        Command::Show { event, whose, rule } => browse::show(event, whose, *rule, &limits)?,
+        Command::Search { words, flags } => browse::search(words, flags, &limits)?,
+        Command::List { what, flags } => browse::list(what, flags, &limits)?,
+        Command::Show { event, flags, rule } => browse::show(event, flags, *rule, &limits)?,
         Command::Init { folder } => init::init(folder)?,
         Command::Schema => schema()?,
         Command::Manual { docs } => manual::write(docs, &limits)?,

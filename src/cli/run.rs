@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::{self, Cli};
-use super::console::{Console, Progress};
+use super::console::Console;
 use super::job::{self, Job};
 use super::joint::Joint;
-use super::lookout::Lookout;
+use super::play::play;
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
@@ -15,11 +15,11 @@ use crate::report::batch::Outline;
 use crate::report::csv::Dialect;
 use crate::report::record::Record;
 use crate::report::rows::Listing;
-use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, axes, terminal};
+use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, terminal};
 use crate::request::Request;
 use crate::scenario::Scenario;
 use crate::store::{self, Folder, Input, ResultSet};
-use crate::study::{self, Study};
+use crate::study;
 
 /// A scenario whose results are on disk.
 struct Finished {
@@ -105,7 +105,7 @@ fn run_one(
 ) -> Result<Option<Finished>, Vec<Diagnostic>> {
     let job = Job::load(input, cli, &flags.overrides)?;
     let mut options = input.record.as_ref().map(|record| record.output.clone()).unwrap_or_default();
-    options.dialect = flags.spelling.over(options.dialect);
+    options.dialect = flags.csv.over(options.dialect);
     options.formats.extend(&flags.format);
     options.formats.sort();
     options.formats.dedup();
@@ -132,19 +132,7 @@ fn run_one(
     results.check()?;
     job.scenario.notices.iter().for_each(|notice| console.note(&format!("{name}: {notice}")));
 
-    let digest = {
-        let progress = Progress::new(&name, job.scenario.points(), !flags.quiet);
-        let advance = |points| progress.advance(points);
-        let mut reports = Reports::in_files(job.run(), &options, &results)?;
-        Study::new(&job.scenario, &job.settings, &CANCEL, &advance).run(&mut Lookout::new(
-            job.run(),
-            console,
-            &mut reports,
-            true,
-        ))?;
-        reports.finish()?
-    };
-    console.failures(&digest, |point| axes::label(&job.scenario, point));
+    let digest = play(job.run(), Reports::in_files(job.run(), &options, &results)?, console, !flags.quiet)?;
     if digest.tally.refused_points == digest.tally.points {
         return Ok(None);
     }

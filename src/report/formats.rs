@@ -175,17 +175,23 @@ pub struct Reports<'r> {
     run: Run<'r>,
     streams: Vec<Box<dyn Stream + 'r>>,
     digest: Digest,
+    /// Whether some document has a row for each value.
+    pub lists_values: bool,
 }
 
 impl<'r> Reports<'r> {
     /// With no documents, it only makes the digest.
-    pub fn new(
-        run: Run<'r>,
-        dialect: Dialect,
-        documents: impl IntoIterator<Item = (Document, Output<'r>)>,
-    ) -> Result<Self> {
+    pub fn new(run: Run<'r>, dialect: Dialect, documents: Vec<(Document, Output<'r>)>) -> Result<Self> {
+        let lists_values = documents
+            .iter()
+            .any(|found| matches!(found.0, Document::Csv(Listing::Distribution) | Document::Json));
         let streams = documents.into_iter().map(|(document, output)| document.open(run, dialect, output));
-        Ok(Self { run, streams: streams.collect::<Result<_>>()?, digest: Digest::new(run.scenario) })
+        Ok(Self {
+            run,
+            streams: streams.collect::<Result<_>>()?,
+            digest: Digest::new(run.scenario),
+            lists_values,
+        })
     }
 
     /// Every file that the options and the scenario ask for. All are opened now, so that one which

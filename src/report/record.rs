@@ -65,7 +65,7 @@ impl JointRecord {
     }
 
     pub fn to_json(&self) -> String {
-        sealed(&serde_json::to_string_pretty(self).unwrap_or_default())
+        with_checksum(&serde_json::to_string_pretty(self).unwrap_or_default())
     }
 }
 
@@ -86,16 +86,16 @@ impl Manifest {
 }
 
 /// Begins a record's last field, which is the CRC-32 of all that stands before it.
-const SEAL: &str = ",\n  \"crc32\": ";
+const CHECKSUM: &str = ",\n  \"crc32\": ";
 
-fn sealed(object: &str) -> String {
+fn with_checksum(object: &str) -> String {
     let fields = object.strip_suffix("\n}").unwrap_or(object);
-    format!("{fields}{SEAL}{}\n}}\n", crc32fast::hash(fields.as_bytes()))
+    format!("{fields}{CHECKSUM}{}\n}}\n", crc32fast::hash(fields.as_bytes()))
 }
 
-/// Whether the text of a record has changed since it was sealed.
+/// Whether the text of a record has changed since it was written.
 pub fn is_altered(text: &str) -> bool {
-    text.rsplit_once(SEAL).is_some_and(|(fields, _)| sealed(fields) != text)
+    text.rsplit_once(CHECKSUM).is_some_and(|(fields, _)| with_checksum(fields) != text)
 }
 
 /// Enough to tell a file from another run's, or from a damaged copy.
@@ -179,7 +179,7 @@ impl Record {
     }
 
     pub fn to_json(&self) -> String {
-        sealed(&serde_json::to_string_pretty(self).unwrap_or_default())
+        with_checksum(&serde_json::to_string_pretty(self).unwrap_or_default())
     }
 }
 

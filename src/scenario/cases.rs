@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
 use super::inputs::Inputs;
-use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
 use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
@@ -51,10 +51,10 @@ pub struct GameColumn {
 }
 
 /// Which of the scenario's games a row is for.
-pub enum Audience {
+pub enum RowGames {
     All,
     One(Arc<Game>),
-    Nobody,
+    Other,
 }
 
 impl GameColumn {
@@ -63,21 +63,21 @@ impl GameColumn {
         Self { at, spellings: FxHashMap::default(), passed_over: None }
     }
 
-    pub fn audience(&mut self, row: &Row, inquiry: &Inquiry, games: &Games) -> Result<Audience> {
+    pub fn games_of(&mut self, row: &Row, experiment: &Experiment, games: &Games) -> Result<RowGames> {
         let Some(name) = self.at.map(|at| row.cell(at)).filter(|name| !name.is_empty()) else {
-            return Ok(Audience::All);
+            return Ok(RowGames::All);
         };
         if !self.spellings.contains_key(name) {
             let game = games.find(name).map_err(|error| error.at(&row.span))?;
-            let is_played = inquiry.sweeps.iter().any(|sweep| Arc::ptr_eq(&sweep.game, &game));
+            let is_played = experiment.sweeps.iter().any(|sweep| Arc::ptr_eq(&sweep.game, &game));
             self.spellings.insert(name.to_owned(), is_played.then_some(game));
         }
         Ok(self.spellings[name].clone().map_or_else(
             || {
                 self.passed_over.get_or_insert_with(|| (row.span.clone(), 0)).1 += 1;
-                Audience::Nobody
+                RowGames::Other
             },
-            Audience::One,
+            RowGames::One,
         ))
     }
 
@@ -95,35 +95,35 @@ pub fn position(sheet: &Sheet, key: &str) -> Option<usize> {
 }
 
 /// The parameter that a heading names. In our own files `count` is a figure and `param_count` the parameter.
-pub fn parameter(inquiry: &Inquiry, sheet: &Sheet, heading: &str) -> Option<String> {
+pub fn parameter(experiment: &Experiment, sheet: &Sheet, heading: &str) -> Option<String> {
     let key = fold(heading);
     let is_renamed =
         position(sheet, &headings::of_parameter(&key)).is_some() && headings::of_parameter(&key) != key;
     let plain = Some(key.as_str()).filter(|_| !is_renamed);
     let candidates = [plain, key.strip_prefix(headings::PARAM_PREFIX)];
-    candidates.into_iter().flatten().find(|key| inquiry.column(key).is_some()).map(str::to_owned)
+    candidates.into_iter().flatten().find(|key| experiment.column(key).is_some()).map(str::to_owned)
 }
 
 pub fn read(
     file: &Arc<Source>,
-    inquiry: &mut Inquiry,
+    experiment: &mut Experiment,
     inputs: &mut Inputs,
     games: &Games,
     limits: &Limits,
 ) -> Result<Cases> {
     let is_known = |heading: &str| {
         let key = fold(heading);
-        inquiry.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
-            || inquiry.column(&key).is_some()
+        experiment.column(key.strip_prefix(headings::PARAM_PREFIX).unwrap_or(&key)).is_some()
+            || experiment.column(&key).is_some()
             || headings::is_ours(&key)
             || claimed(heading).is_some()
     };
     let sheet = Sheet::read(file, is_known)?;
-    let point =
-        position(&sheet, headings::POINT).filter(|_| parameter(inquiry, &sheet, headings::POINT).is_none());
+    let point = position(&sheet, headings::POINT)
+        .filter(|_| parameter(experiment, &sheet, headings::POINT).is_none());
     let (mut params, mut claims) = (Vec::<(usize, String)>::new(), Vec::new());
     for (at, heading) in sheet.headings() {
-        match parameter(inquiry, &sheet, heading) {
+        match parameter(experiment, &sheet, heading) {
             Some(key) if params.iter().any(|param| param.1 == key) => {
                 return Err(sheet
                     .header
@@ -146,7 +146,7 @@ pub fn read(
                 return Err(error.help("delete the column, and set it in the scenario"));
             }
             None => {
-                let error = no_parameter(inquiry, heading, games).at(&sheet.header.span);
+                let error = no_parameter(experiment, heading, games).at(&sheet.header.span);
                 if !sheet.header.cells.iter().any(is_known) || whole(heading, sheet.comma).is_ok() {
                     return Err(error.help(
                         "the first row is a header that names parameters, with a row under it for each point",
@@ -180,20 +180,20 @@ pub fn read(
         if point.is_some() && !seen.insert(joined(&row, &identifying)) {
             continue;
         }
-        let game = match game_column.audience(&row, inquiry, games)? {
-            Audience::Nobody => continue,
-            Audience::One(game) => Some(game),
-            Audience::All => None,
+        let game = match game_column.games_of(&row, experiment, games)? {
+            RowGames::Other => continue,
+            RowGames::One(game) => Some(game),
+            RowGames::All => None,
         };
         if rows.len() as u64 >= limits.get(Limit::Points) {
             return Err(limits.exceeded(Limit::Points).at(&row.span));
         }
         rows.push((row, game));
     }
-    inquiry.notices.extend(sheet.notices().into_iter().chain(game_column.notice()));
+    experiment.notices.extend(sheet.notices().into_iter().chain(game_column.notice()));
     inputs.note_used(&sheet, identifying.into_iter().chain(claims.iter().map(|claim| claim.0)));
     let cases = Cases { header: sheet.header.span.clone(), params, claims, rows, comma: sheet.comma };
-    let points: usize = inquiry.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
+    let points: usize = experiment.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
     if points as u64 > limits.get(Limit::Points) {
         return Err(limits.exceeded(Limit::Points).about(&format!("{points} points")).at(&cases.header));
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::cases::Cases;
+use super::experiment::Experiment;
 use super::figure::Figure;
-use super::inquiry::Inquiry;
 use super::sweep::Point;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Game, Games};
@@ -73,12 +73,12 @@ impl Claim {
     pub(super) fn read(
         name: &Name,
         item: &Item,
-        inquiry: &Inquiry,
+        experiment: &Experiment,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
-        let (outcome, figure) = subject(name, inquiry, games)?;
-        let says = Says::read(item, Comma::Thousands, inquiry, limits)?;
+        let (outcome, figure) = subject(name, experiment, games)?;
+        let says = Says::read(item, Comma::Thousands, experiment, limits)?;
         Ok(Self { outcome, figure, reach: Reach::Everywhere(says) })
     }
 
@@ -86,25 +86,25 @@ impl Claim {
     pub(super) fn read_column(
         (at, name): &(usize, Name),
         cases: &Cases,
-        inquiry: &Inquiry,
+        experiment: &Experiment,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
         let (outcome, figure) = match name.key.is_empty() {
             true => {
                 let advice = "head the column `claim_` and the outcome's name, as in `claim_resisted`";
-                (inquiry.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
+                (experiment.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
             }
-            false => subject(name, inquiry, games)?,
+            false => subject(name, experiment, games)?,
         };
         let says = |row: &Row| {
             let cell = Item { value: Value::Text(row.cell(*at).to_owned()), span: row.span.clone() };
-            let read = || Says::read(&cell, cases.comma, inquiry, limits);
+            let read = || Says::read(&cell, cases.comma, experiment, limits);
             (!row.cell(*at).is_empty()).then(read).transpose()
         };
         let rows =
             |game: &Arc<Game>| Ok((Arc::clone(game), cases.rows_for(game).map(says).collect::<Result<_>>()?));
-        let by_row = inquiry.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
+        let by_row = experiment.sweeps.iter().map(|sweep| rows(&sweep.game)).collect::<Result<_>>()?;
         Ok(Self { outcome, figure, reach: Reach::ByRow(by_row) })
     }
 
@@ -126,18 +126,18 @@ impl Claim {
 }
 
 /// What a claim is about: `damage` for its mean, `damage.p90`, or `p90` if there is one outcome.
-fn subject(name: &Name, inquiry: &Inquiry, games: &Games) -> Result<(Name, Figure)> {
-    let no_outcome = match inquiry.outcome(name, games) {
+fn subject(name: &Name, experiment: &Experiment, games: &Games) -> Result<(Name, Figure)> {
+    let no_outcome = match experiment.outcome(name, games) {
         Ok(outcome) => return Ok((outcome, Figure::Mean)),
         Err(error) => error,
     };
     let (outcome, figure) = match (Figure::read(&name.text), name.text.split_once('.')) {
         (Ok(figure), _) => {
             let advice = format!("name the outcome too, as in `OUTCOME.{}`", figure.name());
-            (inquiry.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
+            (experiment.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
         }
         (_, Some((outcome, figure))) => (
-            inquiry.outcome(&Name::new(outcome, name.span.clone()), games)?,
+            experiment.outcome(&Name::new(outcome, name.span.clone()), games)?,
             Figure::read(figure).map_err(|error| error.at(&name.span))?,
         ),
         (_, None) => return Err(no_outcome),
@@ -149,11 +149,11 @@ fn subject(name: &Name, inquiry: &Inquiry, games: &Games) -> Result<(Name, Figur
 }
 
 impl Says {
-    fn read(item: &Item, comma: Comma, inquiry: &Inquiry, limits: &Limits) -> Result<Self> {
+    fn read(item: &Item, comma: Comma, experiment: &Experiment, limits: &Limits) -> Result<Self> {
         if let Some(figure) = figure(item.text()?, comma) {
             return Ok(Self::Figure(figure));
         }
-        let questions: Vec<_> = inquiry.sweeps.iter().map(|sweep| &sweep.question).collect();
+        let questions: Vec<_> = experiment.sweeps.iter().map(|sweep| &sweep.question).collect();
         Formula::new(&parse::expression(&item.code()?, limits)?, &questions, limits).map(Self::Formula)
     }
 

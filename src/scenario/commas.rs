@@ -1,6 +1,6 @@
 //! Lists such as `1,200`, whose commas could as well group thousands.
 
-use super::inquiry::Inquiry;
+use super::experiment::Experiment;
 use super::values;
 use crate::diagnostic::Result;
 use crate::request::{Item, Request, Value};
@@ -8,7 +8,7 @@ use crate::text::names::Name;
 use crate::text::numbers::{has_leading_zero, without_thousands};
 
 /// Refuses a parameter's list if someone could well have meant fewer, larger numbers.
-pub fn check(name: &Name, item: &Item, request: &Request, inquiry: &Inquiry) -> Result<()> {
+pub fn check(name: &Name, item: &Item, request: &Request, experiment: &Experiment) -> Result<()> {
     let Value::List(items) = &item.value else { return Ok(()) };
     let parts: Vec<&str> = items.iter().filter_map(|item| item.text().ok()).collect();
     let typed = item.span.text().trim_matches(['[', ']', ' ']);
@@ -21,7 +21,7 @@ pub fn check(name: &Name, item: &Item, request: &Request, inquiry: &Inquiry) -> 
         return Ok(());
     };
     let larger: Vec<&str> = joined.split(',').map(str::trim).collect();
-    if larger.len() == parts.len() || !larger.iter().all(|text| values::is_taken(inquiry, name, text)) {
+    if larger.len() == parts.len() || !larger.iter().all(|text| values::is_taken(experiment, name, text)) {
         return Ok(());
     }
     let (name, apart) = (&name.text, parts.join(", "));

@@ -6,10 +6,10 @@ mod choose;
 mod claim;
 mod commas;
 mod example;
+mod experiment;
 mod figure;
 pub mod headings;
 mod inputs;
-mod inquiry;
 mod observed;
 mod parameters;
 mod pivot;
@@ -36,9 +36,9 @@ pub use choices::{Method, bounded, one_of, seed, trials};
 use choose::sweeps;
 pub use claim::{Claim, Stated};
 pub use example::example;
+pub use experiment::Experiment;
 pub use figure::{Figure, Level};
 use inputs::{Inputs, Recorder};
-pub use inquiry::Inquiry;
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style, Tail};
 pub use showing::{Labels, MainOutcome, Ranking};
@@ -54,7 +54,7 @@ pub const DEFAULT_TRIALS: u64 = 1_000_000;
 pub struct Scenario {
     /// What was asked, from which it can be written in any form.
     pub request: Request,
-    pub inquiry: Inquiry,
+    pub experiment: Experiment,
     pub inputs: Inputs,
     pub title: Option<String>,
     pub trials: Option<u64>,
@@ -73,16 +73,16 @@ pub struct Scenario {
 }
 
 impl Deref for Scenario {
-    type Target = Inquiry;
+    type Target = Experiment;
 
-    fn deref(&self) -> &Inquiry {
-        &self.inquiry
+    fn deref(&self) -> &Experiment {
+        &self.experiment
     }
 }
 
 impl DerefMut for Scenario {
-    fn deref_mut(&mut self) -> &mut Inquiry {
-        &mut self.inquiry
+    fn deref_mut(&mut self) -> &mut Experiment {
+        &mut self.experiment
     }
 }
 
@@ -109,7 +109,7 @@ impl Scenario {
         let has_points = scenario.fill(&mut keys, &written, &games, limits);
         let is_given = |name: &str| written.params.iter().any(|param| param.0.key == name);
         let hidden = request.keys_set_like_parameters().filter(|name| !is_given(name));
-        for name in hidden.filter(|name| scenario.inquiry.column(name).is_some()).collect::<Vec<_>>() {
+        for name in hidden.filter(|name| scenario.experiment.column(name).is_some()).collect::<Vec<_>>() {
             let advice = format!(
                 "`{name}=` sets the key `{name}`; for the parameter of that name, write `param.{name}=`"
             );
@@ -123,7 +123,7 @@ impl Scenario {
 
     /// The question in each of its games, whatever is wrong with the values that it is given.
     pub fn sweeps_of(request: &Request, files: &dyn Load, limits: &Limits) -> Option<Vec<Sweep>> {
-        Self::begin(&mut Reader::new(request), files, limits).map(|(scenario, ..)| scenario.inquiry.sweeps)
+        Self::begin(&mut Reader::new(request), files, limits).map(|(scenario, ..)| scenario.experiment.sweeps)
     }
 
     fn begin(keys: &mut Reader, files: &dyn Load, limits: &Limits) -> Option<(Self, Written, Games)> {
@@ -138,7 +138,7 @@ impl Scenario {
     fn new(request: &Request, written: &Written, sweeps: Vec<Sweep>, inputs: Inputs) -> Self {
         Self {
             request: request.clone(),
-            inquiry: Inquiry::new(written, sweeps),
+            experiment: Experiment::new(written, sweeps),
             inputs,
             title: written.title.clone(),
             trials: written.trials,
@@ -205,7 +205,9 @@ impl Scenario {
             cases.claims.iter().map(|column| Claim::read_column(column, cases, self, games, limits))
         });
         self.claims = entries.chain(columns).filter_map(|claim| keys.keep(claim)).collect();
-        self.inquiry.notices.extend(self.claims.iter().flat_map(Claim::warnings).map(Diagnostic::one_line));
+        self.experiment
+            .notices
+            .extend(self.claims.iter().flat_map(Claim::warnings).map(Diagnostic::one_line));
         let mut seen = FxHashSet::default();
         for Claim { outcome, .. } in self.claims.iter().filter(|claim| !seen.insert(&claim.outcome.key)) {
             let error = outcome.span.error(format!("there is another claim about `{}`", outcome.text));
@@ -221,12 +223,12 @@ impl Scenario {
         games: &Games,
         limits: &Limits,
     ) -> Result<Option<Cases>, Vec<Diagnostic>> {
-        let Self { request, inquiry, inputs, .. } = self;
-        written.params.iter().try_for_each(|(name, item)| commas::check(name, item, request, inquiry))?;
-        let read = |file| cases::read(file, inquiry, inputs, games, limits);
+        let Self { request, experiment, inputs, .. } = self;
+        written.params.iter().try_for_each(|(name, item)| commas::check(name, item, request, experiment))?;
+        let read = |file| cases::read(file, experiment, inputs, games, limits);
         let mut cases = written.cases.as_ref().map(read).transpose()?;
         if let Some(file) = &written.observed {
-            let (log, implied) = observed::read(file, inquiry, inputs, written, games, limits)?;
+            let (log, implied) = observed::read(file, experiment, inputs, written, games, limits)?;
             (self.log, cases) = (Some(log), cases.or(implied));
         }
         values::fill_sweeps(self, &written.params, cases.as_ref(), games)

@@ -1,6 +1,6 @@
 //! One value of a parameter, and what to say where a game lacks the value or the parameter.
 
-use super::inquiry::Inquiry;
+use super::experiment::Experiment;
 use super::sweep::Sweep;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::{Games, catalogue};
@@ -33,10 +33,12 @@ fn only_in(others: &str, game: &str) -> String {
     )
 }
 
-pub fn no_parameter(inquiry: &Inquiry, name: &str, games: &Games) -> Diagnostic {
-    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", inquiry.event));
-    let known = inquiry.columns.iter().map(|column| &column.name.text);
-    if let Some(others) = catalogue::games_where(games, &inquiry.event, |event| event.param(name).is_some()) {
+pub fn no_parameter(experiment: &Experiment, name: &str, games: &Games) -> Diagnostic {
+    let error = Diagnostic::new(format!("`{}` has no parameter `{name}`", experiment.event));
+    let known = experiment.columns.iter().map(|column| &column.name.text);
+    if let Some(others) =
+        catalogue::games_where(games, &experiment.event, |event| event.param(name).is_some())
+    {
         error.help(only_in(&others, "this game"))
     } else if Key::named(name).is_some() {
         error.help(format!("`{name}` is a key of the scenario itself: move it above the first [table]"))

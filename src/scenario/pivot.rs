@@ -1,9 +1,9 @@
 //! `[pivot]`: which figure goes in a grid, and what its rows and columns are.
 
 use super::choices::{bounded, one_of};
+use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
-use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
 use super::showing::MainOutcome;
 use crate::diagnostic::Result;
@@ -85,7 +85,12 @@ impl Pivot {
         self.tail.map_or_else(|| self.figure.name(), |tail| Tail::ALL[tail as usize].0.to_owned())
     }
 
-    pub(super) fn read(item: &Item, inquiry: &Inquiry, has_baseline: bool, games: &Games) -> Result<Self> {
+    pub(super) fn read(
+        item: &Item,
+        experiment: &Experiment,
+        has_baseline: bool,
+        games: &Games,
+    ) -> Result<Self> {
         let mut pivot = Self {
             rows: Vec::new(),
             columns: Vec::new(),
@@ -97,13 +102,13 @@ impl Pivot {
             merges: true,
         };
         let side = |value: &Item| {
-            value.names()?.iter().map(|name| dimension(name, inquiry, games)).collect::<Result<_>>()
+            value.names()?.iter().map(|name| dimension(name, experiment, games)).collect::<Result<_>>()
         };
         for (key, value) in item.table()? {
             match key.key.as_str() {
                 "rows" => pivot.rows = side(value)?,
                 "columns" => pivot.columns = side(value)?,
-                "outcome" => pivot.outcome = Some(inquiry.outcome(&value.name()?, games)?),
+                "outcome" => pivot.outcome = Some(experiment.outcome(&value.name()?, games)?),
                 "figure" if let Ok(tail) = one_of("figure", value.text()?, &Tail::ALL) => {
                     pivot.tail = Some(tail)
                 }
@@ -122,12 +127,12 @@ impl Pivot {
                 }
             }
         }
-        pivot.check(item, inquiry, has_baseline)?;
+        pivot.check(item, experiment, has_baseline)?;
         Ok(pivot)
     }
 
     /// Sees that no two points can fall in one cell.
-    fn check(&mut self, item: &Item, inquiry: &Inquiry, has_baseline: bool) -> Result<()> {
+    fn check(&mut self, item: &Item, experiment: &Experiment, has_baseline: bool) -> Result<()> {
         let sides = [self.rows.as_slice(), &self.columns].concat();
         let refuse = |message: &str, advice: &str| Err(item.span.error(message).help(advice));
         if self.rows.is_empty() {
@@ -152,10 +157,12 @@ impl Pivot {
             }
             (false, ..) => {}
         }
-        let swept = inquiry.columns.iter().enumerate().filter(|column| column.1.is_swept);
+        let swept = experiment.columns.iter().enumerate().filter(|column| column.1.is_swept);
         let swept = swept.map(|(at, column)| (Dimension::Param(at), column.name.text.as_str()));
-        let varying =
-            (inquiry.sweeps.len() > 1).then_some((Dimension::Game, headings::GAME)).into_iter().chain(swept);
+        let varying = (experiment.sweeps.len() > 1)
+            .then_some((Dimension::Game, headings::GAME))
+            .into_iter()
+            .chain(swept);
         let unplaced: Vec<_> =
             varying.filter(|found| !sides.contains(&found.0)).map(|found| found.1).collect();
         if !unplaced.is_empty() {
@@ -165,8 +172,9 @@ impl Pivot {
         }
         if self.outcome.is_none() && !sides.contains(&Dimension::Outcome) {
             let advice = "name one with `outcome`, or set `columns = \"outcome\"`";
-            let sole =
-                inquiry.sole_outcome(&item.span).or_else(|error| main_outcome(inquiry, item).ok_or(error));
+            let sole = experiment
+                .sole_outcome(&item.span)
+                .or_else(|error| main_outcome(experiment, item).ok_or(error));
             self.outcome = Some(sole.map_err(|error| error.help(advice))?);
         }
         Ok(())
@@ -174,24 +182,24 @@ impl Pivot {
 }
 
 /// The rule's main outcome, unless the scenario singles out others.
-fn main_outcome(inquiry: &Inquiry, item: &Item) -> Option<Name> {
-    let sweep = &inquiry.sweeps[0];
-    let is_plain = inquiry.only.is_empty() && sweep.question.extras.outcomes.is_empty();
-    let main = MainOutcome::of(inquiry).filter(|_| is_plain)?;
-    let is_reported = inquiry.outcomes(sweep).into_iter().any(|name| same(name, &main.outcome));
+fn main_outcome(experiment: &Experiment, item: &Item) -> Option<Name> {
+    let sweep = &experiment.sweeps[0];
+    let is_plain = experiment.only.is_empty() && sweep.question.extras.outcomes.is_empty();
+    let main = MainOutcome::of(experiment).filter(|_| is_plain)?;
+    let is_reported = experiment.outcomes(sweep).into_iter().any(|name| same(name, &main.outcome));
     is_reported.then(|| Name::new(main.name(), item.span.clone()))
 }
 
-fn dimension(name: &Name, inquiry: &Inquiry, games: &Games) -> Result<Dimension> {
-    let param = name.key.strip_prefix(headings::PARAM_PREFIX).and_then(|key| inquiry.column(key));
+fn dimension(name: &Name, experiment: &Experiment, games: &Games) -> Result<Dimension> {
+    let param = name.key.strip_prefix(headings::PARAM_PREFIX).and_then(|key| experiment.column(key));
     match name.key.as_str() {
         headings::GAME => Ok(Dimension::Game),
         headings::OUTCOME => Ok(Dimension::Outcome),
-        key => inquiry
+        key => experiment
             .column(key)
             .or(param)
             .map(Dimension::Param)
             .or((key == Dimension::VALUE).then_some(Dimension::Value))
-            .ok_or_else(|| no_parameter(inquiry, &name.text, games).at(&name.span)),
+            .ok_or_else(|| no_parameter(experiment, &name.text, games).at(&name.span)),
     }
 }

@@ -1,8 +1,8 @@
 //! What a scenario and its rule say about the answer that people read. None of it changes the CSVs.
 
 use super::choices::bounded;
+use super::experiment::Experiment;
 use super::headings;
-use super::inquiry::Inquiry;
 use crate::diagnostic::Result;
 use crate::games::Games;
 use crate::games::catalogue::about;
@@ -20,8 +20,8 @@ pub struct MainOutcome {
 }
 
 impl MainOutcome {
-    pub fn of(inquiry: &Inquiry) -> Option<Self> {
-        let mut said = inquiry.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
+    pub fn of(experiment: &Experiment) -> Option<Self> {
+        let mut said = experiment.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
         let said = said.find(|said| !said.is_empty())?;
         let (name, wording) =
             said.trim_end_matches('.').split_once(',').unwrap_or((said.trim_end_matches('.'), ""));
@@ -49,9 +49,9 @@ pub struct Ranking {
 
 impl Ranking {
     /// Reads "swings", "lowest swings" or "lowest".
-    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
+    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
         let text = item.text()?.trim();
-        let outcome = |text: &str| inquiry.outcome(&Name::new(text.trim(), item.span.clone()), games);
+        let outcome = |text: &str| experiment.outcome(&Name::new(text.trim(), item.span.clone()), games);
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let (is_lowest_first, rest) = match (outcome(text), fold(first).as_str()) {
             (Ok(_), _) => (false, text),
@@ -95,14 +95,14 @@ const STANDING: [&str; 13] = [
 pub struct Labels(Vec<(String, String)>);
 
 impl Labels {
-    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
-        let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
-        let outcomes = inquiry.sweeps.iter().flat_map(|sweep| inquiry.outcomes(sweep));
-        let declared = inquiry.sweeps.iter().flat_map(|sweep| &sweep.question.signature.outcomes);
+    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
+        let params = experiment.columns.iter().map(|column| column.name.text.as_str());
+        let outcomes = experiment.sweeps.iter().flat_map(|sweep| experiment.outcomes(sweep));
+        let declared = experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.outcomes);
         let worded = declared.filter_map(|outcome| Some(outcome.word.as_ref()?.outcome.text.as_str()));
         let known: Vec<&str> = params.chain(outcomes).chain(worded).chain(STANDING).collect();
         let label = |(name, text): &(Name, Item)| {
-            let is_run = |game: &str| inquiry.sweeps.iter().any(|sweep| sweep.game.name() == game);
+            let is_run = |game: &str| experiment.sweeps.iter().any(|sweep| sweep.game.name() == game);
             let key = match games.find(&name.text).ok().filter(|game| is_run(game.name())) {
                 _ if known.iter().any(|known| same(known, &name.text)) => name.key.clone(),
                 Some(game) => fold(game.name()),

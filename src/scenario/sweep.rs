@@ -7,7 +7,7 @@ use crate::lang::{Domain, Question, Setting};
 
 /// Evenly spaced positions in a parameter's domain.
 #[derive(Clone, Copy, Debug)]
-pub struct Stretch {
+pub struct Progression {
     pub first: i64,
     pub step: i64,
     pub count: u64,
@@ -17,18 +17,18 @@ pub struct Stretch {
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub param: usize,
-    stretches: Vec<Stretch>,
-    /// How many values there are up to the end of each stretch.
+    progressions: Vec<Progression>,
+    /// How many values there are up to the end of each progression.
     ends: Vec<u64>,
 }
 
 impl Axis {
-    pub fn new(param: usize, stretches: Vec<Stretch>) -> Self {
-        let running_total = |total: &mut u64, stretch: &Stretch| {
-            *total = total.saturating_add(stretch.count);
+    pub fn new(param: usize, progressions: Vec<Progression>) -> Self {
+        let running_total = |total: &mut u64, progression: &Progression| {
+            *total = total.saturating_add(progression.count);
             Some(*total)
         };
-        Self { param, ends: stretches.iter().scan(0, running_total).collect(), stretches }
+        Self { param, ends: progressions.iter().scan(0, running_total).collect(), progressions }
     }
 
     pub fn len(&self) -> u64 {
@@ -37,17 +37,17 @@ impl Axis {
 
     fn at(&self, at: u64, domain: &Domain) -> Setting {
         let which = self.ends.partition_point(|&end| end <= at);
-        let Stretch { first, step, count } = self.stretches[which];
+        let Progression { first, step, count } = self.progressions[which];
         domain.at(first + step * (at + count - self.ends[which]) as i64)
     }
 
     fn has(&self, position: i64) -> bool {
-        let holds = |stretch: &Stretch| {
-            position >= stretch.first
-                && (position - stretch.first) % stretch.step == 0
-                && (((position - stretch.first) / stretch.step) as u64) < stretch.count
+        let holds = |progression: &Progression| {
+            position >= progression.first
+                && (position - progression.first) % progression.step == 0
+                && (((position - progression.first) / progression.step) as u64) < progression.count
         };
-        self.stretches.iter().any(holds)
+        self.progressions.iter().any(holds)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `precision` and `baseline`: what a simulation aims at, and what points are measured from.
 
+use super::experiment::Experiment;
 use super::headings;
-use super::inquiry::Inquiry;
 use super::parameters::no_parameter;
 use super::sweep::Point;
 use crate::diagnostic::Result;
@@ -21,16 +21,16 @@ pub struct Target {
 }
 
 impl Target {
-    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Vec<Self>> {
+    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Vec<Self>> {
         let Value::Text(_) = item.value else {
             return item
                 .table()?
                 .iter()
-                .map(|(name, width)| Self::new(inquiry.outcome(name, games)?, width))
+                .map(|(name, width)| Self::new(experiment.outcome(name, games)?, width))
                 .collect();
         };
         let advice = "name the outcome: `precision = { resisted = 0.001 }`";
-        let outcome = inquiry.sole_outcome(&item.span).map_err(|error| error.help(advice))?;
+        let outcome = experiment.sole_outcome(&item.span).map_err(|error| error.help(advice))?;
         Ok(vec![Self::new(outcome, item)?])
     }
 
@@ -64,7 +64,7 @@ pub enum Baseline {
 
 impl Baseline {
     /// Reads `{ luck = 0 }`, `"luck = 0"`, or a bare value that only one sweep has.
-    pub(super) fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Self> {
+    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
         let form = "write it like `baseline = { game = \"3.6\" }`";
         let (name, value) = match &item.value {
             Value::Table(entries) if let [(name, value)] = &entries[..] => {
@@ -76,20 +76,21 @@ impl Baseline {
             _ => return Err(item.span.error("a baseline is one value of one parameter").help(form)),
         };
         if let Some(name) =
-            name.as_ref().filter(|name| *name != headings::GAME && inquiry.column(name).is_none())
+            name.as_ref().filter(|name| *name != headings::GAME && experiment.column(name).is_none())
         {
-            return Err(no_parameter(inquiry, name, games).at(&item.span));
+            return Err(no_parameter(experiment, name, games).at(&item.span));
         }
         let is_wanted = |key: &str| name.as_ref().is_none_or(|name| name == key);
-        let game = games.find(value).ok().filter(|_| is_wanted(headings::GAME) && inquiry.sweeps.len() > 1);
         let game =
-            game.and_then(|game| inquiry.sweeps.iter().position(|sweep| sweep.game.name() == game.name()));
+            games.find(value).ok().filter(|_| is_wanted(headings::GAME) && experiment.sweeps.len() > 1);
+        let game =
+            game.and_then(|game| experiment.sweeps.iter().position(|sweep| sweep.game.name() == game.name()));
         let is_reached = |key: &str| {
-            inquiry.sweeps.iter().any(|sweep| {
+            experiment.sweeps.iter().any(|sweep| {
                 read_in(sweep, key, value).is_some_and(|(param, value)| sweep.reaches(param, &value))
             })
         };
-        let swept = inquiry.columns.iter().filter(|column| column.is_swept).map(|column| &column.name.key);
+        let swept = experiment.columns.iter().filter(|column| column.is_swept).map(|column| &column.name.key);
         let params = swept
             .filter(|key| is_wanted(key) && is_reached(key))
             .map(|key| Self::Param { key: key.clone(), value: value.to_owned() });
@@ -105,7 +106,7 @@ impl Baseline {
     }
 
     /// The point that differs from this one only in having the baseline's value, if there is one.
-    pub fn for_point<'s>(&self, point: &Point<'s>, inquiry: &'s Inquiry) -> Option<Point<'s>> {
+    pub fn for_point<'s>(&self, point: &Point<'s>, experiment: &'s Experiment) -> Option<Point<'s>> {
         match self {
             Self::Param { key, value } => {
                 let (param, value) = read_in(point.sweep, key, value)?;
@@ -114,7 +115,7 @@ impl Baseline {
                 Some(twin)
             }
             Self::Game(sweep) => {
-                let sweep = &inquiry.sweeps[*sweep];
+                let sweep = &experiment.sweeps[*sweep];
                 let ours = &point.sweep.question.signature;
                 // A parameter that only the baseline's game has keeps its first value there.
                 let mut twin = (sweep.len() > 0).then(|| sweep.point(0))?;
@@ -130,9 +131,9 @@ impl Baseline {
         }
     }
 
-    pub fn describe(&self, inquiry: &Inquiry) -> String {
+    pub fn describe(&self, experiment: &Experiment) -> String {
         match self {
-            Self::Game(sweep) => inquiry.sweeps[*sweep].game.name().to_owned(),
+            Self::Game(sweep) => experiment.sweeps[*sweep].game.name().to_owned(),
             Self::Param { key, value } => format!("{key} = {value}"),
         }
     }

@@ -1,9 +1,9 @@
 //! Reads what `[params]` and `cases` give each parameter, in each game.
 
 use super::cases::Cases;
-use super::inquiry::Inquiry;
+use super::experiment::Experiment;
 use super::parameters::{no_parameter, setting};
-use super::sweep::{Axis, Stretch, Sweep};
+use super::sweep::{Axis, Progression, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Games;
 use crate::lang::{Parameter, Setting};
@@ -14,14 +14,14 @@ use crate::text::numbers::{self, Comma};
 const MOST_ERRORS: usize = 10;
 
 pub fn fill_sweeps(
-    inquiry: &mut Inquiry,
+    experiment: &mut Experiment,
     params: &[(Name, Item)],
     cases: Option<&Cases>,
     games: &Games,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
     for (name, item) in params {
-        errors.extend(add_axis(inquiry, name, item, games).err());
+        errors.extend(add_axis(experiment, name, item, games).err());
         if cases.is_some_and(|cases| cases.params.iter().any(|column| column.1 == name.key)) {
             errors.push(
                 name.span
@@ -31,14 +31,14 @@ pub fn fill_sweeps(
         }
     }
     if let Some(cases) = cases {
-        add_cases(inquiry, cases, games, &mut errors);
+        add_cases(experiment, cases, games, &mut errors);
     }
     if errors.is_empty() {
-        errors.extend(inquiry.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
+        errors.extend(experiment.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
     }
-    for sweep in &inquiry.sweeps {
+    for sweep in &experiment.sweeps {
         let lacks = |name: &&Name| sweep.question.signature.param(&name.key).is_none();
-        let lacking: Vec<_> = inquiry
+        let lacking: Vec<_> = experiment
             .columns
             .iter()
             .filter(|column| column.is_given)
@@ -47,7 +47,7 @@ pub fn fill_sweeps(
             .collect();
         if !lacking.is_empty() {
             let names = listed(lacking.iter().map(|name| format!("`{}`", name.text)));
-            inquiry
+            experiment
                 .notices
                 .push(format!("{} has no parameter {names}, so its points go without", sweep.game.name()));
         }
@@ -55,40 +55,45 @@ pub fn fill_sweeps(
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn add_axis(inquiry: &mut Inquiry, name: &Name, item: &Item, games: &Games) -> Result<()> {
-    let column =
-        inquiry.column(&name.key).ok_or_else(|| no_parameter(inquiry, &name.text, games).at(&name.span))?;
-    for sweep in &mut inquiry.sweeps {
+fn add_axis(experiment: &mut Experiment, name: &Name, item: &Item, games: &Games) -> Result<()> {
+    let column = experiment
+        .column(&name.key)
+        .ok_or_else(|| no_parameter(experiment, &name.text, games).at(&name.span))?;
+    for sweep in &mut experiment.sweeps {
         let Some(param) = sweep.question.signature.param(&name.key) else { continue };
         let one = |text: &str| setting(sweep, param, text, Comma::Thousands, games);
         let read =
-            |item: &Item| item.read(|text| stretches(text, one, &sweep.question.signature.params[param]));
+            |item: &Item| item.read(|text| progressions(text, one, &sweep.question.signature.params[param]));
         let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
-        inquiry.columns[column].is_given = true;
-        inquiry.columns[column].is_swept |= axis.len() > 1;
+        experiment.columns[column].is_given = true;
+        experiment.columns[column].is_swept |= axis.len() > 1;
         sweep.axes.push(axis);
     }
     Ok(())
 }
 
 /// Whether the parameter takes this value or range in some game.
-pub fn is_taken(inquiry: &Inquiry, name: &Name, text: &str) -> bool {
-    let params = inquiry.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+pub fn is_taken(experiment: &Experiment, name: &Name, text: &str) -> bool {
+    let params = experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
     let mut named = params.filter(|param| param.name.key == name.key);
-    named.any(|param| stretch(text, |text| param.read(text, Comma::Thousands), param).is_ok())
+    named.any(|param| progression(text, |text| param.read(text, Comma::Thousands), param).is_ok())
 }
 
 /// Names may stand in one string with commas between. Numbers may not: `1,5` could be a fraction.
-fn stretches(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Vec<Stretch>> {
+fn progressions(
+    text: &str,
+    read: impl Fn(&str) -> Result<Setting>,
+    param: &Parameter,
+) -> Result<Vec<Progression>> {
     let is_names = text.contains(',') && text.split(',').all(|part| part.contains(char::is_alphabetic));
-    match stretch(text, &read, param) {
-        Err(_) if is_names => text.split(',').map(|part| stretch(part.trim(), &read, param)).collect(),
-        whole => whole.map(|stretch| vec![stretch]),
+    match progression(text, &read, param) {
+        Err(_) if is_names => text.split(',').map(|part| progression(part.trim(), &read, param)).collect(),
+        whole => whole.map(|progression| vec![progression]),
     }
 }
 
 /// One value, `a..b`, `a..b step n`, or `*`.
-fn stretch(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Stretch> {
+fn progression(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Progression> {
     let (domain, text) = (&param.domain, text.replace('…', ".."));
     let position = |text: &str| read(text).map(|setting| domain.position(&setting));
     let lower = text.to_ascii_lowercase();
@@ -113,7 +118,7 @@ fn stretch(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter
     let step = step.ok_or_else(|| {
         Diagnostic::new("a step must be a positive number").help("write it like \"0..100 step 10\"")
     })?;
-    Ok(Stretch { first, step, count: ((last - first) / step) as u64 + 1 })
+    Ok(Progression { first, step, count: ((last - first) / step) as u64 + 1 })
 }
 
 fn range_hint(text: &str) -> Option<String> {
@@ -126,14 +131,14 @@ fn range_hint(text: &str) -> Option<String> {
     })
 }
 
-fn add_cases(inquiry: &mut Inquiry, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
+fn add_cases(experiment: &mut Experiment, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
     for (at, key) in &cases.params {
-        let Some(column) = inquiry.column(key) else { continue };
-        inquiry.columns[column].is_given = true;
-        inquiry.columns[column].is_swept =
+        let Some(column) = experiment.column(key) else { continue };
+        experiment.columns[column].is_given = true;
+        experiment.columns[column].is_swept =
             cases.rows.iter().any(|row| row.0.cell(*at) != cases.rows[0].0.cell(*at));
     }
-    for sweep in &mut inquiry.sweeps {
+    for sweep in &mut experiment.sweeps {
         let signature = &sweep.question.signature;
         let targets: Vec<_> =
             cases.params.iter().filter_map(|(at, key)| Some((*at, signature.param(key)?))).collect();
@@ -150,7 +155,7 @@ fn add_cases(inquiry: &mut Inquiry, cases: &Cases, games: &Games, errors: &mut V
         }
         sweep.cases = rows;
     }
-    if inquiry.points() == 0 && errors.is_empty() {
+    if experiment.points() == 0 && errors.is_empty() {
         let error = cases.header.error("no row of this file is for the scenario's games");
         errors.push(error.help("add rows, or change `game`"));
     }

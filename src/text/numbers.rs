@@ -18,7 +18,7 @@ struct Written {
     power: i64,
     is_percent: bool,
     /// Whether its one mark, read here as a decimal mark, could as well group thousands.
-    doubtful_mark: Option<char>,
+    ambiguous_mark: Option<char>,
 }
 
 impl Written {
@@ -30,18 +30,18 @@ impl Written {
         let text = text.strip_prefix(['-', '+']).unwrap_or(text).trim_start();
         if let Some(hex) = text.strip_prefix("0x") {
             let digits = format!("{sign}{}", u64::from_str_radix(hex, 16).ok()?);
-            return Some(Self { digits, power: 0, is_percent, doubtful_mark: None });
+            return Some(Self { digits, power: 0, is_percent, ambiguous_mark: None });
         }
         let (figure, exponent) = text.split_once('e').unwrap_or((text, "0"));
         let exponent = i64::from(exponent.parse::<i16>().ok()?);
-        let (mut integer, mut fraction, mut doubtful_mark) = (figure, "", None);
+        let (mut integer, mut fraction, mut ambiguous_mark) = (figure, "", None);
         if let Some(at) = figure.rfind(['.', ',']) {
             let (before, mark, after) = (&figure[..at], char::from(figure.as_bytes()[at]), &figure[at + 1..]);
             // Nobody groups the thousands of a percentage, or of a figure with an exponent.
             let could_group = (after.len() == 3 && (1..=3).contains(&before.len()))
                 && !(before.starts_with('0') || is_percent || exponent != 0);
             if !(before.contains(mark) || could_group && (mark, comma) == (',', Comma::Thousands)) {
-                (integer, fraction, doubtful_mark) = (before, after, could_group.then_some(mark));
+                (integer, fraction, ambiguous_mark) = (before, after, could_group.then_some(mark));
             }
         }
         let digits = ungrouped(integer)? + fraction;
@@ -50,7 +50,7 @@ impl Written {
             digits: format!("{sign}{digits}"),
             power,
             is_percent,
-            doubtful_mark,
+            ambiguous_mark,
         })
     }
 }
@@ -79,7 +79,7 @@ pub fn whole(text: &str, comma: Comma) -> Result<i128> {
     let not_whole = || Diagnostic::new(format!("\"{text}\" is not a whole number"));
     let written = Written::read(text, comma).filter(|written| !written.is_percent).ok_or_else(not_whole)?;
     let significant = written.digits.trim_end_matches('0');
-    if written.doubtful_mark.is_some() {
+    if written.ambiguous_mark.is_some() {
         return Err(ambiguous(text));
     } else if matches!(significant, "" | "-") {
         return Ok(0);
@@ -120,12 +120,12 @@ pub struct Real {
 /// Reads all that [`whole`] does, and also `0.25`, `0,25` and `25%`. A lone point is a decimal mark.
 pub fn real(text: &str, comma: Comma) -> Result<Real> {
     let unreadable = || Diagnostic::new(format!("\"{}\" is not a number", text.trim()));
-    let Written { digits, power, is_percent, doubtful_mark } =
+    let Written { digits, power, is_percent, ambiguous_mark } =
         Written::read(text, comma).ok_or_else(unreadable)?;
     let scaled =
         |digits: &str| format!("{digits}e{power}").parse().ok().filter(|size: &f64| size.is_finite());
     let (value, unit) = scaled(&digits).zip(scaled("1")).ok_or_else(unreadable)?;
-    if doubtful_mark == Some(',') { Err(ambiguous(text)) } else { Ok(Real { value, unit, is_percent }) }
+    if ambiguous_mark == Some(',') { Err(ambiguous(text)) } else { Ok(Real { value, unit, is_percent }) }
 }
 
 /// Reads `true`, `yes`, `1` and their opposites, also as German and French spreadsheets save them.

@@ -23,7 +23,7 @@ pub struct Form {
     topic: String,
     params: Vec<Parameter>,
     games: Vec<GameChoice>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<OutcomeDoc>,
     items: Vec<String>,
     rule: String,
 }
@@ -58,7 +58,7 @@ struct GameChoice {
 }
 
 #[derive(Serialize)]
-struct Outcome {
+struct OutcomeDoc {
     name: String,
     doc: String,
 }
@@ -115,7 +115,7 @@ impl Form {
             topic,
             params: params.into_values().collect(),
             games: library.games.all().iter().filter(has_it).map(choice).collect(),
-            outcomes: outcomes.into_iter().map(|(name, doc)| Outcome { name, doc }).collect(),
+            outcomes: outcomes.into_iter().map(|(name, doc)| OutcomeDoc { name, doc }).collect(),
             items: items.into_iter().map(str::to_owned).collect(),
             rule,
         }

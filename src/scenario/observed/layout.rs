@@ -9,7 +9,7 @@ use super::shape;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Result, Source};
 use crate::games::Games;
-use crate::scenario::inquiry::Inquiry;
+use crate::scenario::experiment::Experiment;
 use crate::scenario::{cases, headings};
 use crate::text::names::{Name, advise, fold, suggest};
 use crate::text::numbers::{Comma, boolean, real, whole};
@@ -34,7 +34,7 @@ const SHARES: [&str; 13] = [
 const SAMPLE: usize = 1000;
 
 /// A column whose cells name what came of each event: an item, or one of an outcome's words.
-pub struct Naming {
+pub struct NameColumn {
     pub at: usize,
     /// The outcome that each folded word stands for.
     pub words: FxHashMap<String, String>,
@@ -44,7 +44,7 @@ pub struct Naming {
 pub struct Layout {
     /// Columns of values, each with its outcome if the heading names one.
     pub values: Vec<(usize, Option<Name>)>,
-    pub namings: Vec<Naming>,
+    pub name_columns: Vec<NameColumn>,
     pub outcome: Option<usize>,
     pub count: Option<usize>,
     pub params: Vec<(usize, String)>,
@@ -53,12 +53,12 @@ pub struct Layout {
 
 impl Layout {
     /// Finds the log's header, and makes sense of it.
-    pub fn read(file: &Arc<Source>, inquiry: &Inquiry, games: &Games) -> Result<(Sheet, Self)> {
-        let vocabulary = &Vocabulary::of(inquiry);
+    pub fn read(file: &Arc<Source>, experiment: &Experiment, games: &Games) -> Result<(Sheet, Self)> {
+        let vocabulary = &Vocabulary::of(experiment);
         let lay_out = |mut sheet: Sheet| -> Result<(Sheet, Self)> {
             leave_out_summaries(&mut sheet, vocabulary)?;
-            let mut layout = Self::of_headings(&sheet, inquiry, &vocabulary.outcomes, games)?;
-            layout.find_namings(&sheet, vocabulary);
+            let mut layout = Self::of_headings(&sheet, experiment, &vocabulary.outcomes, games)?;
+            layout.find_name_columns(&sheet, vocabulary);
             Ok((sheet, layout))
         };
         let find = |with_items: bool| {
@@ -68,11 +68,11 @@ impl Layout {
             Some(sheet) => lay_out(sheet?)?,
             // An item's name may head a column of values, but a row that names what dropped is no header.
             None => match lay_out(find(false)?) {
-                Ok(found) if !(found.1.namings.is_empty() && vocabulary.has_items()) => found,
+                Ok(found) if !(found.1.name_columns.is_empty() && vocabulary.has_items()) => found,
                 _ => lay_out(find(true)?)?,
             },
         };
-        layout.check_headings(&sheet, inquiry, &vocabulary.outcomes)?;
+        layout.check_headings(&sheet, experiment, &vocabulary.outcomes)?;
         if layout.count.is_none() {
             layout.count = layout.find_count(&sheet)?;
             layout.ignored.retain(|&at| Some(at) != layout.count);
@@ -90,7 +90,7 @@ impl Layout {
 
     fn of_headings(
         sheet: &Sheet,
-        inquiry: &Inquiry,
+        experiment: &Experiment,
         outcomes: &FxHashMap<String, &str>,
         games: &Games,
     ) -> Result<Self> {
@@ -99,11 +99,11 @@ impl Layout {
             let name = Name::new(heading, sheet.header.span.clone());
             let is_first = used.insert(name.key.clone());
             if outcomes.contains_key(&name.key) {
-                layout.values.push((at, Some(inquiry.outcome(&name, games)?)));
+                layout.values.push((at, Some(experiment.outcome(&name, games)?)));
             } else if name.key == COUNT && is_first {
                 // As in the results, a parameter of this name is headed `param_count`.
                 layout.count = Some(at);
-            } else if let Some(key) = cases::parameter(inquiry, sheet, heading) {
+            } else if let Some(key) = cases::parameter(experiment, sheet, heading) {
                 layout.params.push((at, key));
             } else if name.key == VALUE {
                 layout.values.push((at, None));
@@ -123,7 +123,7 @@ impl Layout {
 
     /// A column `result` may name the outcome `result_wish` as "wish". In a log with nothing else to
     /// test, the column that names items most often is taken to say what dropped.
-    fn find_namings(&mut self, sheet: &Sheet, vocabulary: &Vocabulary) {
+    fn find_name_columns(&mut self, sheet: &Sheet, vocabulary: &Vocabulary) {
         let outcomes = &vocabulary.outcomes;
         let sample: Vec<Row> = sheet.rows().flatten().take(SAMPLE).collect();
         let hits = |at: usize, words: &FxHashMap<String, String>| {
@@ -137,12 +137,13 @@ impl Layout {
             let word =
                 |(key, name): (&String, &&str)| Some((key.strip_prefix(&prefix)?.into(), name.to_string()));
             let words: FxHashMap<_, _> = outcomes.iter().filter_map(word).collect();
-            self.namings.extend((!words.is_empty() && hits(at, &words) > 0).then_some(Naming { at, words }));
+            self.name_columns
+                .extend((!words.is_empty() && hits(at, &words) > 0).then_some(NameColumn { at, words }));
         }
         let is_item = |name: &str| vocabulary.is_item(name);
         // A lone column may be headed `dropped` or `value`, and still hold names.
         let candidates: Vec<usize> = match self.values[..] {
-            _ if !self.namings.is_empty() => Vec::new(),
+            _ if !self.name_columns.is_empty() => Vec::new(),
             [] => self.ignored.iter().copied().chain(self.outcome).collect(),
             [(lone, _)] if sample.iter().any(|row| is_item(row.cell(lone))) => vec![lone],
             _ => Vec::new(),
@@ -159,17 +160,17 @@ impl Layout {
             if let Some(at) = best.filter(|&at| !words.is_empty() && claim(at) != (false, 0)) {
                 self.outcome.take_if(|outcome| *outcome == at);
                 self.values.clear();
-                self.namings.push(Naming { at, words });
+                self.name_columns.push(NameColumn { at, words });
             }
         }
-        self.ignored.retain(|&at| self.namings.iter().all(|naming| naming.at != at));
+        self.ignored.retain(|&at| self.name_columns.iter().all(|column| column.at != at));
     }
 
     /// Refuses a heading that looks misspelt, and a log with nothing to test.
     fn check_headings(
         &self,
         sheet: &Sheet,
-        inquiry: &Inquiry,
+        experiment: &Experiment,
         outcomes: &FxHashMap<String, &str>,
     ) -> Result<()> {
         for heading in self.ignored.iter().map(|&at| sheet.header.cell(at)) {
@@ -177,18 +178,18 @@ impl Layout {
             let is_known = [&[N][..], &OTHER_COUNTS, &NEVER_COUNTS, &SHARES, &ITEMS, &cases::REMARKS]
                 .iter()
                 .any(|group| group.contains(&key.as_str()));
-            let params = inquiry.columns.iter().map(|column| column.name.text.as_str());
+            let params = experiment.columns.iter().map(|column| column.name.text.as_str());
             let known = outcomes.values().copied().chain(params).chain([VALUE, COUNT]);
             if let Some(nearest) = suggest(heading, known).filter(|_| !is_known && !headings::is_ours(&key)) {
                 let error = sheet.header.span.error(format!("the log has an unknown column \"{heading}\""));
                 return Err(error.help(nearest));
             }
         }
-        if self.values.is_empty() && self.namings.is_empty() {
+        if self.values.is_empty() && self.name_columns.is_empty() {
             let error = sheet.header.span.error("no column of the log is named for an outcome");
             return Err(error
                 .help("head the values with the outcome's name, and any counts with `count`")
-                .help_if(advise("", inquiry.outcomes(&inquiry.sweeps[0]))));
+                .help_if(advise("", experiment.outcomes(&experiment.sweeps[0]))));
         }
         Ok(())
     }

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::Cases;
+use super::experiment::Experiment;
 use super::inputs::Inputs;
-use super::inquiry::Inquiry;
 use super::parameters::setting;
 use super::sweep::Sweep;
 use super::written::Written;
@@ -33,7 +33,7 @@ pub struct Log {
     pub outcomes: Vec<Name>,
     subjects: Vec<Subject>,
     /// For each column of names, the keys of all the outcomes that it could name.
-    families: FxHashMap<usize, Vec<String>>,
+    categories: FxHashMap<usize, Vec<String>>,
     /// The rows that name the same game and parameters, with the first of them.
     groups: Vec<(Entries, Span)>,
     by_game: FxHashMap<String, Index>,
@@ -85,7 +85,7 @@ impl Log {
         }
         // An item that no row names is tested too: it never came.
         for (column, events) in events {
-            logged.extend(self.families[column].iter().map(|key| {
+            logged.extend(self.categories[column].iter().map(|key| {
                 let hits = named.get(key).copied().unwrap_or(0);
                 let counts = [(0, events - hits), (1, hits)].into_iter().collect();
                 Logged { outcome: Some(key), counts, is_yes_or_no: true }
@@ -129,25 +129,26 @@ impl Log {
 /// Reads the log. Its columns for parameters that the scenario leaves open come back as cases.
 pub(super) fn read(
     file: &Arc<Source>,
-    inquiry: &mut Inquiry,
+    experiment: &mut Experiment,
     inputs: &mut Inputs,
     written: &Written,
     games: &Games,
     limits: &Limits,
 ) -> Result<(Log, Option<Cases>)> {
-    let (sheet, layout) = Layout::read(file, inquiry, games)?;
-    let Totals { groups, subjects, events, notices } = Totals::of(&sheet, &layout, inquiry, games, limits)?;
+    let (sheet, layout) = Layout::read(file, experiment, games)?;
+    let Totals { groups, subjects, events, notices } =
+        Totals::of(&sheet, &layout, experiment, games, limits)?;
     let header = sheet.header.span.clone();
     if events == 0 {
         return Err(header
             .error("the log has no events for the scenario's games")
             .help("add rows under this header"));
     }
-    inquiry.notices.extend(sheet.notices().into_iter().chain(notices));
+    experiment.notices.extend(sheet.notices().into_iter().chain(notices));
     inputs.note_used(&sheet, layout.used(&sheet));
     if !layout.ignored.is_empty() {
         let ignored = listed(layout.ignored.iter().map(|&at| sheet.header.cell(at)));
-        inquiry.notices.push(format!("the log's columns {ignored} are not used"));
+        experiment.notices.push(format!("the log's columns {ignored} are not used"));
     }
 
     let is_open = |key: &str| written.params.iter().all(|given| given.0.key != key);
@@ -155,7 +156,7 @@ pub(super) fn read(
     let mut implied =
         Cases { header: header.clone(), params, claims: Vec::new(), rows: Vec::new(), comma: sheet.comma };
     let mut by_game = FxHashMap::default();
-    for sweep in &inquiry.sweeps {
+    for sweep in &experiment.sweeps {
         let signature = &sweep.question.signature;
         let columns: Vec<_> = layout
             .params
@@ -193,13 +194,13 @@ pub(super) fn read(
         by_game.insert(sweep.game.name().to_owned(), index);
     }
 
-    let family =
-        |naming: &layout::Naming| (naming.at, naming.words.values().map(|name| fold(name)).collect());
+    let categories =
+        |column: &layout::NameColumn| (column.at, column.words.values().map(|name| fold(name)).collect());
     let log = Log {
         header,
         outcomes: subjects.values().flatten().cloned().collect(),
         subjects: subjects.into_keys().collect(),
-        families: layout.namings.iter().map(family).collect(),
+        categories: layout.name_columns.iter().map(categories).collect(),
         groups: groups.into_values().map(|group| (group.entries, group.first.span)).collect(),
         by_game,
     };

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::Games;
 use crate::request::{Item, Value};
 use crate::scenario::choices::bounded;
-use crate::scenario::inquiry::Inquiry;
+use crate::scenario::experiment::Experiment;
 use crate::text::names::{Name, fold};
 use crate::text::numbers::{boolean, has_leading_zero, without_thousands};
 
@@ -17,22 +17,22 @@ const FORMS: &str = "write how often it came, as in \"17 of 20\"; each value wit
     or the values alone, as in \"4, 6, 1\"";
 
 struct Typed<'s> {
-    inquiry: &'s Inquiry,
+    experiment: &'s Experiment,
     games: &'s Games,
     outcomes: Vec<Name>,
     subjects: IndexSet<Subject>,
-    families: FxHashMap<usize, Vec<String>>,
+    categories: FxHashMap<usize, Vec<String>>,
     entries: Entries,
 }
 
-pub fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Log> {
-    let (outcomes, subjects, families, entries) = Default::default();
-    let mut typed = Typed { inquiry, games, outcomes, subjects, families, entries };
+pub fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Log> {
+    let (outcomes, subjects, categories, entries) = Default::default();
+    let mut typed = Typed { experiment, games, outcomes, subjects, categories, entries };
     match &item.value {
         Value::Table(named) => named.iter().try_for_each(|(name, seen)| typed.add(name, seen))?,
         _ => {
             let advice = "name the outcome, as in resisted=\"17 of 20\"";
-            typed.add(&inquiry.sole_outcome(&item.span).map_err(|error| error.help(advice))?, item)?;
+            typed.add(&experiment.sole_outcome(&item.span).map_err(|error| error.help(advice))?, item)?;
         }
     }
     if typed.entries.0.iter().all(|entry| entry.1 == 0) {
@@ -44,9 +44,9 @@ pub fn read(item: &Item, inquiry: &Inquiry, games: &Games) -> Result<Log> {
         header: item.span.clone(),
         outcomes: typed.outcomes,
         subjects: typed.subjects.into_iter().collect(),
-        families: typed.families,
+        categories: typed.categories,
         groups: vec![(typed.entries, item.span.clone())],
-        by_game: inquiry.sweeps.iter().map(|sweep| (sweep.game.name().to_owned(), everywhere())).collect(),
+        by_game: experiment.sweeps.iter().map(|sweep| (sweep.game.name().to_owned(), everywhere())).collect(),
     })
 }
 
@@ -57,14 +57,14 @@ impl Typed<'_> {
     }
 
     fn add_text(&mut self, name: &Name, text: &str, span: &Span) -> Result<()> {
-        let (family, words) = (self.families.len(), self.inquiry.words_of(name));
+        let (column, words) = (self.categories.len(), self.experiment.words_of(name));
         if !words.is_empty() {
             for (word, count) in counted(text)? {
                 let outcome = self.outcome(&Name::new(format!("{}_{word}", name.text), span.clone()))?;
-                self.count(Subject::Named(family, outcome), 1, count);
-                self.count(Subject::Events(family), 1, count);
+                self.count(Subject::Named(column, outcome), 1, count);
+                self.count(Subject::Events(column), 1, count);
             }
-            self.families.insert(family, words.into_iter().map(fold).collect());
+            self.categories.insert(column, words.into_iter().map(fold).collect());
             return Ok(());
         }
         let outcome = self.outcome(name)?;
@@ -73,9 +73,9 @@ impl Typed<'_> {
         {
             let events = bounded("the number of events", events, 1, MOST_EVENTS.into())?;
             let hits = bounded("the number of times that it came", hits, 0, events)?;
-            self.count(Subject::Named(family, outcome.clone()), 1, hits as u64);
-            self.count(Subject::Events(family), 1, events as u64);
-            self.families.insert(family, vec![outcome]);
+            self.count(Subject::Named(column, outcome.clone()), 1, hits as u64);
+            self.count(Subject::Events(column), 1, events as u64);
+            self.categories.insert(column, vec![outcome]);
             return Ok(());
         }
         for (value, count) in counted(text)? {
@@ -88,7 +88,7 @@ impl Typed<'_> {
 
     /// The key of the outcome that a name stands for.
     fn outcome(&mut self, name: &Name) -> Result<String> {
-        let outcome = self.inquiry.outcome(name, self.games)?;
+        let outcome = self.experiment.outcome(name, self.games)?;
         Ok(self.outcomes.push_mut(outcome).key.clone())
     }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::layout::{Layout, Naming, VALUE, is_nothing};
+use super::layout::{Layout, NameColumn, VALUE, is_nothing};
 use crate::diagnostic::{Result, Span};
 use crate::games::{Game, Games};
 use crate::limits::{Limit, Limits};
-use crate::scenario::cases::{Audience, GameColumn, joined};
-use crate::scenario::inquiry::Inquiry;
+use crate::scenario::cases::{GameColumn, RowGames, joined};
+use crate::scenario::experiment::Experiment;
 use crate::text::names::{Name, advise, fold};
 use crate::text::numbers::{boolean, whole};
 use crate::text::sheet::{Row, Sheet};
@@ -66,7 +66,7 @@ pub struct Totals {
 struct Reader<'r> {
     sheet: &'r Sheet,
     layout: &'r Layout,
-    inquiry: &'r Inquiry,
+    experiment: &'r Experiment,
     games: &'r Games,
     totals: Totals,
     /// The subject of each column's values, by what the row's `outcome` cell says.
@@ -77,12 +77,12 @@ impl Totals {
     pub fn of(
         sheet: &Sheet,
         layout: &Layout,
-        inquiry: &Inquiry,
+        experiment: &Experiment,
         games: &Games,
         limits: &Limits,
     ) -> Result<Self> {
         let mut reader =
-            Reader { sheet, layout, inquiry, games, totals: Self::default(), known: FxHashMap::default() };
+            Reader { sheet, layout, experiment, games, totals: Self::default(), known: FxHashMap::default() };
         let mut game_column = GameColumn::of(sheet, &layout.params);
         let params = || layout.params.iter().map(|param| param.0);
         let grouping: Vec<usize> = params().chain(game_column.at).collect();
@@ -90,15 +90,15 @@ impl Totals {
             .values
             .iter()
             .map(|column| column.0)
-            .chain(layout.namings.iter().map(|naming| naming.at))
+            .chain(layout.name_columns.iter().map(|column| column.at))
             .collect();
         let (mut gap, mut untied): (Option<Span>, Option<Span>) = (None, None);
         for row in sheet.rows() {
             let row = row?;
-            let game = match game_column.audience(&row, inquiry, games)? {
-                Audience::Nobody => continue,
-                Audience::One(game) => Some(game),
-                Audience::All => None,
+            let game = match game_column.games_of(&row, experiment, games)? {
+                RowGames::Other => continue,
+                RowGames::One(game) => Some(game),
+                RowGames::All => None,
             };
             let is_empty = |at: &usize| row.cell(*at).is_empty();
             gap = gap.or_else(|| recorded.iter().any(is_empty).then(|| row.span.clone()));
@@ -111,10 +111,11 @@ impl Totals {
                 return Err(limits.exceeded(Limit::Points).at(&row.span));
             }
             reader.values(&row, group, count)?;
-            layout.namings.iter().try_for_each(|naming| reader.names(&row, naming, group, count))?;
+            layout.name_columns.iter().try_for_each(|column| reader.names(&row, column, group, count))?;
         }
         let gap = gap.map(|first| {
-            let advice = if layout.namings.is_empty() { "" } else { ". Write `nothing` where nothing came" };
+            let advice =
+                if layout.name_columns.is_empty() { "" } else { ". Write `nothing` where nothing came" };
             format!(
                 "the log's empty cells count as not recorded, not as 0; the first is at {first:?}{advice}"
             )
@@ -167,7 +168,7 @@ impl Reader<'_> {
     fn values(&mut self, row: &Row, group: usize, count: u64) -> Result<()> {
         let said = self.layout.outcome.map_or("", |at| row.cell(at));
         if !self.known.contains_key(said) {
-            let named = |_| self.inquiry.outcome(&Name::new(said, row.span.clone()), self.games);
+            let named = |_| self.experiment.outcome(&Name::new(said, row.span.clone()), self.games);
             let in_row = self.layout.outcome.map(named).transpose()?;
             let subjects = self.layout.values.iter().map(|(_, headed)| {
                 let is_generic = headed.as_ref().is_none_or(|name| name.key == VALUE);
@@ -186,24 +187,25 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn names(&mut self, row: &Row, naming: &Naming, group: usize, count: u64) -> Result<()> {
-        let cell = row.cell(naming.at);
+    fn names(&mut self, row: &Row, column: &NameColumn, group: usize, count: u64) -> Result<()> {
+        let cell = row.cell(column.at);
         if cell.is_empty() {
             return Ok(());
         }
-        let mut subjects = vec![self.subject(Subject::Events(naming.at), || None)];
+        let mut subjects = vec![self.subject(Subject::Events(column.at), || None)];
         for word in cell.split(';').map(str::trim) {
-            match naming.words.get(&fold(word)) {
+            match column.words.get(&fold(word)) {
                 Some(outcome) => {
-                    subjects.push(self.subject(Subject::Named(naming.at, fold(outcome)), || {
+                    subjects.push(self.subject(Subject::Named(column.at, fold(outcome)), || {
                         Some(Name::new(outcome, row.span.clone()))
                     }))
                 }
                 None if is_nothing(word) => {}
                 None => {
-                    let mut words: Vec<_> = naming.words.keys().map(|word| word.replace('_', " ")).collect();
+                    let mut words: Vec<_> = column.words.keys().map(|word| word.replace('_', " ")).collect();
                     words.sort();
-                    let error = row.span.error(format!("`{}` has no \"{word}\" to give", self.inquiry.event));
+                    let error =
+                        row.span.error(format!("`{}` has no \"{word}\" to give", self.experiment.event));
                     return Err(error
                         .help_if(advise(word, words))
                         .help("put `;` between names, and `nothing` for none"));

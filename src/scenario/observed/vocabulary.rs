@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::layout::{COUNT, ITEMS, N, OTHER_COUNTS, VALUE, is_nothing};
+use crate::scenario::experiment::Experiment;
 use crate::scenario::headings;
-use crate::scenario::inquiry::Inquiry;
 use crate::text::names::{Name, fold};
 use crate::text::numbers::{Comma, boolean, whole};
 
 pub struct Vocabulary<'v> {
-    inquiry: &'v Inquiry,
+    experiment: &'v Experiment,
     /// By their keys.
     pub outcomes: FxHashMap<String, &'v str>,
     /// What stands before an `_` in an outcome's key, as `result` does in `result_wish`.
@@ -19,16 +19,16 @@ pub struct Vocabulary<'v> {
 }
 
 impl<'v> Vocabulary<'v> {
-    pub fn of(inquiry: &'v Inquiry) -> Self {
-        let names = inquiry.sweeps.iter().flat_map(|sweep| inquiry.outcomes(sweep));
+    pub fn of(experiment: &'v Experiment) -> Self {
+        let names = experiment.sweeps.iter().flat_map(|sweep| experiment.outcomes(sweep));
         let outcomes: FxHashMap<_, _> = names.map(|name| (fold(name), name)).collect();
         let stems =
             outcomes.keys().flat_map(|key| key.match_indices('_').map(|(at, _)| key[..at].to_owned()));
-        Self { inquiry, stems: stems.collect(), outcomes }
+        Self { experiment, stems: stems.collect(), outcomes }
     }
 
     pub fn is_item(&self, name: &str) -> bool {
-        self.inquiry.sweeps.iter().any(|sweep| sweep.question.signature.item(name).is_some())
+        self.experiment.sweeps.iter().any(|sweep| sweep.question.signature.item(name).is_some())
     }
 
     pub fn has_items(&self) -> bool {
@@ -49,7 +49,7 @@ impl<'v> Vocabulary<'v> {
     pub fn is_heading(&self, heading: &str) -> bool {
         let key = fold(heading);
         [headings::OUTCOME, headings::GAME].iter().chain(&ITEMS).any(|standing| *standing == key)
-            || self.inquiry.column(&key).is_some()
+            || self.experiment.column(&key).is_some()
             || self.is_count(heading)
             || self.is_outcome(heading)
     }
@@ -59,7 +59,7 @@ impl<'v> Vocabulary<'v> {
         let all = |fits: &dyn Fn(&str) -> bool| !cells.is_empty() && cells.iter().all(|cell| fits(cell));
         let has_words = |stem: &&String| {
             all(&|cell| self.outcomes.contains_key(&format!("{stem}_{}", fold(cell))))
-                && !self.inquiry.words_of(&Name::new(*stem, self.inquiry.span.clone())).is_empty()
+                && !self.experiment.words_of(&Name::new(*stem, self.experiment.span.clone())).is_empty()
         };
         let is_drop = |word: &str| !word.is_empty() && is_nothing(word) || self.is_item(word.trim());
         if let Some(stem) = self.stems.iter().find(has_words) {
@@ -74,7 +74,7 @@ impl<'v> Vocabulary<'v> {
     /// Whether a cell under this heading names an outcome, a word or a parameter's value.
     pub fn is_meant(&self, heading: &str, cell: &str) -> bool {
         let (heading, key) = (fold(heading), fold(cell));
-        let mut params = self.inquiry.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+        let mut params = self.experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
         heading == headings::SCENARIO
             || heading == headings::OUTCOME && self.outcomes.contains_key(&key)
             || self.is_item(cell)

@@ -1,33 +1,35 @@
-//! Warns of a very long CSV before it is written, while there is still time to stop.
+//! Runs a study in the terminal: with a progress bar, warnings of long files, and the points' errors.
 
-use super::console::Console;
+use super::CANCEL;
+use super::console::{Console, Progress};
 use crate::diagnostic::Result;
-use crate::report::{Run, SHEET_ROWS};
-use crate::study::{Block, OutcomeResult, PointResult, Receiver};
+use crate::report::{Digest, Reports, Run, SHEET_ROWS, axes};
+use crate::study::{Block, OutcomeResult, PointResult, Receiver, Study};
 
 /// About how long a row is, with the names and the parameters that lead it.
 const VALUE_BYTES: u64 = 130;
 const TRIAL_BYTES: u64 = 50;
 
-/// Stands between a study and its reports.
-pub struct Lookout<'l> {
-    run: Run<'l>,
-    console: &'l Console,
-    reports: &'l mut dyn Receiver,
+pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, console: &'r Console, has_bar: bool) -> Result<Digest> {
+    let mut checked = RowCheck { run, console, values: reports.lists_values.then_some(0), reports };
+    let progress = Progress::new(run.name, run.scenario.points(), has_bar);
+    Study::new(run.scenario, run.settings, &CANCEL, &|points| progress.advance(points)).run(&mut checked)?;
+    drop(progress);
+    let digest = checked.reports.finish()?;
+    console.failures(&digest, |point| axes::label(run.scenario, point));
+    Ok(digest)
+}
+
+/// Warns of a very long CSV before it is written, while there is still time to stop.
+struct RowCheck<'r> {
+    run: Run<'r>,
+    console: &'r Console,
+    reports: Reports<'r>,
     /// The rows of the distribution so far. None if it is not written, or has had its warning.
     values: Option<u64>,
 }
 
-impl<'l> Lookout<'l> {
-    pub fn new(
-        run: Run<'l>,
-        console: &'l Console,
-        reports: &'l mut dyn Receiver,
-        lists_values: bool,
-    ) -> Self {
-        Self { run, console, reports, values: lists_values.then_some(0) }
-    }
-
+impl RowCheck<'_> {
     fn warn(&self, what: &str, rows: u64, row_bytes: u64, way_out: &str) {
         let (name, megabytes) = (self.run.name, rows.saturating_mul(row_bytes) / 1_000_000);
         self.console.warn(&format!(
@@ -37,7 +39,7 @@ impl<'l> Lookout<'l> {
     }
 }
 
-impl Receiver for Lookout<'_> {
+impl Receiver for RowCheck<'_> {
     fn point(&mut self, point: PointResult) -> Result<()> {
         let more: usize = point.outcomes.iter().map(OutcomeResult::values).sum();
         self.values = self.values.map(|before| before + more as u64);

@@ -1,4 +1,4 @@
-//! The heart of a scenario: what is played, at which points, and which outcomes are reported.
+//! What is played, at which points, and which outcomes are reported.
 //! The other keys, such as claims and pivots, are read against it.
 
 use indexmap::IndexSet;
@@ -22,7 +22,7 @@ pub struct Column {
 }
 
 #[derive(Debug)]
-pub struct Inquiry {
+pub struct Experiment {
     /// Where the event or the expression is named.
     pub span: Span,
     /// The event's name, or the expression.
@@ -38,7 +38,7 @@ pub struct Inquiry {
     pub notices: Vec<String>,
 }
 
-impl Inquiry {
+impl Experiment {
     pub(super) fn new(written: &Written, sweeps: Vec<Sweep>) -> Self {
         let warnings = sweeps.iter().flat_map(|sweep| &sweep.question.warnings).map(Diagnostic::one_line);
         Self {
@@ -99,9 +99,9 @@ impl Inquiry {
     /// For an outcome that is a word, the outcomes that stand for its words.
     pub(super) fn words_of(&self, outcome: &Name) -> Vec<&str> {
         let all = self.sweeps.iter().flat_map(|sweep| sweep.question.outcomes());
-        let family =
+        let of_words =
             all.filter(|found| found.word.as_ref().is_some_and(|word| word.outcome.key == outcome.key));
-        family.map(|found| found.name.text.as_str()).collect::<IndexSet<_>>().into_iter().collect()
+        of_words.map(|found| found.name.text.as_str()).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// The outcomes that an entry of `only` stands for.
