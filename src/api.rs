@@ -7,9 +7,10 @@ use std::sync::atomic::AtomicBool;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::host;
 use crate::limits::Limits;
+use crate::request::Request;
 use crate::scenario;
-use crate::store::Files;
 use crate::study::{self, OutcomeResult, PointResult, Settings, Study, Verdict};
+use crate::text::files::among;
 use crate::text::names::same;
 
 /// What is wrong with a scenario. It displays as the command would print it, with place and advice.
@@ -39,9 +40,12 @@ impl Scenario {
 
     /// Reads the text of a scenario, given the path and the text of each file that it names.
     pub fn parse_with_files(toml: &str, files: &[(&str, &str)]) -> Result<Self, Error> {
-        let files = Files::from_texts(files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())));
+        let files = files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
         let limits = Limits::default();
-        let read = || scenario::Scenario::read(&Source::new("scenario", toml), &files, &limits);
+        let read = || {
+            let request = Request::from_file(&Source::new("scenario", toml));
+            scenario::Scenario::of(&request, &|path| among(&files, path), &limits)
+        };
         let scenario = on_deep_stacks(read)?.map_err(Error)?;
         Ok(Self {
             settings: Settings::of(&scenario, limits, host::fresh_seed)

@@ -9,6 +9,8 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
 use crate::report::Format;
 use crate::report::csv::Dialect;
+use crate::report::record::Record;
+use crate::request::{Key, Request};
 use crate::scenario::{self, Method};
 
 /// What are the odds? Simulated and exact probabilities for NetHack and its variants.
@@ -117,7 +119,7 @@ pub struct RuleFlags {
 }
 
 /// Flags that override a scenario's keys.
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args)]
 pub struct Overrides {
     /// The seed; by default the scenario's, or a fresh one
     #[arg(long, value_name = "N", value_parser = |text: &str| scenario::seed(text).map_err(plainly))]
@@ -131,6 +133,23 @@ pub struct Overrides {
     /// Write a row for every trial
     #[arg(long)]
     pub raw: bool,
+}
+
+impl Overrides {
+    /// Those that an earlier run had.
+    pub fn of(record: &Record) -> Self {
+        let trials = (!record.trials_are_default).then_some(record.trials);
+        Self { seed: Some(record.seed), trials, method: Some(record.method), raw: record.raw }
+    }
+
+    pub fn apply(&self, request: &mut Request) {
+        self.seed.inspect(|seed| request.set(Key::Seed, &seed.to_string()));
+        self.trials.inspect(|trials| request.set(Key::Trials, &trials.to_string()));
+        self.method.inspect(|method| request.set(Key::Method, method.name()));
+        if self.raw {
+            request.set(Key::Raw, "true");
+        }
+    }
 }
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
-use super::args::{Ask, Overrides};
+use super::args::Ask;
 use super::console::Console;
 use super::play::play;
 use super::{Status, browse};
@@ -17,15 +17,14 @@ use crate::report::csv::Dialect;
 use crate::report::{Document, Format, Reports, Run, terminal};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
-use crate::store::{self, Files, NewFile};
+use crate::store::{self, NewFile};
 use crate::study::{Settings, Trace};
 use crate::text::beside;
 
 const NAME: &str = "ask";
 
 pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
-    let files = Files::in_folder(Path::new(""), limits);
-    let scenario = scenario(flags, &files, limits)?;
+    let scenario = scenario(flags, limits)?;
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
@@ -55,19 +54,10 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     Ok(Status::of(&digest.tally, flags.strict))
 }
 
-fn scenario(flags: &Ask, files: &Files, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
+fn scenario(flags: &Ask, limits: &Limits) -> Result<Scenario, Vec<Diagnostic>> {
     let mut request = flags.question.request(flag_names)?;
-    let Overrides { seed, trials, method, raw } = flags.overrides;
-    let overrides = [
-        (Key::Seed, seed.map(|seed| seed.to_string())),
-        (Key::Trials, trials.map(|trials| trials.to_string())),
-        (Key::Method, method.map(|method| method.name().to_owned())),
-        (Key::Raw, raw.then(|| true.to_string())),
-    ];
-    for (key, value) in overrides {
-        value.iter().for_each(|value| request.set(key, value));
-    }
-    Scenario::of(&request, files, limits).map_err(|mut errors| {
+    flags.overrides.apply(&mut request);
+    Scenario::of(&request, &|path| store::read(path, limits), limits).map_err(|mut errors| {
         if let Some(instead) = browse::instead_of_event(&request, &flags.question.loose_words(), limits) {
             // The words that are no settings were part of the search, and need no errors of their own.
             return errors.pop().map(|no_event| no_event.help(instead)).into_iter().collect();

@@ -1,6 +1,5 @@
 //! `list`, `show` and `search`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::args::RuleFlags;
@@ -12,7 +11,8 @@ use crate::limits::Limits;
 use crate::report::{catalogue as text, reference};
 use crate::request::{Item, Key, Request};
 use crate::search;
-use crate::store::Files;
+use crate::store;
+use crate::text::files::{Files, Sources};
 use crate::text::names::{Name, advise, fold, listed};
 
 /// The width of text that goes to no terminal, and the most that is easy to read in one.
@@ -34,8 +34,8 @@ fn browse<T>(
     limits: &Limits,
     work: impl FnOnce(&Library, Option<&Arc<Game>>) -> Result<T>,
 ) -> Result<T> {
-    let files = Files::in_folder(Path::new(""), limits);
-    let library = Library::open(&flags.rules, &files, limits)?;
+    let open = |path: &str| store::read(path, limits);
+    let library = Library::open(&flags.rules, Files::new(Sources::new(), &open), limits)?;
     let chosen = flags.game.as_ref().map(|name| library.games.find(name)).transpose()?;
     work(&library, chosen.as_ref())
 }

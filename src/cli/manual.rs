@@ -9,12 +9,11 @@ use crate::games::library::Library;
 use crate::limits::Limits;
 use crate::report::reference;
 use crate::scenario::schema::schema;
-use crate::store::Files;
 
 /// Writes the reference of events and the schema, and removes the pages of topics that are gone.
 pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
-    let (folder, files) = (docs.join("events"), Files::from_texts([]));
-    let pages = reference::pages(&Library::open(&[], &files, limits)?)?;
+    let folder = docs.join("events");
+    let pages = reference::pages(&Library::built_in(limits)?)?;
     fs::create_dir_all(&folder)?;
     for entry in fs::read_dir(&folder)? {
         let path = entry?.path();

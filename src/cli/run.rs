@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::{self, Cli};
 use super::console::Console;
-use super::job::{self, Job};
+use super::job::Job;
 use super::joint::Joint;
 use super::play::play;
 use super::{CANCEL, Status};
@@ -50,7 +50,7 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
 
     let mut finished = Vec::new();
     for input in inputs.iter().take_while(|_| !CANCEL.load(Relaxed)) {
-        match with_stack_for(input, cli, || run_one(input, cli, flags, console)) {
+        match with_limits(input, cli, |limits| run_one(input, flags, limits, console)) {
             Ok(Some(done)) => {
                 status = status.max(Status::of(&done.tally, flags.strict));
                 finished.push(done);
@@ -84,26 +84,26 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     status.max(console.errors(closing.err().as_slice()))
 }
 
-/// A recorded run may allow deeper nesting than this command's threads have stack for.
-fn with_stack_for<T: Send>(
+/// Does some work under a scenario's limits. A recorded run may allow deeper nesting than this
+/// command's threads have stack for.
+fn with_limits<T: Send>(
     input: &Input,
     cli: &Cli,
-    work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
+    work: impl FnOnce(&Limits) -> Result<T, Vec<Diagnostic>> + Send,
 ) -> Result<T, Vec<Diagnostic>> {
-    match &input.record {
-        Some(record) => super::pool(cli, &cli.limits_over(record.limits.clone()))?.install(work),
-        None => work(),
-    }
+    let Some(record) = &input.record else { return work(&cli.limits_over(Limits::default())) };
+    let limits = cli.limits_over(record.limits.clone());
+    super::pool(cli, &limits)?.install(|| work(&limits))
 }
 
 /// Gives nothing if every point was refused: the earlier results then stay as they were.
 fn run_one(
     input: &Input,
-    cli: &Cli,
     flags: &args::RunFlags,
+    limits: &Limits,
     console: &Console,
 ) -> Result<Option<Finished>, Vec<Diagnostic>> {
-    let job = Job::load(input, cli, &flags.overrides)?;
+    let job = Job::load(input, &flags.overrides, limits)?;
     let mut options = input.record.as_ref().map(|record| record.output.clone()).unwrap_or_default();
     options.dialect = flags.csv.over(options.dialect);
     options.formats.extend(&flags.format);
@@ -114,9 +114,9 @@ fn run_one(
 
     let (path, note) = (flags.out.join(&name), |text: &str| console.note(text));
     let folder = Folder::hold(&path, &note)?;
-    let earlier = store::read_record(&path.join(Record::FILE), &job.settings.limits).ok();
-    let record = job.record(input, &path, &options)?;
-    earlier.iter().try_for_each(|earlier| job::check_owner(input, &path, &record, earlier))?;
+    let earlier = store::read_record(&path.join(Record::FILE), limits).ok();
+    let record = job.record(&path, &options)?;
+    earlier.iter().try_for_each(|earlier| job.check_owner(&path, &record, earlier))?;
     let manifest = earlier.as_ref().map(|earlier| earlier.manifest.clone());
     let results = ResultSet::new(folder, Record::FILE, manifest, &CANCEL);
     if let Some(earlier) =
@@ -130,7 +130,12 @@ fn run_one(
         return Ok(Some(Finished { name, tally, dialect }));
     }
     results.check()?;
-    job.scenario.notices.iter().for_each(|notice| console.note(&format!("{name}: {notice}")));
+    job.run().scenario.notices.iter().for_each(|notice| note(&format!("{name}: {notice}")));
+    if let Some(Record { version, .. }) =
+        input.record.as_ref().filter(|record| record.version != Record::VERSION)
+    {
+        note(&format!("{name}: luckstone {version} made this run; another version may draw differently"));
+    }
 
     let digest = play(job.run(), Reports::in_files(job.run(), &options, &results)?, console, !flags.quiet)?;
     if digest.tally.refused_points == digest.tally.points {
@@ -169,13 +174,13 @@ pub fn check(cli: &Cli, paths: &[PathBuf], console: &Console) -> Status {
     let (inputs, errors) = store::find(paths, &cli.limits_over(Limits::default()));
     let mut status = console.errors(&errors);
     for input in inputs.iter().take_while(|_| !CANCEL.load(Relaxed)) {
-        let checked = with_stack_for(input, cli, || {
-            let (files, file, limits) = Job::open(input, cli);
+        let checked = with_limits(input, cli, |limits| {
+            let request = Request::from_file(&input.open(&input.file(), limits)?);
             let (scenario, mut errors) =
-                Scenario::examine(&Request::from_file(&files.open(&file)?), &files, &limits);
+                Scenario::examine(&request, &|path| input.open(path, limits), limits);
             let Some(scenario) = scenario else { return Err(errors) };
             scenario.notices.iter().for_each(|notice| console.note(&format!("{}: {notice}", input.name)));
-            errors.extend(study::check(&scenario, &limits, &CANCEL));
+            errors.extend(study::check(&scenario, limits, &CANCEL));
             if !errors.is_empty() {
                 return Err(errors);
             }

@@ -9,6 +9,7 @@ use crate::diagnostic::{Result, Source};
 use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
 use crate::limits::Limits;
 use crate::text::Load;
+use crate::text::files::{Files, among};
 use crate::text::names::Name;
 
 const NO_TOPIC: &str = "Other events";
@@ -17,7 +18,7 @@ pub struct Library<'l> {
     pub games: Games,
     /// The user's rule files, by the paths that they were given as.
     pub rule_files: Vec<String>,
-    pub files: &'l dyn Load,
+    pub files: Files<'l>,
     pub limits: &'l Limits,
 }
 
@@ -43,7 +44,7 @@ impl Listed {
 }
 
 impl<'l> Library<'l> {
-    pub fn open(rule_files: &[String], files: &'l dyn Load, limits: &'l Limits) -> Result<Self> {
+    pub fn open(rule_files: &[String], files: Files<'l>, limits: &'l Limits) -> Result<Self> {
         let nowhere = Source::new("", "");
         let sources: Vec<_> =
             rule_files.iter().map(|path| files.load(path, &nowhere)).collect::<Result<_>>()?;
@@ -55,8 +56,12 @@ impl<'l> Library<'l> {
         })
     }
 
+    pub fn built_in(limits: &'l Limits) -> Result<Self> {
+        Self::open(&[], Files::new(BTreeMap::new(), &|path| among(&BTreeMap::new(), path)), limits)
+    }
+
     pub fn rules(&self, game: &Game) -> Result<Arc<Rulebook>> {
-        self.games.rules(game, self.files, self.limits)
+        self.games.rules(game, &self.files, self.limits)
     }
 
     /// The chosen game alone; or else the default one, and then every other.

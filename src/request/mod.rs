@@ -4,7 +4,6 @@
 //! the fields of a form ([`form`]) are each read into a [`Request`], and can each be written from
 //! one. Its values keep their place in the text that the user wrote, so that errors point there.
 
-mod carried;
 mod file;
 mod form;
 mod item;
@@ -15,9 +14,9 @@ mod mend;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::text::files::{Files, Open, Sources};
 use crate::text::names::Name;
 pub use form::{Field, FieldName};
 pub use item::{Item, Value};
@@ -33,8 +32,8 @@ pub struct Request {
     ambiguous_lists: BTreeSet<String>,
     /// What could not be read as any key's value. The rest of the request stands without it.
     errors: Vec<Diagnostic>,
-    /// The files that travel with it, by path.
-    files: BTreeMap<String, Arc<Source>>,
+    /// The files that travel with it, as they do in a link.
+    files: Sources,
 }
 
 impl Request {
@@ -90,6 +89,20 @@ impl Request {
 
     pub fn add_rules(&mut self, paths: &[String]) {
         paths.iter().for_each(|path| self.add(&Word::flag(Key::Rules, path)));
+    }
+
+    /// Takes these texts along, each under its path, in place of any that it had.
+    pub fn carry(&mut self, texts: impl IntoIterator<Item = (String, String)>) {
+        self.files = texts.into_iter().map(|(path, text)| (path.clone(), Source::new(path, text))).collect();
+    }
+
+    pub fn carried(&self) -> BTreeMap<String, String> {
+        self.files.iter().map(|(path, source)| (path.clone(), source.text.to_string())).collect()
+    }
+
+    /// The files that it carries, and any others that can be opened.
+    pub fn files<'o>(&self, open: Open<'o>) -> Files<'o> {
+        Files::new(self.files.clone(), open)
     }
 
     /// Rewrites the path of each file that the request names.

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
-use super::inputs::Inputs;
 use super::parameters::no_parameter;
 use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
@@ -107,7 +106,6 @@ pub fn parameter(experiment: &Experiment, sheet: &Sheet, heading: &str) -> Optio
 pub fn read(
     file: &Arc<Source>,
     experiment: &mut Experiment,
-    inputs: &mut Inputs,
     games: &Games,
     limits: &Limits,
 ) -> Result<Cases> {
@@ -191,7 +189,7 @@ pub fn read(
         rows.push((row, game));
     }
     experiment.notices.extend(sheet.notices().into_iter().chain(game_column.notice()));
-    inputs.note_used(&sheet, identifying.into_iter().chain(claims.iter().map(|claim| claim.0)));
+    experiment.inputs.note_used(&sheet, identifying.into_iter().chain(claims.iter().map(|claim| claim.0)));
     let cases = Cases { header: sheet.header.span.clone(), params, claims, rows, comma: sheet.comma };
     let points: usize = experiment.sweeps.iter().map(|sweep| cases.rows_for(&sweep.game).count()).sum();
     if points as u64 > limits.get(Limit::Points) {

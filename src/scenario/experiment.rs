@@ -3,12 +3,16 @@
 
 use indexmap::IndexSet;
 
+use super::choose;
+use super::inputs::Inputs;
 use super::sweep::{Point, Sweep};
-use super::written::{Repetition, Written};
+use super::written::{Reader, Repetition, Written};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::{Games, catalogue};
 use crate::ir::Plays;
 use crate::lang::{self, Setting};
+use crate::limits::Limits;
+use crate::text::files::Open;
 use crate::text::names::{Name, advise, fold, listed, same};
 
 /// A parameter, as a column of the results.
@@ -36,20 +40,31 @@ pub struct Experiment {
     pub only: Vec<Name>,
     /// What the user should know, though nothing is wrong.
     pub notices: Vec<String>,
+    pub inputs: Inputs,
 }
 
 impl Experiment {
-    pub(super) fn new(written: &Written, sweeps: Vec<Sweep>) -> Self {
+    /// The question in each game, with no values given yet.
+    pub(super) fn read(keys: &mut Reader, open: Open, limits: &Limits) -> Option<(Self, Written, Games)> {
+        let files = keys.request.files(open);
+        let written = Written::read(keys, &files, limits)?;
+        let games = keys.keep(Games::with_rules(&written.rules, limits))?;
+        let sweeps = keys.keep(choose::sweeps(&written, &games, &files, limits))?;
         let warnings = sweeps.iter().flat_map(|sweep| &sweep.question.warnings).map(Diagnostic::one_line);
-        Self {
+        let mut experiment = Self {
             span: written.span.clone(),
             event: sweeps[0].question.signature.name().trim().to_owned(),
             repetition: written.repetition.clone(),
             columns: columns(&sweeps),
             only: Vec::new(),
             notices: warnings.collect::<IndexSet<_>>().into_iter().collect(),
+            inputs: Inputs::new(files.into_loaded()),
             sweeps,
-        }
+        };
+        let only: Vec<_> =
+            written.only.iter().map(|name| keys.keep(experiment.chosen(name, &games))).collect();
+        experiment.only = only.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+        Some((experiment, written, games))
     }
 
     pub fn points(&self) -> u64 {
@@ -105,7 +120,7 @@ impl Experiment {
     }
 
     /// The outcomes that an entry of `only` stands for.
-    pub(super) fn chosen(&self, name: &Name, games: &Games) -> Result<Vec<Name>> {
+    fn chosen(&self, name: &Name, games: &Games) -> Result<Vec<Name>> {
         match self.words_of(name)[..] {
             [] => Ok(vec![self.spelt(name, games)?]),
             ref words => Ok(words.iter().map(|word| Name::new(*word, name.span.clone())).collect()),
@@ -162,6 +177,20 @@ impl Experiment {
         match known[..] {
             [sole] => Ok(Name::new(sole, span.clone())),
             _ => Err(span.error("there is more than one outcome that this could mean")),
+        }
+    }
+
+    /// Points out a `NAME=VALUE` that set a key, where a parameter of that name may have been meant.
+    pub(super) fn note_hidden_parameters(&mut self, keys: &mut Reader, written: &Written) {
+        for name in keys.request.keys_set_like_parameters() {
+            if self.column(name).is_some() && written.params.iter().all(|param| param.0.key != name) {
+                let advice = format!(
+                    "`{name}=` sets the key `{name}`; for the parameter of that name, write `param.{name}=`"
+                );
+                let last = keys.errors.pop();
+                keys.errors.extend(last.map(|error| error.help(&advice)));
+                self.notices.push(advice);
+            }
         }
     }
 

@@ -2,14 +2,10 @@
 //! Of a log or `cases`, only the columns that were used go along.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::Source;
+use crate::text::files::Sources;
 use crate::text::sheet::Sheet;
-use crate::text::{Load, beside};
-
-/// Each under its path from the scenario's folder.
-type Sources = BTreeMap<String, Arc<Source>>;
 
 #[derive(Debug)]
 pub struct Inputs {
@@ -19,6 +15,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn new(sources: Sources) -> Self {
+        Self { sources, sheets: BTreeMap::new() }
+    }
+
     pub fn note_used(&mut self, sheet: &Sheet, columns: impl IntoIterator<Item = usize>) {
         let name = sheet.header.span.source.name.clone();
         self.sheets.entry(name).or_insert_with(|| (sheet.clone(), BTreeSet::new())).1.extend(columns);
@@ -30,33 +30,5 @@ impl Inputs {
             None => source.text.to_string(),
         };
         self.sources.iter().map(|(path, source)| (path.clone(), text(source))).collect()
-    }
-}
-
-/// Loads files, and remembers them.
-pub struct Recorder<'r> {
-    files: &'r dyn Load,
-    sources: Mutex<Sources>,
-}
-
-impl<'r> Recorder<'r> {
-    pub fn new(files: &'r dyn Load) -> Self {
-        Self { files, sources: Mutex::default() }
-    }
-
-    pub fn finish(self) -> Inputs {
-        let sources = self.sources.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Inputs { sources, sheets: BTreeMap::new() }
-    }
-}
-
-impl Load for Recorder<'_> {
-    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>> {
-        let source = self.files.load(path, from)?;
-        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
-        let from = sources.iter().find(|known| known.1.name == from.name).map_or("", |known| known.0);
-        let path = beside(from, path);
-        sources.insert(path, Arc::clone(&source));
-        Ok(source)
     }
 }

@@ -1,19 +1,47 @@
 //! Reads what `[params]` and `cases` give each parameter, in each game.
 
-use super::cases::Cases;
+use super::cases::{self, Cases};
+use super::commas;
 use super::experiment::Experiment;
+use super::observed::{self, Log};
 use super::parameters::{no_parameter, setting};
 use super::sweep::{Axis, Progression, Sweep};
+use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Games;
 use crate::lang::{Parameter, Setting};
-use crate::request::Item;
+use crate::limits::{Limit, Limits};
+use crate::request::{Item, Request};
 use crate::text::names::{Name, listed};
 use crate::text::numbers::{self, Comma};
 
 const MOST_ERRORS: usize = 10;
 
-pub fn fill_sweeps(
+/// Gives the sweeps their values. The rows that they come from, and the log, are handed back.
+pub fn read_points(
+    experiment: &mut Experiment,
+    written: &Written,
+    request: &Request,
+    games: &Games,
+    limits: &Limits,
+) -> Result<(Option<Cases>, Option<Log>), Vec<Diagnostic>> {
+    written.params.iter().try_for_each(|(name, item)| commas::check(name, item, request, experiment))?;
+    let cases =
+        written.cases.as_ref().map(|file| cases::read(file, experiment, games, limits)).transpose()?;
+    let read_log = |file| observed::read(file, experiment, written, games, limits);
+    let (log, implied) = written.observed.as_ref().map(read_log).transpose()?.unzip();
+    let cases = cases.or(implied.flatten());
+    fill_sweeps(experiment, &written.params, cases.as_ref(), games)
+        .map_err(|errors| errors.into_iter().map(|error| error.at(&written.span)).collect::<Vec<_>>())?;
+    if experiment.points() > limits.get(Limit::Points) {
+        let error = limits.exceeded(Limit::Points).about(&format!("{} points", experiment.points()));
+        return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
+    }
+    log.iter().try_for_each(|log| log.check_reached(&experiment.sweeps))?;
+    Ok((cases, log))
+}
+
+fn fill_sweeps(
     experiment: &mut Experiment,
     params: &[(Name, Item)],
     cases: Option<&Cases>,

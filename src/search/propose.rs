@@ -47,7 +47,7 @@ fn wherever_it_occurs(
 }
 
 fn sound(library: &Library, request: &Request) -> Option<Scenario> {
-    let scenario = Scenario::of(request, library.files, library.limits).ok()?;
+    let scenario = Scenario::of(request, library.files.open, library.limits).ok()?;
     study::check(&scenario, library.limits, &AtomicBool::new(false)).is_empty().then_some(scenario)
 }
 

@@ -1,62 +1,18 @@
-//! The texts of one scenario, from the disk or from the record of an earlier run.
+//! Input files, from the disk.
 
-use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
 use super::{failure, folder_of};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limit, Limits};
+use crate::text::encoding;
 use crate::text::names::suggest;
-use crate::text::{Load, beside, encoding};
-
-/// Loads a scenario's files and keeps them, each under its path from the scenario's folder.
-pub struct Files {
-    /// The scenario's folder. Without one, only the texts already here can be loaded.
-    folder: Option<PathBuf>,
-    limits: Limits,
-    loaded: Mutex<BTreeMap<String, Arc<Source>>>,
-}
-
-impl Files {
-    pub fn in_folder(folder: &Path, limits: &Limits) -> Self {
-        Self { folder: Some(folder.to_owned()), limits: limits.clone(), loaded: Mutex::default() }
-    }
-
-    pub fn from_texts(texts: impl IntoIterator<Item = (String, String)>) -> Self {
-        let sources = texts.into_iter().map(|(path, text)| (path.clone(), Source::new(path, text)));
-        Self { folder: None, limits: Limits::default(), loaded: Mutex::new(sources.collect()) }
-    }
-
-    /// The file at this path from the scenario's folder.
-    pub fn open(&self, path: &str) -> Result<Arc<Source>> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(source) = loaded.get(path) {
-            return Ok(Arc::clone(source));
-        }
-        let Some(folder) = &self.folder else {
-            return Err(Diagnostic::new(format!("the file {path} is not among those given"))
-                .help_if(suggest(path, loaded.keys())));
-        };
-        let on_disk = folder.join(path);
-        let source = Source::new(on_disk.display().to_string(), read(&on_disk, &self.limits)?);
-        loaded.insert(path.to_owned(), Arc::clone(&source));
-        Ok(source)
-    }
-}
-
-impl Load for Files {
-    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>> {
-        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        let from = loaded.iter().find(|known| known.1.name == from.name).map(|known| known.0.clone());
-        drop(loaded);
-        self.open(&beside(&from.unwrap_or_default(), path))
-    }
-}
 
 /// A file's text, in whatever encoding it was saved.
-pub fn read(path: &Path, limits: &Limits) -> Result<String> {
+pub fn read(path: impl AsRef<Path>, limits: &Limits) -> Result<Arc<Source>> {
+    let path = path.as_ref();
     let name = path.display().to_string();
     let unreadable = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => not_found(path),
@@ -73,7 +29,8 @@ pub fn read(path: &Path, limits: &Limits) -> Result<String> {
     if bytes.len() as u64 > most {
         return Err(limits.exceeded(Limit::FileSize).about(&name));
     }
-    encoding::decode(&bytes).map_err(|error| error.about(&name))
+    let text = encoding::decode(&bytes).map_err(|error| error.about(&name))?;
+    Ok(Source::new(name, text))
 }
 
 pub fn not_found(path: &Path) -> Diagnostic {

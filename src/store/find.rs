@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use same_file::is_same_file;
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::not_found;
+use super::files::{not_found, read};
 use super::{failure, read_record};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::Limits;
 use crate::report::record::Record;
+use crate::text::files::among;
 
 pub struct Input {
     pub path: PathBuf,
@@ -18,6 +20,22 @@ pub struct Input {
     pub name: String,
     /// Present if the path is the `run.json` of an earlier run.
     pub record: Option<Record>,
+}
+
+impl Input {
+    /// The name of the scenario's own file.
+    pub fn file(&self) -> String {
+        let on_disk = || self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.record.as_ref().map_or_else(on_disk, |record| record.file.clone())
+    }
+
+    /// The file at a path from the scenario's folder.
+    pub fn open(&self, path: &str, limits: &Limits) -> Result<Arc<Source>> {
+        match &self.record {
+            Some(record) => among(&record.inputs, path),
+            None => read(self.path.with_file_name(path), limits),
+        }
+    }
 }
 
 /// The scenarios that can be run, and the errors of those that cannot.

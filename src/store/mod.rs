@@ -9,7 +9,7 @@ mod results;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-pub use files::Files;
+pub use files::read;
 pub use find::{Input, find};
 pub use folder::{Folder, is_marked};
 pub use new_file::NewFile;

@@ -14,7 +14,7 @@ use indexmap::IndexSet;
 
 use super::folder::Folder;
 use super::{files, write_failure};
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::Result;
 use crate::limits::{Limit, Limits};
 use crate::report::record::{self, Checksum, JointRecord, Manifest, Record};
 use crate::report::{Destination, Output, csv, html};
@@ -23,11 +23,11 @@ pub fn read_record(path: &Path, limits: &Limits) -> Result<Record> {
     // A record holds several files, each of which may have been as large as the limit allows.
     let mut roomy = limits.clone();
     roomy.set(Limit::FileSize, 8 * limits.get(Limit::FileSize));
-    Record::parse(&Source::new(path.display().to_string(), files::read(path, &roomy)?))
+    Record::parse(&files::read(path, &roomy)?)
 }
 
 pub fn read_joint_record(folder: &Path) -> Option<JointRecord> {
-    serde_json::from_str(&files::read(&folder.join(JointRecord::FILE), &Limits::default()).ok()?).ok()
+    serde_json::from_str(&files::read(folder.join(JointRecord::FILE), &Limits::default()).ok()?.text).ok()
 }
 
 /// Whether a file in a result folder is known to be the one that the folder's record tells of.

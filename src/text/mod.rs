@@ -1,6 +1,7 @@
 //! Text as people type and save it: encodings, names, numbers and CSV.
 
 pub mod encoding;
+pub mod files;
 pub mod names;
 pub mod numbers;
 pub mod sheet;

@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::request::{Key, Request};
-use crate::text::Load;
 
 /// The results have the name that `ask` gives them, so that its CSVs and the page's are the same.
 pub const NAME: &str = "ask";
@@ -59,11 +58,7 @@ impl Seeded {
 }
 
 /// Where the page looks for a file that a question does not carry.
-pub struct Nowhere;
-
-impl Load for Nowhere {
-    fn load(&self, path: &str, _: &Source) -> Result<Arc<Source>> {
-        let error = Diagnostic::new(format!("the file {path} did not come with this question"));
-        Err(error.help("drop it on the page, or take its name out of the scenario"))
-    }
+pub fn nowhere(path: &str) -> Result<Arc<Source>> {
+    let error = Diagnostic::new(format!("the file {path} did not come with this question"));
+    Err(error.help("drop it on the page, or take its name out of the scenario"))
 }

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::asked::Nowhere;
 use crate::diagnostic::{Result, Source};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::limits::{Limit, Limits};
@@ -67,7 +66,7 @@ impl Offer {
 }
 
 pub fn whole(limits: &Limits) -> Result<Catalogue> {
-    let library = Library::open(&[], &Nowhere, limits)?;
+    let library = Library::built_in(limits)?;
     let offer = |event: &Listed| Offer::new(&event.about.question, &scenario::example(&library, event));
     let topic = |(name, events): (&str, Vec<&Listed>)| {
         Ok(Topic { name: name.to_owned(), events: events.into_iter().map(offer).collect::<Result<_>>()? })
@@ -83,7 +82,7 @@ pub fn whole(limits: &Limits) -> Result<Catalogue> {
 }
 
 pub fn search(words: &str, limits: &Limits) -> Result<Vec<Offer>> {
-    let found = search::find(&Library::open(&[], &Nowhere, limits)?, words, None)?;
+    let found = search::find(&Library::built_in(limits)?, words, None)?;
     found.iter().map(|found| Offer::new(&found.event.about.question, &found.request)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::asked::{Nowhere, Question, Texts};
+use super::asked::{Question, Texts, nowhere};
 use super::catalogue::Offer;
 use super::form::Form;
 use crate::games::library::{Library, Listed};
@@ -39,9 +39,9 @@ struct Written {
 pub fn examine(Question { request, damage }: &Question, limits: &Limits) -> Examined {
     let paths = request.get(Key::Rules).and_then(|rules| Item::names(rules).ok()).unwrap_or_default();
     let paths: Vec<_> = paths.into_iter().map(|path| path.text).collect();
-    let files = request.files(&Nowhere);
     // A built-in event keeps its form while the visitor's rules are broken.
-    let library = Library::open(&paths, &files, limits).or_else(|_| Library::open(&[], &files, limits)).ok();
+    let library =
+        Library::open(&paths, request.files(&nowhere), limits).or_else(|_| Library::built_in(limits)).ok();
     let with_rules = library.as_ref().filter(|_| !paths.is_empty());
     Examined {
         fields: request.to_form(),
@@ -56,7 +56,7 @@ pub fn examine(Question { request, damage }: &Question, limits: &Limits) -> Exam
 fn written(request: &Request, rules: &[String], limits: &Limits) -> Written {
     let has_other_files = request.carried().keys().any(|path| !rules.contains(path));
     let shared = match has_other_files || request.has_ambiguous_lists() {
-        true => Scenario::of(request, &Nowhere, limits).ok().map(|scenario| scenario.portable()),
+        true => Scenario::of(request, &nowhere, limits).ok().map(|scenario| scenario.portable()),
         false => Some(request.clone()),
     };
     let whole = shared.as_ref().map(Request::to_link);

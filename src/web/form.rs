@@ -66,7 +66,7 @@ struct OutcomeDoc {
 impl Form {
     /// None if not even the event or the expression makes sense.
     pub fn of(request: &Request, library: &Library) -> Option<Self> {
-        if let Some(sweeps) = Scenario::sweeps_of(request, library.files, library.limits) {
+        if let Some(sweeps) = Scenario::sweeps_of(request, library.files.open, library.limits) {
             let chosen: Vec<_> =
                 sweeps.iter().map(|sweep| (&sweep.game, &sweep.question.signature)).collect();
             return Some(Self::new(&chosen, request, library));

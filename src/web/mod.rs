@@ -48,7 +48,7 @@ fn serve(input: &[u8], progress: &(dyn Fn(f64) + Sync)) -> String {
         Ok(Task::Search(words)) => reply(catalogue::search(&words, limits)),
         Ok(Task::Decode(name)) => reply(decode(bytes, limits).map_err(|error| error.about(&name))),
         Ok(Task::Examine(asked)) => reply::<_, Diagnostic>(Ok(examine::examine(&asked.read(), limits))),
-        Ok(Task::Answer(asked)) => reply(results::answer(&asked.read(), limits, progress)),
+        Ok(Task::Answer(asked)) => reply(results::answer(asked.read(), limits, progress)),
         Ok(Task::Export(asked)) => reply(results::export(&asked.read(), limits, progress)),
         Err(error) => reply::<(), _>(Err(Diagnostic::new(format!("the question cannot be read: {error}")))),
     }

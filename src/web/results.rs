@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::asked::{NAME, Nowhere, Question, SCENARIO_FILE};
+use super::asked::{NAME, Question, SCENARIO_FILE, nowhere};
 use super::problem::Problem;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
@@ -18,6 +18,7 @@ use crate::report::{Digest, Document, Options, Output, Reports, Run};
 use crate::request::{FieldName, Key};
 use crate::scenario::Scenario;
 use crate::study::{Settings, Study};
+use crate::text::numbers::boolean;
 
 type Progress<'p> = &'p (dyn Fn(f64) + Sync);
 
@@ -32,15 +33,17 @@ pub struct Answer {
     notices: Vec<String>,
 }
 
-pub fn answer(question: &Question, limits: &Limits, progress: Progress) -> Result<Answer, Vec<Problem>> {
-    let (mut scenario, settings) = prepare(question, limits)?;
+pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Result<Answer, Vec<Problem>> {
     // The page shows no single trials, so they are not played again.
-    scenario.raw = false;
+    if question.request.get(Key::Raw).is_some_and(|raw| raw.text().ok().and_then(boolean).is_some()) {
+        question.request.remove(Key::Raw);
+    }
+    let (scenario, settings) = prepare(&question, limits)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     let digest = play(run, Vec::new(), progress)?;
     let failure = digest.points.first().and_then(|point| point.failure.as_ref());
     match failure.filter(|_| digest.tally.failed_points == digest.tally.points) {
-        Some(failure) => Err(problems(question, limits, std::slice::from_ref(failure.error()))),
+        Some(failure) => Err(problems(&question, limits, std::slice::from_ref(failure.error()))),
         None => Ok(Answer { fragments: Fragments::new(run, &digest)?, notices: scenario.notices.clone() }),
     }
 }
@@ -77,7 +80,7 @@ fn prepare(question: &Question, limits: &Limits) -> Result<(Scenario, Settings),
     if !question.damage.is_empty() {
         return Err(question.damage.iter().map(|error| Problem::new(error, None)).collect());
     }
-    let scenario = Scenario::of(&question.request, &Nowhere, limits)
+    let scenario = Scenario::of(&question.request, &nowhere, limits)
         .map_err(|errors| problems(question, limits, &errors))?;
     let no_seed = || Err(Diagnostic::new("this question has no seed"));
     let settings = Settings::of(&scenario, limits.clone(), no_seed)?;
@@ -99,7 +102,7 @@ fn play<'r>(run: Run<'r>, documents: Vec<(Document, Output<'r>)>, progress: Prog
 
 /// Each error at its field. A value that is missing has no place of its own, but it has a field.
 fn problems(Question { request, .. }: &Question, limits: &Limits, errors: &[Diagnostic]) -> Vec<Problem> {
-    let sweeps = Scenario::sweeps_of(request, &Nowhere, limits).unwrap_or_default();
+    let sweeps = Scenario::sweeps_of(request, &nowhere, limits).unwrap_or_default();
     let params = || sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
     let problem = |error: &Diagnostic| {
         let missing = params().find(|param| param.missing().message() == error.message());

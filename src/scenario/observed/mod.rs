@@ -13,7 +13,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::Cases;
 use super::experiment::Experiment;
-use super::inputs::Inputs;
 use super::parameters::setting;
 use super::sweep::Sweep;
 use super::written::Written;
@@ -130,7 +129,6 @@ impl Log {
 pub(super) fn read(
     file: &Arc<Source>,
     experiment: &mut Experiment,
-    inputs: &mut Inputs,
     written: &Written,
     games: &Games,
     limits: &Limits,
@@ -145,7 +143,7 @@ pub(super) fn read(
             .help("add rows under this header"));
     }
     experiment.notices.extend(sheet.notices().into_iter().chain(notices));
-    inputs.note_used(&sheet, layout.used(&sheet));
+    experiment.inputs.note_used(&sheet, layout.used(&sheet));
     if !layout.ignored.is_empty() {
         let ignored = listed(layout.ignored.iter().map(|&at| sheet.header.cell(at)));
         experiment.notices.push(format!("the log's columns {ignored} are not used"));
