@@ -12,8 +12,8 @@ use crate::scenario::schema::schema;
 
 /// Writes the reference of events and the schema, and removes the pages of topics that are gone.
 pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
-    let folder = docs.join("events");
-    let pages = reference::pages(&Library::built_in(limits)?)?;
+    let (folder, library) = (docs.join("events"), Library::built_in(limits)?);
+    let pages = reference::pages(&library)?;
     fs::create_dir_all(&folder)?;
     for entry in fs::read_dir(&folder)? {
         let path = entry?.path();
@@ -24,6 +24,6 @@ pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
     for page in &pages {
         fs::File::create_new(folder.join(&page.file))?.write_all(page.text.as_bytes())?;
     }
-    fs::write(docs.join("scenario.schema.json"), schema()?)?;
+    fs::write(docs.join("scenario.schema.json"), schema(&library)?)?;
     Ok(format!("Wrote {} pages in {}, and the schema.\n", pages.len(), folder.display()))
 }

@@ -19,6 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::games::library::Library;
 use crate::limits::Limits;
 use crate::report::Tally;
 use crate::report::words::printable_lines;
@@ -81,7 +82,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         Command::List { what, flags } => browse::list(what, flags, &limits)?,
         Command::Show { event, flags, rule } => browse::show(event, flags, *rule, &limits)?,
         Command::Init { folder } => init::init(folder)?,
-        Command::Schema => schema()?,
+        Command::Schema => schema(&Library::built_in(&limits)?)?,
         Command::Manual { docs } => manual::write(docs, &limits)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,5 +1,6 @@
 //! What the games have and how they differ, read from the rule files and their `##` comments.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Game, Games};
@@ -14,22 +15,6 @@ pub fn built_in(game: &Game, event: &str) -> Option<Question> {
     let book = game.built_in_rules().ok().filter(|_| game.is_built_in())?;
     let event = book.events().find(|known| known.item.name.key == fold(event))?;
     lang::of_event(&book, event, Extras::default(), &Limits::default()).ok()
-}
-
-/// Each built-in event, by name, as the latest vanilla game or else the first variant has it.
-pub fn events(games: &Games) -> Result<Vec<(Arc<Game>, Question)>> {
-    let mut found: Vec<(Arc<Game>, Question)> = Vec::new();
-    for game in [games.default_game()?].iter().chain(games.all()) {
-        for event in game.built_in_rules()?.events() {
-            if found.iter().all(|known| known.1.signature.name() != event.item.name.text) {
-                found.extend(
-                    built_in(game, &event.item.name.key).map(|question| (Arc::clone(game), question)),
-                );
-            }
-        }
-    }
-    found.sort_by(|a, b| a.1.signature.name().cmp(b.1.signature.name()));
-    Ok(found)
 }
 
 /// The built-in games whose version of an event passes a test, as a list for a message.
@@ -57,11 +42,11 @@ pub fn find_event<'b>(
             error.help_if(book.how_to_offer(&name.key))
         }
         None => {
-            let everywhere = events(games)?;
-            let known = everywhere
-                .iter()
-                .map(|event| event.1.signature.name())
-                .chain(book.names(Space::Event, &name.span.source));
+            let books: Vec<_> = games.all().iter().filter_map(|game| game.built_in_rules().ok()).collect();
+            let everywhere =
+                books.iter().flat_map(|book| book.events()).map(|event| event.item.name.text.as_str());
+            let known: BTreeSet<&str> =
+                everywhere.chain(book.names(Space::Event, &name.span.source)).collect();
             Diagnostic::new(format!("there is no event \"{}\"", name.text)).help(
                 suggest(&name.text, known).unwrap_or_else(|| "`luckstone list` shows the events".into()),
             )

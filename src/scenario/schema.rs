@@ -12,17 +12,17 @@ use super::figure::Figure;
 use super::pivot::Pivot;
 use super::pivot::Style;
 use crate::diagnostic::Result;
-use crate::games::{Games, catalogue};
+use crate::games::catalogue;
+use crate::games::library::{Library, Listed};
 use crate::lang::{Domain, Parameter};
 use crate::request::{Key, Shape};
 
 /// The most words that are offered for one parameter.
 const MOST_OFFERED: usize = 100;
 
-pub fn schema() -> Result<String> {
-    let games = Games::built_in()?;
-    let events = catalogue::events(&games)?;
-    let event_names: Vec<_> = events.iter().map(|event| event.1.signature.name()).collect();
+pub fn schema(library: &Library) -> Result<String> {
+    let (games, events) = (&library.games, library.events(None)?);
+    let event_names: Vec<_> = events.iter().map(Listed::name).collect();
     let game_names: Vec<_> = games.all().iter().map(|game| game.name()).collect();
 
     let property = |key: Key| {
