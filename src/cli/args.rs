@@ -100,7 +100,7 @@ pub enum Command {
     },
     /// Print the man page
     Man,
-    /// Write the reference of events and the schema into the folder of the docs
+    /// Write the references of events and columns, and the schema, into the folder of the docs
     #[command(hide = true)]
     Manual {
         /// The folder of the docs

@@ -1,4 +1,4 @@
-//! `manual`: the parts of the docs that are made from the rule files.
+//! `manual`: the parts of the docs that are made from the rule files and the code.
 
 use std::fs;
 use std::io::Write;
@@ -10,7 +10,7 @@ use crate::limits::Limits;
 use crate::report::reference;
 use crate::scenario::schema::schema;
 
-/// Writes the reference of events and the schema, and removes the pages of topics that are gone.
+/// Writes the references of events and columns and the schema, and removes the pages of topics that are gone.
 pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
     let (folder, library) = (docs.join("events"), Library::built_in(limits)?);
     let pages = reference::pages(&library)?;
@@ -24,6 +24,7 @@ pub fn write(docs: &Path, limits: &Limits) -> Result<String> {
     for page in &pages {
         fs::File::create_new(folder.join(&page.file))?.write_all(page.text.as_bytes())?;
     }
+    fs::write(docs.join("columns.md"), reference::columns())?;
     fs::write(docs.join("scenario.schema.json"), schema(&library)?)?;
-    Ok(format!("Wrote {} pages in {}, and the schema.\n", pages.len(), folder.display()))
+    Ok(format!("Wrote {} pages in {}, the page on columns and the schema.\n", pages.len(), folder.display()))
 }

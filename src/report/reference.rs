@@ -1,6 +1,7 @@
-//! The reference of events in the docs: an index, and a page for each topic.
+//! The reference of events in the docs: an index, and a page for each topic. And that of the columns.
 
 use super::catalogue::{DAGGER, default_of, differences, outcomes};
+use super::rows::Listing;
 use crate::diagnostic::Result;
 use crate::games::Game;
 use crate::games::catalogue::one_line;
@@ -48,6 +49,20 @@ pub fn pages(library: &Library) -> Result<Vec<Page>> {
     }
     pages.insert(0, Page { file: "README.md".into(), text: index });
     Ok(pages)
+}
+
+/// The page on the columns of the two CSV files.
+pub fn columns() -> String {
+    let section = |listing: Listing| {
+        let rows = listing.legend().map(|(names, meaning)| vec![names, meaning.to_owned()]);
+        format!("\n## {}\n\n{}", listing.file(), table(&["Column", "Meaning"], rows))
+    };
+    format!(
+        "<!-- Made from src/scenario/headings.rs by `cargo run -- manual docs`. -->\n\n# Columns\n\n\
+         [Results](results.md#columns) says how the files are laid out.\n{}{}",
+        section(Listing::Summary),
+        section(Listing::Distribution),
+    )
 }
 
 fn section(event: &Listed, library: &Library) -> String {

@@ -66,6 +66,18 @@ impl Listing {
         }
     }
 
+    /// Each group of headings that it can have, with commas between, and their meaning. Both are Markdown.
+    pub fn legend(self) -> impl Iterator<Item = (String, &'static str)> {
+        let groups = match self {
+            Self::Distribution => vec![headings::DISTRIBUTION],
+            Self::Summary => {
+                [&[headings::NUMBERED, headings::SUMMARY][..], &headings::FURTHER, &[headings::LEVELS]]
+                    .concat()
+            }
+        };
+        groups.into_iter().flatten().map(|&(names, meaning)| (format!("`{}`", names.join("`, `")), meaning))
+    }
+
     pub fn header(self, scenario: &Scenario) -> Vec<String> {
         let mut header = point_header(scenario);
         header.push(headings::OUTCOME.to_owned());
@@ -76,14 +88,15 @@ impl Listing {
     /// The headings after `outcome`.
     pub fn figure_header(self, scenario: &Scenario) -> Vec<String> {
         if self == Self::Distribution {
-            return headings::DISTRIBUTION.map(str::to_owned).to_vec();
+            return headings::names(headings::DISTRIBUTION).map(str::to_owned).collect();
         }
-        let further = Further::of(scenario)
-            .headings()
+        let groups = headings::FURTHER.into_iter().zip(further_groups(scenario)).filter(|group| group.1);
+        let further = groups
+            .flat_map(|group| headings::names(group.0))
             .map(str::to_owned)
             .chain(Figure::added_by(&scenario.quantiles).map(Figure::name))
             .map(|name| headings::of_further(&name, scenario.column(&name).is_some()));
-        headings::SUMMARY.map(str::to_owned).into_iter().chain(further).collect()
+        headings::names(headings::SUMMARY).map(str::to_owned).chain(further).collect()
     }
 
     /// Hands on each row's cells after `outcome`.
@@ -113,39 +126,15 @@ pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
     names.into_iter().chain([Cell::Int(point.number as i64)]).chain(params).collect()
 }
 
-/// Which groups of further columns a scenario's summary has.
-struct Further {
-    claimed: bool,
-    /// Whether some claim is not of a mean.
-    claimed_figure: bool,
-    compared: bool,
-    observed: bool,
-}
-
-impl Further {
-    fn of(scenario: &Scenario) -> Self {
-        Self {
-            claimed: !scenario.claims.is_empty(),
-            claimed_figure: scenario.claims.iter().any(|claim| claim.figure != Figure::Mean),
-            compared: scenario.baseline.is_some(),
-            observed: scenario.log.is_some(),
-        }
-    }
-
-    fn headings(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let groups: [(bool, &[&str]); 5] = [
-            (true, &headings::FRACTION),
-            (self.claimed, &headings::CLAIMED),
-            (self.claimed_figure, &headings::CLAIMED_FIGURE),
-            (self.compared, &headings::COMPARED),
-            (self.observed, &headings::OBSERVED),
-        ];
-        groups.into_iter().filter(|group| group.0).flat_map(|group| group.1).copied()
-    }
+/// Which of [`headings::FURTHER`] a scenario's summary has.
+fn further_groups(scenario: &Scenario) -> [bool; 5] {
+    let claims_a_figure = scenario.claims.iter().any(|claim| claim.figure != Figure::Mean);
+    [true, !scenario.claims.is_empty(), claims_a_figure, scenario.baseline.is_some(), scenario.log.is_some()]
 }
 
 fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
-    let (summary, further) = (&outcome.summary, Further::of(run.scenario));
+    let summary = &outcome.summary;
+    let [_, claimed, claimed_figure, compared, observed] = further_groups(run.scenario);
     let interval = summary.estimate.and_then(|estimate| estimate.interval());
     let quantile = |level| Cell::int(summary.quantile(level));
     let tries = |level| Cell::real(summary.tries(level));
@@ -179,13 +168,13 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         Cell::count(fraction.map(|fraction| fraction.0)),
         Cell::count(fraction.map(|fraction| fraction.1)),
     ];
-    if further.claimed {
+    if claimed {
         cells.push(Cell::real(summary.claim.and_then(|claim| claim.error)));
     }
-    if further.claimed_figure {
+    if claimed_figure {
         cells.push(summary.claim.map_or(Cell::Empty, |claim| Cell::Text(claim.figure.name().into())));
     }
-    if further.compared {
+    if compared {
         let interval = summary.difference.and_then(|difference| difference.interval);
         let figures = [
             summary.difference.map(|found| found.value),
@@ -194,7 +183,7 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         ];
         cells.extend(figures.map(Cell::real));
     }
-    if further.observed {
+    if observed {
         let fit = summary.fit.as_ref();
         cells.push(Cell::count(fit.map(|fit| fit.events)));
         cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Cell::real));

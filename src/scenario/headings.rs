@@ -9,50 +9,83 @@ pub const PARAM_PREFIX: &str = "param_";
 /// Ahead of the parameters.
 pub const LEADING: [&str; 4] = [SCENARIO, "event", GAME, POINT];
 
-pub const DISTRIBUTION: [&str; 9] =
-    ["value", "count", "trials", "simulated", "ci_low", "ci_high", "exact", "at_most", "at_least"];
+/// Headings that go together, with their meaning in Markdown, which the docs and the workbook both show.
+pub type Columns = &'static [(&'static [&'static str], &'static str)];
 
-pub const SUMMARY: [&str; 21] = [
-    "trials",
-    "seed",
-    "mean",
-    "mean_low",
-    "mean_high",
-    "exact_mean",
-    "sd",
-    "min",
-    "p05",
-    "median",
-    "p95",
-    "max",
-    "chance",
-    "tries_50",
-    "tries_95",
-    "unassigned",
-    "verdict",
-    "p_bound",
-    "claim",
-    "claim_verdict",
-    "note",
+pub const NUMBERED: Columns =
+    &[(&[POINT], "The number of this combination of a game and parameters, counting from 1.")];
+
+#[rustfmt::skip]
+pub const DISTRIBUTION: Columns = &[
+    (&["value"], "One value of the outcome."),
+    (&["count", "trials"], "How often it came up, and in how many trials."),
+    (&["simulated", "ci_low", "ci_high"], "Its share of the trials, with a 95% interval."),
+    (&["exact"], "Its exact chance."),
+    (&["at_most", "at_least"], "The chance of this value or less, and the chance of this value or more."),
 ];
 
-// Groups that follow the summary's columns in the scenarios that have use for them.
-pub const CLAIMED: [&str; 1] = ["claim_error"];
-pub const COMPARED: [&str; 3] = ["difference", "difference_low", "difference_high"];
-pub const OBSERVED: [&str; 4] = ["observed_events", "observed_mean", "observed_p", "observed_verdict"];
-pub const CLAIMED_FIGURE: [&str; 1] = ["claim_figure"];
-pub const FRACTION: [&str; 2] = ["chance_numerator", "chance_denominator"];
+#[rustfmt::skip]
+pub const SUMMARY: Columns = &[
+    (&["trials", "seed"], "How many trials were kept, and the seed that repeats them."),
+    (&["mean", "mean_low", "mean_high"],
+        "The simulated mean, and its 95% interval if there were enough trials to trust one."),
+    (&["exact_mean"],
+        "The exact mean. For an outcome that is 1 for yes and 0 for no, the mean is the chance of a yes."),
+    (&["sd"], "The standard deviation."),
+    (&["min"], "The lowest value. It is empty if the solver cut off that tail."),
+    (&["p05", "median", "p95"], "The lowest value that the outcome stays at or under 5%, 50% and 95% of the time."),
+    (&["max"], "The highest value. It is empty if the solver cut off that tail."),
+    (&["chance"], "The chance that the outcome is not 0."),
+    (&["tries_50", "tries_95"],
+        "How many tries it takes for a 50% and a 95% chance that the outcome is not 0 at least once. For the \
+         outcome `tries` of `until`, it is the chance that the condition has been met."),
+    (&["unassigned"], "How much probability the solver cut off. It is at most 1e-12."),
+    (&["verdict", "p_bound"],
+        "Whether the simulation matches the exact answer (`agrees`, `disagrees`, `not compared` or `failed`), and \
+         the bound behind that verdict."),
+    (&["claim", "claim_verdict"], "The claimed figure, and whether it `holds` or `fails`."),
+    (&["note"], "Why the point failed, or anything else that you should know about the row."),
+];
+
+// Groups that follow the summary's columns, most of them only in the scenarios that have use for them.
+pub const FRACTION: Columns = &[(
+    &["chance_numerator", "chance_denominator"],
+    "The exact `chance` as a fraction, if it is a simple one.",
+)];
+pub const CLAIMED: Columns = &[(&["claim_error"], "With a claim: the claimed figure less the true one.")];
+pub const CLAIMED_FIGURE: Columns =
+    &[(&["claim_figure"], "With a claim that is not of the mean: which figure it is of.")];
+pub const COMPARED: Columns = &[(
+    &["difference", "difference_low", "difference_high"],
+    "With `baseline`: this mean less the baseline's, and its 95% interval if either was simulated.",
+)];
+pub const OBSERVED: Columns = &[(
+    &["observed_events", "observed_mean", "observed_p", "observed_verdict"],
+    "With a log: how many events it has, their mean, and how well they fit the rule.",
+)];
+pub const FURTHER: [Columns; 5] = [FRACTION, CLAIMED, CLAIMED_FIGURE, COMPARED, OBSERVED];
+/// These stand for the headings of any level.
+pub const LEVELS: Columns = &[(
+    &["p90", "tries_90"],
+    "With `quantiles`: the same as `p95` and `tries_95`, at each level that you asked for.",
+)];
+
+pub fn names(columns: Columns) -> impl Iterator<Item = &'static str> {
+    columns.iter().flat_map(|column| column.0).copied()
+}
 
 fn is_reserved(key: &str) -> bool {
-    key == OUTCOME || [&LEADING[..], &DISTRIBUTION, &SUMMARY].iter().any(|group| group.contains(&key))
+    LEADING
+        .into_iter()
+        .chain([OUTCOME])
+        .chain(names(DISTRIBUTION))
+        .chain(names(SUMMARY))
+        .any(|name| name == key)
 }
 
 pub fn is_ours(key: &str) -> bool {
     let key = key.strip_prefix(RESULT_PREFIX).unwrap_or(key);
-    is_reserved(key)
-        || [&CLAIMED[..], &CLAIMED_FIGURE, &COMPARED, &OBSERVED, &FRACTION]
-            .iter()
-            .any(|group| group.contains(&key))
+    is_reserved(key) || FURTHER.into_iter().flat_map(names).any(|name| name == key)
 }
 
 /// Whether someone might head a column so, hoping to set it for each row.

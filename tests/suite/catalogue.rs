@@ -28,10 +28,10 @@ fn reference_pages(docs: &Path) -> BTreeMap<OsString, String> {
 fn the_generated_docs_are_not_stale() {
     let (workdir, docs) = (Workdir::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"));
     workdir.ok(&["manual", "docs"]);
-    let schema = "docs/scenario.schema.json";
+    let is_fresh = |file| project_file(file) == workdir.read(file);
     assert!(
         reference_pages(&docs) == reference_pages(&workdir.path("docs"))
-            && project_file(schema) == workdir.read(schema),
+            && ["docs/scenario.schema.json", "docs/columns.md"].into_iter().all(is_fresh),
         "run: cargo run -- manual docs"
     );
 }
