@@ -8,12 +8,11 @@ use super::{CANCEL, Status};
 /// How long the work has to notice Ctrl-C and tidy up.
 const GRACE: Duration = Duration::from_millis(600);
 
-/// Call it before any thread starts, so that all of them inherit it.
 /// If it fails, a signal still stops the run and nothing is lost; it is only less tidy.
 pub fn install() {
-    // With the signal blocked the write fails instead, and is reported like any other.
+    // With the signal caught the write fails instead, and is reported like any other.
     #[cfg(unix)]
-    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block();
+    drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())));
 
     // Parsing, sorting and a write to a full pipe do not look at the flag. Dying under them is safe,
     // since results survive a kill at any moment. An "ignore" that we inherited is left alone.

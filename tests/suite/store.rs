@@ -323,6 +323,12 @@ fn runs_into_one_folder_do_not_corrupt_each_other() {
 }
 
 #[cfg(unix)]
+fn interrupt(child: &std::process::Child) {
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_what_finished_and_resume_goes_on() {
     use std::io::BufRead;
@@ -338,9 +344,8 @@ fn ctrl_c_keeps_what_finished_and_resume_goes_on() {
         work.command(&["run", "all"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // The first line of output comes when `a` is done.
     std::io::BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    let pid = nix::unistd::Pid::from_raw(child.id() as i32);
-    nix::sys::signal::kill(pid, nix::sys::signal::Signal::SIGINT).unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(nix::sys::signal::Signal::SIGINT as i32));
+    interrupt(&child);
+    assert_eq!(child.wait().unwrap().signal(), Some(signal_hook::consts::SIGINT));
     assert!(contents(&work.path("out/b")) == earlier);
 
     let finished = contents(&work.path("out/a"));
@@ -365,8 +370,7 @@ fn an_inherited_ignore_of_ctrl_c_is_left_alone() {
     let mut said = String::new();
     std::io::BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
     assert!(said.contains("waiting for another run"), "{said}");
-    let pid = nix::unistd::Pid::from_raw(child.id() as i32);
-    nix::sys::signal::kill(pid, nix::sys::signal::Signal::SIGINT).unwrap();
+    interrupt(&child);
     held.unlock().unwrap();
     assert!(child.wait().unwrap().success());
 }
