@@ -4,6 +4,7 @@ import ts from "typescript-eslint";
 
 export default defineConfig({
   files: ["src/**/*.{ts,tsx}", "{tests,bench}/*.ts", "*.ts"],
+  ignores: ["src/engine/protocol.ts"],
   extends: [js.configs.recommended, ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
   rules: {

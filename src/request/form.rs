@@ -1,28 +1,16 @@
 //! A request as the fields of a form, each of which is typed as it would be after `ask`.
-//! It is serialised as those: `[{"key": "event", "text": "throne"}, {"key": "params", "param": "luck", "text": "0"}]`.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::{Item, Key, Request, Shape};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::text::names::Name;
 
-impl Serialize for Request {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_form().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Request {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::deserialize(deserializer).map(|fields| Self::from_form(&fields))
-    }
-}
-
 /// A key's field, or one parameter's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct FieldName {
     pub key: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,6 +18,7 @@ pub struct FieldName {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Field {
     #[serde(flatten)]
     pub name: FieldName,

@@ -28,7 +28,7 @@ fn in_every_form(request: &Request) -> [Request; 4] {
         Request::from_file(&Source::new("saved", request.to_file())),
         Request::from_line(request.to_line().strip_prefix("luckstone ask ").unwrap()),
         Request::from_link(&request.to_link().unwrap()),
-        serde_json::from_value(json!(request)).unwrap(),
+        Request::from_form(&request.to_form()),
     ]
 }
 

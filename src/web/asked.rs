@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::request::{Key, Request};
+use crate::request::{Field, Key, Request};
 
 /// The results have the name that `ask` gives them, so that its CSVs and the page's are the same.
 pub const NAME: &str = "ask";
@@ -16,13 +16,15 @@ pub type Texts = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum Asked {
     Link { link: String },
-    Form { fields: Request, files: Texts },
+    Form { fields: Vec<Field>, files: Texts },
     File { scenario: String, files: Texts },
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Seeded {
     asked: Asked,
     /// For a question that has none of its own.
@@ -44,7 +46,7 @@ impl Seeded {
                 let linked = Request::from_link(&link);
                 (Request::from_form(&linked.to_form()), linked.carried(), linked.errors().to_vec())
             }
-            Asked::Form { fields, files } => (fields, files, Vec::new()),
+            Asked::Form { fields, files } => (Request::from_form(&fields), files, Vec::new()),
             Asked::File { scenario, files } => {
                 (Request::from_file(&Source::new(SCENARIO_FILE, scenario)), files, Vec::new())
             }

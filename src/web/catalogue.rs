@@ -18,6 +18,7 @@ struct Starters;
 
 /// A question that is ready to ask.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
     event: String,
     question: String,
@@ -28,6 +29,7 @@ pub struct Offer {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Catalogue {
     version: &'static str,
     starters: Vec<Offer>,
@@ -37,6 +39,7 @@ pub struct Catalogue {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Topic {
     name: String,
     events: Vec<Offer>,
@@ -44,6 +47,7 @@ struct Topic {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct KeyTerms {
     key: &'static str,
     meaning: &'static str,

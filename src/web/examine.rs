@@ -12,6 +12,7 @@ use crate::scenario::{self, Scenario};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Examined {
     fields: Vec<Field>,
     files: Texts,
@@ -26,6 +27,7 @@ pub struct Examined {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 struct Written {
     /// None while it is not known what the link should hold.
     #[serde(skip_serializing_if = "Option::is_none")]

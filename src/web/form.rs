@@ -17,6 +17,7 @@ use crate::scenario::Scenario;
 const FEW_PARAMETERS: usize = 4;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Form {
     question: String,
     notes: String,
@@ -30,6 +31,7 @@ pub struct Form {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 struct Parameter {
     name: String,
     doc: String,
@@ -42,6 +44,7 @@ struct Parameter {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum Domain {
     Number { low: i32, high: i32 },
     Truth,
@@ -50,6 +53,7 @@ enum Domain {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct GameChoice {
     name: String,
     title: String,
@@ -58,6 +62,7 @@ struct GameChoice {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct OutcomeDoc {
     name: String,
     doc: String,

@@ -1,5 +1,5 @@
 //! The engine as the page in `web/` calls it: a task in, a reply out, both as JSON.
-//! `web/src/engine/protocol.ts` has the same shapes in TypeScript.
+//! `web/src/engine/protocol.ts` is made from these types, by the test in `protocol.rs`.
 
 #[cfg(target_family = "wasm")]
 mod abi;
@@ -8,6 +8,8 @@ mod catalogue;
 mod examine;
 mod form;
 mod problem;
+#[cfg(test)]
+mod protocol;
 mod results;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,7 @@ use problem::Problem;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum Task {
     Catalogue(()),
     Search(String),
@@ -32,6 +35,7 @@ enum Task {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum Reply<T> {
     Ok(T),
     Problems(Vec<Problem>),

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::request::FieldName;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Problem {
     message: String,
     help: Vec<String>,
@@ -17,6 +18,7 @@ pub struct Problem {
 
 /// `from` and `to` count UTF-16 units, as JavaScript does.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Place {
     source: String,
     line: usize,

@@ -26,7 +26,9 @@ type Progress<'p> = &'p (dyn Fn(f64) + Sync);
 const EXTRAS: [Document; 3] =
     [Document::Page { is_alone: true }, Document::Summary(Markup::Wiki), Document::Summary(Markup::Markdown)];
 
+/// The texts are HTML from the report's templates, which escape all that users wrote.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Answer {
     #[serde(flatten)]
     fragments: Fragments,

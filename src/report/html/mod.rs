@@ -31,6 +31,7 @@ impl From<askama::Error> for Diagnostic {
 /// The parts of one run's answer, in the order that they are read. Any may be empty. They belong
 /// inside an element of the class `answer`, under `templates/answer.css` and `templates/plot.css`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fragments {
     /// The question, the findings, the leading sentences, and how the figures were found.
     pub lead: String,

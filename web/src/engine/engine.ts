@@ -1,7 +1,8 @@
 /** The engine as the page sees it: tasks that take their turn in a worker, and can be called off. */
 
 import address from "../../engine/luckstone.wasm?url";
-import { failure, type FromWorker, type Result, type Tasks, type ToWorker } from "./protocol";
+import { failure, type FromWorker, type Given, type Replies, type ToWorker } from "./messages";
+import type { Reply } from "./protocol";
 import EngineWorker from "./worker?worker&inline";
 
 /** A new worker must read the built-in rules again, so a task that is called off may first finish. */
@@ -24,11 +25,11 @@ export class Engine {
   private queue: Promise<unknown> = Promise.resolve();
 
   /** Gives nothing if the task was called off. */
-  async run<T extends keyof Tasks>(
+  async run<T extends keyof Replies>(
     name: T,
-    given: Tasks[T]["given"],
+    given: Given<T>,
     options: Options = {},
-  ): Promise<Result<Tasks[T]["reply"]> | undefined> {
+  ): Promise<Reply<Replies[T]> | undefined> {
     const turn = this.queue
       .then(async () =>
         this.perform({ module: await compiled, task: { [name]: given }, bytes: options.bytes }, options),
@@ -41,15 +42,15 @@ export class Engine {
       );
     this.queue = turn;
     const result = await turn;
-    return options.signal?.aborted ? undefined : (result as Result<Tasks[T]["reply"]>);
+    return options.signal?.aborted ? undefined : (result as Reply<Replies[T]>);
   }
 
   private perform(message: ToWorker, { signal, onProgress }: Options) {
     if (signal?.aborted) return undefined;
     const worker = (this.worker ??= new EngineWorker());
-    return new Promise<Result<unknown> | undefined>((resolve) => {
+    return new Promise<Reply<unknown> | undefined>((resolve) => {
       let timer: number | undefined;
-      const end = (result: Result<unknown> | undefined, isSpent: boolean) => {
+      const end = (result: Reply<unknown> | undefined, isSpent: boolean) => {
         clearTimeout(timer);
         signal?.removeEventListener("abort", callOff);
         worker.onmessage = worker.onerror = null;

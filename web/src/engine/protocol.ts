@@ -1,132 +1,89 @@
-/** What the page and the engine say to each other. `src/web/` has the same shapes in Rust. */
+// Made from the types in src/web by `cargo test --lib protocol`.
 
-/** One thing that is typed: the value of a key, or with `param` that of a parameter. */
-export interface Field {
-  key: string;
-  param?: string;
-  text: string;
-}
+/**
+ * The texts are HTML from the report's templates, which escape all that users wrote.
+ */
+export type Answer = { notices: Array<string>,
+/**
+ * The question, the findings, the leading sentences, and how the figures were found.
+ */
+lead: string, pivot: string, charts: string, tables: string,
+/**
+ * The notes, the defaults, and what is held fixed.
+ */
+terms: string, };
 
-export type Files = Record<string, string>;
+export type Asked = { link: string, } | { fields: Array<Field>, files: { [key in string]: string }, } | { scenario: string, files: { [key in string]: string }, };
 
-/** A question in the form in which the visitor last gave it. */
-export type Asked = { link: string } | { fields: Field[]; files: Files } | { scenario: string; files: Files };
+export type Catalogue = { version: string, starters: Array<Offer>, topics: Array<Topic>, keys: Array<KeyTerms>, mostBytesInFile: number, };
 
-export interface Problem {
-  message: string;
-  help: string[];
-  field?: Omit<Field, "text">;
-  /** A stretch of a file, of the scenario or of a field's text, which is named for its key. */
-  place?: { source: string; line: number; from: number; to: number };
-}
+export type Domain = { "kind": "number", low: number, high: number, } | { "kind": "truth" } | { "kind": "name", names: Array<string>, };
 
-export interface Offer {
-  event: string;
-  question: string;
-  /** The question in the words of `ask`. */
-  line: string;
-  link: string;
-}
+export type Examined = { fields: Array<Field>, files: { [key in string]: string },
+/**
+ * None if part of the question could not be read, and so would be lost.
+ */
+written?: Written, form?: Form,
+/**
+ * The events in the visitor's own rules.
+ */
+ownEvents: Array<Offer>, };
 
-export interface KeyTerms {
-  key: string;
-  meaning: string;
-  example: string;
-  hasEntries: boolean;
-  isFile: boolean;
-  choices: string[];
-}
+export type Field = {
+/**
+ * A table's entries, and several paths, stand one on each line.
+ */
+text: string, key: string, param?: string, };
 
-export interface Catalogue {
-  version: string;
-  starters: Offer[];
-  topics: { name: string; events: Offer[] }[];
-  keys: KeyTerms[];
-  mostBytesInFile: number;
-}
+/**
+ * A key's field, or one parameter's.
+ */
+export type FieldName = { key: string, param?: string, };
 
-export type Domain =
-  { kind: "number"; low: number; high: number } | { kind: "truth" } | { kind: "name"; names: string[] };
+export type Form = { question: string, notes: string, topic: string, params: Array<Parameter>, games: Array<GameChoice>, outcomes: Array<OutcomeDoc>, items: Array<string>, rule: string, };
 
-export interface Parameter {
-  name: string;
-  doc: string;
-  domain: Domain;
-  takes: string;
-  default?: string;
-  isProminent: boolean;
-}
+export type GameChoice = { name: string, title: string, isChosen: boolean, isVariant: boolean, };
 
-export interface Game {
-  name: string;
-  title: string;
-  isChosen: boolean;
-  isVariant: boolean;
-}
+export type KeyTerms = { key: string, meaning: string, example: string, hasEntries: boolean, isFile: boolean, choices: Array<string>, };
 
-export interface Form {
-  question: string;
-  notes: string;
-  topic: string;
-  params: Parameter[];
-  games: Game[];
-  outcomes: { name: string; doc: string }[];
-  items: string[];
-  rule: string;
-}
+/**
+ * A question that is ready to ask.
+ */
+export type Offer = { event: string, question: string,
+/**
+ * The line for `ask` that would ask it.
+ */
+line: string, link: string, };
 
-/** A question in each of its forms, with what the page needs to lay out its fields. */
-export interface Examined {
-  fields: Field[];
-  files: Files;
-  /** Missing if part of the question could not be read. */
-  written?: { link?: string; isLinkWhole: boolean; line: string; scenario: string };
-  form?: Form;
-  ownEvents: Offer[];
-}
+export type OutcomeDoc = { name: string, doc: string, };
 
-/** The texts are HTML from the report's templates, which escape all that users wrote. */
-export interface Answer {
-  lead: string;
-  pivot: string;
-  charts: string;
-  tables: string;
-  terms: string;
-  notices: string[];
-}
+export type Parameter = { name: string, doc: string, domain: Domain, takes: string, default?: string, isProminent: boolean, };
 
-/** The seed is for a question that has none of its own. */
-interface Seeded {
-  asked: Asked;
-  seed: string;
-}
+/**
+ * `from` and `to` count UTF-16 units, as JavaScript does.
+ */
+export type Place = { source: string, line: number, from: number, to: number, };
 
-export interface Tasks {
-  catalogue: { given: null; reply: Catalogue };
-  search: { given: string; reply: Offer[] };
-  /** The bytes of the named file go with it. */
-  decode: { given: string; reply: string };
-  examine: { given: Seeded; reply: Examined };
-  answer: { given: Seeded; reply: Answer };
-  export: { given: Seeded; reply: Files };
-}
+export type Problem = { message: string, help: Array<string>, field?: FieldName, place?: Place, };
 
-export type Result<T> = { ok: T } | { problems: Problem[] };
+export type Reply<T> = { "ok": T } | { "problems": Array<Problem> };
 
-export interface ToWorker {
-  module: WebAssembly.Module;
-  task: object;
-  bytes: Uint8Array | undefined;
-}
+export type Seeded = { asked: Asked,
+/**
+ * For a question that has none of its own.
+ */
+seed: string, };
 
-export type FromWorker =
-  | { progress: number }
-  /** A worker that is spent has crashed, or holds much memory that it cannot give back. */
-  | { result: Result<unknown>; isSpent: boolean };
+export type Task = { "catalogue": null } | { "search": string } | { "decode": string } | { "examine": Seeded } | { "answer": Seeded } | { "export": Seeded };
 
-/** The name under which problems are placed in a scenario's text. */
-export const SCENARIO = "ask.toml";
+export type Topic = { name: string, events: Array<Offer>, };
 
-export function failure(message: string, ...help: string[]): { problems: Problem[] } {
-  return { problems: [{ message, help }] };
-}
+export type Written = {
+/**
+ * None while it is not known what the link should hold.
+ */
+link?: string,
+/**
+ * Whether the link had room for the files.
+ */
+isLinkWhole: boolean, line: string, scenario: string, };

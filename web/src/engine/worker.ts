@@ -1,6 +1,7 @@
 /** Runs the engine, one task at a time. `src/web/abi.rs` is the other side of these calls. */
 
-import { failure, type FromWorker, type Result, type ToWorker } from "./protocol";
+import { failure, type FromWorker, type ToWorker } from "./messages";
+import type { Reply } from "./protocol";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -45,7 +46,7 @@ async function perform({ module, task, bytes = new Uint8Array() }: ToWorker) {
   input.set(line);
   input.set(bytes, line.length);
   engine.serve();
-  const result = JSON.parse(heard) as Result<unknown>;
+  const result = JSON.parse(heard) as Reply<unknown>;
   post({ result, isSpent: engine.memory.buffer.byteLength > MOST_BYTES_KEPT });
 }
 

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { Game } from "../engine/protocol";
+import type { GameChoice } from "../engine/protocol";
 import { setField, textOf } from "../state/edits";
 import { examined } from "../state/session";
 import { Labelled } from "./Labelled";
@@ -15,8 +15,8 @@ export function Games() {
   // Ticks show at once. Any other way of naming games is the engine's to read.
   const typed = textOf(NAME).split(",");
   const isTicked = typed.every((name) => games.some((game) => game.name === name));
-  const isChosen = (game: Game) => (isTicked ? typed.includes(game.name) : game.isChosen);
-  const choose = (chosen: Game[]) => setField(NAME, chosen.map(({ name }) => name).join(","));
+  const isChosen = (game: GameChoice) => (isTicked ? typed.includes(game.name) : game.isChosen);
+  const choose = (chosen: GameChoice[]) => setField(NAME, chosen.map(({ name }) => name).join(","));
   const shown = games.filter((game) => showsVariants.value || !game.isVariant || isChosen(game));
   const hidden = games.length - shown.length;
 

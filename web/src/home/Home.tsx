@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { reader } from "../engine/engine";
-import type { Catalogue, Offer, Result } from "../engine/protocol";
+import type { Catalogue, Offer, Reply } from "../engine/protocol";
 import { Problems } from "../Problems";
 import { Prose } from "../Prose";
 import { OpenFile } from "../question/Workbench";
@@ -58,7 +58,7 @@ function Browse({ catalogue }: { catalogue: Catalogue }) {
 }
 
 export function Home() {
-  const found = useSignal<Result<Offer[]>>();
+  const found = useSignal<Reply<Offer[]>>();
   const box = useRef<HTMLInputElement>(null);
   const words = query.value.trim();
 

@@ -3,7 +3,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { exporter } from "../engine/engine";
-import { SCENARIO, type Files, type Result } from "../engine/protocol";
+import { SCENARIO, type Files } from "../engine/messages";
+import type { Reply } from "../engine/protocol";
 import { Problems } from "../Problems";
 import { asked, examined, files, problems, seed } from "../state/session";
 import { Progress } from "./Answer";
@@ -49,7 +50,7 @@ function Downloads({ texts }: { texts: [string, string][] }) {
 
 /** The question is run again for its files, and its seed makes that the same run. */
 function Results({ onStop }: { onStop: () => void }) {
-  const result = useSignal<Result<Files>>();
+  const result = useSignal<Reply<Files>>();
   const share = useSignal<number>();
   useEffect(() => {
     const exporting = new AbortController();

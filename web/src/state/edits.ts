@@ -2,7 +2,8 @@
 
 import { signal } from "@preact/signals";
 import { reader } from "../engine/engine";
-import { failure, type Field, type Files, type Problem } from "../engine/protocol";
+import { failure, type Files } from "../engine/messages";
+import type { Field, Problem } from "../engine/protocol";
 import { asked, change, fields, files, known, problems, visit } from "./session";
 
 export type Name = Omit<Field, "text">;

@@ -2,12 +2,12 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { reader, runner } from "../engine/engine";
-import type { Answer, Asked, Catalogue, Examined, Problem, Result } from "../engine/protocol";
+import type { Answer, Asked, Catalogue, Examined, Problem, Reply } from "../engine/protocol";
 import * as history from "./history";
 
 export type Work = { is: "done" } | { is: "stopped" } | { is: "running"; share?: number };
 
-export const catalogue = signal<Result<Catalogue>>();
+export const catalogue = signal<Reply<Catalogue>>();
 export const query = signal("");
 export const asked = signal<Asked>();
 /** With a `refusal`, the engine gave up on the question, and only what the page knew is left. */

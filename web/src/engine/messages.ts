@@ -1,0 +1,35 @@
+/** What the page and its workers say to each other. `protocol.ts` has the engine's own types. */
+
+import type { Answer, Catalogue, Examined, Offer, Problem, Reply, Task } from "./protocol";
+
+export type Files = Record<string, string>;
+
+/** What the engine answers to each task. */
+export interface Replies {
+  catalogue: Catalogue;
+  search: Offer[];
+  decode: string;
+  examine: Examined;
+  answer: Answer;
+  export: Files;
+}
+
+export type Given<T extends keyof Replies> = Extract<Task, Record<T, unknown>>[T];
+
+export interface ToWorker {
+  module: WebAssembly.Module;
+  task: object;
+  bytes: Uint8Array | undefined;
+}
+
+export type FromWorker =
+  | { progress: number }
+  /** A worker that is spent has crashed, or holds much memory that it cannot give back. */
+  | { result: Reply<unknown>; isSpent: boolean };
+
+/** The name under which problems are placed in a scenario's text. */
+export const SCENARIO = "ask.toml";
+
+export function failure(message: string, ...help: string[]): { problems: Problem[] } {
+  return { problems: [{ message, help }] };
+}
