@@ -4,6 +4,7 @@ pub mod encoding;
 pub mod files;
 pub mod names;
 pub mod numbers;
+mod row;
 pub mod sheet;
 pub mod summaries;
 

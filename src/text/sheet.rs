@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use csv::StringRecord;
 use rustc_hash::FxHashSet;
 
 use super::names::fold;
 use super::numbers::{Comma, real};
-use super::{plain, summaries};
+pub use super::row::Row;
+use super::row::rows;
+use super::summaries;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -17,32 +18,6 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const HEADER_WITHIN: usize = 30;
 /// As many as a spreadsheet has.
 const MOST_COLUMNS: usize = 16_384;
-
-/// A row of cells, trimmed, and where it stands in its file.
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub cells: StringRecord,
-    pub span: Span,
-}
-
-impl Row {
-    /// The cell in this column; empty where the row is short.
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default()
-    }
-
-    pub fn width(&self) -> usize {
-        (0..self.cells.len()).rfind(|&at| !self.cell(at).is_empty()).map_or(0, |last| last + 1)
-    }
-
-    fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().filter(|cell| !cell.is_empty())
-    }
-
-    fn is_comment(&self) -> bool {
-        self.cell(0).starts_with("# ")
-    }
-}
 
 fn is_number(cell: &str) -> bool {
     cell.parse::<i64>().is_ok()
@@ -304,50 +279,6 @@ pub fn first_rows(source: &Arc<Source>) -> (Vec<Row>, Comma) {
     let cells = |rows: &[Row]| rows.iter().filter(|row| row.width() > 1).map(Row::width).collect::<Vec<_>>();
     let rank = |(rows, _): &(Vec<Row>, Comma)| Reverse((cells(rows).len(), cells(rows).into_iter().min()));
     guesses.into_iter().min_by_key(rank).unwrap_or((Vec::new(), Comma::Thousands))
-}
-
-/// The rows from a byte on that have anything in them, Markdown's code fences aside.
-/// With each comes whether it seems to have swallowed others.
-fn rows(source: &Arc<Source>, from: usize, separator: u8) -> impl Iterator<Item = (Row, bool)> {
-    let text = &source.text.as_bytes()[from..];
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text);
-    let mut record = StringRecord::new();
-    let all = std::iter::from_fn(move || {
-        let start = reader.position().byte() as usize;
-        // Text in memory, split at ASCII and free to be ragged, cannot fail to be read.
-        reader.read_record(&mut record).ok().filter(|&more| more)?;
-        let blank_lines = text[start..].iter().take_while(|&&byte| byte == b'\n').count();
-        let span = source.span(from + start + blank_lines..from + reader.position().byte() as usize);
-        let runs_on = record.iter().enumerate().any(|(at, cell)| runs_on(cell, at, separator, span.text()));
-        let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
-        record.iter().for_each(|cell| cells.push_field(&bare(cell)));
-        Some((Row { cells, span }, runs_on))
-    });
-    all.filter(move |(row, runs_on)| *runs_on || row.width() > 0 && !row.cell(0).starts_with("```"))
-}
-
-/// A cell of several lines is honest if its quotes close properly, and none of its later lines has
-/// the separators to be a row that reaches the cell's own column.
-fn runs_on(cell: &str, column: usize, separator: u8, written: &str) -> bool {
-    let separators = |line: &str| line.bytes().filter(|&byte| byte == separator).count();
-    let Some((first, later)) = cell.split_once('\n').filter(|lines| !lines.1.is_empty() || column == 0)
-    else {
-        return false;
-    };
-    let is_row = |line: &str| separators(line) >= column.max(1);
-    !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
-        || later.lines().any(is_row)
-        || column == 0 && (is_row(first) || separators(written) == 0)
-}
-
-/// A cell without the spaces, quotes and guards that spreadsheets and people put around it.
-fn bare(cell: &str) -> String {
-    let cell: String = cell.chars().map(plain).collect();
-    let cell = cell.trim();
-    let quoted = |open: &str, close: char| cell.strip_prefix(open)?.strip_suffix(close);
-    let inner = quoted("=\"", '"').or_else(|| quoted("\"", '"')).or_else(|| quoted("'", '\''));
-    inner.or_else(|| cell.strip_prefix('\'')).unwrap_or(cell).trim().to_owned()
 }
 
 #[cfg(test)]

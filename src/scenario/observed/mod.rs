@@ -1,5 +1,6 @@
 //! A log of real play: a row for each event, or a row for each value with its count.
 
+mod counts;
 mod layout;
 mod shape;
 pub mod tally;
