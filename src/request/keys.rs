@@ -158,6 +158,14 @@ impl Key {
         self.terms().shape
     }
 
+    pub fn has_entries(self) -> bool {
+        matches!(self.shape(), Shape::Table | Shape::TableOfLists | Shape::OneOrTable)
+    }
+
+    pub fn names_files(self) -> bool {
+        matches!(self.shape(), Shape::Path | Shape::Paths)
+    }
+
     pub fn placeholder(self) -> &'static str {
         self.terms().placeholder
     }

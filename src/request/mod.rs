@@ -107,9 +107,7 @@ impl Request {
 
     /// Rewrites the path of each file that the request names.
     pub fn move_paths(&mut self, mut moved: impl FnMut(&str) -> Result<String>) -> Result<()> {
-        let paths =
-            self.entries.iter_mut().filter(|entry| matches!(entry.0.shape(), Shape::Path | Shape::Paths));
-        for (_, item) in paths {
+        for (_, item) in self.entries.iter_mut().filter(|entry| entry.0.names_files()) {
             let items = match &mut item.value {
                 Value::List(items) => items.as_mut_slice(),
                 _ => std::slice::from_mut(item),

@@ -81,7 +81,7 @@ impl Request {
         let (name, value) = pair(span).ok_or_else(not_a_pair)?;
         let dotted =
             name.text.split_once('.').and_then(|(table, _)| Some((Key::called(table)?, table.len())));
-        if let Some((key, length)) = dotted.filter(|found| has_entries(found.0)) {
+        if let Some((key, length)) = dotted.filter(|found| found.0.has_entries()) {
             return self.add_entry(key, named(part(&name.span, length + 1..name.text.len())), &value);
         }
         let Some(key) = Key::called(&name.key) else { return self.add_entry(Key::Params, name, &value) };
@@ -91,7 +91,7 @@ impl Request {
 
     pub(super) fn add_value(&mut self, key: Key, value: &Span) -> Result<()> {
         let item = match (key.shape(), pair(value)) {
-            (_, Some((name, value))) if has_entries(key) => return self.add_entry(key, name, &value),
+            (_, Some((name, value))) if key.has_entries() => return self.add_entry(key, name, &value),
             (Shape::Table | Shape::TableOfLists, _) => {
                 let error =
                     value.error(format!("expected {}, found \"{}\"", key.placeholder(), value.text()));
@@ -147,10 +147,6 @@ impl Request {
         }
         words
     }
-}
-
-fn has_entries(key: Key) -> bool {
-    matches!(key.shape(), Shape::Table | Shape::TableOfLists | Shape::OneOrTable)
 }
 
 fn given_twice(name: &str, span: &Span) -> crate::diagnostic::Diagnostic {

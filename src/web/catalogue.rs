@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::diagnostic::{Result, Source};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::limits::{Limit, Limits};
-use crate::request::{Key, Request, Shape};
+use crate::request::{Key, Request};
 use crate::scenario::{self, Method};
 use crate::search;
 
@@ -111,10 +111,10 @@ fn terms(key: Key) -> KeyTerms {
         key: key.name(),
         meaning: key.meaning(),
         example: example.unwrap_or_default(),
-        has_entries: matches!(key.shape(), Shape::Table | Shape::TableOfLists | Shape::OneOrTable),
-        is_file: matches!(key.shape(), Shape::Path | Shape::Paths),
+        has_entries: key.has_entries(),
+        is_file: key.names_files(),
         choices: match key {
-            Key::Method => [Method::Both, Method::Simulate, Method::Exact].map(Method::name).to_vec(),
+            Key::Method => Method::ALL.map(|method| method.0).to_vec(),
             Key::Raw => vec!["false", "true"],
             _ => Vec::new(),
         },
