@@ -86,10 +86,22 @@ impl Wait {
     }
 
     pub fn sd(self) -> f64 {
-        let given_up =
-            |most| self.all_fail(most) * ((2.0 * f64::from(most) - 1.0) * self.success + self.all_fail(most));
-        (self.all_fail(1) - self.most.map_or(0.0, given_up)).max(0.0).sqrt() / self.success.max(RAREST)
+        let (success, half) = (self.success.max(RAREST), -self.log_failure() / 2.0);
+        let Some(most) = self.most else { return self.all_fail(1).sqrt() / success };
+        let (odd, given_up) = (2.0 * f64::from(most) - 1.0, self.all_fail(most));
+        if odd * half >= 1.0 {
+            return (self.all_fail(1) - given_up * (odd * success + given_up)).max(0.0).sqrt() / success;
+        }
+        // Those terms cancel when the cap is nearly always reached. They are a multiple of
+        // sinh(odd * half) - odd * sinh(half), whose series has no negative term.
+        let excess = odd * odd * sinh_excess(odd * half) - sinh_excess(half);
+        (2.0 * given_up * libm::exp(-half) * odd * half * excess).sqrt() * (half / success)
     }
+}
+
+/// (sinh x - x) / x³, for x from 0 to 1.
+fn sinh_excess(x: f64) -> f64 {
+    (2..=10).rev().fold(1.0, |sum, n| 1.0 + sum * x * x / f64::from(2 * n * (2 * n + 1))) / 6.0
 }
 
 /// The simulator's answer: how often each value came up, in rising order of value.
@@ -99,6 +111,11 @@ pub struct Counts(pub Vec<(i32, u64)>);
 impl Counts {
     pub fn trials(&self) -> u64 {
         self.0.iter().map(|entry| entry.1).sum()
+    }
+
+    /// The sum of the values of all the trials.
+    pub fn total(&self) -> i128 {
+        self.0.iter().map(|&(value, count)| i128::from(value) * i128::from(count)).sum()
     }
 
     pub fn count_of(&self, value: i32) -> u64 {
@@ -123,5 +140,25 @@ impl FromIterator<(i32, u64)> for Counts {
             same
         });
         Self(counts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The variance is summed over the tries that a success saves, which are small numbers.
+    #[test]
+    fn a_capped_wait_keeps_the_digits_of_its_spread() {
+        for success in [0.0, 1e-200, 1e-18, 1e-9, 1e-4, 0.002, 0.3] {
+            for most in [1, 2, 3, 400, 1000] {
+                let wait = Wait { success, failure: Some(1.0 - success), most: Some(most) };
+                let term = |tries, power| wait.all_fail(tries - 1) * f64::from(most - tries).powi(power);
+                let moment = |power| (1..most).map(|tries| success * term(tries, power)).sum::<f64>();
+                let variance = moment(2) - moment(1) * moment(1);
+                let slack = 1e-13 * moment(2);
+                assert!((wait.sd().powi(2) - variance).abs() <= slack, "{wait:?}: {}", wait.sd());
+            }
+        }
     }
 }

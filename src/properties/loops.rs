@@ -9,7 +9,7 @@ use crate::distribution::{Distribution, Outline};
 use crate::ir::{Fault, FaultKind, Halt, Plays, SiteId};
 use crate::limits::{Limit, Limits};
 use crate::solve::{Solution, Solver, Tuning};
-use crate::stats::figures::Moments;
+use crate::stats::figures::{Moments, Odds};
 
 const WAIT: &str = "fn wait(n) { var tries = 1; while rn2(n) != 0 { tries += 1 }; return tries }";
 
@@ -166,8 +166,35 @@ fn a_total_that_is_too_big_to_list_keeps_its_outline() {
     assert_close(Moments::of(&one.chances).mean, 500.5 * 500.5);
 }
 
-/// A loop over a few small variables, with no bound on its passes or with a long one.
-fn random_loop(random: &mut Pcg64Mcg) -> String {
+#[test]
+fn a_figure_that_lies_in_the_tail_has_all_its_digits() {
+    // Once n > 45, which has a chance of 2^-45, the excess is a wait again: a mean of 2 and a mean square of 6.
+    let tail = 0.5_f64.powi(45);
+    let excess = solve("outcome x = max(0, wait(2) - 45)");
+    assert_moments(&excess, 2.0 * tail, 6.0 * tail);
+    assert_close(Odds::of(&excess.chances).hit, tail);
+    assert_moments(&solve("outcome x = 1 + max(0, wait(2) - 45)"), 1.0, 6.0 * tail);
+    let far = 0.5_f64.powi(400);
+    assert_moments(&solve("outcome x = max(0, wait(2) - 400)"), 2.0 * far, 6.0 * far);
+    // A jackpot that lies wholly beyond the first cut, beside a count of mean 2 and variance 2.
+    let (prize, chance) = (1e9, 0.5_f64.powi(60));
+    let jackpot = solve("let n = wait(2); outcome x = n + 1000000000 * (n > 60)");
+    assert_moments(&jackpot, 2.0 + prize * chance, 2.0 + prize * chance * (prize + 2.0 * 60.0));
+    assert_eq!(Moments::of(&solve("outcome x = wait(50) - wait(50)").chances).mean, 0.0);
+}
+
+#[test]
+fn a_figure_whose_tail_is_out_of_reach_is_not_called_exact() {
+    let mut limits = Limits::default();
+    limits.set(Limit::SolverSteps, 20_000_000);
+    let body = "let n = wait(1000); outcome n; outcome late = n > 500000";
+    let found = solution(body, Plays::Once, &limits, Tuning::ALL).unwrap().outputs;
+    assert_close(Moments::of(&found[0].as_ref().unwrap().chances).mean, 1000.0);
+    assert_eq!(found[1].as_ref().unwrap_err().obstacle.limit, Limit::SolverSteps);
+}
+
+/// A loop over a few small variables. It may have no bound on its passes, start late, break early or nest.
+fn random_loop(random: &mut Pcg64Mcg, depth: u32) -> String {
     let statements = [
         "a = (a + 1d3) % 5",
         "a = min(4, max(0, a + rn2(3) - 1))",
@@ -181,25 +208,48 @@ fn random_loop(random: &mut Pcg64Mcg) -> String {
         "if a == 4 && b == 1 && rn2(3) == 0 { break }",
         "if b == 2 { t += min(wait(2), 4) }",
         "while b > 0 && rn2(2) { b -= 1 }",
-        "if i > 9 { a = rn2(2) }",
+        "if CLOCK > 9 { a = rn2(2) }",
         "if a > 2 { b = rn2(3) }; if rn2(2) { a = 1d4 }",
-        "if i == due { b = rn2(3); due += 3 + rn2(4) }",
+        "if CLOCK == due { b = rn2(3); due += 3 + rn2(4) }",
+        "if CLOCK >= due { seen = min(seen + 1, 3); due = CLOCK + rnd(9) }",
+        "if CLOCK >= 5 { break }",
+        "if CLOCK >= 13 + a { break }",
+        "if CLOCK > 20 && rn2(2) { break }",
     ];
-    let head = [
-        "while rn2(4) + a > 1 || b == 1 && rn2(2) { if rn2(6) == 0 { break }",
-        "while rn2(3) { a = a",
-        "for pass in 1..70 { let i = pass",
-        "for i in 1..80 { a = a",
-        "while i < 40 && rn2(9) { i += 1",
+    let heads = [
+        ("i", "while rn2(4) + a > 2 || b == 1 && rn2(2) { if rn2(3) == 0 { break }"),
+        ("i", "while rn2(3) == 0 { a = a"),
+        ("i", "while i < 25 && rn2(9) { i += 1"),
+        ("CLOCK", "for CLOCK in 1..LAST { a = a"),
+        ("CLOCK", "for CLOCK in 12..11 + LAST { a = a"),
+        ("CLOCK", "for CLOCK in 4 * a..LAST { a = a"),
     ];
-    let (head, count) = (head.choose(random).unwrap(), random.random_range(1..5));
-    let body: Vec<&str> = (0..count).map(|_| *statements.choose(random).unwrap()).collect();
+    let is_nest = depth == 0 && random.random_ratio(1, 3);
+    let (clock, head) = heads[if is_nest { 1 } else { 0 }..].choose(random).unwrap();
+    let mut body: Vec<String> = (0..random.random_range(1..5 - depth))
+        .map(|_| (*statements.choose(random).unwrap()).into())
+        .collect();
+    if is_nest {
+        body.insert(random.random_range(0..=body.len()), random_loop(random, 1));
+    }
+    let last = if is_nest {
+        "3"
+    } else if depth > 0 {
+        "9"
+    } else {
+        "30"
+    };
+    let text = format!("{head}; {} }}", body.join("; ")).replace("CLOCK", clock);
+    text.replace("CLOCK", &format!("pass{depth}")).replace("LAST", last)
+}
+
+fn random_rule(random: &mut Pcg64Mcg) -> String {
     let start = ["0", "rn2(3)"].choose(random).unwrap();
     format!(
         "var a = {start}; var b = 1; var t = {start}; var i = 0; var seen = 0; var due = 2; let other = 1d3
-        {head}; {} }}
+        {}
         outcome a; outcome t; outcome seen; outcome i; outcome mixed = b * other + (t > 2)",
-        body.join("; ")
+        random_loop(random, 0)
     )
 }
 
@@ -214,10 +264,10 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
         ..Tuning::ALL
     };
     let mut limits = Limits::default();
-    limits.set(Limit::SolverSteps, 30_000_000);
+    limits.set(Limit::SolverSteps, 3_000_000);
     let mut compared = 0;
-    for seed in 0..rules() / 16 {
-        let text = random_loop(&mut Pcg64Mcg::seed_from_u64(seed));
+    for seed in 0..rules() {
+        let text = random_rule(&mut Pcg64Mcg::seed_from_u64(seed));
         let answers = |tuning| {
             solution(&text, Plays::Once, &limits, tuning)
                 .unwrap_or_else(|halt| panic!("{halt:?}\n{text}"))
@@ -245,5 +295,6 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
             }
         }
     }
-    assert!(compared > rules() / 2, "{compared}");
+    // Each rule has five outcomes, and is solved in two ways.
+    assert!(compared > 8 * rules(), "{compared}");
 }

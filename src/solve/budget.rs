@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::memory::{self, STATE_BYTES};
 use super::obstacle::Cause;
 use crate::ir::Halt;
 use crate::limits::{Limit, Limits};
@@ -85,6 +86,7 @@ impl<'p> Budget<'p> {
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Halt> {
         self.afford(steps)?;
+        self.check_memory()?;
         (self.left, self.spent) = (self.left - steps, self.spent + steps);
         if self.cancel.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
     }
@@ -110,10 +112,16 @@ impl<'p> Budget<'p> {
     }
 
     pub fn can_hold(&self, states: u64) -> bool {
-        states <= self.most_states
+        states.saturating_add(memory::held() / STATE_BYTES) <= self.most_states
     }
 
-    /// Checks that this many states may be held at once.
+    /// Checks what is held already. Whatever makes a table does so after each column, for a table may be wide.
+    #[inline]
+    pub fn check_memory(&self) -> Result<(), Halt> {
+        self.hold(0)
+    }
+
+    /// Checks that there is room for this many more states.
     pub fn hold(&self, states: u64) -> Result<(), Halt> {
         if self.can_hold(states) { Ok(()) } else { Err(Halt::TooBig(Limit::States)) }
     }

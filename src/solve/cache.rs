@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::CACHED;
 use super::cut::Cut;
+use super::memory::Lease;
 use super::table::Ends;
 
 /// When the caches hold this many states, they are emptied.
@@ -17,12 +18,18 @@ pub struct Kernel {
     pub cut: Cut,
     /// How far from its start any of those came on the way.
     pub reach: i64,
+    /// About how many states of a few variables would take as much memory.
+    size: usize,
+    /// For all but the values of its ends, which count themselves.
+    _lease: Lease,
 }
 
 impl Kernel {
-    /// Its memory, in states.
-    pub fn size(&self) -> usize {
-        self.ends.chances.len() + 4 * self.ends.columns.len() + 12
+    pub fn new(ends: Ends, cut: Cut, reach: i64, key: &[i32]) -> Self {
+        let ranges: usize = cut.tails.iter().map(|tail| 4 + tail.ranges.len()).sum();
+        let fixed = 12 + ends.columns.len() + key.len() / 4 + ranges;
+        let size = fixed + (ends.chances.len() + 3) * ends.columns.len().div_ceil(4).max(1);
+        Self { ends, cut, reach, size, _lease: Lease::of(16 * fixed as u64) }
     }
 }
 
@@ -59,7 +66,7 @@ impl Caches {
             self.of.iter_mut().for_each(|cache| cache.kernels.clear());
             self.held = 0;
         }
-        self.held += kernel.size();
+        self.held += kernel.size;
         let kernel = Rc::new(kernel);
         self.of[shape].kernels.insert(key.to_vec(), Rc::clone(&kernel));
         kernel

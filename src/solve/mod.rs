@@ -3,13 +3,14 @@
 //! Each output is solved on the [`slice`] of the program that it depends on. A state stays in the
 //! set even when its weight underflows to 0, so an error is found however rare it is.
 
-mod alarms;
 mod budget;
 mod cache;
 mod chain;
 mod cut;
 mod draws;
 mod families;
+mod marginal;
+mod memory;
 mod obstacle;
 mod outcome;
 mod plan;
@@ -25,11 +26,12 @@ mod weight;
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
-use crate::distribution::{Distribution, MOST_UNASSIGNED, Outline};
+use crate::distribution::{Distribution, MOST_UNASSIGNED, Outline, Wait};
 use crate::ir::{Halt, Plays, Program, SiteId, Var};
 use crate::limits::{Limit, Limits};
 use budget::Budget;
 use draws::Chances;
+use memory::Lease;
 use obstacle::Cause;
 pub use obstacle::Obstacle;
 use outcome::{Inquiry, Query, finish};
@@ -59,6 +61,8 @@ pub enum Unsearched {
 pub struct Solution {
     /// One for each output of a whole trial.
     pub outputs: Vec<Answer>,
+    /// The law of the tries of an `until`, if it can be met.
+    pub wait: Option<Wait>,
     pub unsearched: Option<Unsearched>,
 }
 
@@ -98,13 +102,14 @@ impl<'p> Solver<'p> {
 
     /// Solves every output, and searches all the code for errors.
     pub fn solve(mut self) -> Result<Solution, Halt> {
-        let outputs = match self.plays {
+        let (outputs, wait) = match self.plays {
             Plays::Until { done, max_tries, .. } => self.until(done, max_tries)?,
-            _ => self.outputs(None)?,
+            _ => (self.outputs(None)?, None),
         };
         let unsearched = self.attempt(Inquiry::search)?.err().map(Unsearched::Code);
         Ok(Solution {
             outputs,
+            wait,
             unsearched: unsearched.or(self.inquiry.unsearched_tail.map(Unsearched::Tail)),
         })
     }
@@ -118,7 +123,11 @@ impl<'p> Solver<'p> {
         };
         let query = self.query(vec![var], None);
         match self.budget.within(self.budget.left() / 20, |budget| self.inquiry.answer(&query, budget)) {
-            Ok(truth) if must_hold && plays::wait(&truth[0], None).is_none() => Err(Halt::NeverDone),
+            Ok(truth)
+                if must_hold && truth[0].as_ref().is_ok_and(|truth| plays::wait(truth, None).is_none()) =>
+            {
+                Err(Halt::NeverDone)
+            }
             Err(halt @ (Halt::NeverKept | Halt::Cancelled)) => Err(halt),
             _ => Ok(()),
         }
@@ -132,7 +141,7 @@ impl<'p> Solver<'p> {
 
     /// The answers for the play's own outputs.
     fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
-        let mut answers = Vec::new();
+        let (mut answers, mut leases) = (Vec::new(), Vec::new());
         let mut clans = VecDeque::from(families::clans(self.program, &self.inquiry.slicer));
         let mut last_cost = 0;
         while let Some(clan) = clans.pop_front() {
@@ -150,7 +159,12 @@ impl<'p> Solver<'p> {
             match answer {
                 Ok(found) => {
                     for (at, one) in members.into_iter().zip(found) {
-                        answers.push((at, self.over_all_plays(one)?));
+                        let answer = one.map_or_else(
+                            |obstacle| Ok(Err(obstacle.into())),
+                            |one| self.over_all_plays(one),
+                        )?;
+                        leases.extend(answer.as_ref().map(|all| Lease::on(&all.chances)));
+                        answers.push((at, answer));
                     }
                 }
                 // One family alone may be settled long before the loop ends.
@@ -171,22 +185,22 @@ impl<'p> Solver<'p> {
         Ok(total.map_err(|obstacle| Unlisted { obstacle, outline: Some(Outline::Total { one, times }) }))
     }
 
-    fn until(&mut self, done: Var, most: Option<i32>) -> Result<Vec<Answer>, Halt> {
+    fn until(&mut self, done: Var, most: Option<i32>) -> Result<(Vec<Answer>, Option<Wait>), Halt> {
         let query = self.query(vec![done], None);
-        let wait = match self.attempt(|inquiry, budget| inquiry.answer(&query, budget))? {
-            Ok(truth) => plays::wait(&truth[0], most),
+        let wait = match self
+            .attempt(|inquiry, budget| inquiry.answer(&query, budget))?
+            .and_then(|mut all| all.remove(0))
+        {
+            Ok(truth) => plays::wait(&truth, most),
             Err(obstacle) => {
-                return Ok(vec![
-                    Err(obstacle.into());
-                    1 + usize::from(most.is_some()) + self.program.outputs.len()
-                ]);
+                let count = 1 + usize::from(most.is_some()) + self.program.outputs.len();
+                return Ok((vec![Err(obstacle.into()); count], None));
             }
         };
         let Some(wait) = wait else {
             let certain = |value| Ok(Distribution { chances: vec![(value, 1.0)], ..Distribution::default() });
-            return Ok(
-                [vec![certain(most.ok_or(Halt::NeverDone)?), certain(0)], self.outputs(None)?].concat()
-            );
+            let counted = vec![certain(most.ok_or(Halt::NeverDone)?), certain(0)];
+            return Ok(([counted, self.outputs(None)?].concat(), None));
         };
         if wait.success == 0.0 && most.is_none() {
             return Err(Halt::TooBig(Limit::Passes));
@@ -200,7 +214,7 @@ impl<'p> Solver<'p> {
             );
         }
         answers.extend(self.outputs(Some((done, plays::weight_of_failure(wait))))?);
-        Ok(answers)
+        Ok((answers, Some(wait)))
     }
 
     /// Runs one job. Being too big is an answer, not a reason to stop, so some of the budget is

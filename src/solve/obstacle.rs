@@ -14,6 +14,8 @@ pub enum Cause {
     Draw,
     /// Variables that must be followed together.
     Combinations,
+    /// The far tail of a loop, on which a figure depends.
+    Tail,
     /// The total of a `repeat`.
     Total,
     /// The outcome's own values.
@@ -50,6 +52,9 @@ impl Obstacle {
             Cause::Combinations => "too many combinations of values are needed at once; using each draw up \
                 before making the next, or counting in larger units, would help"
                 .into(),
+            Cause::Tail => {
+                "its figures depend on the rarest runs of a loop; a less extreme threshold would help".into()
+            }
             Cause::Total => {
                 "the total of the plays has too many values; counting in larger units would help".into()
             }

@@ -1,8 +1,10 @@
 //! From the states at the end of a slice to distributions, with what was cut accounted for.
 
 use super::budget::{Budget, PER_SORTED};
-use super::draws::{self, Chances};
-use super::obstacle::Cause;
+use super::draws;
+use super::marginal::Marginal;
+use super::memory::Lease;
+use super::obstacle::{Cause, Obstacle};
 use super::ranges::Survey;
 use super::slice::{Slice, Slicer};
 use super::tuning::Tuning;
@@ -12,7 +14,7 @@ use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::limits::Limit;
 
-/// Where a `while` loop is first cut: far enough out for a mean to be right to 12 digits.
+/// Where a `while` loop is first cut: far enough out for most figures to be right to 12 digits.
 pub const CUTOFF: f64 = 1e-16;
 /// The most steps spent on following a slice's loops from there down to [`RAREST`]. After each
 /// failure the slices to come get half as many.
@@ -43,7 +45,11 @@ pub struct Inquiry<'p> {
 /// The values of a query, given its conditions, and what is known of the plays that were cut.
 #[derive(Default)]
 struct Found {
-    values: Vec<Value>,
+    values: Vec<Marginal>,
+    cutoff: f64,
+    /// The steps that finding it took.
+    cost: u64,
+    leases: Vec<Lease>,
     /// The probability that was cut.
     unassigned: f64,
     /// Whether some of it was in states of a loop that were never looked at.
@@ -53,10 +59,18 @@ struct Found {
     has_skipped: bool,
 }
 
-struct Value {
-    chances: Chances,
-    /// Where the plays that were cut may end, if any of them counts.
-    beyond: Option<Bounds>,
+impl Found {
+    /// The cutoff that should leave no more than this unassigned.
+    fn cutoff_for(&self, unassigned: f64) -> f64 {
+        (self.cutoff * unassigned / self.unassigned.max(RAREST) / 1e4).max(RAREST)
+    }
+
+    /// A cutoff on the way there, if one is needed. Values that turn up by then may ask for less.
+    fn next_cutoff(&self, unassigned: f64) -> Option<f64> {
+        let step = self.cutoff * self.cutoff * self.cutoff;
+        let next = if self.unassigned < 1.0 { self.cutoff_for(unassigned) } else { RAREST };
+        (self.unassigned > unassigned && self.cutoff > RAREST).then_some(next.max(step))
+    }
 }
 
 impl<'p> Inquiry<'p> {
@@ -64,43 +78,54 @@ impl<'p> Inquiry<'p> {
         Self { slicer, tuning, deep_steps: DEEP_STEPS, unsearched_tail: None }
     }
 
-    /// The distribution of each value, with its rarest rows still in it.
-    pub fn answer(&mut self, query: &Query, budget: &mut Budget) -> Result<Vec<Distribution>, Halt> {
+    /// The distribution of each value, with its rarest rows still in it; or what kept its tail from
+    /// being followed as far as its figures need.
+    pub fn answer(
+        &mut self,
+        query: &Query,
+        budget: &mut Budget,
+    ) -> Result<Vec<Result<Distribution, Obstacle>>, Halt> {
         let vars: Vec<Var> =
             query.values.iter().copied().chain(query.conditions.iter().map(|test| test.0)).collect();
         let slice = self.slicer.for_values(&vars);
-        let mut cutoff = CUTOFF;
-        let mut found = self.find(&slice, query, cutoff, budget)?;
-        while found.unassigned > query.allowed && cutoff > RAREST {
-            let finer = if found.unassigned < 1.0 { query.allowed / found.unassigned / 1e4 } else { cutoff };
-            cutoff = (cutoff * finer).max(RAREST);
-            found = self.find(&slice, query, cutoff, budget)?;
+        let mut first = self.find(&slice, query, CUTOFF, budget)?;
+        while let Some(cutoff) = first.next_cutoff(query.allowed) {
+            first = self.find(&slice, query, cutoff, budget)?;
         }
-        if found.values[0].chances.is_empty() {
+        if first.values[0].chances.is_empty() {
             return Err(Halt::NeverKept);
-        } else if found.unassigned > query.allowed {
+        } else if first.unassigned > query.allowed {
             return Err(Halt::TooBig(Limit::Passes));
         }
-        let deep = self.look_deeper(&slice, query, &found, cutoff, budget)?;
-        if !deep.as_ref().unwrap_or(&found).has_skipped {
+
+        let (mut deep, mut obstacle) = (None, Obstacle { limit: Limit::Passes, cause: Cause::Tail });
+        let needed = |found: &Found| found.values.iter().map(Marginal::tolerance).fold(1.0, f64::min);
+        while let last = deep.as_ref().unwrap_or(&first)
+            && let Some(cutoff) = last.next_cutoff(needed(last))
+        {
+            match budget.within(budget.left() / 2, |budget| self.find(&slice, query, cutoff, budget)) {
+                Err(Halt::TooBig(limit)) => {
+                    (obstacle.limit, budget.cause) = (limit, None);
+                    break;
+                }
+                found => deep = Some(found?),
+            }
+        }
+        let deep = self.look_deeper(&slice, query, deep.as_ref().unwrap_or(&first), budget)?.or(deep);
+        if !deep.as_ref().unwrap_or(&first).has_skipped {
             self.slicer.clear(&slice);
         }
-        let deep = deep.filter(|deep| !deep.values[0].chances.is_empty());
-        let mut deeper = deep.map(|deep| (deep.values.into_iter(), deep.unassigned));
-        let settle = |value: Value| match deeper.as_mut().and_then(|deep| Some((deep.0.next()?, deep.1))) {
-            // The deeper answer is used unless it only adds a long list of rows that nobody needs.
-            Some((deep, unassigned))
-                if deep.beyond.is_none() || deep.chances.len() <= 2 * value.chances.len() =>
-            {
-                deep.listed(unassigned)
+        let mut deeper =
+            deep.into_iter().flat_map(|deep| deep.values).filter(|deep| !deep.chances.is_empty());
+        let settle = |value: Marginal| {
+            let deep = deeper.next();
+            let best = deep.as_ref().unwrap_or(&value);
+            if best.unassigned > best.tolerance() {
+                return Err(obstacle);
             }
-            Some((deep, _)) => {
-                let beyond = deep.beyond.map(|beyond| beyond.join(draws::bounds(&deep.chances)));
-                Value { beyond, ..value }.listed(found.unassigned)
-            }
-            None => value.listed(found.unassigned),
+            Ok(deep.into_iter().fold(value, Marginal::refined).listed())
         };
-        Ok(found.values.into_iter().map(settle).collect())
+        Ok(first.values.into_iter().map(settle).collect())
     }
 
     /// Looks for errors in the code that no answer has needed.
@@ -116,7 +141,7 @@ impl<'p> Inquiry<'p> {
             budget.spend(slice.cost + survey.work * STEPS_PER_WORK)?;
             if survey.risks[0] {
                 let found = self.find(&slice, &query, CUTOFF, budget)?;
-                self.look_deeper(&slice, &query, &found, CUTOFF, budget)?;
+                self.look_deeper(&slice, &query, &found, budget)?;
             }
             self.slicer.clear(&slice);
         }
@@ -124,31 +149,36 @@ impl<'p> Inquiry<'p> {
     }
 
     /// Solves a slice again with a far lower cutoff, if that could show an error, or a value, or
-    /// that a loop ends after all, or more digits of a small chance.
+    /// that a loop ends after all, or more digits of a small chance, and if it costs little.
     fn look_deeper(
         &mut self,
         slice: &Slice,
         query: &Query,
         found: &Found,
-        cutoff: f64,
         budget: &mut Budget,
     ) -> Result<Option<Found>, Halt> {
-        let wanted = found.values.iter().filter_map(|value| value.cutoff_wanted(found));
-        let wanted = wanted.chain(found.is_risky.then_some(RAREST)).reduce(f64::min);
-        let Some(deeper) = wanted.filter(|&deeper| deeper < cutoff) else { return Ok(None) };
-        match budget.within(self.deep_steps, |budget| self.find(slice, query, deeper, budget)) {
-            Err(Halt::TooBig(_)) => {
-                (self.deep_steps, budget.cause) = (self.deep_steps / 2, None);
-                if found.is_risky {
-                    self.unsearched_tail = Some(self.unsearched_tail.unwrap_or(0.0).max(found.unassigned));
-                }
-                Ok(None)
+        let wanted = |value: &Marginal| match value.ideal_tolerance() {
+            _ if found.is_unexplored && !value.is_complete() => Some(RAREST),
+            ideal => (found.unassigned > ideal).then(|| found.cutoff_for(ideal)),
+        };
+        let wanted = found.values.iter().filter_map(wanted).chain(found.is_risky.then_some(RAREST));
+        let Some(cutoff) = wanted.reduce(f64::min).filter(|&cutoff| cutoff < found.cutoff) else {
+            return Ok(None);
+        };
+        if found.cost < self.deep_steps / 2 {
+            match budget.within(self.deep_steps, |budget| self.find(slice, query, cutoff, budget)) {
+                Err(Halt::TooBig(_)) => (self.deep_steps, budget.cause) = (self.deep_steps / 2, None),
+                deep => return deep.map(Some),
             }
-            deep => deep.map(Some),
         }
+        if found.is_risky {
+            self.unsearched_tail = Some(self.unsearched_tail.unwrap_or(0.0).max(found.unassigned));
+        }
+        Ok(None)
     }
 
     fn find(&self, slice: &Slice, query: &Query, cutoff: f64, budget: &mut Budget) -> Result<Found, Halt> {
+        let began = budget.spent();
         let Walked { states, cut, has_skipped } = walk(slice, cutoff, self.tuning, budget)?;
         let (values, tests) = slice.results.split_at(query.values.len());
         let tests = || tests.iter().zip(&query.conditions).map(|(&var, condition)| (var, condition.1));
@@ -159,7 +189,7 @@ impl<'p> Inquiry<'p> {
         let mut kept: Vec<(usize, f64)> = (0..states.len()).filter_map(weigh).collect();
         budget.spend((kept.len() * values.len()) as u64 * PER_SORTED / 2)?;
 
-        let mut found = Found { has_skipped, ..Found::default() };
+        let mut found = Found { has_skipped, cutoff, ..Found::default() };
         let mut ends = [None, None];
         if !cut.tails.is_empty() {
             let mut survey = Survey {
@@ -191,49 +221,12 @@ impl<'p> Inquiry<'p> {
                 }),
                 _ => None,
             };
-            found.values.push(Value { chances, beyond: beyond.filter(|beyond| beyond.low <= beyond.high) });
+            let beyond = beyond.filter(|beyond| beyond.low <= beyond.high);
+            found.leases.push(Lease::on(&chances));
+            found.values.push(Marginal { chances, unassigned: found.unassigned, beyond });
+            budget.check_memory()?;
         }
-        Ok(found)
-    }
-}
-
-impl Value {
-    /// Whether every value that a cut play could give has a row already.
-    fn is_complete(&self) -> bool {
-        self.beyond.is_none_or(|beyond| {
-            let before = |end: i64| self.chances.partition_point(|entry| i64::from(entry.0) < end) as u64;
-            before(i64::from(beyond.high) + 1) - before(beyond.low.into()) == beyond.width()
-        })
-    }
-
-    /// The most that could be cut without changing the 14 leading digits of any row.
-    fn negligible(&self) -> f64 {
-        self.chances.iter().fold(1.0, |least: f64, entry| least.min(entry.1)) * 1e-14
-    }
-
-    /// The cutoff that would tell more about this value, if one would.
-    fn cutoff_wanted(&self, found: &Found) -> Option<f64> {
-        if self.is_complete() {
-            return (found.unassigned > self.negligible()).then(|| (self.negligible() / 1e4).max(RAREST));
-        }
-        let is_bounded = self.beyond.is_some_and(|beyond| beyond.width() < 1 << 24);
-        (is_bounded || found.is_unexplored).then_some(RAREST)
-    }
-
-    fn listed(self, unassigned: f64) -> Distribution {
-        if self.is_complete() && unassigned <= self.negligible() {
-            return Distribution { chances: self.chances, ..Distribution::default() };
-        }
-        let ends = draws::bounds(&self.chances);
-        let beyond = self.beyond.unwrap_or(ends);
-        // What was cut may have underflowed, and must not pass for nothing.
-        let unassigned = unassigned.max(RAREST);
-        Distribution {
-            chances: self.chances,
-            unassigned,
-            cut_below: beyond.low < ends.low,
-            cut_above: beyond.high > ends.high,
-        }
+        Ok(Found { cost: budget.spent() - began, ..found })
     }
 }
 

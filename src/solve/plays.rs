@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::draws::sums;
 use super::obstacle::Cause;
 use super::outcome::{CUTOFF, finish};
-use crate::distribution::{Distribution, MOST_UNASSIGNED, RAREST, Wait};
+use crate::distribution::{Distribution, RAREST, Wait};
 use crate::ir::{Halt, SiteId};
 use crate::limits::Limit;
 
@@ -31,12 +31,13 @@ pub fn tries(wait: Wait, budget: &mut Budget) -> Result<Distribution, Halt> {
     let most_values = budget.limits.get(Limit::Values) as f64;
     let last = match wait.most.map(f64::from) {
         Some(most) if most <= most_values => most.min(wait.tries_leaving(RAREST) + 1.0),
-        _ if wait.tries_leaving(MOST_UNASSIGNED) > most_values => {
-            return budget.blame(Cause::Rows, Err(Halt::TooBig(Limit::Values)));
-        }
-        _ => wait.tries_leaving(CUTOFF).min(most_values),
-    } as i32;
-    let last = if wait.failure.is_some() { last } else { 1 };
+        // One try more keeps the cut small beside the chance of failing at all.
+        _ => wait.tries_leaving(CUTOFF) + 1.0,
+    };
+    if last > most_values {
+        return budget.blame(Cause::Rows, Err(Halt::TooBig(Limit::Values)));
+    }
+    let last = if wait.failure.is_some() { last as i32 } else { 1 };
     budget.spend(20 * last as u64)?;
     let mut chances: Vec<_> =
         (1..=last).map(|tries| (tries, wait.all_fail(tries - 1) * wait.success)).collect();

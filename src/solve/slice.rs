@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::alarms;
 use crate::ir::{Expr, Pool, Program, Stmt, Var};
 
 /// A program of its own, with its variables numbered afresh.
@@ -135,9 +134,8 @@ impl<'p> Slicer<'p> {
         let [vars, places] = self.needs(results, root);
         // The order is kept, so that an array's variables stay side by side.
         let names = Names(vars.iter().copied().zip(0..).collect());
-        let mut body = self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names);
+        let body = self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names);
         let results: Vec<Var> = results.iter().map(|&var| names.var(var)).collect();
-        alarms::cap(&mut body, vars.len(), &results);
         let cost = places.iter().map(|&at| 200 + 50 * self.places[at].depth).sum();
         Slice { body, vars: vars.len(), results, cost, places }
     }

@@ -11,6 +11,7 @@ use rand::Rng;
 use rand::distr::{Distribution as _, StandardUniform};
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
+use super::confidence::FALSE_REJECTION;
 use super::figures::{Moments, Sum, sum};
 use super::verdict;
 use crate::distribution::{Counts, Distribution};
@@ -33,11 +34,12 @@ pub struct Fit {
     pub p_value: f64,
     /// A logged value that the rule cannot give.
     pub impossible: Option<i32>,
+    /// How many samples of the log are tested in all. Any of them may be unusual by chance.
+    pub samples: usize,
 }
 
 impl Fit {
     pub const DOUBTFUL: f64 = 0.05;
-    pub const REJECTED: f64 = 0.001;
 
     /// `totals` is the distribution of the total of as many plays as the log has, if that is known.
     pub fn to_exact(
@@ -61,25 +63,27 @@ impl Fit {
     }
 
     fn new(log: &Counts, p_value: f64) -> Self {
-        Self { events: log.trials(), mean: total(log) / log.trials() as f64, p_value, impossible: None }
+        Self {
+            events: log.trials(),
+            mean: log.total() as f64 / log.trials() as f64,
+            p_value,
+            impossible: None,
+            samples: 1,
+        }
     }
 
     pub fn is_rejected(&self) -> bool {
-        self.p_value < Self::REJECTED
+        self.p_value * (self.samples as f64) < FALSE_REJECTION
     }
 
     pub fn verdict(&self) -> &'static str {
         match self.p_value {
             _ if self.impossible.is_some() => "impossible",
-            p if p < Self::REJECTED => "inconsistent",
+            _ if self.is_rejected() => "inconsistent",
             p if p < Self::DOUBTFUL => "doubtful",
             _ => "consistent",
         }
     }
-}
-
-fn total(sample: &Counts) -> f64 {
-    sum(sample.0.iter().map(|&(value, count)| f64::from(value) * count as f64))
 }
 
 struct Test<'t> {
@@ -91,7 +95,7 @@ struct Test<'t> {
 
 impl Test<'_> {
     fn p_value(&self, totals: Option<&[(i32, f64)]>, generator: &mut impl Rng) -> f64 {
-        let own = total(self.sample);
+        let own = self.sample.total() as f64;
         let exact = totals.map(|totals| {
             let tail = |side: fn(&f64, &f64) -> bool| {
                 sum(totals.iter().filter(|other| side(&other.0.into(), &own)).map(|other| other.1))
@@ -131,7 +135,7 @@ impl Test<'_> {
         if size * cubed(variance) <= 100.0 * third * third {
             return 1.0;
         }
-        let distance = ((total(self.sample) - mean * size).abs() - 0.5).max(0.0);
+        let distance = ((self.sample.total() as f64 - mean * size).abs() - 0.5).max(0.0);
         2.0 * Normal::standard().sf(distance / (variance * size * self.narrowing()).sqrt())
     }
 
@@ -160,7 +164,7 @@ impl Test<'_> {
         let term = |seen: f64, chance: f64| seen * libm::log(seen / (size as f64 * chance));
         let own_term =
             |&(value, seen): &(i32, u64)| term(seen as f64, self.rule.chance_of(value).unwrap_or(0.0));
-        let (own_total, own_g) = (total(self.sample), sum(self.sample.0.iter().map(own_term)));
+        let (own_total, own_g) = (self.sample.total() as f64, sum(self.sample.0.iter().map(own_term)));
         let mut so_far = Sum::default();
         let ladder: Vec<f64> = chances.iter().map(|entry| so_far.add(entry.1)).collect();
         let (mut further, mut made, mut draws) = ([0; 3], 0, Vec::new());
@@ -298,7 +302,7 @@ mod tests {
                 "simulated: {is_simulated}; of {logs} logs, {doubtful} under 0.05 and {rejected} under 0.001"
             );
             let most = |rate: f64| logs * rate + 3.0 * (logs * rate).sqrt();
-            assert!(doubtful <= most(Fit::DOUBTFUL) && rejected <= most(Fit::REJECTED));
+            assert!(doubtful <= most(Fit::DOUBTFUL) && rejected <= most(FALSE_REJECTION));
             assert!(doubtful >= logs * Fit::DOUBTFUL / 5.0, "a test that never alarms has no power");
         }
     }

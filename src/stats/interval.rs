@@ -44,6 +44,7 @@ pub struct Estimate {
     pub trials: u64,
     pub mean: f64,
     pub sd: f64,
+    pub skewness: f64,
     /// Whether there are enough trials, for so skewed a sample, to trust an interval (Cochran's rule).
     pub is_settled: bool,
 }
@@ -52,11 +53,11 @@ impl Estimate {
     pub fn of(counts: &Counts) -> Option<Self> {
         let trials = Some(counts.trials()).filter(|&trials| trials > 0)?;
         let (n, Moments { variance, third, .. }) = (trials as f64, Moments::of(&counts.shares()));
-        let total: i128 = counts.0.iter().map(|&(value, count)| i128::from(value) * i128::from(count)).sum();
         Some(Self {
             trials,
-            mean: total as f64 / n,
+            mean: counts.total() as f64 / n,
             sd: if trials > 1 { (variance * n / (n - 1.0)).sqrt() } else { 0.0 },
+            skewness: if variance > 0.0 { third / variance / variance.sqrt() } else { 0.0 },
             is_settled: variance > 0.0
                 && trials >= 100
                 && n * variance * variance * variance >= 25.0 * third * third,

@@ -4,6 +4,7 @@
 //! `Normal` and `ChiSquared` are used: its binomial, beta and Student's t go wrong or hang at
 //! our numbers of trials.
 
+pub mod confidence;
 pub mod figures;
 pub mod fit;
 pub mod interval;

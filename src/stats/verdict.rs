@@ -63,7 +63,7 @@ pub fn compare(counts: &Counts, exact: &Distribution, looks: u32) -> Comparison 
 }
 
 /// The Kullback-Leibler divergence between two coins.
-fn divergence(seen: f64, expected: f64) -> f64 {
+pub(super) fn divergence(seen: f64, expected: f64) -> f64 {
     if seen == expected {
         return 0.0;
     }

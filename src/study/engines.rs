@@ -9,10 +9,11 @@ use super::trials::{self, Signals, Simulated};
 use super::{outline, summary};
 use crate::diagnostic::Result;
 use crate::distribution::{Counts, RAREST};
-use crate::ir::{Fault, FaultKind, Halt, Plays};
+use crate::ir::{FaultKind, Halt, Plays};
 use crate::limits::Limit;
 use crate::scenario::Method;
 use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
+use crate::stats::figures::Odds;
 use crate::text::names::fold;
 
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ impl Engines<'_> {
             return Err(Failure::Fault(error.help("or let it be simulated, with the method \"both\"")));
         }
 
+        let per_try = odds_per_try(prepared.plays, solution.as_ref(), simulated.as_ref());
         let mut answers = solution.into_iter().flat_map(|found| found.outputs);
         let (counts, looks, missed) =
             simulated.map_or((Vec::new(), 1, Vec::new()), |found| (found.counts, found.looks, found.missed));
@@ -60,6 +62,7 @@ impl Engines<'_> {
                 continue;
             }
             let mut summary = sum_up(prepared, counts.as_ref(), answer.as_ref(), looks);
+            summary.per_try = per_try.filter(|_| at == 0);
             summary.notes.extend(notes.iter().cloned());
             let is_constant = summary.is_exact() && summary.min.is_some() && summary.min == summary.max;
             if missed.contains(&at) && !is_constant {
@@ -122,7 +125,10 @@ impl Engines<'_> {
                 found.simulated = Some(simulated);
             }
             Some(Err(halt))
-                if found.solution.as_ref().is_some_and(|solution| is_long_wait(halt, prepared, solution)) =>
+                if found
+                    .solution
+                    .as_ref()
+                    .is_some_and(|solution| has_too_many_plays(halt, prepared, solution)) =>
             {
                 found.notes.push(format!(
                     "not simulated, as a trial went {}",
@@ -135,11 +141,25 @@ impl Engines<'_> {
     }
 }
 
-/// Whether a trial only ran out of passes on an `until` that the solver has answered.
-fn is_long_wait(halt: Halt, prepared: &Prepared, solution: &Solution) -> bool {
+/// Under `until`, the odds of one try: the solver's, or else the successes among all the tries played.
+fn odds_per_try(plays: Plays, solution: Option<&Solution>, simulated: Option<&Simulated>) -> Option<Odds> {
+    let Plays::Until { max_tries, .. } = plays else { return None };
+    Some(match (solution.and_then(|solution| solution.wait), simulated) {
+        (Some(wait), _) => Odds { hit: wait.success, miss: wait.failure.unwrap_or(0.0) },
+        (None, Some(Simulated { counts, .. })) => {
+            let tries = counts[0].total() as f64;
+            let successes = max_tries.map_or(counts[0].trials(), |_| counts[1].count_of(1)) as f64;
+            Odds { hit: successes / tries, miss: (tries - successes) / tries }
+        }
+        (None, None) => Odds { hit: 0.0, miss: 1.0 },
+    })
+}
+
+/// Whether a trial only ran out of passes in the plays of an `until` or a `repeat` that the solver has answered.
+fn has_too_many_plays(halt: Halt, prepared: &Prepared, solution: &Solution) -> bool {
     let is_known = |answer: &Answer| !matches!(answer, Err(Unlisted { outline: None, .. }));
-    matches!(prepared.plays, Plays::Until { site, .. } if halt == Halt::Fault(Fault { kind: FaultKind::TooManyPasses, site }))
-        && solution.outputs.iter().all(is_known)
+    let (Plays::Until { site, .. } | Plays::Repeat { site, .. }) = prepared.plays else { return false };
+    halt == FaultKind::TooManyPasses.at(site) && solution.outputs.iter().all(is_known)
 }
 
 fn sum_up(prepared: &Prepared, counts: Option<&Counts>, answer: Option<&Answer>, looks: u32) -> Summary {

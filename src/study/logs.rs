@@ -24,7 +24,10 @@ pub fn judge(prepared: &Prepared, outcomes: &mut [OutcomeResult], cancel: &Atomi
         outcomes.iter().enumerate().map(|(at, outcome)| (fold(&outcome.name), at)).collect();
     let varies = |&at: &usize| outcomes.len() == 1 || outcomes[at].summary.sd.is_some_and(|sd| sd > 0.0);
     let varying: Vec<usize> = (0..outcomes.len()).filter(varies).collect();
-    for logged in log.at(prepared.sweep, &prepared.settings) {
+    let here = log.at(prepared.sweep, &prepared.settings);
+    // A sweep puts the same sample to rival rules, so its points do not add to the chances of a false alarm.
+    let samples = log.groups() * here.len();
+    for logged in here {
         let at = match (logged.outcome, &varying[..]) {
             (Some(key), _) => places.get(key),
             (None, [sole]) => Some(sole),
@@ -35,7 +38,7 @@ pub fn judge(prepared: &Prepared, outcomes: &mut [OutcomeResult], cancel: &Atomi
             }
         };
         let Some(outcome) = at.map(|&at| &mut outcomes[at]) else { continue };
-        outcome.summary.fit = fit(&logged, outcome, prepared, cancel);
+        outcome.summary.fit = fit(&logged, outcome, prepared, cancel).map(|fit| Fit { samples, ..fit });
         let summary = &mut outcome.summary;
         if summary.fit.is_some() && outcome.exact.is_none() {
             summary.notes.push("the log was tested against the simulated trials, not exact chances".into());

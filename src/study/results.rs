@@ -141,6 +141,8 @@ pub struct Summary {
     pub(super) levels: Vec<AtLevel>,
     /// The law of an `until` whose tries are too many to list.
     pub(super) wait: Option<Wait>,
+    /// For the tries that `until` counts: the odds that one of them meets its condition.
+    pub(super) per_try: Option<Odds>,
     /// Of being other than 0.
     pub odds: Option<Odds>,
     /// Whether no value but 0 and 1 is possible, or was seen.

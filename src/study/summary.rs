@@ -31,9 +31,9 @@ pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> 
     (summary.exact_mean, summary.sd, summary.unassigned) =
         (Some(mean), Some(variance.sqrt()), Some(exact.unassigned));
     for (is_cut, beyond) in [(cut_below, "lower"), (cut_above, "higher")] {
-        summary.notes.extend(
-            is_cut.then(|| format!("some {beyond} values are possible, but so rare that their tail was cut")),
-        );
+        summary
+            .notes
+            .extend(is_cut.then(|| format!("there may be {beyond} values, so rare that their tail was cut")));
     }
     if let Some(counts) = counts {
         let verdict::Comparison { p_bound, disagreement } = verdict::compare(counts, exact, looks);

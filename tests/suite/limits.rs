@@ -106,6 +106,22 @@ fn a_point_too_big_to_solve_is_simulated_and_says_so() {
 }
 
 #[test]
+fn wide_states_count_for_their_width() {
+    let work = Workdir::new();
+    let many: String = (0..300).map(|n| format!("var v{n} = x + {n}\n")).collect();
+    let sum: Vec<String> = (0..300).map(|n| format!("v{n}")).collect();
+    for body in [
+        "var b = [0; 1000]; for i in 1..10 { b[rn2(1000)] += 1 }; outcome x = b[0]".to_owned(),
+        "var b = [0; 1000]; while rn2(9) { b[rn2(1000)] = 1 }; outcome x = b[0]".to_owned(),
+        format!("let x = rn2(1000000)\n{many}outcome y = {}", sum.join(" + ")),
+    ] {
+        let ran =
+            capped(work.write("r.rules", format!("event e {{ {body} }}")), OWN_EVENT, &["--method", "exact"]);
+        assert_refused(&ran, "too big to solve exactly");
+    }
+}
+
+#[test]
 fn deep_nesting_never_overflows_the_stack() {
     let work = Workdir::new();
     let deep = 100_000;

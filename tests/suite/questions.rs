@@ -234,7 +234,7 @@ fn any_quantile_can_be_asked_for_and_tabled() {
 #[test]
 fn the_tries_under_until_are_those_asked_about_whatever_the_cap() {
     // (5/6)^4, (5/6)^17 and (5/6)^26 are the first powers under 0.5, 0.05 and 0.01.
-    for cap in ["", "max_tries = 17", "max_tries = 4", "max_tries = 2"] {
+    for cap in ["", "max_tries = 17", "max_tries = 4", "max_tries = 2", "max_tries = 1"] {
         let scenario = format!("expr = '1d6'\nuntil = 'value == 6'\nquantiles = 99\n{cap}");
         let row = &summary(&Workdir::new(), &scenario, "exact")[0];
         assert_eq!(
@@ -353,4 +353,62 @@ fn a_tally_can_count_words() {
         found.iter().all(|row| (number(row, "observed_p") - 2.0 * 20_686.0 / 1_048_576.0).abs() < 1e-9),
         "{found:?}"
     );
+}
+
+#[test]
+fn trials_alone_give_the_tries_beyond_the_cap() {
+    // At 1 in 6 the tries are 3.80 and 16.43 before rounding up, which 40,000 trials can tell.
+    let scenario = "expr = '1d6'\nuntil = 'value == 6'\nmax_tries = 1\nonly = 'tries'\nclaims.tries_95 = 17";
+    let row = &summary(&Workdir::new(), scenario, "simulate")[0];
+    assert_eq!(
+        ["tries_50", "tries_95", "claim_verdict"].map(|name| row[name].as_str()),
+        ["4", "17", "holds"]
+    );
+    let never = &summary(&Workdir::new(), "expr = '1d6'\nuntil = 'value == 7'\nmax_tries = 3", "exact")[0];
+    assert_eq!(never["tries_50"], "");
+}
+
+#[test]
+fn a_wait_that_nearly_always_ends_at_once_keeps_its_spread() {
+    // The variance is q / p², with q = 1e-18.
+    let scenario = "expr = 'one_in(1000000000) && one_in(1000000000)'\nuntil = '!value'";
+    assert_eq!(number(&summary(&Workdir::new(), scenario, "exact")[0], "sd"), 1e-9);
+}
+
+#[test]
+fn a_given_too_rare_to_simulate_is_still_solved_under_repeat() {
+    let question = ["ask", "one_in(100000000)", "--given", "value", "--repeat", "3", "--format", "csv"];
+    let row = &rows(&Workdir::new().ok(&[&question[..], &["--limit", "passes=1000"]].concat()))[0];
+    assert!(row["exact_mean"] == "3" && row["note"].contains("not simulated"), "{row:?}");
+}
+
+#[test]
+fn a_true_claim_holds_at_every_point_of_a_simulated_sweep() {
+    let work = Workdir::new();
+    let strict = |expr: &str, claim: &str| {
+        let flags = ["t=1..399", "method=simulate", "trials=20000", "seed=1", "--strict", "--claim", claim];
+        work.run(&[&["ask", expr], &flags[..]].concat()).code
+    };
+    for (expr, right, wrong) in [
+        ("rnd(400) <= t", "value=t/400", "value=t/420"),
+        ("rnd(2000000) <= t", "value=t/2000000", "value=t/200000"),
+        ("100 * (rnd(100000) <= t + 60)", "value=(t + 60)/1000", "value=t/2000"),
+        ("rnd(t)", "value=(t + 1)/2", "value=t/2"),
+        ("rnd(2 * t + 1)", "median=t + 1", "median=1.1 * t"),
+    ] {
+        assert_eq!([strict(expr, right), strict(expr, wrong)], [Some(0), Some(1)], "{expr}");
+    }
+}
+
+#[test]
+fn one_unusual_sample_among_many_does_not_reject_a_log() {
+    // Twelve heads in a row have p = 2 / 4096: under 0.001, but not under a hundredth of that.
+    let work = Workdir::new();
+    for (samples, verdict, code) in [(1, "inconsistent", 1), (100, "doubtful", 0)] {
+        let usual: String = (1..samples).map(|k| format!("{k},0,6\n{k},1,6\n")).collect();
+        work.write("log.csv", format!("k,value,count\n0,1,12\n{usual}"));
+        let found = summary(&work, "expr = 'k >= 0 ? rn2(2) : 0'\nobserved = 'log.csv'", "exact");
+        assert_eq!(found[0]["observed_verdict"], verdict);
+        assert_eq!(work.run(&["run", "q.toml", "--method", "exact", "--strict"]).code, Some(code));
+    }
 }

@@ -64,6 +64,11 @@ impl Log {
             .copied()
     }
 
+    /// How many different settings its rows name.
+    pub fn groups(&self) -> usize {
+        self.groups.len()
+    }
+
     /// What was logged at a point.
     pub fn at(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> Vec<Logged<'_>> {
         let mut seen: BTreeMap<u32, Vec<(i32, u64)>> = BTreeMap::new();

@@ -30,7 +30,8 @@ impl Cycle {
     pub fn new(places: Range<usize>, rows: Rows, leaving: Vec<f64>, budget: &Budget) -> Self {
         let band = Band::of(&rows);
         let (cost, sweep) = (band.cost(), (rows.edges() + 3 * rows.len()) as u64);
-        let is_in_reach = budget.can_hold(band.cells() / 4) && budget.afford(cost + cost / 4).is_ok();
+        let is_in_reach = budget.can_hold(band.cells() / 8 + 2 * rows.len() as u64)
+            && budget.afford(cost + cost / 4).is_ok();
         let patience = is_in_reach.then_some(if cost <= FEWEST_SWEEPS * sweep { 0 } else { cost / 4 });
         Self { places, rows, leaving, band, patience, eliminated: None }
     }

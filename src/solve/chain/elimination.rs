@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::ir::Halt;
 use crate::solve::budget::Budget;
+use crate::solve::memory::Held;
 use crate::solve::weight::{add_scaled, flushed};
 
 /// Edges by their source, each as its target and its chance.
@@ -75,7 +76,7 @@ struct Row {
     first: usize,
     /// Before the diagonal: how often a visit here leads to an earlier node, before any later one.
     /// On it: the chance of then going on. After it: where it goes on to, given that it does.
-    cells: Vec<f64>,
+    cells: Held<f64>,
 }
 
 pub struct Elimination(Vec<Row>);
@@ -103,7 +104,7 @@ impl Elimination {
             }
             cells[node + 1 - first..].iter_mut().for_each(|cell| *cell = flushed(*cell / going_on));
             (cells[node - first], leaving[node]) = (going_on, flushed(leaving[node] / going_on));
-            done.push(Row { first, cells });
+            done.push(Row { first, cells: cells.into() });
         }
         Ok(Some(Self(done)))
     }

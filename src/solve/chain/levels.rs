@@ -12,6 +12,7 @@ use super::layout::Layout;
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, SiteId};
 use crate::solve::budget::Budget;
+use crate::solve::memory::Held;
 use crate::solve::weight::{self, UNREACHED, flushed, is_reached};
 
 /// Where the weight that entered a graph went.
@@ -96,7 +97,7 @@ pub fn solve(
             break;
         }
         levels.hand_on(level, weights, &layout, budget)?;
-        budget.hold((flow.ends.len() + levels.ahead.len() * (2 + extent.nodes / 4)) as u64)?;
+        budget.hold(flow.ends.len() as u64)?;
     }
     flow.at_frontier = first_escape.map_or(Bounds::ANY, onward);
     Ok(Some(flow))
@@ -131,13 +132,13 @@ fn visit(
 
 /// The weight that waits at each place of the levels to come.
 struct Levels {
-    ahead: BTreeMap<i64, Vec<f64>>,
-    spare: Vec<Vec<f64>>,
+    ahead: BTreeMap<i64, Held<f64>>,
+    spare: Vec<Held<f64>>,
     nodes: usize,
 }
 
 impl Levels {
-    fn blank(&mut self) -> Vec<f64> {
+    fn blank(&mut self) -> Held<f64> {
         blank(&mut self.spare, self.nodes)
     }
 
@@ -145,7 +146,7 @@ impl Levels {
     fn hand_on(
         &mut self,
         level: i64,
-        visits: Vec<f64>,
+        visits: Held<f64>,
         layout: &Layout,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
@@ -159,9 +160,8 @@ impl Levels {
     }
 }
 
-fn blank(spare: &mut Vec<Vec<f64>>, nodes: usize) -> Vec<f64> {
-    let mut weights = spare.pop().unwrap_or_default();
-    weights.clear();
-    weights.resize(nodes, UNREACHED);
+fn blank(spare: &mut Vec<Held<f64>>, nodes: usize) -> Held<f64> {
+    let mut weights = spare.pop().unwrap_or_else(|| vec![0.0; nodes].into());
+    weights.fill(UNREACHED);
     weights
 }

@@ -53,7 +53,7 @@ pub fn totals(
             }
             budget.spend(rolls.top() as u64)?;
             mixture.add_moved(
-                &Mixture::Dense { first: 0, cells: rolls.cells() },
+                &Mixture::Dense { first: 0, cells: rolls.cells().into() },
                 count * lowest,
                 p * q,
                 budget,

@@ -3,6 +3,7 @@
 use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
 use crate::solve::budget::{Budget, PER_SORTED, slowness};
+use crate::solve::memory::{Held, Lease};
 use crate::solve::weight::{UNREACHED, add_scaled, flush, flushed, is_reached};
 
 /// Every possible value in rising order, with its chance, which may have underflowed to 0.
@@ -40,12 +41,13 @@ pub fn reached(first: i32, cells: &[f64]) -> Chances {
 pub enum Mixture {
     Dense {
         first: i32,
-        cells: Vec<f64>,
+        cells: Held<f64>,
     },
     /// The entries are sorted whenever they have doubled.
     Sparse {
         entries: Chances,
         merged: usize,
+        lease: Lease,
     },
 }
 
@@ -54,10 +56,14 @@ impl Mixture {
     pub fn new(bounds: Bounds, count: u64, budget: &mut Budget) -> Result<Self, Halt> {
         if Self::suits_array(bounds, count, budget) {
             budget.spend(bounds.width() * slowness(bounds.width() as usize))?;
-            Ok(Self::Dense { first: bounds.low, cells: vec![UNREACHED; bounds.width() as usize] })
+            Ok(Self::Dense { first: bounds.low, cells: vec![UNREACHED; bounds.width() as usize].into() })
         } else {
-            Ok(Self::Sparse { entries: Vec::new(), merged: 0 })
+            Ok(Self::sparse(Vec::new()))
         }
+    }
+
+    pub fn sparse(entries: Chances) -> Self {
+        Self::Sparse { lease: Lease::on(&entries), entries, merged: 0 }
     }
 
     pub fn suits_array(bounds: Bounds, count: u64, budget: &Budget) -> bool {
@@ -80,13 +86,14 @@ impl Mixture {
                 more.for_each(|(value, chance)| cells[value.abs_diff(*first) as usize] += chance);
                 Ok(())
             }
-            Self::Sparse { entries, merged } => {
+            Self::Sparse { entries, merged, lease } => {
                 entries.extend(more);
                 if entries.len() > 2 * *merged + 4096 {
                     *entries = sorted(std::mem::take(entries));
                     *merged = entries.len();
                 }
-                budget.hold(*merged as u64)
+                *lease = Lease::on(entries);
+                budget.hold(entries.len() as u64 / 4)
             }
         }
     }
@@ -120,7 +127,7 @@ impl Mixture {
                 flush(cells);
                 cells.len()
             }
-            Self::Sparse { entries, merged } => {
+            Self::Sparse { entries, merged, .. } => {
                 *entries = sorted(std::mem::take(entries));
                 *merged = entries.len();
                 *merged

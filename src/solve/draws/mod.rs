@@ -7,6 +7,7 @@ pub mod pool;
 pub mod sums;
 
 use super::budget::{Budget, PER_SORTED, PER_STATEMENT};
+use super::memory::Lease;
 use crate::ir::{DieTest, Expr, Halt, Op, Var, place};
 pub use mixture::{Chances, bounds, sorted};
 
@@ -28,10 +29,11 @@ pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> R
             mapped(of(index, read, budget)?, |index| read(vars.start + place(index, vars.len()))[0].0, budget)
         }
         _ if let Some(DieTest { op, sides, lowest, site, other }) = expr.as_die_test() => {
-            dice::compare(op, &of(sides, read, budget)?, lowest, &of(other, read, budget)?, site, budget)
+            let (sides, other) = both(sides, other, read, budget)?;
+            dice::compare(op, &sides, lowest, &other, site, budget)
         }
         Expr::Binary { op, left, right, site } => {
-            let (left, right) = (of(left, read, budget)?, of(right, read, budget)?);
+            let (left, right) = both(left, right, read, budget)?;
             match op {
                 Op::Add | Op::Sub if left.len().min(right.len()) > 1 => {
                     sums::sum(*op, &left, &right, *site, budget)
@@ -40,9 +42,21 @@ pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> R
             }
         }
         Expr::Dice { count, sides, lowest, site } => {
-            dice::totals(&of(count, read, budget)?, &of(sides, read, budget)?, *lowest, *site, budget)
+            let (count, sides) = both(count, sides, read, budget)?;
+            dice::totals(&count, &sides, *lowest, *site, budget)
         }
     }
+}
+
+fn both(
+    a: &Expr,
+    b: &Expr,
+    read: &impl Fn(Var) -> Chances,
+    budget: &mut Budget,
+) -> Result<(Chances, Chances), Halt> {
+    let a = of(a, read, budget)?;
+    let _lease = Lease::on(&a);
+    Ok((a, of(b, read, budget)?))
 }
 
 fn mapped(chances: Chances, map: impl Fn(i32) -> i32, budget: &mut Budget) -> Result<Chances, Halt> {

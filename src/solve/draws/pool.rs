@@ -36,12 +36,11 @@ pub fn totals(
     let hands = (faces.len() as u64).saturating_pow(kept as u32).min(1 << 20);
     let mut done = room(kept, faces[0].0, hands.max(faces.len() as u64 * kept as u64), budget)?;
     // The sums so far, by how many draws are better than the face in hand.
-    let mut placed = vec![Mixture::Dense { first: 0, cells: vec![1.0] }];
+    let mut placed = vec![Mixture::Dense { first: 0, cells: vec![1.0].into() }];
     for (at, &(face, chance)) in faces.iter().enumerate().rev() {
         let (mut next, mut held) = (Vec::new(), 0);
         for count in 0..if at == 0 { 0 } else { kept } {
             held += placed.get_mut(count as usize).map_or(0, Mixture::tidy) as u64;
-            budget.hold(held / 2)?;
             next.push(room(count, face, held, budget)?);
         }
         for (sums, better) in placed.iter().zip(0..) {

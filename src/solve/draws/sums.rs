@@ -128,10 +128,10 @@ fn scatter(short: &Chances, long: Chances, budget: &mut Budget) -> Result<Chance
         Mixture::new(Bounds { low: 0, high: bounds(short).high + bounds(&long).high }, pairs, budget)?;
     let long = if is_dense(&long) && matches!(totals, Mixture::Dense { .. }) {
         budget.afford(pairs / 4)?;
-        Mixture::Dense { first: 0, cells: spaced(&long) }
+        Mixture::Dense { first: 0, cells: spaced(&long).into() }
     } else {
         budget.afford(pairs.saturating_mul(totals.cost()))?;
-        Mixture::Sparse { entries: long, merged: 0 }
+        Mixture::sparse(long)
     };
     short.iter().try_for_each(|&(value, chance)| totals.add_moved(&long, value, chance, budget))?;
     Ok(totals.finish())

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::ir::bounds::Bounds;
 use crate::ir::{FaultKind, Op};
+use crate::solve::memory::Held;
 
 /// A variable that nothing will read is 0 in every state.
 #[derive(Clone, Debug)]
@@ -11,7 +12,7 @@ pub struct Column {
     /// Both are values that some state has.
     pub bounds: Bounds,
     /// None if all states agree.
-    values: Option<Rc<Vec<i32>>>,
+    values: Option<Rc<Held<i32>>>,
 }
 
 impl Column {
@@ -27,7 +28,7 @@ impl Column {
     }
 
     fn within(bounds: Bounds, values: Vec<i32>) -> Self {
-        Self { bounds, values: (bounds.low < bounds.high).then(|| Rc::new(values)) }
+        Self { bounds, values: (bounds.low < bounds.high).then(|| Rc::new(values.into())) }
     }
 
     #[inline]
@@ -38,7 +39,7 @@ impl Column {
     /// The values, unless all are the same.
     #[inline]
     pub fn each(&self) -> Option<&[i32]> {
-        self.values.as_deref().map(Vec::as_slice)
+        self.values.as_deref().map(|values| &values[..])
     }
 
     #[inline]

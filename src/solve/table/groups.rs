@@ -29,7 +29,7 @@ impl Groups {
             return Ok(Self { of: vec![0; len], firsts: vec![0; len.min(1)] });
         }
         let span = columns.iter().fold(1, |span: u64, column| span.saturating_mul(column.1.width()));
-        if span <= (32 * len as u64 + 256).min(1 << 26) {
+        if span <= (32 * len as u64 + 256).min(1 << 24) {
             budget.spend(40 + (len * (4 + columns.len())) as u64 / 2 + span / 8)?;
             let mut keys = vec![0_u32; len];
             for (values, bounds) in columns {
@@ -40,6 +40,7 @@ impl Groups {
             }
             return Ok(Self::by_array(keys, span as usize));
         }
+        budget.hold(len as u64 / 2)?;
         let (mut keys, mut span) = (vec![0_u64; len], 1_u64);
         for (values, bounds) in columns {
             budget.spend(len as u64)?;

@@ -7,6 +7,7 @@ use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::solve::budget::{Budget, PER_HASHED, slowness};
 use crate::solve::draws::Chances;
+use crate::solve::memory::Held;
 use crate::solve::weight::{UNREACHED, add_scaled, any_reached, flush, flushed, is_reached};
 
 /// States made at a time, before equal ones are merged, where no array will hold them.
@@ -24,13 +25,13 @@ pub struct Change {
 /// The distinct ends that one state can come to, with a column for each [`Change`].
 pub struct Ends {
     pub columns: Vec<Column>,
-    pub chances: Vec<f64>,
+    pub chances: Held<f64>,
 }
 
 impl From<Chances> for Ends {
     fn from(chances: Chances) -> Self {
-        let (values, chances) = chances.into_iter().unzip();
-        Self { columns: vec![Column::new(values)], chances }
+        let (values, chances): (_, Vec<f64>) = chances.into_iter().unzip();
+        Self { columns: vec![Column::new(values)], chances: chances.into() }
     }
 }
 
@@ -41,10 +42,10 @@ pub fn spread(
     changes: &[Change],
     dying: &[Var],
     (groups, ends): (&Groups, &[&Ends]),
-    array: Option<&mut Vec<f64>>,
+    array: Option<&mut Held<f64>>,
     budget: &mut Budget,
 ) -> Result<States, Halt> {
-    let mut kept = States { vars: states.vars.clone(), weights: Vec::new() };
+    let mut kept = States { vars: states.vars.clone(), weights: Held::default() };
     for &var in changes.iter().map(|change| &change.var).chain(dying) {
         kept.vars[var] = Column::same(0);
     }
@@ -57,21 +58,21 @@ pub fn spread(
     let spread = Spread { states, kept, changes, groups, ends };
     let axes = spread.axes();
     let cells = axes.iter().fold(others.len() as u64, |cells, axis| cells.saturating_mul(axis.width));
-    let result = if others.len() == states.len() {
+    if others.len() == states.len() {
         // No two moves can meet.
-        budget.hold(states.bulk(moves as usize))?;
-        spread.listed(0..states.len(), budget)?
+        spread.listed(0..states.len(), budget)
     } else if let Some(array) = array.filter(|_| cells <= 16 * moves + 256 && budget.can_hold(cells / 4)) {
         budget.afford(moves / 4)?;
         budget.spend(slowness(cells as usize) * cells)?;
-        array.clear();
-        array.resize(cells as usize, UNREACHED);
-        spread.through_array(&axes, &others, array, budget)?
+        match array.get_mut(..cells as usize) {
+            Some(used) => used.fill(UNREACHED),
+            None => *array = vec![UNREACHED; (cells + cells / 4) as usize].into(),
+        }
+        spread.through_array(&axes, &others, &mut array[..cells as usize], budget)
     } else {
         budget.afford(moves * PER_HASHED)?;
-        spread.by_merging(budget)?
-    };
-    budget.hold(result.bulk(result.len())).map(|()| result)
+        spread.by_merging(budget)
+    }
 }
 
 struct Spread<'s> {
@@ -210,7 +211,7 @@ impl Spread<'_> {
         }
         flush(&mut array[..count]);
         places.truncate(count);
-        let mut result = self.kept.pick(&sources, array[..count].to_vec());
+        let mut result = self.kept.pick(&sources, array[..count].to_vec(), budget)?;
         for (at, (axis, change)) in axes.iter().zip(self.changes).enumerate().rev() {
             let (width, lowest) = (axis.width as u32, axis.lowest_start.wrapping_add(axis.lowest_end));
             let peel = |place: &mut u32| {
@@ -218,6 +219,7 @@ impl Spread<'_> {
             };
             result.vars[change.var] =
                 Column::new(places.iter_mut().map(|place| lowest.wrapping_add(peel(place) as i32)).collect());
+            budget.check_memory()?;
         }
         Ok(result)
     }
@@ -225,6 +227,7 @@ impl Spread<'_> {
     /// A state for each move from these states.
     fn listed(&self, states: std::ops::Range<usize>, budget: &mut Budget) -> Result<States, Halt> {
         let count = states.clone().map(|state| self.ends_of(state).chances.len()).sum();
+        budget.hold(count as u64)?;
         budget.spend(
             self.kept.cost(count) + 2 * ((count + 4 * states.len()) * (1 + self.changes.len())) as u64,
         )?;
@@ -234,7 +237,7 @@ impl Spread<'_> {
             weights.extend(self.ends_of(state).chances.iter().map(|chance| flushed(weight * chance)));
             sources.resize(weights.len(), state as u32);
         }
-        let mut result = self.kept.pick(&sources, weights);
+        let mut result = self.kept.pick(&sources, weights, budget)?;
         for (at, &Change { var, added }) in self.changes.iter().enumerate() {
             let mut values = Vec::with_capacity(count);
             for state in states.clone() {
@@ -248,6 +251,7 @@ impl Spread<'_> {
                 }
             }
             result.vars[var] = Column::new(values);
+            budget.check_memory()?;
         }
         Ok(result)
     }

@@ -6,25 +6,26 @@ use crate::ir::bounds::Bounds;
 use crate::ir::{Expr, Halt, Var, place};
 use crate::solve::budget::{Budget, PER_SORTED};
 use crate::solve::draws::{Chances, sorted};
+use crate::solve::memory::Held;
 use crate::solve::weight::flushed;
 
 /// A state stays in the table even when its weight underflows to 0, since it is still possible.
 #[derive(Clone, Debug, Default)]
 pub struct States {
-    pub vars: Vec<Column>,
-    pub weights: Vec<f64>,
+    pub vars: Held<Column>,
+    pub weights: Held<f64>,
 }
 
 impl States {
     /// One certain state, with every variable at 0.
     pub fn start(vars: usize) -> Self {
-        Self { vars: vec![Column::same(0); vars], weights: vec![1.0] }
+        Self { vars: vec![Column::same(0); vars].into(), weights: vec![1.0].into() }
     }
 
     /// One certain state, with the values on which all these agree, and 0 for the others.
     pub fn common(&self) -> Self {
         let common = |column: &Column| Column::same(column.bounds.single().unwrap_or(0));
-        Self { vars: self.vars.iter().map(common).collect(), weights: vec![1.0] }
+        Self { vars: self.vars.iter().map(common).collect(), weights: vec![1.0].into() }
     }
 
     pub fn len(&self) -> usize {
@@ -49,11 +50,6 @@ impl States {
 
     pub fn varies_in(&self, vars: &[Var]) -> bool {
         vars.iter().any(|&var| self.vars[var].varies())
-    }
-
-    /// The states' worth of memory that `count` of these take, where one is a few variables.
-    pub fn bulk(&self, count: usize) -> u64 {
-        count as u64 * (self.varying().count() as u64).div_ceil(4).max(1)
     }
 
     /// The steps that making `count` states like these takes.
@@ -103,9 +99,25 @@ impl States {
         !self.weights.is_empty() && vars.iter().fold(false, forget)
     }
 
+    /// A table of these columns, which is given up as soon as they take too much memory.
+    pub fn of(
+        columns: impl ExactSizeIterator<Item = Column>,
+        weights: Vec<f64>,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let (mut vars, weights) = (Vec::with_capacity(columns.len()), weights.into());
+        for column in columns {
+            if column.varies() {
+                budget.check_memory()?;
+            }
+            vars.push(column);
+        }
+        Ok(Self { vars: vars.into(), weights })
+    }
+
     /// These states, with new weights.
-    pub fn pick(&self, states: &[u32], weights: Vec<f64>) -> Self {
-        Self { vars: self.vars.iter().map(|column| column.pick(states)).collect(), weights }
+    pub fn pick(&self, states: &[u32], weights: Vec<f64>, budget: &Budget) -> Result<Self, Halt> {
+        Self::of(self.vars.iter().map(|column| column.pick(states)), weights, budget)
     }
 
     /// The states for which `test` gives 0, and the others.
@@ -117,22 +129,23 @@ impl States {
             (order[0][ends[0]], order[1][ends[1]]) = (state as u32, state as u32);
             ends = [ends[0] + usize::from(truth == 0), ends[1] + usize::from(truth != 0)];
         }
-        Ok([0, 1].map(|side| {
+        let side = |side: usize| {
             let members = &order[side][..ends[side]];
-            self.pick(members, members.iter().map(|&state| self.weights[state as usize]).collect())
-        }))
+            self.pick(members, members.iter().map(|&state| self.weights[state as usize]).collect(), budget)
+        };
+        Ok([side(0)?, side(1)?])
     }
 
-    pub fn concat(mut parts: Vec<Self>) -> Self {
+    pub fn concat(mut parts: Vec<Self>, budget: &Budget) -> Result<Self, Halt> {
         parts.retain(|part| !part.is_empty());
         if parts.len() < 2 {
-            return parts.pop().unwrap_or_default();
+            return Ok(parts.pop().unwrap_or_default());
         }
         let column = |var| {
             Column::concat(parts.iter().map(move |part: &Self| (&part.vars[var] as &Column, part.len())))
         };
         let weights: Vec<&[f64]> = parts.iter().map(|part| &part.weights[..]).collect();
-        Self { vars: (0..parts[0].vars.len()).map(column).collect(), weights: weights.concat() }
+        Self::of((0..parts[0].vars.len()).map(column), weights.concat(), budget)
     }
 
     /// Each of these with each of an independent table, whose varying columns it takes on.
@@ -143,11 +156,13 @@ impl States {
         let ours: Vec<u32> =
             (0..self.len() as u32).flat_map(|state| std::iter::repeat_n(state, other.len())).collect();
         let weights = self.weights.iter().flat_map(|p| other.weights.iter().map(move |q| flushed(p * q)));
-        let mut both = self.pick(&ours, weights.collect());
-        for var in other.varying() {
-            both.vars[var] = Column::concat(std::iter::repeat_n((&other.vars[var], other.len()), self.len()));
-        }
-        budget.hold(both.bulk(both.len())).map(|()| both)
+        let column = |(var, own): (Var, &Column)| match other.vars.get(var) {
+            Some(theirs) if theirs.varies() => {
+                Column::concat(std::iter::repeat_n((theirs, other.len()), self.len()))
+            }
+            _ => own.pick(&ours),
+        };
+        Self::of(self.vars.iter().enumerate().map(column), weights.collect(), budget)
     }
 
     pub fn group(&self, vars: &[Var], budget: &mut Budget) -> Result<Groups, Halt> {
@@ -166,11 +181,11 @@ impl States {
             groups
                 .of
                 .iter()
-                .zip(&self.weights)
+                .zip(self.weights.iter())
                 .for_each(|(&group, weight)| weights[group as usize] += weight);
-            *self = self.pick(&groups.firsts, weights);
+            *self = self.pick(&groups.firsts, weights, budget)?;
         }
-        budget.hold(self.bulk(self.len()))
+        Ok(())
     }
 }
 
@@ -202,13 +217,13 @@ impl Pile {
     }
 
     /// All the states, equal ones still apart.
-    pub fn unmerged(self) -> States {
-        States::concat(self.parts)
+    pub fn unmerged(self, budget: &Budget) -> Result<States, Halt> {
+        States::concat(self.parts, budget)
     }
 
     pub fn finish(self, budget: &mut Budget) -> Result<States, Halt> {
         budget.spend(2 * self.size as u64)?;
-        let mut all = self.unmerged();
+        let mut all = self.unmerged(budget)?;
         all.merge(budget).map(|()| all)
     }
 }

@@ -12,6 +12,7 @@ use crate::limits::Limit;
 use crate::solve::budget::{Budget, CACHED, PER_HASHED};
 use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
 use crate::solve::cut::{Cut, Tail};
+use crate::solve::memory::{Lease, STATE_BYTES};
 use crate::solve::plan::Loop;
 use crate::solve::table::{Column, Pile, States};
 
@@ -41,6 +42,7 @@ pub struct Explorer<'l> {
     pub reach: i64,
     /// The most that one stage has moved the total.
     gain: i64,
+    lease: Lease,
 }
 
 impl<'l> Explorer<'l> {
@@ -67,6 +69,7 @@ impl<'l> Explorer<'l> {
             leak,
             reach: 0,
             gain: 0,
+            lease: Lease::default(),
         }
     }
 
@@ -91,6 +94,7 @@ impl<'l> Explorer<'l> {
             self.node(&row, stage)
         };
         let nodes: Vec<u32> = groups.firsts.iter().map(&mut node_of).collect();
+        self.lease = Lease::of(self.bytes());
         budget.spend(6 * hashing * (self.graph.len() - known) as u64)?;
         Ok(groups.of.iter().map(|&group| nodes[group as usize]).collect())
     }
@@ -112,20 +116,21 @@ impl<'l> Explorer<'l> {
     }
 
     /// The states of some nodes. Each comes with an amount to add to `shifted`, and a weight.
-    pub fn states(&self, nodes: &[Weight], shifted: Option<Var>) -> States {
-        let mut states =
-            States { vars: self.common.vars.clone(), weights: nodes.iter().map(|node| node.2).collect() };
-        for (at, &var) in self.vars.iter().enumerate() {
-            states.vars[var] = Column::new(
+    pub fn states(&self, nodes: &[Weight], shifted: Option<Var>, budget: &Budget) -> Result<States, Halt> {
+        let column = |(var, common): (Var, &Column)| match self.vars.binary_search(&var) {
+            Ok(at) => Column::new(
                 nodes.iter().map(|node| self.rows[node.0 as usize * self.vars.len() + at]).collect(),
-            );
-        }
+            ),
+            Err(_) => common.clone(),
+        };
+        let weights = nodes.iter().map(|node| node.2).collect();
+        let mut states = States::of(self.common.vars.iter().enumerate().map(column), weights, budget)?;
         if let Some(var) = shifted {
             let sums =
                 nodes.iter().enumerate().map(|(state, node)| states.vars[var].at(state).wrapping_add(node.1));
             states.vars[var] = Column::new(sums.collect());
         }
-        states
+        Ok(states)
     }
 
     /// The total, unless nothing reads it after the loop. One level then does for all its values.
@@ -134,11 +139,18 @@ impl<'l> Explorer<'l> {
     }
 
     /// A tail that holds these nodes, with the total anywhere within `total`.
-    fn tail(&self, nodes: impl Iterator<Item = u32>, at_exit: bool, total: Bounds) -> Option<Tail> {
-        let states = self.states(&nodes.map(|node| (node, 0, 0.0)).collect::<Vec<_>>(), None);
-        let range = |&var: &Var| (var, if Some(var) == self.total { total } else { states.vars[var].bounds });
-        let ranges = self.plan.uses.touched.iter().map(range).collect();
-        (!states.is_empty()).then_some(Tail { of: self.plan.stmt, at_exit, ranges })
+    fn tail(&self, nodes: &[u32], at_exit: bool, total: Bounds) -> Option<Tail> {
+        let range = |&var: &Var| {
+            let value = |at, node: u32| Bounds::exactly(self.rows[node as usize * self.vars.len() + at]);
+            let range = match self.vars.binary_search(&var) {
+                _ if Some(var) == self.total => total,
+                Ok(at) => nodes.iter().map(|&node| value(at, node)).reduce(Bounds::join)?,
+                Err(_) => self.common.vars[var].bounds,
+            };
+            Some((var, range))
+        };
+        let ranges = self.plan.uses.touched.iter().map(range).collect::<Option<_>>()?;
+        (!nodes.is_empty()).then_some(Tail { of: self.plan.stmt, at_exit, ranges })
     }
 
     /// Where the total can have been when a pass began, given where it is in the middle of it.
@@ -147,9 +159,9 @@ impl<'l> Explorer<'l> {
         Bounds { low: total.low.saturating_sub(gain), high: total.high.saturating_add(gain) }
     }
 
-    /// The states' worth of memory that it takes.
-    fn bulk(&self) -> u64 {
-        (self.graph.extent().edges + self.graph.len() * (4 + self.vars.len() / 2)) as u64
+    /// Its memory, with the spare room of growing lists. Laying it out for solving takes no more than as much again.
+    fn bytes(&self) -> u64 {
+        32 * self.graph.extent().edges as u64 + self.graph.len() as u64 * (96 + 8 * self.vars.len() as u64)
     }
 }
 
@@ -188,7 +200,7 @@ impl Walk<'_, '_> {
             }
             allowed = 2 * (self.budget.spent() - began);
         };
-        Ok(flow.and_then(|(flow, extent)| self.ends_of_chain(entry, explorer, flow, extent)))
+        flow.map_or(Ok(None), |(flow, extent)| self.ends_of_chain(entry, explorer, flow, extent))
     }
 
     /// The states in which a solved chain ends, once what it cut has been noted.
@@ -198,16 +210,16 @@ impl Walk<'_, '_> {
         mut explorer: Explorer,
         flow: chain::Flow,
         extent: Extent,
-    ) -> Option<States> {
+    ) -> Result<Option<States>, Halt> {
         let most_passes = self.budget.limits.get(Limit::Passes) as i64 * explorer.plan.stages.len() as i64;
         let uncounted = explorer.total.filter(|_| explorer.counted_total().is_none());
         let reach = uncounted.map_or(flow.reach, |total| {
             entry.vars[total].reach() + most_passes.saturating_mul(explorer.gain).min(1 << 40)
         });
         if explorer.total.is_some() && !self.may_reach(reach + explorer.reach) {
-            return None;
+            return Ok(None);
         }
-        let exits = explorer.exits.iter().copied().take_while(|&node| (node as usize) < extent.nodes);
+        let exits = &explorer.exits[..explorer.exits.partition_point(|&node| (node as usize) < extent.nodes)];
         // A tail goes on from the start of a pass, so it must hold the last such node before the frontier.
         let starts = (0..extent.nodes as u32).filter(|&node| explorer.stages[node as usize] == Some(0));
         let open: Vec<u32> = explorer.graph.frontier(extent).collect();
@@ -218,18 +230,18 @@ impl Walk<'_, '_> {
         };
         let tails = [
             flow.unfinished.and_then(|total| explorer.tail(exits, true, total)),
-            explorer.tail(open.into_iter(), false, at_frontier),
+            explorer.tail(&open, false, at_frontier),
         ];
         tails.into_iter().flatten().for_each(|tail| self.cut.add_tail(tail));
         self.cut.mass += flow.escaped + flow.lost;
-        let mut ends = explorer.states(&flow.ends, explorer.total);
+        let mut ends = explorer.states(&flow.ends, explorer.total, self.budget)?;
         match explorer.total {
             Some(total) => explorer.leak.shift(total, Bounds::ANY),
             None => self.reach = self.reach.max(explorer.reach),
         }
         self.cut.absorb(explorer.leak, flow.passes);
         ends.forget(&explorer.plan.uses.dying);
-        Some(ends)
+        Ok(Some(ends))
     }
 
     /// Explores until the graph is whole or `allowed` steps have gone since `began`.
@@ -253,7 +265,10 @@ impl Walk<'_, '_> {
                 Err(Halt::TooBig(_)) => false,
                 found => found?.is_some(),
             };
-            if !is_sound || !self.budget.can_hold(explorer.bulk()) || explorer.graph.direction().is_none() {
+            if !is_sound
+                || !self.budget.can_hold(explorer.bytes() / STATE_BYTES)
+                || explorer.graph.direction().is_none()
+            {
                 self.budget.cause = None;
                 return Ok(false);
             }
@@ -282,10 +297,12 @@ impl Walk<'_, '_> {
         starts: &[Weight],
         edges: &mut Vec<(u32, Edge)>,
     ) -> Result<(), Halt> {
-        let (plan, mut states, mut left) = (explorer.plan, explorer.states(starts, None), Pile::default());
+        let (plan, mut states, mut left) =
+            (explorer.plan, explorer.states(starts, None, self.budget)?, Pile::default());
         let (legs, next) = (&plan.legs[plan.stages[stage].clone()], (stage + 1) % plan.stages.len());
         let origin = states.vars.len();
-        states.vars.push(Column::new(starts.iter().map(|node| node.0 as i32).collect()));
+        let origins = Column::new(starts.iter().map(|node| node.0 as i32).collect());
+        states.vars = states.vars.iter().cloned().chain([origins]).collect();
         self.budget.spend(300 + states.cost(states.len()))?;
         let Apart { result: mut staying, cut, reach } =
             self.apart(|walk| walk.legs(plan, legs, states, &mut left))?;
@@ -297,7 +314,8 @@ impl Walk<'_, '_> {
             }
         }
         let total = explorer.counted_total();
-        for (ends, stage) in [(staying, Some(next)), (left.unmerged(), None)] {
+        for (ends, stage) in [(staying, Some(next)), (left.unmerged(self.budget)?, None)] {
+            self.budget.hold((edges.len() + ends.len()) as u64)?;
             self.budget.spend(10 * ends.len() as u64)?;
             let moved = explorer.total.and_then(|total| ends.vars.get(total)).map_or(0, Column::reach);
             explorer.gain = explorer.gain.max(moved);

@@ -131,8 +131,9 @@ impl Walk<'_, '_> {
         let mut result = match value {
             _ if bound.is_empty() => {
                 let chances = draws::of(value, &read, self.budget);
-                let (values, weights) = self.budget.blame(Cause::Combinations, chances)?.into_iter().unzip();
-                let mut result = States { weights, ..States::start(factors.main.vars.len()) };
+                let (values, weights): (_, Vec<f64>) =
+                    self.budget.blame(Cause::Combinations, chances)?.into_iter().unzip();
+                let mut result = States { weights: weights.into(), ..States::start(factors.main.vars.len()) };
                 result.vars[var] = Column::new(values);
                 self.reach = self.reach.max(if added { result.vars[var].reach() } else { 0 });
                 result

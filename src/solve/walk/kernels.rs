@@ -159,7 +159,7 @@ impl Walk<'_, '_> {
             groups
                 .of
                 .iter()
-                .zip(&states.weights)
+                .zip(states.weights.iter())
                 .for_each(|(&group, weight)| weights[group as usize] += weight);
             for (kernel, weight) in kernels.iter().zip(weights) {
                 let mut cut = kernel.cut.clone();
@@ -180,7 +180,7 @@ impl Walk<'_, '_> {
         states: &States,
         make: impl Fn(&mut Self, usize) -> Result<Ends, Halt>,
     ) -> Result<Kernels, Halt> {
-        let (mut kernels, mut key, mut held) = (Vec::with_capacity(groups.len()), Vec::new(), 0);
+        let (mut kernels, mut key) = (Vec::with_capacity(groups.len()), Vec::new());
         self.budget.spend(100 + 2 * PER_HASHED * groups.len() as u64)?;
         for &first in &groups.firsts {
             let kernel = match self.caches.of[shape.id].kernels.get(key_of(shape, states, first, &mut key)) {
@@ -188,11 +188,9 @@ impl Walk<'_, '_> {
                 None => {
                     self.budget.spend(self.caches.cost_of_one_more() + 2 * states.vars.len() as u64)?;
                     let Apart { result: ends, cut, reach } = self.apart(|walk| make(walk, first as usize))?;
-                    self.caches.insert(shape.id, &key, Kernel { ends, cut, reach })
+                    self.caches.insert(shape.id, &key, Kernel::new(ends, cut, reach, &key))
                 }
             };
-            held += kernel.size();
-            self.budget.hold(held as u64 / 4)?;
             kernels.push(kernel);
         }
         Ok((groups, kernels))
@@ -209,7 +207,7 @@ fn start(shape: &Shape, states: &States, state: usize) -> States {
 /// The ends of a draw, which are all one if nothing reads its value.
 fn ends_of(chances: Chances, shape: &Shape) -> Ends {
     match shape.changes.is_empty() {
-        true => Ends { columns: Vec::new(), chances: vec![chances.iter().map(|entry| entry.1).sum()] },
+        true => Ends { columns: Vec::new(), chances: vec![chances.iter().map(|entry| entry.1).sum()].into() },
         false => chances.into(),
     }
 }

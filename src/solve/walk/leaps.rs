@@ -126,7 +126,8 @@ impl Walk<'_, '_> {
         let (began, entered) = (self.budget.spent(), states.mass());
         let mut explorer = Explorer::new(plan, states, None);
         let mut weights = Vec::new();
-        for (node, &weight) in explorer.number(states, Some(0), self.budget)?.into_iter().zip(&states.weights)
+        for (node, &weight) in
+            explorer.number(states, Some(0), self.budget)?.into_iter().zip(states.weights.iter())
         {
             weights.resize(explorer.graph.len(), UNREACHED);
             weights[node as usize] += weight;
@@ -152,15 +153,19 @@ impl Walk<'_, '_> {
                 break;
             } else if exits.len() > 1 << 16 {
                 left.add(
-                    explorer.states(&std::mem::take(&mut exits), is_timed.then_some(clock.var)),
+                    explorer.states(
+                        &std::mem::take(&mut exits),
+                        is_timed.then_some(clock.var),
+                        self.budget,
+                    )?,
                     self.budget,
                 )?;
             }
         }
-        left.add(explorer.states(&exits, is_timed.then_some(clock.var)), self.budget)?;
+        left.add(explorer.states(&exits, is_timed.then_some(clock.var), self.budget)?, self.budget)?;
         let staying: Vec<_> =
             (0..).zip(weights).filter(|node| is_reached(node.1)).map(|(node, p)| (node, 0, p)).collect();
-        *states = explorer.states(&staying, None);
+        *states = explorer.states(&staying, None, self.budget)?;
         explorer.leak.shift(clock.var, Bounds::ANY);
         self.cut.absorb(explorer.leak, entered * made as f64);
         self.reach = self.reach.max(explorer.reach);

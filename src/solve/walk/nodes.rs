@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::state::Walk;
 use crate::ir::{DieTest, FaultKind, Halt, Var, place};
-use crate::solve::budget::PER_STATEMENT;
+use crate::solve::budget::{Budget, PER_STATEMENT};
 use crate::solve::draws::dice;
 use crate::solve::plan::{Condition, Kind, Node};
 use crate::solve::table::{Column, States};
@@ -36,7 +36,7 @@ impl Walk<'_, '_> {
                 yes.forget(dying);
                 no.forget(dying);
                 self.budget.spend(no.cost(yes.len() + no.len()) / 2)?;
-                self.forget(States::concat(vec![yes, no]), &[], true)
+                self.forget(States::concat(vec![yes, no], self.budget)?, &[], true)
             }
             Kind::Loop(plan) => self.repeat(plan, states),
             Kind::Pool { pool, body, shape } => self.pool(pool, body, shape, dying, &states),
@@ -106,19 +106,19 @@ impl Walk<'_, '_> {
         } else {
             3 * states.cost(states.len())
         })?;
-        Ok([0, 1].map(|truth| scaled(&states, &odds, truth)))
+        Ok([scaled(&states, &odds, 0, self.budget)?, scaled(&states, &odds, 1, self.budget)?])
     }
 }
 
 /// The states that can give a truth, weighted by its chance. `odds` has one entry for all, or one for each.
-fn scaled(states: &States, odds: &[[f64; 2]], truth: usize) -> States {
+fn scaled(states: &States, odds: &[[f64; 2]], truth: usize, budget: &Budget) -> Result<States, Halt> {
     let weigh = |(weight, odds): (&f64, &[f64; 2])| flushed(weight * odds[truth]);
     let mut weights: Vec<f64> = states.weights.iter().zip(odds.iter().cycle()).map(weigh).collect();
     if odds.iter().all(|odds| is_reached(odds[truth])) {
-        return States { vars: states.vars.clone(), weights };
+        return Ok(States { vars: states.vars.clone(), weights: weights.into() });
     }
     let members: Vec<u32> =
         (0..).zip(&weights).filter(|state| is_reached(*state.1)).map(|state| state.0).collect();
     weights.retain(|&weight| is_reached(weight));
-    states.pick(&members, weights)
+    states.pick(&members, weights, budget)
 }

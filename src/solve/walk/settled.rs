@@ -8,6 +8,7 @@ use super::state::Walk;
 use crate::ir::bounds::Bounds;
 use crate::ir::{self, Halt};
 use crate::solve::budget::PER_HASHED;
+use crate::solve::memory::Lease;
 use crate::solve::plan::Loop;
 use crate::solve::ranges::Survey;
 use crate::solve::table::{Pile, States};
@@ -21,7 +22,7 @@ const STEPS_PER_WORK: u64 = 40;
 #[derive(Default)]
 pub struct Settler {
     /// Whether a pass leaves the loop's results alone when they have these values.
-    verdicts: FxHashMap<Vec<i32>, bool>,
+    verdicts: FxHashMap<Vec<i32>, (bool, Lease)>,
     /// The steps that will have been spent when it is time to look again.
     next_look: u64,
     misses: u32,
@@ -78,9 +79,9 @@ impl Walk<'_, '_> {
                 let [end, _] = survey.run(body, start.clone());
                 self.budget.spend(survey.work * STEPS_PER_WORK)?;
                 let is_settled = end.is_some_and(|end| keys.iter().all(|&var| end[var] == start[var]));
-                settler.verdicts.insert(values.clone(), is_settled);
+                settler.verdicts.insert(values.clone(), (is_settled, Lease::on(&values)));
             }
-            verdicts.push(i32::from(settler.verdicts[&values]));
+            verdicts.push(i32::from(settler.verdicts[&values].0));
         }
         Ok(verdicts.contains(&1).then(|| groups.of.iter().map(|&group| verdicts[group as usize]).collect()))
     }

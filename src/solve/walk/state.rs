@@ -4,6 +4,7 @@ use crate::ir::{Fault, FaultKind, Halt, Stmt};
 use crate::solve::budget::Budget;
 use crate::solve::cache::Caches;
 use crate::solve::cut::Cut;
+use crate::solve::memory::Held;
 use crate::solve::tuning::Tuning;
 
 /// Below this, a weight has too few bits left to go on shrinking.
@@ -22,7 +23,7 @@ pub struct Walk<'w, 'p> {
     pub reach: i64,
     pub caches: Caches,
     /// Where tables are spread out, unless the tuning forbids it.
-    pub array: Option<Vec<f64>>,
+    pub array: Option<Held<f64>>,
     pub has_skipped: bool,
     /// The last loop of the slice that stands inside no other.
     pub last_loop: Option<&'w Stmt>,
@@ -44,7 +45,7 @@ impl<'w, 'p> Walk<'w, 'p> {
             cut: Cut::default(),
             reach: 0,
             caches: Caches::new(shapes),
-            array: tuning.dense.then(Vec::new),
+            array: tuning.dense.then(Held::default),
             has_skipped: false,
             last_loop: None,
         }
