@@ -1,7 +1,8 @@
 //! A graph rearranged for solving.
 //!
 //! The edges that add nothing to the total are laid out so that, but for those within a cycle, all
-//! lead forward. The others are sorted by what they add.
+//! lead forward. The others are sorted by what they add. They are followed at every level, so nodes
+//! with neighbouring states get neighbouring places, which makes long [`Diagonals`] of those edges.
 
 use std::collections::BTreeMap;
 
@@ -30,7 +31,13 @@ pub struct Layout {
 
 impl Layout {
     /// Fails if some nodes can never lead out of the loop.
-    pub fn new(graph: &Graph, extent: Extent, site: SiteId, budget: &mut Budget) -> Result<Self, Halt> {
+    pub fn new(
+        graph: &Graph,
+        extent: Extent,
+        ranks: &[u64],
+        site: SiteId,
+        budget: &mut Budget,
+    ) -> Result<Self, Halt> {
         budget.spend(300 + 60 * extent.nodes as u64 + 15 * extent.edges as u64)?;
         let edges = |node: usize| if node < extent.explored { graph.edges(node) } else { &[][..] };
         let mut component = components(extent.nodes, edges, |_| true);
@@ -47,11 +54,28 @@ impl Layout {
         }
         if is_trap.contains(&true) {
             return Err(FaultKind::TooManyPasses.at(site));
-        } else if has_gains {
-            component = components(extent.nodes, edges, |edge| edge.gain == 0);
         }
         let mut nodes: Vec<usize> = (0..extent.nodes).collect();
+        if has_gains {
+            component = components(extent.nodes, edges, |edge| edge.gain == 0);
+        }
         nodes.sort_by_key(|&node| component[node]);
+        if has_gains {
+            // The longest path to each component, and its size. A cycle's nodes keep their order.
+            let (mut depths, mut sizes) = (vec![0; extent.nodes], vec![0; extent.nodes]);
+            for &node in &nodes {
+                let own = component[node] as usize;
+                sizes[own] += 1;
+                for edge in edges(node).iter().filter(|edge| edge.gain == 0) {
+                    let next = component[edge.to as usize] as usize;
+                    depths[next] = depths[next].max(depths[own] + u32::from(next != own));
+                }
+            }
+            nodes.sort_by_cached_key(|&node| match component[node] as usize {
+                own if sizes[own] == 1 => (depths[own], false, ranks[node]),
+                own => (depths[own], true, own as u64),
+            });
+        }
         layout.places = vec![0; extent.nodes];
         nodes.iter().zip(0..).for_each(|(&node, place)| layout.places[node] = place);
         let mut gaining = BTreeMap::new();

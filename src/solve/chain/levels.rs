@@ -33,17 +33,18 @@ pub struct Flow {
 }
 
 /// Follows the weight from `starts` until at most `floor` of it is left. Gives nothing if the
-/// total does not keep to one direction, or to 32 bits.
+/// total does not keep to one direction, or to 32 bits. `ranks` puts the nodes in order of their states.
 pub fn solve(
     graph: &Graph,
     extent: Extent,
+    ranks: &[u64],
     starts: &[Weight],
     floor: f64,
     site: SiteId,
     budget: &mut Budget,
 ) -> Result<Option<Flow>, Halt> {
     let Some(sign) = graph.direction() else { return Ok(None) };
-    let mut layout = Layout::new(graph, extent, site, budget)?;
+    let mut layout = Layout::new(graph, extent, ranks, site, budget)?;
     let placed = |node: u32| (node, layout.places[node as usize] as usize);
     let exits: Vec<_> =
         (0..extent.nodes as u32).filter(|&node| graph.is_exit(node as usize)).map(placed).collect();

@@ -138,18 +138,34 @@ impl<'l> Explorer<'l> {
         self.total.filter(|total| self.plan.uses.outputs.contains(total))
     }
 
+    /// The values that some nodes have at one place in their rows.
+    fn bounds(&self, at: usize, nodes: impl Iterator<Item = u32>) -> Bounds {
+        let values = nodes.map(|node| Bounds::exactly(self.rows[node as usize * self.vars.len() + at]));
+        values.reduce(Bounds::join).unwrap_or(Bounds::ANY)
+    }
+
+    /// Numbers that sort the nodes by stage and then by row, with the widest variable changing fastest.
+    fn ranks(&self) -> Vec<u64> {
+        let mut digits: Vec<_> = (0..self.vars.len())
+            .map(|at| (self.bounds(at, 0..self.graph.len() as u32).width(), at))
+            .collect();
+        digits.sort_unstable();
+        let rank = |(node, stage): (usize, &Option<usize>)| {
+            digits.iter().fold(stage.map_or(0, |stage| stage as u64 + 1), |rank, &(width, at)| {
+                rank.wrapping_mul(width).wrapping_add(self.rows[node * digits.len() + at] as u64)
+            })
+        };
+        self.stages.iter().enumerate().map(rank).collect()
+    }
+
     /// A tail that holds these nodes, with the total anywhere within `total`.
     fn tail(&self, nodes: &[u32], at_exit: bool, total: Bounds) -> Option<Tail> {
-        let range = |&var: &Var| {
-            let value = |at, node: u32| Bounds::exactly(self.rows[node as usize * self.vars.len() + at]);
-            let range = match self.vars.binary_search(&var) {
-                _ if Some(var) == self.total => total,
-                Ok(at) => nodes.iter().map(|&node| value(at, node)).reduce(Bounds::join)?,
-                Err(_) => self.common.vars[var].bounds,
-            };
-            Some((var, range))
+        let range = |&var: &Var| match self.vars.binary_search(&var) {
+            _ if Some(var) == self.total => (var, total),
+            Ok(at) => (var, self.bounds(at, nodes.iter().copied())),
+            Err(_) => (var, self.common.vars[var].bounds),
         };
-        let ranges = self.plan.uses.touched.iter().map(range).collect::<Option<_>>()?;
+        let ranges = self.plan.uses.touched.iter().map(range).collect();
         (!nodes.is_empty()).then_some(Tail { of: self.plan.stmt, at_exit, ranges })
     }
 
@@ -189,7 +205,15 @@ impl Walk<'_, '_> {
                     return Ok(None);
                 }
                 let extent = if explorer.graph.is_closed() { explorer.graph.extent() } else { extent };
-                let flow = chain::solve(&explorer.graph, extent, &starts, floor, plan.site, self.budget)?;
+                let flow = chain::solve(
+                    &explorer.graph,
+                    extent,
+                    &explorer.ranks(),
+                    &starts,
+                    floor,
+                    plan.site,
+                    self.budget,
+                )?;
                 match flow {
                     Some(flow) if flow.escaped > floor => {}
                     flow => break flow.map(|flow| (flow, extent)),
