@@ -3,13 +3,10 @@
 //! Most loops move a few numbers by small steps, so nodes that lie side by side lead to nodes that
 //! do. Such a run of edges is a stretch of one diagonal of the chain's matrix.
 
-use crate::solve::weight::{add_products, is_reached};
+use crate::solve::weight::{SHORTEST_RUN, add_products, is_reached};
 
 /// The places of an edge's two ends, and its chance.
 pub type Link = (u32, u32, f64);
-
-/// The edges of a shorter run are followed one by one.
-const SHORTEST_RUN: usize = 8;
 
 pub struct Diagonals {
     /// Where edges begin, in rising order.

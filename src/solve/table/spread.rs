@@ -8,12 +8,10 @@ use crate::ir::{Halt, Var};
 use crate::solve::budget::{Budget, PER_HASHED, slowness};
 use crate::solve::draws::Chances;
 use crate::solve::memory::Held;
-use crate::solve::weight::{UNREACHED, add_scaled, any_reached, flush, flushed, is_reached};
+use crate::solve::weight::{SHORTEST_RUN, UNREACHED, add_scaled, any_reached, flush, flushed, is_reached};
 
 /// States made at a time, before equal ones are merged, where no array will hold them.
 const CHUNK: usize = 1 << 16;
-/// Fewer cells in a row than this are not worth vectors.
-const SHORTEST_RUN: usize = 8;
 
 /// A variable that is changed: added to, or else overwritten.
 #[derive(Clone, Copy)]
