@@ -118,6 +118,10 @@ impl Document {
             }
         };
         Ok(match self {
+            // The page offers neither, and is lighter without their code.
+            Self::Text | Self::Json if cfg!(not(feature = "native")) => {
+                return Err(Diagnostic::new("this build writes no text or JSON").help("open the CSVs"));
+            }
             Self::Csv(sheet) => Box::new(csv::Table::new(run, sheet, dialect, output)?),
             Self::Trials => Box::new(raw::Trials::new(run, dialect, output)),
             Self::Json => Box::new(json::Document::new(run, output)?),
