@@ -12,7 +12,7 @@ fn tries_are_given_only_for_what_can_be_tried_again_and_in_its_own_unit() {
     ] {
         assert_reads(once, &["%"], &["It takes", "tries"]);
     }
-    assert_reads("prayer_timeout|turns=100,200", &["%"], &["for 50%"]);
+    assert_reads("prayer_timeout|turns=[100,200]", &["%"], &["for 50%"]);
     assert_reads("fountain_quaff|depth=5", &["fountains for a 50% chance"], &["tries"]);
     assert_reads("fountain_quaff|depth=1,5", &["Fountains for 50%"], &["Tries"]);
     // (5/6)^4 is 0.48.
