@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::{Embedded, Games};
 use crate::diagnostic::Source;
-use crate::lang::ast::{Entry, File, Game};
 use crate::lang::{self, Lints, Rulebook, parse};
 use crate::limits::Limits;
-use crate::text::Load;
 
 fn books() -> Vec<Arc<Rulebook>> {
     let games = Games::built_in().unwrap_or_else(|error| panic!("{error}"));
@@ -39,34 +37,5 @@ fn a_slip_in_a_built_in_rule_would_be_found() {
         let file = parse::file(&Source::built_in("slip.rules", slip), &limits).unwrap();
         book.apply(&file.entries, "", &Embedded, &limits).unwrap();
         assert!(audit(&[book.into()]).unwrap_err().contains(meant), "{text}");
-    }
-}
-
-/// All that an outline tells of a file.
-fn outline(file: &File) -> Vec<String> {
-    let entry = |entry: &Entry| match entry {
-        Entry::Item(item) => {
-            format!("{:?}", (&item.name, item.change, item.is_private, item.form, item.span.text()))
-        }
-        other => format!("{other:?}"),
-    };
-    let game = |game: &Game| {
-        let Game { name, base, heading, title, version, aliases, formerly, is_default, entries } = game;
-        let entries: Vec<_> = entries.iter().map(entry).collect();
-        format!("{:#?}", (name, base, heading, title, version, aliases, formerly, is_default, entries))
-    };
-    file.entries.iter().map(entry).chain(file.games.iter().map(game)).collect()
-}
-
-#[test]
-fn the_layout_of_every_built_in_file_shows_what_it_defines() {
-    let paths: Vec<_> = Embedded::iter().filter(|path| path.ends_with(".rules")).collect();
-    assert!(!paths.is_empty());
-    for path in paths {
-        let built_in = Embedded.load(&path, &Source::new("", "")).unwrap();
-        let whole = Source::new(&*path, &*built_in.text);
-        let [outlined, parsed] = [built_in, whole]
-            .map(|source| parse::file(&source, &Limits::default()).unwrap_or_else(|error| panic!("{error}")));
-        assert_eq!(outline(&outlined), outline(&parsed), "{path}");
     }
 }

@@ -1,10 +1,10 @@
 //! Rule text as the parser leaves it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::doc;
 use super::table::Table;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::Span;
 use crate::ir::Op;
 pub(super) use crate::text::names::Name;
 use crate::text::sheet::Sheet;
@@ -52,8 +52,7 @@ pub struct Item {
     /// Whether only its own file can name it.
     pub is_private: bool,
     pub form: Form,
-    /// An outline of the file leaves it to be read from `span`.
-    pub body: OnceLock<Box<Result<Body>>>,
+    pub body: Body,
     pub span: Span,
 }
 
@@ -69,7 +68,7 @@ impl Game {
     }
 }
 
-/// What the heading of a definition shows it to be.
+/// What kind of definition it is. An override must be of the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Event,

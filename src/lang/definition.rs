@@ -1,10 +1,9 @@
-//! One definition in its place among the layers of a game, read when it is first needed.
+//! One definition in its place among the layers of a game.
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::ast::{Body, Change, Item, Name, TableText};
-use super::parse;
 use super::table::Table;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::Load;
@@ -40,12 +39,7 @@ impl Definition {
         self.earlier.as_ref().filter(|_| self.item.change == Change::Amend)
     }
 
-    pub(super) fn body(&self) -> Result<&Body> {
-        let Item { body, span, .. } = &*self.item;
-        body.get_or_init(|| parse::body(span).into()).as_ref().as_ref().map_err(Clone::clone)
-    }
-
-    /// The table that this defines. Its file, if it has one, comes from `files`.
+    /// The table that this defines, read when it is first needed. Its file, if it has one, comes from `files`.
     pub(super) fn table(&self, files: &dyn Load, built_in: &dyn Load) -> Result<Arc<Table>> {
         let read = || {
             let (name, is_new) = (&self.item.name.text, self.amended().is_none());
@@ -53,7 +47,7 @@ impl Definition {
                 Some(earlier) => Arc::unwrap_or_clone(earlier.table(files, built_in)?),
                 None => Table::empty(name),
             };
-            match self.body()? {
+            match &self.item.body {
                 Body::Table(TableText::Inline(sheet)) => table.merge(sheet)?,
                 Body::Table(TableText::File(path)) if self.is_built_in() && is_new => {
                     table = Table::of_clean_file(name, &load(path, built_in)?);

@@ -72,7 +72,7 @@ pub fn of_expression(
         change: Change::New,
         is_private: false,
         form: Form::Event,
-        body: Box::new(Ok(Body::Event(event))).into(),
+        body: Body::Event(event),
         span,
     };
     ask(book, &Definition::new(item.into(), "", None), Context::Expression, extras, limits)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use super::ast::{Change, Entry, Form, Item, Name};
+use super::ast::{Body, Change, Entry, Form, Item, Name, Param};
 use super::definition::{Definition, load};
 use super::domain::Setting;
 use super::parse;
@@ -227,6 +227,11 @@ impl Rulebook {
     /// As [`Self::find`], but only what is the user's own or private, and so no part of the game.
     pub fn find_own(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
         self.nearest(space, name).filter(|found| !matches!(found.0, Sight::Everyone)).map(|found| &found.1)
+    }
+
+    /// The parameter of this name that is declared outside any event.
+    pub(super) fn shared_param(&self, name: &Name) -> Option<&Param> {
+        if let Body::Param(param) = &self.find(Space::Value, name)?.item.body { Some(param) } else { None }
     }
 
     /// The table that one of its definitions holds.

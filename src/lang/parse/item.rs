@@ -33,9 +33,7 @@ impl Parser<'_> {
             if self.peek().kind == Kind::End {
                 return Ok(file);
             } else if self.sees("game") {
-                let mut game = self.game_heading()?;
-                self.braces(|parser| parser.game_line(&mut game))?;
-                file.games.push(game);
+                file.games.push(self.game()?);
             } else {
                 file.entries.push(self.entry()?);
             }
@@ -43,9 +41,9 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn game_heading(&mut self) -> Result<Game> {
+    fn game(&mut self) -> Result<Game> {
         let start = self.bump();
-        Ok(Game {
+        let mut game = Game {
             name: self.name_or_word()?,
             base: if self.eat("extends") { Some(self.word()?) } else { None },
             heading: self.since(&start),
@@ -55,10 +53,12 @@ impl Parser<'_> {
             formerly: Vec::new(),
             is_default: false,
             entries: Vec::new(),
-        })
+        };
+        self.braces(|parser| parser.game_line(&mut game))?;
+        Ok(game)
     }
 
-    pub(super) fn game_line(&mut self, game: &mut Game) -> Result<()> {
+    fn game_line(&mut self, game: &mut Game) -> Result<()> {
         let text = |parser: &mut Self| Ok(parser.word()?.text);
         if self.eat("title") {
             game.title = Some(text(self)?);
@@ -76,7 +76,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn entry(&mut self) -> Result<Entry> {
+    fn entry(&mut self) -> Result<Entry> {
         let start = self.peek().span.clone();
         if self.eat("include") {
             return Ok(Entry::Include(self.word()?));
@@ -89,7 +89,11 @@ impl Parser<'_> {
             self.expect("to")?;
             return Ok(Entry::Renamed { old, new: self.name()? });
         }
-        let (is_private, change) = self.modifiers();
+        let (is_private, change) = match () {
+            () if self.eat("override") => (false, Change::Override),
+            () if self.eat("amend") => (false, Change::Amend),
+            () => (self.eat("private"), Change::New),
+        };
         let (name, body) = self.named_body(&start)?;
         let form = body.form();
         if change == Change::Amend && !matches!(form, Form::Event | Form::Table | Form::Kits) {
@@ -100,20 +104,10 @@ impl Parser<'_> {
             let error = start.error("a parameter cannot be private, since it is there for users to set");
             return Err(error.help("leave out `private`, or make it a `let`"));
         }
-        let (body, span) = (Box::new(Ok(body)).into(), self.since(&start));
-        Ok(Entry::Item(Arc::new(Item { name, change, is_private, form, body, span })))
+        Ok(Entry::Item(Arc::new(Item { name, change, is_private, form, body, span: self.since(&start) })))
     }
 
-    /// Whether the definition that follows is private, and what it does to an earlier one.
-    pub(super) fn modifiers(&mut self) -> (bool, Change) {
-        match () {
-            () if self.eat("override") => (false, Change::Override),
-            () if self.eat("amend") => (false, Change::Amend),
-            () => (self.eat("private"), Change::New),
-        }
-    }
-
-    pub(super) fn named_body(&mut self, start: &Span) -> Result<(Name, Body)> {
+    fn named_body(&mut self, start: &Span) -> Result<(Name, Body)> {
         Ok(if self.eat("event") {
             (self.name()?, Body::Event(self.event()?))
         } else if self.eat("fn") {

@@ -7,12 +7,11 @@ mod advice;
 mod expr;
 mod item;
 mod kit;
-mod outline;
 mod stmt;
 
 use std::sync::Arc;
 
-use super::ast::{Body, Expr, File, Name};
+use super::ast::{Expr, File, Name};
 use super::lex::{self, Kind, Token};
 use super::notation;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
@@ -23,19 +22,8 @@ const RESERVED: [&str; 14] = [
     "false",
 ];
 
-/// Parses a rule file. A question uses few of the built-in definitions, so their files are only
-/// outlined, and [`body`] reads the rest of one when it is needed.
 pub fn file(source: &Arc<Source>, limits: &Limits) -> Result<File> {
-    let text = source.span(0..source.text.len());
-    if source.built_in { outline::file(&text, limits) } else { Parser::new(&text, limits)?.file() }
-}
-
-/// Parses the text of one definition.
-pub fn body(text: &Span) -> Result<Body> {
-    let limits = Limits::default();
-    let mut parser = Parser::new(text, &limits)?;
-    parser.modifiers();
-    Ok(parser.named_body(text)?.1)
+    Parser::new(&source.span(0..source.text.len()), limits)?.file()
 }
 
 /// Parses a stretch of text that holds one expression and nothing else.

@@ -59,7 +59,10 @@ impl Resolver<'_> {
         }
         let mut found = self.book.find(Space::Function, name).cloned();
         if found.is_none() && name.key == BASE {
-            if let Some(default) = scope.shared_default.as_ref().filter(|_| count == 0) {
+            let shared = scope
+                .default_of
+                .and_then(|at| self.book.shared_param(&self.draft.event.params[at].declared.name));
+            if let Some(default) = shared.and_then(|shared| shared.default.as_ref()).filter(|_| count == 0) {
                 return self.expr(default, &mut Scope::of(Context::Event)).map(|node| (node.kind, node.ty));
             }
             found = self.open.last().and_then(|open| open.earlier.clone());
@@ -157,7 +160,7 @@ impl Resolver<'_> {
         let mut scope = Scope::of(Context::Definition);
         scope.instance = instance;
         scope.takes_words = arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
-        let body = match definition.body()? {
+        let body = match &definition.item.body {
             Body::Fn { params, body } => {
                 params.iter().zip(arguments).for_each(|(name, ty)| scope.bind(name, Local::Fixed(ty)));
                 self.sequence(body, &mut scope)?

@@ -42,7 +42,7 @@ impl Resolver<'_> {
     fn layers(&mut self, definition: &Arc<Definition>) -> Result<()> {
         let mut layers = Vec::new();
         for layer in definition.layers() {
-            if let Body::Event(event) = layer.body()? {
+            if let Body::Event(event) = &layer.item.body {
                 layers.push(event);
             }
         }

@@ -23,7 +23,7 @@ impl Resolver<'_> {
         }
         let mut written = Vec::new();
         for layer in definition.layers() {
-            if let Body::Kits(kits) = layer.body()? {
+            if let Body::Kits(kits) = &layer.item.body {
                 written.extend(kits);
             }
         }

@@ -166,7 +166,7 @@ impl Resolver<'_> {
         }
         let variable = self.variable(&definition.item.name, 0);
         self.draft.event.states.push(Declaration { variable, start: Node::int(0, &used.span) });
-        if let Body::Var(start) = definition.body()? {
+        if let Body::Var(start) = &definition.item.body {
             let start =
                 self.enter(definition, used, |this| this.expr(start, &mut Scope::of(Context::Definition)))?;
             self.draft.widen_variable(variable, &start.ty);

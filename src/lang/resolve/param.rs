@@ -41,12 +41,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn declare(&mut self, param: &ast::Param) -> Result<usize> {
-        let shared =
-            self.book.find(Space::Value, &param.name).filter(|_| matches!(param.takes, Takes::Shared));
-        let model = match shared.map(|shared| shared.body()).transpose()? {
-            Some(Body::Param(shared)) => shared,
-            _ => param,
-        };
+        let shared = matches!(param.takes, Takes::Shared).then(|| self.book.shared_param(&param.name));
+        let model = shared.flatten().unwrap_or(param);
         let (domain, condition) = self.domain(model)?;
         let at = self.add_param(Parameter {
             name: model.name.clone(),
@@ -61,7 +57,7 @@ impl Resolver<'_> {
 
     /// Takes on a parameter that is declared outside any event.
     pub(super) fn shared_param(&mut self, shared: &Arc<Definition>, used: &Name) -> Result<usize> {
-        let Body::Param(param) = shared.body()? else { return Err(no_parameter(&self.draft.event, used)) };
+        let Body::Param(param) = &shared.item.body else { return Err(no_parameter(&self.draft.event, used)) };
         self.draft.reach(shared, 0);
         self.enter(shared, used, |this| {
             let at = this.declare(param)?;
@@ -71,11 +67,8 @@ impl Resolver<'_> {
 
     pub(super) fn default(&mut self, param: usize) -> Result<()> {
         if let Some(default) = self.draft.event.params[param].declared.default.clone() {
-            let shared = self.book.find(Space::Value, &self.draft.event.params[param].declared.name);
             let mut scope = Scope::of(Context::Event);
-            if let Some(Body::Param(shared)) = shared.map(|shared| shared.body()).transpose()? {
-                scope.shared_default.clone_from(&shared.default);
-            }
+            scope.default_of = Some(param);
             let default = self.expr(&default, &mut scope)?;
             let param = &mut self.draft.event.params[param];
             self.lints.check_word(&param.declared.domain.ty(), &default);

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::Span;
-use crate::lang::ast::{Expr, Name};
+use crate::lang::ast::Name;
 use crate::lang::table::Table;
 use crate::lang::types::Type;
 
@@ -45,8 +45,8 @@ pub struct Scope {
     pub takes_words: bool,
     /// The set of kits that the code belongs to.
     pub kits: Option<usize>,
-    /// In the default of a parameter, that of its shared namesake.
-    pub shared_default: Option<Expr>,
+    /// The parameter whose default the code is.
+    pub default_of: Option<usize>,
     /// Inside a loop, whether it has a `continue` so far.
     pub continues: Option<bool>,
     /// Where a scenario's code reads a total over the plays.
