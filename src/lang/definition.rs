@@ -50,7 +50,8 @@ impl Definition {
             match &self.item.body {
                 Body::Table(TableText::Inline(sheet)) => table.merge(sheet)?,
                 Body::Table(TableText::File(path)) if self.is_built_in() && is_new => {
-                    table = Table::of_clean_file(name, &load(path, built_in)?);
+                    table = Table::of_clean_file(name, &*load(path, built_in)?)
+                        .map_err(|error| path.span.error(error.to_string()))?;
                 }
                 Body::Table(TableText::File(path)) => {
                     let file = load(path, if self.is_built_in() { built_in } else { files })?;

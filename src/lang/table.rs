@@ -3,10 +3,11 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use csv::StringRecord;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::names::{advise, fold};
 use crate::text::numbers::{Comma, boolean, whole};
 use crate::text::sheet::{Row, Sheet};
@@ -54,39 +55,13 @@ impl<'t> Cell<'t> {
     }
 }
 
-#[derive(Clone, Debug)]
-enum Cells {
-    /// A line of a built-in file. Few of its cells are ever read, so it is split only then.
-    Line(Span),
-    Split(Vec<String>),
-}
-
-impl Cells {
-    fn get(&self, column: usize) -> &str {
-        match self {
-            Self::Line(line) => split(line.text()).nth(column),
-            Self::Split(cells) => cells.get(column).map(String::as_str),
-        }
-        .unwrap_or_default()
-    }
-}
-
-fn split(line: &str) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let ends_a_cell = move |character| {
-        is_quoted ^= character == '"';
-        character == ',' && !is_quoted
-    };
-    line.split(ends_a_cell).map(|cell| cell.trim_matches('"'))
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub name: String,
     /// What its author should know, though it could be read.
     pub warning: Option<Diagnostic>,
     columns: IndexSet<String, FxBuildHasher>,
-    rows: Vec<Cells>,
+    rows: Vec<StringRecord>,
     /// Rows by the keys of their names and aliases. A row's own name wins over another's alias.
     index: FxHashMap<String, usize>,
 }
@@ -107,30 +82,27 @@ impl Table {
         let mut table = Self::empty(name);
         table.columns.insert(NAME.into());
         for names in rows {
-            let at = table.push(Cells::Split(vec![names.as_ref()[0].as_ref().to_owned()]));
+            let at = table.push(names.as_ref()[..1].into());
             names.as_ref()[1..].iter().for_each(|alias| table.alias(alias.as_ref(), at));
         }
         Arc::new(table)
     }
 
     /// Reads a file of our own, which needs none of the care that [`Sheet`] takes.
-    pub fn of_clean_file(name: &str, file: &Arc<Source>) -> Self {
-        let mut table = Self::empty(name);
-        let mut lines = file.text.split_inclusive('\n').scan(0, |end, line| {
-            let start = std::mem::replace(end, *end + line.len());
-            Some(file.span(start..start + line.trim_end().len()))
-        });
-        table.columns.extend(lines.next().iter().flat_map(|header| split(header.text())).map(fold));
+    pub fn of_clean_file(name: &str, file: &Source) -> csv::Result<Self> {
+        let (mut table, mut reader) = (Self::empty(name), csv::Reader::from_reader(file.text.as_bytes()));
+        table.columns.extend(reader.headers()?.iter().map(fold));
         let aliases = table.column(ALIASES);
-        for line in lines {
-            let at = table.push(Cells::Line(line.clone()));
-            table.alias(aliases.and_then(|column| split(line.text()).nth(column)).unwrap_or_default(), at);
+        for row in reader.records() {
+            let at = table.push(row?);
+            let aliases = aliases.map_or("", |column| table.cell(at, column)).to_owned();
+            table.alias(&aliases, at);
         }
-        table
+        Ok(table)
     }
 
-    fn push(&mut self, cells: Cells) -> usize {
-        self.index.insert(key(cells.get(0)), self.rows.len());
+    fn push(&mut self, cells: StringRecord) -> usize {
+        self.index.insert(key(&cells[0]), self.rows.len());
         self.rows.push(cells);
         self.rows.len() - 1
     }
@@ -194,7 +166,7 @@ impl Table {
             Some(at) if key(self.row_name(at)) == key(name) => {
                 return Err(row.span.error(format!("\"{name}\" is listed twice")).help("remove one"));
             }
-            _ => self.push(Cells::Split(vec![name.to_owned()])),
+            _ => self.push(vec![name].into()),
         };
         let model =
             if like.is_empty() { at } else { self.lookup(like).map_err(|error| error.at(&row.span))? };
@@ -207,7 +179,7 @@ impl Table {
             }
             text => text.to_owned(),
         });
-        self.rows[at] = Cells::Split(merged.collect());
+        self.rows[at] = merged.collect();
         for column in [self.column(ALIASES), self.column(NAME).filter(|&column| column > 0)] {
             self.alias(cell(column), at);
         }
@@ -238,7 +210,7 @@ impl Table {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(|row| row.get(0))
+        self.rows.iter().map(|row| &row[0])
     }
 
     pub fn row_name(&self, row: usize) -> &str {
@@ -246,12 +218,12 @@ impl Table {
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows[row].get(column)
+        self.rows[row].get(column).unwrap_or_default()
     }
 
     /// All that a column holds, with its lists taken apart.
     pub fn entries(&self, column: usize) -> impl Iterator<Item = &str> {
-        let entries = self.rows.iter().flat_map(move |row| row.get(column).split(';'));
+        let entries = (0..self.len()).flat_map(move |row| self.cell(row, column).split(';'));
         entries.map(str::trim).filter(|entry| !entry.is_empty())
     }
 
