@@ -31,6 +31,7 @@ pub mod notation;
 pub mod ast;
 mod types;
 
+mod budget;
 mod doc;
 mod table;
 

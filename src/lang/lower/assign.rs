@@ -37,7 +37,7 @@ impl<'a> Lowerer<'a> {
             _ => None,
         };
         let size = lengths.iter().fold(1, |size: usize, length| size.saturating_mul(*length));
-        self.spend(size.min(u32::MAX as usize) - 1, span)?;
+        self.budget.spend(size.min(u32::MAX as usize) - 1, span)?;
         let store = Store { vars: self.code.variables(size), offset: Expr::Const(0), lengths, words };
         self.write(&store, first, span)?;
         Ok(store)
@@ -49,17 +49,19 @@ impl<'a> Lowerer<'a> {
             Kind::Place(Place::Local(at)) => Ok(scope.locals[*at].clone()),
             Kind::Place(Place::State(state)) => self.state(*state).map(Binding::Assignable),
             Kind::Place(Place::Param(param)) => self.param(*param, &node.span),
-            Kind::Index(parts) => match self.nested(&node.span, |this| this.locate(&parts[0], scope))? {
-                Binding::Assignable(array) if let Some(&length) = array.lengths.first() => {
-                    let index = self.int(&parts[1], scope)?;
-                    let index = self.checked_index(index, length, &parts[1].span)?;
-                    Ok(Binding::Assignable(self.part(&array, index, &node.span)))
+            Kind::Index(parts) => {
+                match self.budget.descend(&node.span).and_then(|_level| self.locate(&parts[0], scope))? {
+                    Binding::Assignable(array) if let Some(&length) = array.lengths.first() => {
+                        let index = self.int(&parts[1], scope)?;
+                        let index = self.checked_index(index, length, &parts[1].span)?;
+                        Ok(Binding::Assignable(self.part(&array, index, &node.span)))
+                    }
+                    whole => {
+                        let whole = self.contents(whole, &parts[0].span)?;
+                        self.index(whole, parts, scope).map(Binding::Fixed)
+                    }
                 }
-                whole => {
-                    let whole = self.contents(whole, &parts[0].span)?;
-                    self.index(whole, parts, scope).map(Binding::Fixed)
-                }
-            },
+            }
             _ => self.expr(node, scope).map(Binding::Fixed),
         }
     }
@@ -73,7 +75,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn read(&mut self, store: &Store<'a>, span: &Span) -> Result<Value<'a>> {
         if let Some(&length) = store.lengths.first() {
-            self.spend(length, span)?;
+            self.budget.spend(length, span)?;
             let mut elements = Vec::new();
             for at in 0..length {
                 let element = self.part(store, Expr::Const(at as i32), span);

@@ -38,7 +38,7 @@ impl<'a> Lowerer<'a> {
         mut of: impl FnMut(&Value<'a>) -> Result<T>,
     ) -> Result<(Expr, Vec<T>)> {
         let Value::Drawn(position, options) = value else { return Ok((Expr::Const(0), vec![of(value)?])) };
-        self.spend(options.len() / 16, span)?;
+        self.budget.spend(options.len() / 16, span)?;
         let mut made: Vec<_> = options.iter().map(of).collect();
         let Some(stand_in) = made.iter().flatten().next().cloned() else {
             let telling = options.iter().position(|option| !matches!(option, Value::Nothing));

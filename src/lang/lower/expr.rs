@@ -15,11 +15,6 @@ use crate::text::numbers::boolean;
 const TICKS: [&str; 4] = ["x", "X", "✓", "✔"];
 
 impl<'a> Lowerer<'a> {
-    /// The result may still hold draws: use it once, or see [`Self::named`].
-    pub(super) fn expr(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Value<'a>> {
-        self.nested(&node.span, |this| this.any_expr(node, scope))
-    }
-
     pub(super) fn int(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Expr> {
         let value = self.expr(node, scope)?;
         self.number(value, &node.span)
@@ -39,7 +34,9 @@ impl<'a> Lowerer<'a> {
         self.int(node, scope).map(|number| self.code.name(number))
     }
 
-    fn any_expr(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Value<'a>> {
+    /// The result may still hold draws: use it once, or see [`Self::named`].
+    pub(super) fn expr(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Value<'a>> {
+        let _level = self.budget.descend(&node.span)?;
         let (span, event) = (&node.span, self.play.event);
         Ok(match &node.kind {
             Kind::Nothing => Value::Nothing,

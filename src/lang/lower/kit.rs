@@ -61,12 +61,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn unpack(&mut self, value: Value<'a>, span: &Span, receive: &mut Receive<'_, 'a>) -> Result<()> {
-        self.nested(span, |this| match value {
+        let _level = self.budget.descend(span)?;
+        match value {
             Value::Nothing => Ok(()),
-            Value::Kit(kit) => this.roll_kit(kit, &mut Scope::default(), receive),
-            Value::Drawn(..) => this.split(value, |this, option| this.unpack(option, span, receive)),
-            item => receive(this, item, Const(1), span),
-        })
+            Value::Kit(kit) => self.roll_kit(kit, &mut Scope::default(), receive),
+            Value::Drawn(..) => self.split(value, |this, option| this.unpack(option, span, receive)),
+            item => receive(self, item, Const(1), span),
+        }
     }
 
     fn weigh(
@@ -147,8 +148,7 @@ impl<'a> Lowerer<'a> {
         let die = self.dice(Const(1), Const((total / common) as i32), 0, span);
         let in_lower = Expr::safe(Op::Lt, die, Const((lower / common) as i32));
         let (low, high) = weights.split_at(split);
-        self.branch(in_lower, |this, lower| {
-            this.nested(span, |this| this.pick(if lower { low } else { high }, span, picked))
-        })
+        let _level = self.budget.descend(span)?;
+        self.branch(in_lower, |this, lower| this.pick(if lower { low } else { high }, span, picked))
     }
 }

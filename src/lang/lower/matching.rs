@@ -165,7 +165,10 @@ impl<'a> Lowerer<'a> {
             if fits != Expr::Const(0) {
                 return self.branch(fits, |this, fits| match fits {
                     true => arm(this, Some(then), scope),
-                    false => this.nested(span, |this| this.arms_in_turn(subject, span, others, scope, arm)),
+                    false => {
+                        let _level = this.budget.descend(span)?;
+                        this.arms_in_turn(subject, span, others, scope, arm)
+                    }
                 });
             }
             arms = others;

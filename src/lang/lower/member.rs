@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
         if let Expr::Const(at) = position {
             return Ok(elements[at as usize].clone());
         }
-        self.spend(elements.len() / 16, span)?;
+        self.budget.spend(elements.len() / 16, span)?;
         self.one_of(position, elements.to_vec(), span)
     }
 

@@ -30,12 +30,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::domain::Setting;
 use super::table::Table;
 use super::tree::{Event, Node};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Program, Totals, Var, flow};
-use crate::limits::{Limit, Limits};
+use crate::limits::Limits;
 use code::Code;
 use play::Play;
 pub use remark::Remarks;
@@ -112,7 +113,7 @@ pub fn rows_where(
 
 struct Lowerer<'a> {
     events: &'a [Event],
-    limits: &'a Limits,
+    budget: Budget<'a>,
     code: Code,
     /// The event being played: the question's own, or one that it plays in turn.
     play: Play<'a>,
@@ -122,8 +123,6 @@ struct Lowerer<'a> {
     sums: Range<Var>,
     /// The first value that each parameter was found to have, by key.
     settings: FxHashMap<&'a str, Setting>,
-    depth: u64,
-    work: u64,
     /// How many copies of the present code the unrolled loops around it make.
     unrolled: i64,
     /// The user's call that led into the built-in code being lowered, where faults should point.
@@ -134,37 +133,15 @@ impl<'a> Lowerer<'a> {
     fn new(events: &'a [Event], event: usize, limits: &'a Limits) -> Self {
         Self {
             events,
-            limits,
+            budget: Budget::new(1, limits),
             code: Code::default(),
             play: Play::new(&events[event], 0),
             results: Results::default(),
             sums: 0..0,
             settings: FxHashMap::default(),
-            depth: 0,
-            work: 0,
             unrolled: 1,
             user_call: None,
         }
-    }
-
-    /// Counts so many operations against the limit on a program's size.
-    fn spend(&mut self, operations: usize, span: &Span) -> Result<()> {
-        self.work += operations as u64;
-        if self.work > self.limits.get(Limit::ProgramSize) {
-            let error = self.limits.exceeded(Limit::ProgramSize).at(span);
-            return Err(error.help("each call of a function makes a copy of it; a loop does not"));
-        }
-        Ok(())
-    }
-
-    /// Runs `inside` one level deeper, within the limits on nesting and size.
-    fn nested<T>(&mut self, span: &Span, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.spend(1, span)?;
-        self.depth += 1;
-        self.limits.check_inlined_depth(self.depth).map_err(|error| error.at(span))?;
-        let lowered = inside(self);
-        self.depth -= 1;
-        lowered
     }
 
     fn site(&mut self, span: &Span, label: Option<String>) -> ir::SiteId {

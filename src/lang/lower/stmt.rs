@@ -35,19 +35,19 @@ impl<'a> Lowerer<'a> {
     pub(super) fn sequence(&mut self, body: &'a [Stmt], scope: &mut Scope<'a>) -> Result<()> {
         let mut last_began = None;
         for (at, stmt) in body.iter().enumerate() {
+            let _level = self.budget.descend(&stmt.span)?;
             if let Some(&stop) = scope.stops.last() {
                 match self.code.known.get(&stop.flag) {
                     Some(0) => {}
                     Some(_) => break,
                     None if stop.ends == (Ends::Loop { leaves_at: self.code.doubt }) => self.leave(stop.flag),
                     None => {
-                        let mut rest = |this: &mut Self| this.sequence(&body[at..], scope);
-                        return self.nested(&stmt.span, |this| this.unless(stop.flag, last_began, &mut rest));
+                        return self.unless(stop.flag, last_began, |this| this.sequence(&body[at..], scope));
                     }
                 }
             }
             last_began = Some(self.code.block.len());
-            self.nested(&stmt.span, |this| this.stmt(stmt, scope))?;
+            self.stmt(stmt, scope)?;
         }
         Ok(())
     }
@@ -214,7 +214,10 @@ impl<'a> Lowerer<'a> {
         scope: &mut Scope<'a>,
     ) -> Result<()> {
         self.stoppable(Ends::Stretch, scope, |this, scope| {
-            elements.try_for_each(|element| this.nested(span, |this| this.block(body, [element], scope)))
+            elements.try_for_each(|element| {
+                let _level = this.budget.descend(span)?;
+                this.block(body, [element], scope)
+            })
         })
     }
 }

@@ -35,7 +35,8 @@ impl Resolver<'_> {
     }
 
     fn used(&mut self, expr: &Expr, used: Used, scope: &mut Scope) -> Result<Node> {
-        let (kind, ty) = self.nested(&expr.span, |this| this.any_expr(expr, used, scope))?;
+        let _level = self.budget.descend(&expr.span)?;
+        let (kind, ty) = self.any_expr(expr, used, scope)?;
         Ok(Node { kind, ty, span: expr.span.clone() })
     }
 

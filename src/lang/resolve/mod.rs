@@ -22,12 +22,13 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ast::{self, Name};
+use super::budget::Budget;
 use super::definition::Definition;
 use super::rulebook::Rulebook;
 use super::tree::Event;
 use super::types::Type;
-use crate::diagnostic::{Result, Span};
-use crate::limits::{Limit, Limits};
+use crate::diagnostic::Result;
+use crate::limits::Limits;
 pub use lint::Lints;
 pub use scope::Context;
 
@@ -59,8 +60,7 @@ pub struct Resolver<'a> {
     open: Vec<Arc<Definition>>,
     /// The built-in functions that the game's checked events use, once that is needed.
     checked: Option<FxHashSet<String>>,
-    depth: u64,
-    work: u64,
+    budget: Budget<'a>,
 }
 
 /// The event being read.
@@ -154,22 +154,8 @@ impl<'a> Resolver<'a> {
             draft: Draft::new(subject, context, Learnt::default()),
             open: Vec::new(),
             checked: None,
-            depth: 0,
-            work: 0,
+            budget: Budget::new(READINGS, limits),
         }
-    }
-
-    /// Runs `inside` one level deeper, within the limits on nesting and size.
-    fn nested<T>(&mut self, span: &Span, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.work += 1;
-        if self.work > READINGS * self.limits.get(Limit::ProgramSize) {
-            return Err(self.limits.exceeded(Limit::ProgramSize).at(span));
-        }
-        self.depth += 1;
-        self.limits.check_inlined_depth(self.depth).map_err(|error| error.at(span))?;
-        let resolved = inside(self);
-        self.depth -= 1;
-        resolved
     }
 
     /// Reads the inside of a definition that is used at `used`.

@@ -10,8 +10,8 @@ use crate::lang::types::{Sort, Type};
 impl Resolver<'_> {
     pub(super) fn sequence(&mut self, body: &[ast::Stmt], scope: &mut Scope) -> Result<Vec<Stmt>> {
         let resolve = |stmt: &ast::Stmt| {
-            let kind = self.nested(&stmt.span, |this| this.stmt(stmt, scope))?;
-            Ok(Stmt { kind, span: stmt.span.clone() })
+            let _level = self.budget.descend(&stmt.span)?;
+            Ok(Stmt { kind: self.stmt(stmt, scope)?, span: stmt.span.clone() })
         };
         body.iter().map(resolve).collect()
     }
