@@ -44,6 +44,6 @@ pub use question::audit;
 pub use question::{Question, check_own_rules, lower, of_event, of_expression};
 pub use resolve::{Extras, Lints};
 pub use rulebook::{Rulebook, Space};
-pub use signature::{Codes, Outcome, Parameter, Signature, Wording};
+pub use signature::{Codes, DeclaredOutcome, Parameter, Signature, Wording};
 pub use table::Table;
 pub use unused::check_unused;

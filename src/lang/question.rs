@@ -8,8 +8,8 @@ use super::domain::{Domain, Setting};
 use super::lower::{self, Lowered};
 use super::resolve::{Context, Extras, Lints, Resolver};
 use super::rulebook::Rulebook;
-use super::signature::{Outcome, Signature, Word};
-use super::tree::{self, Event};
+use super::signature::{DeclaredOutcome, Signature};
+use super::tree::{Event, TypedOutcome};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::text::names::same;
@@ -20,7 +20,7 @@ pub struct Question {
     pub signature: Signature,
     pub extras: Extras,
     /// The outcomes that the scenario adds.
-    pub added: Vec<Outcome>,
+    pub added: Vec<DeclaredOutcome>,
     /// What is likely to be a mistake in the user's code, though the question can be asked.
     pub warnings: Vec<Diagnostic>,
     /// All that was checked in that code. Whether it is denied depends on the other games that are asked.
@@ -31,7 +31,7 @@ pub struct Question {
 
 impl Question {
     /// The outcomes of one play, but for its items.
-    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+    pub fn outcomes(&self) -> impl Iterator<Item = &DeclaredOutcome> {
         self.signature.outcomes.iter().chain(&self.added)
     }
 
@@ -96,8 +96,8 @@ pub fn check_own_rules(book: &Rulebook, limits: &Limits) -> Result<()> {
             Form::Event => resolver(Context::Event).event(&Extras::default())?,
             Form::Fn { arity } => {
                 functions
-                    .get_or_insert_with(|| resolver(Context::Apart))
-                    .function_apart(definition, arity)?;
+                    .get_or_insert_with(|| resolver(Context::Standalone))
+                    .standalone_function(definition, arity)?;
             }
             _ => {}
         }
@@ -122,7 +122,7 @@ fn ask(
         let error = event.definition.item.name.span.error("this event has no outcome");
         return Err(error.help("end it with a line like `outcome total = 2d6`"));
     }
-    let added = event.added.values().flat_map(|added| reported(&added.0)).collect();
+    let added = event.added.values().flat_map(|added| added.0.reported()).collect();
     let (book, signature, warnings) = (Arc::clone(book), signature(event), lints.warnings());
     Ok(Question { book, signature, extras, added, warnings, lints, events })
 }
@@ -157,35 +157,11 @@ fn signature(event: &Event) -> Signature {
         event: Arc::clone(&event.definition),
         positions: params.iter().map(|param| param.name.key.clone()).zip(0..).collect(),
         params,
-        outcomes: event.kept_outcomes().flat_map(reported).collect(),
-        dropped_outcomes: dropped.map(|outcome| outcome.name.clone()).collect(),
+        outcomes: event.kept_outcomes().flat_map(TypedOutcome::reported).collect(),
+        dropped_outcomes: dropped.map(|outcome| outcome.declared.name.clone()).collect(),
         reached: event.reached.clone(),
         items: event.items.clone(),
     }
-}
-
-/// An outcome as results have it: itself, or a yes or a no for each of its words.
-fn reported(outcome: &tree::Outcome) -> Vec<Outcome> {
-    let tree::Outcome { name, doc, wording, written, is_truth, is_total, words, .. } = outcome;
-    let whole = Outcome {
-        name: name.clone(),
-        doc: doc.clone(),
-        wording: wording.clone(),
-        written: written.clone(),
-        is_truth: *is_truth,
-        is_total: *is_total,
-        word: None,
-    };
-    if words.is_empty() {
-        return vec![whole];
-    }
-    let flag = |(key, text): (&String, &String)| Outcome {
-        name: Name::new(outcome.flag(key), name.span.clone()),
-        is_truth: true,
-        word: Some(Word { outcome: name.clone(), text: text.clone() }),
-        ..whole.clone()
-    };
-    words.iter().map(flag).collect()
 }
 
 /// All that was checked in an event's built-in code.

@@ -34,20 +34,20 @@ impl Space {
 
 /// Who can see a definition.
 #[derive(Clone, Debug)]
-enum Sight {
+enum Visibility {
     /// A built-in definition, or a user's override of one.
-    Everyone,
+    Public,
     /// A user's own, which hides a built-in one from users' code.
     Users,
     /// A private one, which hides any other from its file.
     File(Arc<Source>),
 }
 
-impl Sight {
-    /// How near the definition is to code in this file, if that can see it.
-    fn nearness(&self, code: &Source) -> Option<u8> {
+impl Visibility {
+    /// Which of several definitions wins for code in this file, if that can see it: the highest.
+    fn precedence(&self, code: &Source) -> Option<u8> {
         match self {
-            Self::Everyone => Some(0),
+            Self::Public => Some(0),
             Self::Users => (!code.built_in).then_some(1),
             Self::File(file) => (file.built_in == code.built_in && file.name == code.name).then_some(2),
         }
@@ -55,7 +55,7 @@ impl Sight {
 }
 
 /// Shared, as the keys are, so that the built-in rules are quickly copied to lay a user's over them.
-type Namesakes = Arc<[(Sight, Arc<Definition>)]>;
+type Namesakes = Arc<[(Visibility, Arc<Definition>)]>;
 
 #[derive(Clone)]
 pub struct Rulebook {
@@ -135,24 +135,24 @@ impl Rulebook {
 
     fn define(&mut self, item: &Arc<Item>, game: &str, files: &dyn Load) -> Result<()> {
         let (name, space, file) = (&item.name, Space::of(item), &item.span.source);
-        let (sight, earlier) = match (item.change, self.nearest(space, name)) {
-            (Change::New, _) if item.is_private => (Sight::File(Arc::clone(file)), None),
-            (Change::New, _) => (if file.built_in { Sight::Everyone } else { Sight::Users }, None),
-            (_, Some((sight, earlier))) => (sight.clone(), Some(check_fit(item, earlier)?)),
+        let (visibility, earlier) = match (item.change, self.nearest(space, name)) {
+            (Change::New, _) if item.is_private => (Visibility::File(Arc::clone(file)), None),
+            (Change::New, _) => (if file.built_in { Visibility::Public } else { Visibility::Users }, None),
+            (_, Some((visibility, earlier))) => (visibility.clone(), Some(check_fit(item, earlier)?)),
             (_, None) => return Err(self.nothing_to_change(space, name)),
         };
         let definition = Definition::new(Arc::clone(item), game, earlier);
         if !file.built_in && item.form == Form::Table {
             definition.table(files, self.built_in_files)?;
         }
-        if let (Some(offered), Space::Event, Sight::Everyone) = (&mut self.offered, space, &sight)
+        if let (Some(offered), Space::Event, Visibility::Public) = (&mut self.offered, space, &visibility)
             && item.change != Change::Amend
         {
             offered.insert(name.key.clone());
         }
         let namesakes = self.spaces[space as usize].entry(name.key.as_str().into()).or_default();
-        // A definition may hide one that is further from its file, and no other.
-        match namesakes.iter().position(|known| known.0.nearness(file) >= sight.nearness(file)) {
+        // A definition may hide one of a lower precedence, and no other.
+        match namesakes.iter().position(|known| known.0.precedence(file) >= visibility.precedence(file)) {
             Some(at) if item.change == Change::New => {
                 let (error, first) =
                     (format!("`{}` is defined twice", name.text), &namesakes[at].1.item.name.span);
@@ -160,7 +160,7 @@ impl Rulebook {
                 return Err(name.span.error(error).help(advice));
             }
             Some(at) => Arc::make_mut(namesakes)[at].1 = definition,
-            None => *namesakes = namesakes.iter().cloned().chain([(sight, definition)]).collect(),
+            None => *namesakes = namesakes.iter().cloned().chain([(visibility, definition)]).collect(),
         }
         Ok(())
     }
@@ -209,13 +209,13 @@ impl Rulebook {
         Ok(())
     }
 
-    fn namesakes(&self, space: Space, key: &str) -> &[(Sight, Arc<Definition>)] {
+    fn namesakes(&self, space: Space, key: &str) -> &[(Visibility, Arc<Definition>)] {
         self.spaces[space as usize].get(key).map_or(&[], |namesakes| namesakes)
     }
 
-    fn nearest(&self, space: Space, name: &Name) -> Option<&(Sight, Arc<Definition>)> {
+    fn nearest(&self, space: Space, name: &Name) -> Option<&(Visibility, Arc<Definition>)> {
         let seen = self.namesakes(space, &name.key).iter();
-        let seen = seen.filter_map(|found| Some((found.0.nearness(&name.span.source)?, found)));
+        let seen = seen.filter_map(|found| Some((found.0.precedence(&name.span.source)?, found)));
         seen.max_by_key(|found| found.0).map(|found| found.1)
     }
 
@@ -226,7 +226,7 @@ impl Rulebook {
 
     /// As [`Self::find`], but only what is the user's own or private, and so no part of the game.
     pub fn find_own(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
-        self.nearest(space, name).filter(|found| !matches!(found.0, Sight::Everyone)).map(|found| &found.1)
+        self.nearest(space, name).filter(|found| !matches!(found.0, Visibility::Public)).map(|found| &found.1)
     }
 
     /// The parameter of this name that is declared outside any event.
@@ -243,7 +243,7 @@ impl Rulebook {
     /// Whether the game stands behind this event: it is the user's, or it was checked.
     pub fn offers(&self, event: &Name) -> bool {
         self.nearest(Space::Event, event)
-            .is_some_and(|found| !matches!(found.0, Sight::Everyone) || self.is_offered(&event.key))
+            .is_some_and(|found| !matches!(found.0, Visibility::Public) || self.is_offered(&event.key))
     }
 
     fn is_offered(&self, key: &str) -> bool {
@@ -273,7 +273,7 @@ impl Rulebook {
     /// The built-in definitions that everyone can name, as users have left them.
     pub fn all(&self, space: Space) -> impl Iterator<Item = &Arc<Definition>> {
         let defined = self.spaces[space as usize].values().flat_map(|namesakes| &**namesakes);
-        defined.filter(|found| matches!(found.0, Sight::Everyone)).map(|found| &found.1)
+        defined.filter(|found| matches!(found.0, Visibility::Public)).map(|found| &found.1)
     }
 
     /// Every definition, private ones too.
@@ -289,7 +289,9 @@ impl Rulebook {
     /// The names that code in this file can use.
     pub fn names<'b>(&'b self, space: Space, code: &'b Source) -> impl Iterator<Item = &'b str> {
         let defined = self.spaces[space as usize].values().flat_map(|namesakes| &**namesakes);
-        defined.filter(|found| found.0.nearness(code).is_some()).map(|found| found.1.item.name.text.as_str())
+        defined
+            .filter(|found| found.0.precedence(code).is_some())
+            .map(|found| found.1.item.name.text.as_str())
     }
 }
 

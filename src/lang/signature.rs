@@ -49,7 +49,7 @@ impl Parameter {
 
 /// An outcome that is a number, or a yes or a no.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct DeclaredOutcome {
     pub name: Name,
     pub doc: String,
     pub wording: Wording,
@@ -63,7 +63,7 @@ pub struct Outcome {
     pub word: Option<Word>,
 }
 
-impl Outcome {
+impl DeclaredOutcome {
     /// What it means, as a table of outcomes says it.
     pub fn meaning(&self) -> String {
         let Wording { text, is_truth, zero_means, codes } = &self.wording;
@@ -150,7 +150,7 @@ pub struct Signature {
     pub event: Arc<Definition>,
     pub params: Vec<Parameter>,
     /// All but the items.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<DeclaredOutcome>,
     /// The base game's outcomes that were not checked for this one.
     pub dropped_outcomes: Vec<Name>,
     /// Every definition that it uses, in order of first use.
@@ -169,7 +169,7 @@ impl Signature {
         self.positions.get(&fold(name)).copied()
     }
 
-    pub fn outcome(&self, name: &str) -> Option<&Outcome> {
+    pub fn outcome(&self, name: &str) -> Option<&DeclaredOutcome> {
         self.outcomes.iter().find(|outcome| outcome.name.text == name)
     }
 

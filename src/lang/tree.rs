@@ -12,7 +12,7 @@ use super::ast::{Name, Remark};
 use super::definition::Definition;
 use super::domain::Setting;
 use super::primitive::{Math, Odds, Primitive};
-use super::signature::{Items, Parameter, Wording};
+use super::signature::{DeclaredOutcome, Items, Parameter, Word, Wording};
 use super::table::Table;
 use super::types::{Sort, Type};
 use crate::diagnostic::Span;
@@ -26,7 +26,7 @@ pub struct Event {
     pub definition: Arc<Definition>,
     pub params: ByName<Param>,
     pub body: Vec<Stmt>,
-    pub outcomes: ByName<Outcome>,
+    pub outcomes: ByName<TypedOutcome>,
     pub items: Items,
     /// What a row of the table of items must meet to be one.
     pub item_condition: Option<Node>,
@@ -39,7 +39,7 @@ pub struct Event {
     /// Every definition that it uses, in order of first use.
     pub reached: Vec<Arc<Definition>>,
     /// What a scenario adds to each play.
-    pub added: ByName<(Outcome, Node)>,
+    pub added: ByName<(TypedOutcome, Node)>,
     /// What each `total(...)` among those adds up.
     pub summed: Vec<Node>,
     pub given: Option<Node>,
@@ -78,7 +78,7 @@ impl Event {
         open
     }
 
-    pub fn kept_outcomes(&self) -> impl Iterator<Item = &Outcome> {
+    pub fn kept_outcomes(&self) -> impl Iterator<Item = &TypedOutcome> {
         self.outcomes.values().filter(|outcome| !outcome.is_dropped)
     }
 
@@ -86,7 +86,9 @@ impl Event {
     pub fn result_names(&self) -> impl Iterator<Item = String> {
         let outcomes = self.kept_outcomes().chain(self.added.values().map(|added| &added.0));
         let named = outcomes.flat_map(|outcome| {
-            [outcome.name.text.clone()].into_iter().chain(outcome.words.keys().map(|word| outcome.flag(word)))
+            [outcome.declared.name.text.clone()]
+                .into_iter()
+                .chain(outcome.words.keys().map(|word| outcome.flag(word)))
         });
         named.chain(self.items.names().map(str::to_owned))
     }
@@ -126,26 +128,47 @@ impl Param {
 }
 
 #[derive(Debug)]
-pub struct Outcome {
-    pub name: Name,
-    pub doc: String,
-    pub wording: Wording,
+pub struct TypedOutcome {
+    pub declared: DeclaredOutcome,
     pub ty: Type,
-    /// The last expression that gives its value.
-    pub written: Span,
-    /// Whether that is a condition, or the outcome is declared to be one.
-    pub is_truth: bool,
-    /// Whether it is worked out from totals, and so belongs to no one play.
-    pub is_total: bool,
     /// For an outcome of words, each word's key and its spelling. Empty for a number.
     pub words: ByName<String>,
     pub is_dropped: bool,
 }
 
-impl Outcome {
+impl TypedOutcome {
+    pub fn new(name: &Name, doc: &str, wording: Wording, value: &Node) -> Self {
+        let declared = DeclaredOutcome {
+            name: name.clone(),
+            doc: doc.to_owned(),
+            wording,
+            written: value.span.clone(),
+            is_truth: value.is_condition(),
+            is_total: false,
+            word: None,
+        };
+        Self { declared, ty: value.ty.clone(), words: ByName::default(), is_dropped: false }
+    }
+
     /// The name of the yes-or-no outcome for one of its words.
     pub fn flag(&self, word_key: &str) -> String {
-        format!("{}_{word_key}", self.name.text)
+        format!("{}_{word_key}", self.declared.name.text)
+    }
+
+    /// As results have it: itself, or a yes or a no for each of its words.
+    pub fn reported(&self) -> Vec<DeclaredOutcome> {
+        let name = &self.declared.name;
+        let flag = |(key, text): (&String, &String)| DeclaredOutcome {
+            name: Name::new(self.flag(key), name.span.clone()),
+            is_truth: true,
+            word: Some(Word { outcome: name.clone(), text: text.clone() }),
+            ..self.declared.clone()
+        };
+        if self.words.is_empty() {
+            vec![self.declared.clone()]
+        } else {
+            self.words.iter().map(flag).collect()
+        }
     }
 }
 

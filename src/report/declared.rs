@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::words;
 use crate::games::catalogue::one_line;
 use crate::ir::Plays;
-use crate::lang::{Outcome, Wording};
+use crate::lang::{DeclaredOutcome, Wording};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
 
 /// The place of an item among the items, or of a word among its outcome's words.
@@ -90,14 +90,14 @@ impl Declared {
         Self { heading: Some(heading), is_truth, ..Self::default() }
     }
 
-    fn of_word(outcome: &Outcome, scenario: &Scenario) -> Option<Self> {
+    fn of_word(outcome: &DeclaredOutcome, scenario: &Scenario) -> Option<Self> {
         let word = outcome.word.as_ref()?;
         let (list, text) = (words::heading(scenario, &word.outcome.text), word.text.replace('_', " "));
         let called = Self::called(format!("{list} is “{text}”"), true);
         Some(Self { member: Some(Member { list, name: text }), ..called })
     }
 
-    fn of_rule(outcome: &Outcome) -> Self {
+    fn of_rule(outcome: &DeclaredOutcome) -> Self {
         let (Wording { text, zero_means, .. }, doc) = (&outcome.wording, one_line(&outcome.doc));
         let zero = if zero_means.is_empty() { String::new() } else { format!("It is 0 if {zero_means}.") };
         let joined = |parts: [&str; 2]| parts.join(" ").trim().to_owned();

@@ -5,10 +5,10 @@ use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::Result;
 use crate::ir::{Expr, Output, Totals};
-use crate::lang::tree::{Node, Outcome};
+use crate::lang::tree::{Node, TypedOutcome};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn add_outcome(&mut self, (outcome, value): &'a (Outcome, Node)) -> Result<()> {
+    pub(super) fn add_outcome(&mut self, (outcome, value): &'a (TypedOutcome, Node)) -> Result<()> {
         let (found, mut results) =
             (self.named(value, &mut Scope::default())?, std::mem::take(&mut self.results));
         self.report(outcome, found, &value.span, &mut results)?;
@@ -33,8 +33,8 @@ impl<'a> Lowerer<'a> {
         }
         self.sums = self.code.variables(parts.len());
         let (of_a_play, first) = (self.results.len(), self.sums.start);
-        let (body, outputs) = self.apart(|this| {
-            for added in event.added.values().filter(|added| added.0.is_total) {
+        let (body, outputs) = self.in_own_block(|this| {
+            for added in event.added.values().filter(|added| added.0.declared.is_total) {
                 let (written, reported) = (this.code.block.len(), this.results.len());
                 this.add_outcome(added)?;
                 let is_of_a_play =

@@ -1,8 +1,8 @@
 //! Calls: a function is written out in each place that calls it.
 
 use super::Lowerer;
-use super::scope::{Binding, Ends, Scope, Stop};
-use super::store::Holder;
+use super::scope::{Binding, Exit, Region, Scope};
+use super::store::Phi;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir;
@@ -42,8 +42,8 @@ impl<'a> Lowerer<'a> {
     fn inline(&mut self, function: &'a Function, mut scope: Scope<'a>) -> Result<Value<'a>> {
         let (start, flag) = (self.code.block.len(), self.code.variable());
         self.code.known.insert(flag, 0);
-        (scope.stops, scope.returned) =
-            (vec![Stop { flag, ends: Ends::Stretch }], Holder::at(self.code.doubt));
+        (scope.exits, scope.returned) =
+            (vec![Exit { flag, region: Region::Inline }], Phi::at(self.code.branch_depth));
         self.block(&function.body, [], &mut scope)?;
 
         if scope.may_have_returned {
@@ -64,11 +64,11 @@ impl<'a> Lowerer<'a> {
             let value = self.expr(node, scope)?;
             self.put(&mut scope.returned, value, &node.span)?;
         }
-        if scope.returned.is_sure_at(self.code.doubt) {
-            self.code.known.extend(scope.stops.iter().map(|stop| (stop.flag, 1)));
+        if scope.returned.is_sure_at(self.code.branch_depth) {
+            self.code.known.extend(scope.exits.iter().map(|exit| (exit.flag, 1)));
         } else {
             scope.may_have_returned = true;
-            scope.stops.iter().for_each(|stop| self.code.set(stop.flag, Const(1)));
+            scope.exits.iter().for_each(|exit| self.code.set(exit.flag, Const(1)));
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ pub struct Code {
     /// The assignable variables whose value here is the same in every trial.
     pub known: FxHashMap<Var, i32>,
     /// How many branches and loops stand around the innermost block.
-    pub doubt: usize,
+    pub branch_depth: usize,
     /// For each variable that is set only once, the bounds of its value.
     fixed: Vec<Option<Bounds>>,
 }

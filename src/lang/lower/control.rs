@@ -5,18 +5,21 @@
 //! shape allows, into the arm that did not set it.
 
 use super::Lowerer;
-use super::scope::{Ends, Scope, Stop};
+use super::scope::{Exit, Region, Scope};
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Expr, Stmt, Var};
 
 impl<'a> Lowerer<'a> {
     /// Lowers `inside` into a block of its own, which may or may not run.
-    pub(super) fn apart<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<Stmt>, T)> {
+    pub(super) fn in_own_block<T>(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Vec<Stmt>, T)> {
         let outside = std::mem::take(&mut self.code.block);
-        self.code.doubt += 1;
+        self.code.branch_depth += 1;
         let result = inside(self)?;
-        self.code.doubt -= 1;
+        self.code.branch_depth -= 1;
         Ok((std::mem::replace(&mut self.code.block, outside), result))
     }
 
@@ -42,10 +45,10 @@ impl<'a> Lowerer<'a> {
         arm: &mut impl FnMut(&mut Self, usize) -> Result<()>,
     ) -> Result<Vec<Vec<Stmt>>> {
         let before = self.code.known.clone();
-        let mut blocks = vec![self.apart(|this| arm(this, 0))?.0];
+        let mut blocks = vec![self.in_own_block(|this| arm(this, 0))?.0];
         for at in 1..count {
             let agreed = std::mem::replace(&mut self.code.known, before.clone());
-            blocks.push(self.apart(|this| arm(this, at))?.0);
+            blocks.push(self.in_own_block(|this| arm(this, at))?.0);
             self.code.known.retain(|var, value| agreed.get(var) == Some(value));
         }
         Ok(blocks)
@@ -58,9 +61,9 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         mut arm: impl FnMut(&mut Self, bool) -> Result<Value<'a>>,
     ) -> Result<Value<'a>> {
-        self.gather(|this, holder| {
+        self.gather(|this, phi| {
             this.branch(condition, |this, taken| {
-                arm(this, taken).and_then(|value| this.put(holder, value, span))
+                arm(this, taken).and_then(|value| this.put(phi, value, span))
             })
         })
     }
@@ -105,7 +108,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Lowers an IR loop. `pass` lowers one pass, with the loop's stop in scope.
+    /// Lowers an IR loop. `pass` lowers one pass, with the loop's exit in scope.
     pub(super) fn repeat(
         &mut self,
         counted: bool,
@@ -118,9 +121,9 @@ impl<'a> Lowerer<'a> {
         // A later pass starts from what an earlier one left, so nothing is known inside.
         let mut known = std::mem::take(&mut self.code.known);
         self.code.known.insert(flag, 0);
-        scope.stops.push(Stop { flag, ends: Ends::Loop { leaves_at: self.code.doubt + 1 } });
-        let (body, ()) = self.apart(|this| pass(this, scope, flag))?;
-        scope.stops.pop();
+        scope.exits.push(Exit { flag, region: Region::Loop { leaves_at: self.code.branch_depth + 1 } });
+        let (body, ()) = self.in_own_block(|this| pass(this, scope, flag))?;
+        scope.exits.pop();
         if !known.is_empty() {
             ir::assigned(&body, &mut |var| _ = known.remove(&var));
         }
@@ -130,18 +133,18 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    /// Lowers straight code with a stop in scope: the copies of a loop's body, or one pass.
-    pub(super) fn stoppable(
+    /// Lowers straight code with an exit in scope: the copies of a loop's body, or one pass.
+    pub(super) fn with_exit(
         &mut self,
-        ends: Ends,
+        region: Region,
         scope: &mut Scope<'a>,
         inside: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<()>,
     ) -> Result<()> {
         let flag = self.code.variable();
         self.code.set(flag, Expr::Const(0));
-        scope.stops.push(Stop { flag, ends });
+        scope.exits.push(Exit { flag, region });
         inside(self, scope)?;
-        scope.stops.pop();
+        scope.exits.pop();
         self.code.known.remove(&flag);
         Ok(())
     }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::Lowerer;
 use super::code::lookup;
-use super::store::{Holder, Options};
+use super::store::{Options, Phi};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::Expr;
@@ -98,11 +98,11 @@ impl<'a> Lowerer<'a> {
             return Ok(Value::Int(lookup(numbers, position)));
         }
         let mut options = Options::default();
-        if let Some(positions) = values.iter().map(|value| enrol(&mut options, value)).collect() {
+        if let Some(positions) = values.iter().map(|value| intern(&mut options, value)).collect() {
             return Ok(Value::drawn(lookup(positions, position), options.into_values().collect()));
         }
-        self.gather(|this, holder| {
-            this.dispatch(position, values.len(), |this, at| this.put(holder, values[at].clone(), span))
+        self.gather(|this, phi| {
+            this.dispatch(position, values.len(), |this, at| this.put(phi, values[at].clone(), span))
         })
     }
 
@@ -127,26 +127,24 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         mut arm: impl FnMut(&mut Self, Value<'a>) -> Result<Value<'a>>,
     ) -> Result<Value<'a>> {
-        self.gather(|this, holder| {
-            this.split(value, |this, option| {
-                arm(this, option).and_then(|value| this.put(holder, value, span))
-            })
+        self.gather(|this, phi| {
+            this.split(value, |this, option| arm(this, option).and_then(|value| this.put(phi, value, span)))
         })
     }
 
-    /// The value that the arms of some branch [`Self::put`] into a holder.
+    /// The value that the arms of some branch [`Self::put`] into a phi.
     pub(super) fn gather(
         &mut self,
-        branch: impl FnOnce(&mut Self, &mut Holder<'a>) -> Result<()>,
+        branch: impl FnOnce(&mut Self, &mut Phi<'a>) -> Result<()>,
     ) -> Result<Value<'a>> {
-        let mut holder = Holder::at(self.code.doubt);
-        branch(self, &mut holder)?;
-        Ok(self.take(holder))
+        let mut phi = Phi::at(self.code.branch_depth);
+        branch(self, &mut phi)?;
+        Ok(self.take(phi))
     }
 
-    pub(super) fn put(&mut self, holder: &mut Holder<'a>, value: Value<'a>, span: &Span) -> Result<()> {
-        if holder.is_sure_at(self.code.doubt) {
-            holder.sure = Some(value);
+    pub(super) fn put(&mut self, phi: &mut Phi<'a>, value: Value<'a>, span: &Span) -> Result<()> {
+        if phi.is_sure_at(self.code.branch_depth) {
+            phi.sure = Some(value);
             return Ok(());
         }
         let is_number = |value: &Value| matches!(value, Value::Int(_));
@@ -159,47 +157,47 @@ impl<'a> Lowerer<'a> {
             Value::Int(_) | Value::Drawn(..) => Some(self.number(value.clone(), span)?),
             _ => None,
         };
-        holder.has_numbers |= held.is_some();
+        phi.has_numbers |= held.is_some();
         let held = match held {
             Some(number) => number,
             None => self.tabulate(&value, span, |option| {
-                enrol(&mut holder.options, option).ok_or_else(|| twice_drawn(span))
+                intern(&mut phi.options, option).ok_or_else(|| twice_drawn(span))
             })?,
         };
-        match holder.options.first().filter(|_| holder.has_numbers) {
+        match phi.options.first().filter(|_| phi.has_numbers) {
             Some((_, other @ (Value::Nothing | Value::Decimal(_)))) => Err(other.is_not("a number", span)),
             Some(_) => Err(span
                 .error("a draw cannot choose between a number and a word")
                 .help("give every branch a number, or every branch a word")),
             None => {
-                let var = *holder.var.get_or_insert_with(|| self.code.variable());
+                let var = *phi.var.get_or_insert_with(|| self.code.variable());
                 self.code.set(var, held);
                 Ok(())
             }
         }
     }
 
-    /// Fills a holder in an arm that has ended in an error, so that it is set on every path.
-    pub(super) fn put_anything(&mut self, holder: &mut Holder<'a>) {
-        let var = *holder.var.get_or_insert_with(|| self.code.variable());
+    /// Fills a phi in an arm that has ended in an error, so that it is set on every path.
+    pub(super) fn put_anything(&mut self, phi: &mut Phi<'a>) {
+        let var = *phi.var.get_or_insert_with(|| self.code.variable());
         self.code.set(var, Expr::Const(0));
     }
 
-    pub(super) fn take(&mut self, holder: Holder<'a>) -> Value<'a> {
-        let Some(var) = holder.var.filter(|_| holder.sure.is_none()) else {
-            return holder.sure.unwrap_or(Value::Nothing);
+    pub(super) fn take(&mut self, phi: Phi<'a>) -> Value<'a> {
+        let Some(var) = phi.var.filter(|_| phi.sure.is_none()) else {
+            return phi.sure.unwrap_or(Value::Nothing);
         };
         let held = self.code.read(var);
         self.code.known.remove(&var);
-        match holder.options.is_empty() {
+        match phi.options.is_empty() {
             true => Value::Int(held),
-            false => Value::drawn(held, holder.options.into_values().collect()),
+            false => Value::drawn(held, phi.options.into_values().collect()),
         }
     }
 }
 
 /// The position of a fixed value among options, to which it is added if need be.
-fn enrol<'a>(options: &mut Options<'a>, value: &Value<'a>) -> Option<i32> {
+fn intern<'a>(options: &mut Options<'a>, value: &Value<'a>) -> Option<i32> {
     let entry = options.entry(value.identity()?);
     let at = entry.index();
     entry.or_insert_with(|| value.clone());

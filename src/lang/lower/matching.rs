@@ -59,11 +59,11 @@ impl<'a> Lowerer<'a> {
         cases: &'a Match<Node>,
         scope: &mut Scope<'a>,
     ) -> Result<Value<'a>> {
-        self.gather(|this, holder| {
+        self.gather(|this, phi| {
             this.matching(cases, scope, &mut |this, arm, scope| match arm {
-                Some(arm) => this.expr(arm, scope).and_then(|value| this.put(holder, value, &arm.span)),
+                Some(arm) => this.expr(arm, scope).and_then(|value| this.put(phi, value, &arm.span)),
                 None => {
-                    this.put_anything(holder);
+                    this.put_anything(phi);
                     Ok(())
                 }
             })
@@ -100,7 +100,7 @@ impl<'a> Lowerer<'a> {
             return Ok(None);
         }
         let known = self.code.known.clone();
-        let (effects, arms) = self.apart(|this| {
+        let (effects, arms) = self.in_own_block(|this| {
             cases.arms.iter().map(|arm| this.patterns(&arm.0, scope)).collect::<Result<Vec<_>>>()
         })?;
         self.code.known = known;

@@ -71,7 +71,7 @@ pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) 
     event
         .added
         .values()
-        .filter(|added| !added.0.is_total)
+        .filter(|added| !added.0.declared.is_total)
         .try_for_each(|added| lowerer.add_outcome(added))?;
     let mut condition = |condition| -> Result<Var> {
         let holds = lowerer.int(condition, scope)?.truth();
@@ -152,7 +152,7 @@ impl<'a> Lowerer<'a> {
 
     /// An error at once if this code is sure to run; else one for the engines to meet.
     fn fail(&mut self, span: &Span, message: &str) -> Result<()> {
-        if self.code.doubt == 0 {
+        if self.code.branch_depth == 0 {
             return Err(span.error(message));
         }
         let site = self.site(span, Some(message.to_owned()));

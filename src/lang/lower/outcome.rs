@@ -5,7 +5,7 @@ use super::play::Item;
 use super::value::{Results, Value};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op, Stmt};
-use crate::lang::tree::Outcome;
+use crate::lang::tree::TypedOutcome;
 use crate::text::names::fold;
 
 impl<'a> Lowerer<'a> {
@@ -18,13 +18,13 @@ impl<'a> Lowerer<'a> {
         line: &Span,
         span: &'a Span,
     ) -> Result<()> {
-        if self.code.doubt != self.play.doubt {
+        if self.code.branch_depth != self.play.branch_depth {
             let error = line.error("whether there is an outcome cannot depend on a draw or a loop");
             return Err(error.help("set a `var` here, and write `outcome` after the block"));
         }
         if self.play.outcomes[at].replace((value, layer, span)).is_some_and(|earlier| earlier.1 == layer) {
-            let error =
-                line.error(format!("`{}` is an outcome twice", self.play.event.outcomes[at].name.text));
+            let error = line
+                .error(format!("`{}` is an outcome twice", self.play.event.outcomes[at].declared.name.text));
             return Err(error.help("rename one, or move it out of the loop"));
         }
         Ok(())
@@ -52,7 +52,7 @@ impl<'a> Lowerer<'a> {
     /// Adds an outcome to the results, and if it is a word, a yes or a no for each that it can be.
     pub(super) fn report(
         &mut self,
-        outcome: &Outcome,
+        outcome: &TypedOutcome,
         value: Value<'a>,
         span: &Span,
         results: &mut Results<'a>,
@@ -60,7 +60,7 @@ impl<'a> Lowerer<'a> {
         let mut add = |name: String, value| results.insert(fold(&name), (name, value));
         if outcome.words.is_empty() {
             let number = self.number(value, span)?;
-            add(outcome.name.text.clone(), Value::Int(self.code.name(number)));
+            add(outcome.declared.name.text.clone(), Value::Int(self.code.name(number)));
             return Ok(());
         }
         let position = self.tabulate(&value, span, |option| match option {
@@ -71,7 +71,7 @@ impl<'a> Lowerer<'a> {
             }
         })?;
         let position = self.code.name(position);
-        add(outcome.name.text.clone(), value);
+        add(outcome.declared.name.text.clone(), value);
         for (at, word) in (0..).zip(outcome.words.keys()) {
             let is_it = self.binary(Op::Eq, position.clone(), Expr::Const(at), span);
             add(outcome.flag(word), Value::Int(is_it));

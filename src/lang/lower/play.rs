@@ -23,7 +23,7 @@ pub struct Play<'a> {
     pub outcomes: Vec<Option<(Value<'a>, usize, &'a Span)>>,
     pub items: ByName<Item>,
     pub remarks: Remarks,
-    pub doubt: usize,
+    pub branch_depth: usize,
     params: Vec<Progress<'a>>,
     states: Vec<Option<Store<'a>>>,
     /// What sets the shared state and the items at their starting values, and where it goes.
@@ -48,14 +48,14 @@ pub struct Item {
 }
 
 impl<'a> Play<'a> {
-    pub fn new(event: &'a Event, doubt: usize) -> Self {
+    pub fn new(event: &'a Event, branch_depth: usize) -> Self {
         Self {
             event,
             given: vec![None; event.params.len()],
             outcomes: vec![None; event.outcomes.len()],
             items: ByName::default(),
             remarks: Remarks::default(),
-            doubt,
+            branch_depth,
             params: vec![Progress::NotBegun; event.params.len()],
             states: vec![None; event.states.len()],
             prologue: (Vec::new(), 0),
@@ -106,7 +106,7 @@ impl<'a> Lowerer<'a> {
         span: &'a Span,
         scope: &mut Scope<'a>,
     ) -> Result<Value<'a>> {
-        let mut inner = Play::new(&self.events[event], self.code.doubt);
+        let mut inner = Play::new(&self.events[event], self.code.branch_depth);
         for (theirs, argument) in arguments {
             let value = match *argument {
                 Argument::Given(ref value) => Some(self.expr(value, scope)?),
@@ -155,7 +155,7 @@ impl<'a> Lowerer<'a> {
             }
             (None, None) => return Err(param.declared.missing()),
         };
-        let lasts = self.code.doubt == self.play.doubt || value.identity().is_some();
+        let lasts = self.code.branch_depth == self.play.branch_depth || value.identity().is_some();
         let binding = Binding::Fixed(value);
         self.play.params[at] = if lasts { Progress::Done(binding.clone()) } else { Progress::NotBegun };
         Ok(binding)
@@ -200,7 +200,8 @@ impl<'a> Lowerer<'a> {
             return Ok(store.clone());
         }
         let (event, known) = (self.play.event, std::mem::take(&mut self.code.known));
-        let (setup, store) = self.apart(|this| this.declaration(&event.states[at], &mut Scope::default()))?;
+        let (setup, store) =
+            self.in_own_block(|this| this.declaration(&event.states[at], &mut Scope::default()))?;
         self.code.known = known;
         self.play.begin_with(setup);
         Ok(self.play.states[at].insert(store).clone())

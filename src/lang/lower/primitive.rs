@@ -14,7 +14,7 @@ use crate::lang::tree::Node;
 
 /// Dice as a cell names them, such as `2d4+1d6+1`.
 #[derive(Clone, Default)]
-struct Handful {
+struct DiceSum {
     dice: Vec<(i32, i32)>,
     bonus: i32,
 }
@@ -115,7 +115,7 @@ impl<'a> Lowerer<'a> {
 
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
         let (body, value) =
-            self.apart(|this| this.int(&rest[1], scope).map(|value| this.code.store(value)))?;
+            self.in_own_block(|this| this.int(&rest[1], scope).map(|value| this.code.store(value)))?;
         let mut is_independent = true;
         ir::assigned(&body, &mut |var| is_independent &= var >= first_own && !self.play.owns(var));
         if !is_independent {
@@ -132,12 +132,12 @@ impl<'a> Lowerer<'a> {
         if let Value::Int(number) = cell {
             return Ok(number);
         }
-        let (position, options) = self.each_option(&cell, span, |option| Handful::of(option, span))?;
+        let (position, options) = self.each_option(&cell, span, |option| DiceSum::of(option, span))?;
         let each =
-            |part: &dyn Fn(&Handful) -> i32| lookup(options.iter().map(part).collect(), position.clone());
+            |part: &dyn Fn(&DiceSum) -> i32| lookup(options.iter().map(part).collect(), position.clone());
         let mut sum = Const(0);
         for at in 0..options.iter().map(|option| option.dice.len()).max().unwrap_or(0) {
-            let term = |option: &Handful| option.dice.get(at).copied().unwrap_or((0, 1));
+            let term = |option: &DiceSum| option.dice.get(at).copied().unwrap_or((0, 1));
             let dice = self.dice(each(&|option| term(option).0), each(&|option| term(option).1), 1, span);
             sum = self.binary(Op::Add, sum, dice, span);
         }
@@ -145,22 +145,21 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-impl Handful {
+impl DiceSum {
     fn of(cell: &Value, span: &Span) -> Result<Self> {
         let Value::Word(text) = cell else {
             return Ok(Self { bonus: cell.constant(span)?, ..Self::default() });
         };
         let not_dice =
             || span.error(format!("\"{text}\" is not dice")).help("write them like 2d4, 1d6+1 or 1d8-1");
-        let (mut handful, terms) =
-            (Self::default(), text.replace(' ', "").replace("+-", "-").replace('-', "+-"));
+        let (mut sum, terms) = (Self::default(), text.replace(' ', "").replace("+-", "-").replace('-', "+-"));
         for term in terms.trim_start_matches('+').splitn(16, '+') {
             match (term.parse::<i32>(), notation::dice(term)) {
-                (Ok(bonus), _) => handful.bonus = handful.bonus.checked_add(bonus).ok_or_else(not_dice)?,
-                (_, Some(Ok(Dice { count, sides, keep: None }))) => handful.dice.push((count, sides)),
+                (Ok(bonus), _) => sum.bonus = sum.bonus.checked_add(bonus).ok_or_else(not_dice)?,
+                (_, Some(Ok(Dice { count, sides, keep: None }))) => sum.dice.push((count, sides)),
                 _ => return Err(not_dice()),
             }
         }
-        Ok(handful)
+        Ok(sum)
     }
 }

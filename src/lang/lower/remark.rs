@@ -24,7 +24,7 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
-        if self.code.doubt != self.play.doubt {
+        if self.code.branch_depth != self.play.branch_depth {
             let error = span.error("whether this is said cannot depend on a draw or a loop");
             return Err(error.help("put it under an `if` that asks only about parameters and tables"));
         }

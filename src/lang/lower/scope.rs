@@ -1,6 +1,6 @@
 //! What one function's or event's code has named, and how it can end early.
 
-use super::store::{Holder, Store};
+use super::store::{Phi, Store};
 use super::value::Value;
 use crate::ir::Var;
 
@@ -12,28 +12,28 @@ pub enum Binding<'a> {
 
 /// A function, a loop or a pass that `return`, `break` or `continue` can end. Its flag is then 1.
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct Exit {
     pub flag: Var,
-    pub ends: Ends,
+    pub region: Region,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ends {
-    /// A loop of the IR, where `Leave` may stand at this `doubt`.
+pub enum Region {
+    /// A loop of the IR, where `Leave` may stand at this `branch_depth`.
     Loop {
         leaves_at: usize,
     },
     /// A function, or the copies of an unrolled loop.
-    Stretch,
+    Inline,
     Pass,
 }
 
 #[derive(Clone, Default)]
 pub struct Scope<'a> {
     pub locals: Vec<Binding<'a>>,
-    /// The function's stop, then those of the loops around the code.
-    pub stops: Vec<Stop>,
-    pub returned: Holder<'a>,
+    /// The function's exit, then those of the loops around the code.
+    pub exits: Vec<Exit>,
+    pub returned: Phi<'a>,
     /// Whether only some trials have met a `return`.
     pub may_have_returned: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::member::elements;
-use super::scope::{Binding, Ends, Scope};
+use super::scope::{Binding, Region, Scope};
 use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
@@ -36,13 +36,15 @@ impl<'a> Lowerer<'a> {
         let mut last_began = None;
         for (at, stmt) in body.iter().enumerate() {
             let _level = self.budget.descend(&stmt.span)?;
-            if let Some(&stop) = scope.stops.last() {
-                match self.code.known.get(&stop.flag) {
+            if let Some(&exit) = scope.exits.last() {
+                match self.code.known.get(&exit.flag) {
                     Some(0) => {}
                     Some(_) => break,
-                    None if stop.ends == (Ends::Loop { leaves_at: self.code.doubt }) => self.leave(stop.flag),
+                    None if exit.region == (Region::Loop { leaves_at: self.code.branch_depth }) => {
+                        self.leave(exit.flag)
+                    }
                     None => {
-                        return self.unless(stop.flag, last_began, |this| this.sequence(&body[at..], scope));
+                        return self.unless(exit.flag, last_began, |this| this.sequence(&body[at..], scope));
                     }
                 }
             }
@@ -86,7 +88,7 @@ impl<'a> Lowerer<'a> {
                 })?;
             }
             StmtKind::Pass(body) => {
-                self.stoppable(Ends::Pass, scope, |this, scope| this.block(body, [], scope))?
+                self.with_exit(Region::Pass, scope, |this, scope| this.block(body, [], scope))?
             }
             StmtKind::Draw(kit, body) => {
                 self.roll_kit(kit, &mut scope.clone(), &mut |this, item, count, _| {
@@ -100,9 +102,9 @@ impl<'a> Lowerer<'a> {
             })?,
             StmtKind::Break | StmtKind::Continue => {
                 // A pass lies inside its loop, and `break` ends both.
-                for stop in scope.stops.iter().rev() {
-                    self.code.set(stop.flag, Expr::Const(1));
-                    if stop.ends != Ends::Pass || matches!(stmt.kind, StmtKind::Continue) {
+                for exit in scope.exits.iter().rev() {
+                    self.code.set(exit.flag, Expr::Const(1));
+                    if exit.region != Region::Pass || matches!(stmt.kind, StmtKind::Continue) {
                         break;
                     }
                 }
@@ -213,7 +215,7 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
-        self.stoppable(Ends::Stretch, scope, |this, scope| {
+        self.with_exit(Region::Inline, scope, |this, scope| {
             elements.try_for_each(|element| {
                 let _level = this.budget.descend(span)?;
                 this.block(body, [element], scope)

@@ -64,11 +64,11 @@ impl<'a> Words<'a> {
 /// Fixed values, each once, by their identities.
 pub type Options<'a> = IndexMap<String, Value<'a>, FxBuildHasher>;
 
-/// Gathers the one value that the arms of a branch, or the `return`s of a function, give.
+/// A φ node, as in SSA form. It gathers the one value that the arms of a branch, or the `return`s of a function, give.
 #[derive(Clone, Default)]
-pub struct Holder<'a> {
-    /// The `doubt` of the code that wants the value.
-    doubt: usize,
+pub struct Phi<'a> {
+    /// The `branch_depth` of the code that wants the value.
+    branch_depth: usize,
     /// A value that every trial gave.
     pub sure: Option<Value<'a>>,
     pub var: Option<Var>,
@@ -76,12 +76,12 @@ pub struct Holder<'a> {
     pub options: Options<'a>,
 }
 
-impl Holder<'_> {
-    pub fn at(doubt: usize) -> Self {
-        Self { doubt, ..Self::default() }
+impl Phi<'_> {
+    pub fn at(branch_depth: usize) -> Self {
+        Self { branch_depth, ..Self::default() }
     }
 
-    pub fn is_sure_at(&self, doubt: usize) -> bool {
-        self.doubt == doubt
+    pub fn is_sure_at(&self, branch_depth: usize) -> bool {
+        self.branch_depth == branch_depth
     }
 }

@@ -1,11 +1,11 @@
 //! What a scenario adds to its event: `[outcomes]` with their totals, `given` and `until`.
 
-use super::event::new_outcome;
 use super::scope::{Context, Scope};
 use super::{Extras, Resolver};
 use crate::diagnostic::{Result, Span};
 use crate::lang::ast::Expr;
-use crate::lang::tree::{Kind, Node, Outcome};
+use crate::lang::signature::Wording;
+use crate::lang::tree::{Kind, Node, TypedOutcome};
 use crate::lang::types::Type;
 
 pub const TOTAL: &str = "total";
@@ -19,8 +19,9 @@ impl Resolver<'_> {
                 let error = name.span.error(format!("there is an outcome `{}` already", name.text));
                 return Err(error.help("give the new one another name"));
             }
-            let (words, is_total) = (self.words_of(name, &value.ty)?, scope.total.is_some());
-            let outcome = Outcome { words, is_total, ..new_outcome(name, "", &value) };
+            let mut outcome = TypedOutcome::new(name, "", Wording::default(), &value);
+            (outcome.words, outcome.declared.is_total) =
+                (self.words_of(name, &value.ty)?, scope.total.is_some());
             self.draft.event.added.insert(name.key.clone(), (outcome, value));
         }
         self.draft.event.given = extras.given.as_ref().map(|given| self.of_one_play(given)).transpose()?;
@@ -39,8 +40,11 @@ impl Resolver<'_> {
 
     /// Whether this is the key of an outcome that is worked out from totals, or of one of its words.
     pub(super) fn is_total(&self, key: &str) -> bool {
-        let mut totals = self.draft.event.added.values().map(|added| &added.0).filter(|added| added.is_total);
-        totals.any(|total| total.name.key == key || total.words.keys().any(|word| total.flag(word) == key))
+        let mut totals =
+            self.draft.event.added.values().map(|added| &added.0).filter(|added| added.declared.is_total);
+        totals.any(|total| {
+            total.declared.name.key == key || total.words.keys().any(|word| total.flag(word) == key)
+        })
     }
 
     /// A number that each play works out anew.

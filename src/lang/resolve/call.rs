@@ -103,7 +103,7 @@ impl Resolver<'_> {
     }
 
     /// Reads a user's function apart from any event that calls it.
-    pub fn function_apart(&mut self, definition: &Arc<Definition>, arity: usize) -> Result<()> {
+    pub fn standalone_function(&mut self, definition: &Arc<Definition>, arity: usize) -> Result<()> {
         let arguments = vec![Sort::Unknown.into(); arity];
         self.function(definition, &definition.item.name, arguments, &mut Scope::default()).map(drop)
     }
@@ -120,7 +120,7 @@ impl Resolver<'_> {
         self.draft.reach(definition, 0);
         let instance = self.instance(definition, arguments);
         let Instance { arguments, function } =
-            &self.draft.learnt.instances[&Arc::as_ptr(definition)][instance];
+            &self.draft.inferred.instances[&Arc::as_ptr(definition)][instance];
         let (arguments, known) = (arguments.clone(), *function);
         let at = match known {
             Some(at) => at,
@@ -129,8 +129,8 @@ impl Resolver<'_> {
                     self.enter(definition, used, |this| this.body(definition, instance, arguments))?;
                 let at = self.draft.event.functions.len();
                 self.draft.event.functions.push(function);
-                self.draft.learnt.instances.entry(Arc::as_ptr(definition)).or_default()[instance].function =
-                    Some(at);
+                self.draft.inferred.instances.entry(Arc::as_ptr(definition)).or_default()[instance]
+                    .function = Some(at);
                 at
             }
         };
@@ -141,7 +141,7 @@ impl Resolver<'_> {
     }
 
     fn instance(&mut self, definition: &Arc<Definition>, arguments: Vec<Type>) -> usize {
-        let instances = self.draft.learnt.instances.entry(Arc::as_ptr(definition)).or_default();
+        let instances = self.draft.inferred.instances.entry(Arc::as_ptr(definition)).or_default();
         if let Some(at) = instances.iter().position(|known| known.arguments == arguments) {
             return at;
         }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::param::no_parameter;
 use super::scope::{Context, Scope};
-use super::{Draft, Extras, Learnt, Resolver};
+use super::{Draft, Extras, Inferred, Resolver};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{self, Body, Description, Name, StmtKind};
 use crate::lang::definition::Definition;
 use crate::lang::rulebook::Space;
 use crate::lang::signature::{Codes, Wording};
-use crate::lang::tree::{Argument, ByName, Kind, Node, Outcome};
+use crate::lang::tree::{Argument, ByName, Kind, Node, TypedOutcome};
 use crate::lang::types::{Sort, Type};
 use crate::limits::Limit;
 use crate::text::names::{advise, fold};
@@ -25,8 +25,8 @@ impl Resolver<'_> {
             self.open.pop();
             self.extras(extras)?;
             let variables =
-                self.draft.learnt.variables.values().map(|variable| variable.ty.clone()).collect();
-            let again = Draft::new(&definition, context.clone(), std::mem::take(&mut self.draft.learnt));
+                self.draft.inferred.variables.values().map(|variable| variable.ty.clone()).collect();
+            let again = Draft::new(&definition, context.clone(), std::mem::take(&mut self.draft.inferred));
             let Draft { mut event, is_stale, .. } = std::mem::replace(&mut self.draft, again);
             if !is_stale {
                 event.variables = variables;
@@ -68,8 +68,8 @@ impl Resolver<'_> {
         self.settle_free_params();
         layers.iter().try_for_each(|layer| self.drop_from(layer))?;
         for at in 0..self.draft.event.outcomes.len() {
-            let Outcome { name, ty, .. } = &self.draft.event.outcomes[at];
-            self.draft.event.outcomes[at].words = self.words_of(&name.clone(), &ty.clone())?;
+            let TypedOutcome { declared, ty, .. } = &self.draft.event.outcomes[at];
+            self.draft.event.outcomes[at].words = self.words_of(&declared.name.clone(), &ty.clone())?;
         }
         Ok(())
     }
@@ -110,10 +110,11 @@ impl Resolver<'_> {
         };
         let entry = self.draft.event.outcomes.entry(name.key.clone());
         let at = entry.index();
-        let outcome = entry.or_insert_with(|| Outcome { wording, ..new_outcome(name, doc, value) });
-        outcome.ty.widen(&value.ty);
-        (outcome.written, outcome.is_truth) =
-            (value.span.clone(), outcome.wording.is_truth || value.is_condition());
+        let TypedOutcome { declared, ty, .. } =
+            entry.or_insert_with(|| TypedOutcome::new(name, doc, wording, value));
+        ty.widen(&value.ty);
+        declared.written = value.span.clone();
+        declared.is_truth = declared.wording.is_truth || value.is_condition();
         Ok(at)
     }
 
@@ -204,7 +205,7 @@ impl Resolver<'_> {
         let known = self.events.iter().position(|known| Arc::ptr_eq(&known.definition, event));
         if known.is_none() {
             let outer =
-                std::mem::replace(&mut self.draft, Draft::new(event, Context::Event, Learnt::default()));
+                std::mem::replace(&mut self.draft, Draft::new(event, Context::Event, Inferred::default()));
             self.event(&Extras::default())?;
             self.draft = outer;
         }
@@ -221,19 +222,5 @@ impl Resolver<'_> {
             .error(format!("`{}` has not been checked for this game", name.text))
             .help("`luckstone list games` shows what each game has; the vanilla games have it")
             .help_if(self.book.how_to_offer(&name.key))
-    }
-}
-
-pub(super) fn new_outcome(name: &Name, doc: &str, value: &Node) -> Outcome {
-    Outcome {
-        name: name.clone(),
-        doc: doc.to_owned(),
-        wording: Wording::default(),
-        ty: value.ty.clone(),
-        written: value.span.clone(),
-        is_truth: value.is_condition(),
-        is_total: false,
-        words: ByName::default(),
-        is_dropped: false,
     }
 }

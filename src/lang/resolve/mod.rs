@@ -2,7 +2,7 @@
 //! point takes as well as in those that run. It is the only stage that reads the syntax tree.
 //!
 //! A `var` has the type of all that it is ever given. Where code has read one before a later line
-//! widens it, the event is simply read again with what was learnt.
+//! widens it, the event is simply read again with what was inferred.
 
 mod added;
 mod call;
@@ -77,14 +77,14 @@ struct Draft {
     placed: usize,
     /// The keys of outcomes such as `result_wish`.
     flags: FxHashSet<String>,
-    learnt: Learnt,
+    inferred: Inferred,
     /// Whether a type has been widened since it was used.
     is_stale: bool,
 }
 
 /// What one reading of an event hands on to the next.
 #[derive(Default)]
-struct Learnt {
+struct Inferred {
     /// Each `var`, by its declaration and its function's instance.
     variables: IndexMap<(*const Name, usize), Variable, FxBuildHasher>,
     instances: FxHashMap<*const Definition, Vec<Instance>>,
@@ -103,9 +103,9 @@ struct Instance {
 }
 
 impl Draft {
-    fn new(event: &Arc<Definition>, context: Context, mut learnt: Learnt) -> Self {
-        learnt.variables.values_mut().for_each(|variable| variable.was_read = false);
-        learnt.instances.values_mut().flatten().for_each(|instance| instance.function = None);
+    fn new(event: &Arc<Definition>, context: Context, mut inferred: Inferred) -> Self {
+        inferred.variables.values_mut().for_each(|variable| variable.was_read = false);
+        inferred.instances.values_mut().flatten().for_each(|instance| instance.function = None);
         Self {
             event: Event::new(event),
             context,
@@ -114,19 +114,19 @@ impl Draft {
             free: FxHashSet::default(),
             placed: 0,
             flags: FxHashSet::default(),
-            learnt,
+            inferred,
             is_stale: false,
         }
     }
 
     fn read_variable(&mut self, variable: usize) -> Type {
-        let variable = &mut self.learnt.variables[variable];
+        let variable = &mut self.inferred.variables[variable];
         variable.was_read = true;
         variable.ty.clone()
     }
 
     fn widen_variable(&mut self, variable: usize, ty: &Type) {
-        let variable = &mut self.learnt.variables[variable];
+        let variable = &mut self.inferred.variables[variable];
         self.is_stale |= variable.ty.widen(ty) && variable.was_read;
     }
 
@@ -151,7 +151,7 @@ impl<'a> Resolver<'a> {
             lints: Lints::default(),
             guards_unchecked: book.is_partly_checked(),
             supplied: &[],
-            draft: Draft::new(subject, context, Learnt::default()),
+            draft: Draft::new(subject, context, Inferred::default()),
             open: Vec::new(),
             checked: None,
             budget: Budget::new(READINGS, limits),

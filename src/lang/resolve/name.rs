@@ -53,9 +53,11 @@ impl Resolver<'_> {
             return self.shared(definition, name, scope);
         }
         let is_supplied = self.supplied.iter().any(|supplied| supplied.key == name.key);
-        // Apart from any event, a name such as `d1r` may yet be a parameter.
-        let is_apart = self.draft.context == Context::Apart;
-        if let Some(named) = notation::dice(&name.text).filter(|_| is_number && !is_supplied && !is_apart) {
+        // Standalone from any event, a name such as `d1r` may yet be a parameter.
+        let is_standalone = self.draft.context == Context::Standalone;
+        if let Some(named) =
+            notation::dice(&name.text).filter(|_| is_number && !is_supplied && !is_standalone)
+        {
             return Ok((dice(named.map_err(|error| error.at(&name.span))?, &name.span), Type::number()));
         }
         let game =
@@ -70,7 +72,7 @@ impl Resolver<'_> {
                 let param = self.free_param(name, Some(self.unknown(name, scope)));
                 Ok(self.param(param, scope))
             }
-            _ if is_apart => Ok((Kind::Nothing, Sort::Unknown.into())),
+            _ if is_standalone => Ok((Kind::Nothing, Sort::Unknown.into())),
             ("game", _, Some(game @ Setting::Row(games, _))) => {
                 Ok((Kind::Game(game.clone()), Sort::Row(Arc::clone(games)).into()))
             }
@@ -116,7 +118,9 @@ impl Resolver<'_> {
         let param = match (self.own_param(name)?, self.book.find(Space::Value, name)) {
             (Some(param), _) => param,
             (None, Some(shared)) if shared.item.form == Form::Param => self.shared_param(shared, name)?,
-            _ if self.draft.context == Context::Apart => return Ok((Kind::Nothing, Sort::Unknown.into())),
+            _ if self.draft.context == Context::Standalone => {
+                return Ok((Kind::Nothing, Sort::Unknown.into()));
+            }
             _ => return Err(no_parameter(&self.draft.event, name)),
         };
         Ok(self.param(param, scope))
@@ -177,7 +181,7 @@ impl Resolver<'_> {
 
     /// The position of the `var` that is declared with this name.
     pub(super) fn variable(&mut self, name: &Name, instance: usize) -> usize {
-        let entry = self.draft.learnt.variables.entry((std::ptr::from_ref(name), instance));
+        let entry = self.draft.inferred.variables.entry((std::ptr::from_ref(name), instance));
         let at = entry.index();
         entry.or_default();
         at

@@ -18,7 +18,7 @@ pub enum Context {
     /// A function, a `let` or `var` outside any, or a set of kits.
     Definition,
     /// A user's function apart from any event, whose unknown names may be some event's parameters.
-    Apart,
+    Standalone,
     /// A scenario's `expr`, whose free names are parameters.
     Expression,
     /// A scenario's `[outcomes]`, `given` and `until`, which also see the event's outcomes.
