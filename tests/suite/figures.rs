@@ -8,6 +8,8 @@ use luckstone::{Outcome, Point, Scenario};
 const TRIALS: f64 = 3000.0;
 /// The one event that has too many states for the solver.
 const SIMULATED_ALONE: &str = "starting_attributes";
+/// Its trials, five times as many as were made in the game.
+const TRIALS_ALONE: f64 = 2e6;
 /// Exact figures have 12 digits.
 const TOLERANCE: f64 = 1e-9;
 /// Minus the logarithm of the chance that one sampled share is flagged wrongly.
@@ -25,15 +27,21 @@ fn figures() -> BTreeMap<String, Vec<Row>> {
     files.map(read).collect()
 }
 
+fn chances(row: &Row) -> BTreeMap<i32, f64> {
+    let pairs = row["chances"].split(' ').map(|pair| pair.split_once(':').unwrap());
+    pairs.map(|(value, chance)| (value.parse().unwrap(), chance.parse().unwrap())).collect()
+}
+
 fn scenario(event: &str, game: &str, params: &str) -> String {
     let params: String = params
         .split(';')
         .filter_map(|pair| pair.split_once('='))
         .map(|(name, value)| format!("{name} = {value:?}\n"))
         .collect();
-    let method = if event == SIMULATED_ALONE { "simulate" } else { "both" };
+    let (method, trials) =
+        if event == SIMULATED_ALONE { ("simulate", TRIALS_ALONE) } else { ("both", TRIALS) };
     format!(
-        "event = {event:?}\ngame = {game:?}\nseed = 1\nmethod = {method:?}\ntrials = {TRIALS}\n[params]\n{params}"
+        "event = {event:?}\ngame = {game:?}\nseed = 1\nmethod = {method:?}\ntrials = {trials}\n[params]\n{params}"
     )
 }
 
@@ -67,18 +75,22 @@ fn fault(
 ) -> Option<String> {
     let listed: f64 = game.values().sum();
     game.entry(0).or_insert((1.0 - listed).max(0.0));
-    let (exact, trials): (BTreeMap<i32, f64>, _) = match (ours, trials) {
-        (None, _) => ([(0, 1.0)].into(), trials),
-        // Two samples: the game's, being far the larger, stands for the chances.
-        (Some(ours), Some(_)) if is_simulated_alone => {
-            let share = |&(value, count): &(i32, u64)| (value, count as f64 / TRIALS);
-            let sample = ours.counts().unwrap().iter().map(share).collect();
-            (std::mem::replace(&mut game, sample), Some(TRIALS / 2.0))
+    let exact: BTreeMap<i32, f64> = match (ours, trials) {
+        (None, _) => [(0, 1.0)].into(),
+        // If both samples come from the same chances, the two pooled stand for those.
+        (Some(ours), Some(trials)) if is_simulated_alone => {
+            let all = trials + TRIALS_ALONE;
+            let mut pooled: BTreeMap<_, _> =
+                game.iter().map(|(&value, share)| (value, share * trials / all)).collect();
+            for &(value, count) in ours.counts().unwrap() {
+                *pooled.entry(value).or_default() += count as f64 / all;
+            }
+            pooled
         }
         (Some(ours), _) if ours.engines_agree() != Some(true) => {
             return Some("the engines do not agree".into());
         }
-        (Some(ours), _) => (ours.exact().unwrap().iter().copied().collect(), trials),
+        (Some(ours), _) => ours.exact().unwrap().iter().copied().collect(),
     };
     let (mut game_below, mut exact_below) = (0.0, 0.0);
     game.keys().chain(exact.keys()).collect::<BTreeSet<_>>().into_iter().find_map(|value| {
@@ -108,12 +120,7 @@ fn the_rules_give_the_games_figures() {
                 );
             };
             for row in rows {
-                let pairs = row["chances"].split(' ').map(|pair| pair.split_once(':').unwrap());
-                check(
-                    &row["outcome"],
-                    pairs.map(|(value, chance)| (value.parse().unwrap(), chance.parse().unwrap())).collect(),
-                    trials(row),
-                );
+                check(&row["outcome"], chances(row), trials(row));
             }
             let gives_items = event.ends_with("_drop") || event.ends_with("_inventory");
             for unseen in point
@@ -126,6 +133,23 @@ fn the_rules_give_the_games_figures() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_slightly_wrong_rule_for_starting_attributes_is_noticed() {
+    let rows = &figures()[SIMULATED_ALONE][..7];
+    let text =
+        format!("rules = 'own.rules'\n{}", scenario(SIMULATED_ALONE, &rows[0]["game"], &rows[0]["params"]));
+    for wrong in [
+        "override fn starting_variation() { return one_in(21) ? rn1(7, -2) : 0 }",
+        "override fn starting_strength_bias() { return 0 }",
+    ] {
+        let point =
+            Scenario::parse_with_files(&text, &[("own.rules", wrong)]).unwrap().run().unwrap().remove(0);
+        let fault =
+            |row: &Row| fault(point.outcome(&row["outcome"]), chances(row), row["trials"].parse().ok(), true);
+        assert!(point.error().is_none() && rows.iter().any(|row| fault(row).is_some()), "{wrong}");
+    }
 }
 
 #[test]
