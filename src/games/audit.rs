@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::embedded::INDEX;
 use super::{Embedded, Games};
 use crate::diagnostic::Source;
+use crate::lang::ast::Entry;
 use crate::lang::{self, Lints, Rulebook, parse};
 use crate::limits::Limits;
+use crate::text::Load;
 
 fn books() -> Vec<Arc<Rulebook>> {
     let games = Games::built_in().unwrap_or_else(|error| panic!("{error}"));
@@ -38,4 +41,21 @@ fn a_slip_in_a_built_in_rule_would_be_found() {
         book.apply(&file.entries, "", &Embedded, &limits).unwrap();
         assert!(audit(&[book.into()]).unwrap_err().contains(meant), "{text}");
     }
+}
+
+#[test]
+fn the_index_has_what_each_file_defines_and_every_definition_fits() {
+    assert!(INDEX.len() > 50);
+    for (path, file) in INDEX.iter() {
+        let defined =
+            file.entries(&Embedded.load(path, &Source::new("", "")).unwrap()).iter().map(
+                |entry| match entry {
+                    Entry::Item(item) => &item.name.key,
+                    Entry::Renamed { old, .. } => &old.key,
+                    other => panic!("{path} is indexed, and has {other:?}"),
+                },
+            );
+        assert_eq!(defined.collect::<Vec<_>>(), file.keys().collect::<Vec<_>>(), "{path}");
+    }
+    assert!(books().iter().all(|book| book.definitions().count() > 100));
 }

@@ -13,7 +13,7 @@ use crate::text::names::{Name, fold, listed, suggest};
 /// A built-in event in a built-in game, if the game has it.
 pub fn built_in(game: &Game, event: &str) -> Option<Question> {
     let book = game.built_in_rules().ok().filter(|_| game.is_built_in())?;
-    let event = book.events().find(|known| known.item.name.key == fold(event))?;
+    let event = book.event(&fold(event))?;
     lang::of_event(&book, event, Extras::default(), &Limits::default()).ok()
 }
 
@@ -97,8 +97,7 @@ pub fn one_line(doc: &str) -> String {
 /// something that it uses, or have an event of the same name.
 pub fn changing_files<'s>(signature: &'s Signature, game: &Game) -> impl Iterator<Item = &'s str> {
     let event = &signature.event;
-    let is_built_in_name =
-        |book: Arc<Rulebook>| book.events().any(|known| known.item.name.key == event.item.name.key);
+    let is_built_in_name = |book: Arc<Rulebook>| book.event(&event.item.name.key).is_some();
     let hides_an_event = !event.is_built_in() && game.built_in_rules().is_ok_and(is_built_in_name);
     let changes = move |used: &&Arc<Definition>| {
         !used.is_built_in() && (used.item.change != Change::New || hides_an_event && Arc::ptr_eq(used, event))

@@ -1,9 +1,10 @@
 //! The rule files and tables inside the binary.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::lang::{Index, IndexedFile};
 use crate::text::{Load, beside};
 
 /// The folders whose files each declare a game, in the order in which games are listed.
@@ -12,6 +13,12 @@ const GAME_FOLDERS: [&str; 2] = ["vanilla/", "variants/"];
 #[derive(rust_embed::Embed)]
 #[folder = "src/games/rules"]
 pub struct Embedded;
+
+/// As `build.rs` wrote it.
+pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let lines = include_str!(concat!(env!("OUT_DIR"), "/rules.index")).lines();
+    lines.filter_map(|line| line.split_once(' ')).map(|(path, keys)| (path, IndexedFile::new(keys))).collect()
+});
 
 fn source(path: &str) -> Option<Arc<Source>> {
     let Cow::Borrowed(bytes) = Embedded::get(path)?.data else { return None };

@@ -60,7 +60,7 @@ impl Game {
             return base.built_in_rules();
         }
         let build = || {
-            let mut book = Rulebook::new(&Embedded);
+            let mut book = Rulebook::new(&Embedded, Some(&embedded::INDEX));
             book.built_in_game = Games::built_in()?.as_row(self);
             for game in self.lineage().collect::<Vec<_>>().into_iter().rev() {
                 book.apply(&game.declared.entries, game.name(), &Embedded, &Limits::default())?;

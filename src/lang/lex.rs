@@ -164,9 +164,11 @@ impl<'a> Lexer<'a> {
 
     fn symbol(&mut self, next: char) -> Result<Kind> {
         let start = self.rest.start;
-        let ahead = || self.text().chars().map(plain);
-        let is_next =
-            |symbol: &&str| symbol.starts_with(next) && symbol.chars().eq(ahead().take(symbol.len()));
+        let after = self.text().chars().nth(1).map(plain);
+        let is_next = |symbol: &&str| match *symbol.as_bytes() {
+            [first, second] => next == char::from(first) && after == Some(second.into()),
+            _ => next == char::from(symbol.as_bytes()[0]),
+        };
         let Some(symbol) = SYMBOLS.into_iter().find(is_next) else {
             self.bump();
             let advice = match next {

@@ -18,7 +18,10 @@ mod tree;
 mod rulebook;
 mod signature;
 
+mod namesakes;
+
 mod definition;
+mod index;
 
 pub mod parse;
 
@@ -38,12 +41,14 @@ mod table;
 pub use definition::Definition;
 pub use domain::{Domain, Setting};
 pub use formula::Formula;
+pub use index::{Index, IndexedFile};
 pub use lower::{Lowered, Remarks};
+pub use namesakes::Space;
 #[cfg(test)]
 pub use question::audit;
 pub use question::{Question, check_own_rules, lower, of_event, of_expression};
 pub use resolve::{Extras, Lints};
-pub use rulebook::{Rulebook, Space};
+pub use rulebook::Rulebook;
 pub use signature::{Codes, DeclaredOutcome, Parameter, Signature, Wording};
 pub use table::Table;
 pub use unused::check_unused;

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::ast::{Change, Form, Item};
 use super::lex::{self, Kind};
+use super::namesakes::Space;
 use super::question::Question;
-use super::rulebook::{Rulebook, Space};
+use super::rulebook::Rulebook;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::text::names::fold;
@@ -28,7 +29,7 @@ pub fn check_unused<'i>(
     for definition in own.iter().filter(|own| own.item.change == Change::New && own.item.form != Form::Event)
     {
         let (item, is_in_game) = (&definition.item, !definition.game.is_empty());
-        let hidden = book.all(Space::of(item)).find(|built_in| built_in.item.name.key == item.name.key);
+        let hidden = book.find_public(Space::of(item), &item.name.key);
         // The game's events keep their own parameter, whatever else mentions the new one.
         let is_outranked = item.form == Form::Param && hidden.is_some_and(|it| it.item.form == Form::Param);
         let is_used = used.contains(&item.name.key);
@@ -59,9 +60,12 @@ fn changes_nothing(book: &Rulebook, item: &Item, has_built_in_name: bool) -> Dia
             .help(format!("to replace that, write `override {heading}`"))
             .help_if(matches!(item.form, Form::Table | Form::Kits).then_some(amend));
     }
+    let space = Space::of(item);
+    let built_in =
+        book.names(space, &name.span.source).filter(|known| book.find_public(space, known).is_some());
     name.span
         .error(format!("`{}` changes nothing, since no rule uses it", name.text))
-        .help_if(book.advise_built_in(Space::of(item), name))
+        .help_if(book.advise_among(space, name, built_in))
         .help("to replace a part of the game, write `override` and its name, which `luckstone show EVENT --rule` gives")
         .help("to keep it for other questions, move it out of the `game` block")
 }

@@ -50,7 +50,7 @@ fn compile(text: &str) -> Program {
 }
 
 fn try_to_compile(text: &str) -> crate::diagnostic::Result<Program> {
-    let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles));
+    let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles, None));
     let file = lang::parse::file(&Source::new("test.rules", text), &limits)
         .unwrap_or_else(|error| panic!("{error}"));
     let chances = Source::built_in(

@@ -64,7 +64,8 @@ impl<'a> Words<'a> {
 /// Fixed values, each once, by their identities.
 pub type Options<'a> = IndexMap<String, Value<'a>, FxBuildHasher>;
 
-/// A φ node, as in SSA form. It gathers the one value that the arms of a branch, or the `return`s of a function, give.
+/// A φ node, as in SSA form. It gathers the one value that the arms of a branch, or the
+/// `return`s of a function, give.
 #[derive(Clone, Default)]
 pub struct Phi<'a> {
     /// The `branch_depth` of the code that wants the value.

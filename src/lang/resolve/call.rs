@@ -12,9 +12,9 @@ use super::{Extras, Instance, Resolver};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Expr, Form, Name};
 use crate::lang::definition::Definition;
+use crate::lang::namesakes::Space;
 use crate::lang::notation;
 use crate::lang::primitive::{Listed, MATH, ODDS, PRIMITIVES, Primitive};
-use crate::lang::rulebook::Space;
 use crate::lang::tree::{Function, Kind, Node, Stmt, StmtKind};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::advise;
@@ -197,6 +197,7 @@ impl Resolver<'_> {
     fn no_function(&self, name: &Name, arguments: &[Node]) -> Diagnostic {
         let roll = arguments.first().filter(|roll| !matches!(roll.kind, Kind::Int(_)));
         let roll = roll.map_or("1d20", |roll| roll.span.text());
+        let known = self.book.names(Space::Function, &name.span.source);
         let advice = match self.book.find(Space::Event, name) {
             Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
             None if name.key == TOTAL => {
@@ -206,7 +207,11 @@ impl Resolver<'_> {
                 Some("`base` is the function that is being replaced: begin this one with `override`".into())
             }
             None if let Some(advice) = notation::advantage(&name.text, roll) => Some(advice),
-            None => self.book.advise_among(Space::Function, name, &PRIMITIVES.map(|primitive| primitive.0)),
+            None => self.book.advise_among(
+                Space::Function,
+                name,
+                known.chain(PRIMITIVES.map(|primitive| primitive.0)),
+            ),
         };
         name.span.error(format!("there is no function `{}`", name.text)).help_if(advice)
     }

@@ -8,7 +8,7 @@ use super::{Draft, Extras, Inferred, Resolver};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{self, Body, Description, Name, StmtKind};
 use crate::lang::definition::Definition;
-use crate::lang::rulebook::Space;
+use crate::lang::namesakes::Space;
 use crate::lang::signature::{Codes, Wording};
 use crate::lang::tree::{Argument, ByName, Kind, Node, TypedOutcome};
 use crate::lang::types::{Sort, Type};

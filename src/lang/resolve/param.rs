@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{self, Body, Form, Name, Takes};
 use crate::lang::definition::Definition;
 use crate::lang::domain::Domain;
-use crate::lang::rulebook::Space;
+use crate::lang::namesakes::Space;
 use crate::lang::signature::Parameter;
 use crate::lang::table::Table;
 use crate::lang::tree::{Event, Node, Param};
