@@ -235,6 +235,12 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    pub fn int(number: i32, span: &Span) -> Self {
+        Self { kind: ExprKind::Int(number), span: span.clone() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i32),
@@ -253,7 +259,6 @@ pub enum ExprKind {
     Call(Name, Vec<Expr>),
     Play(Name, Vec<(Name, Expr)>),
     Not(Box<Expr>),
-    Negate(Box<Expr>),
     /// Arithmetic.
     Binary(Op, Box<Expr>, Box<Expr>),
     /// `a < b`, or a chain such as `a < b <= c`.
@@ -281,18 +286,14 @@ pub enum End {
 }
 
 #[derive(Clone, Debug)]
-pub struct Match<T> {
-    pub subject: Expr,
+pub struct Match<T, E = Expr> {
+    pub subject: E,
     /// The first arm with a pattern that fits is taken.
-    pub arms: Vec<(Vec<Pattern>, T)>,
+    pub arms: Vec<(Vec<Pattern<E>>, T)>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Pattern {
-    Is(Expr),
-    /// Inclusive. `else` is the range with neither end.
-    Range(Option<Expr>, Option<Expr>),
-}
+/// The comparisons that a subject must all pass; none for `else`.
+pub type Pattern<E = Expr> = Vec<(Op, E)>;
 
 /// A recipe for random items, in the notation of the fact sheets.
 #[derive(Debug)]
@@ -300,9 +301,9 @@ pub enum Kit {
     /// A word, a row, another kit, or `nothing`.
     One(Expr),
     All(Vec<Kit>),
-    /// At most one of these, each with its chance; exactly one, all alike, where none has a chance.
-    OneOf(Vec<(Option<Chance>, Kit)>, Span),
-    Times(Quantity, Box<Kit>),
+    /// At most one of these, each with the numerator and denominator of its chance.
+    OneOf(Vec<(i32, Expr, Kit)>, Span),
+    Times(Expr, Box<Kit>),
     /// One of a table's rows, drawn by weight.
     Any {
         row: Name,
@@ -310,16 +311,4 @@ pub enum Kit {
         condition: Option<Box<Expr>>,
         weight: Box<Expr>,
     },
-}
-
-#[derive(Debug)]
-pub struct Chance {
-    pub numerator: i32,
-    pub denominator: Expr,
-}
-
-#[derive(Debug)]
-pub enum Quantity {
-    Exactly(Expr),
-    Between(i32, i32, Span),
 }

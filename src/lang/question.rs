@@ -87,11 +87,7 @@ pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) ->
 pub fn check_own_rules(book: &Rulebook, limits: &Limits) -> Result<()> {
     let mut functions = None;
     for definition in book.by_users() {
-        let resolver = |context| {
-            let mut resolver = Resolver::new(book, definition, context, limits);
-            resolver.guards_unchecked = false;
-            resolver
-        };
+        let resolver = |context| Resolver::new(book, definition, context, limits);
         match definition.item.form {
             Form::Event => resolver(Context::Event).event(&Extras::default())?,
             Form::Fn { arity } => {
@@ -113,7 +109,7 @@ fn ask(
     limits: &Limits,
 ) -> Result<Question> {
     let mut resolver = Resolver::new(book, event, context, limits);
-    resolver.supplied = &extras.supplied;
+    (resolver.supplied, resolver.guards_unchecked) = (&extras.supplied, book.is_partly_checked());
     resolver.event(&extras)?;
     let Resolver { mut events, lints, .. } = resolver;
     (0..events.len()).try_for_each(|event| narrow_domains(&mut events, event, limits))?;
@@ -169,6 +165,6 @@ fn signature(event: &Event) -> Signature {
 pub fn audit(book: &Rulebook, event: &Arc<Definition>) -> Result<Lints> {
     let limits = Limits::default();
     let mut resolver = Resolver::new(book, event, Context::Event, &limits);
-    (resolver.guards_unchecked, resolver.lints.covers_built_in_code) = (false, true);
+    resolver.lints.covers_built_in_code = true;
     resolver.event(&Extras::default()).map(|()| resolver.lints)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::ast::{Name, Remark};
+use super::ast::{self, Name, Remark};
 use super::definition::Definition;
 use super::domain::Setting;
 use super::primitive::{Math, Odds, Primitive};
@@ -322,14 +322,8 @@ pub enum Argument {
     Inherited(usize),
 }
 
-#[derive(Debug)]
-pub struct Match<T> {
-    pub subject: Node,
-    pub arms: Vec<(Vec<Pattern>, T)>,
-}
-
-/// The comparisons that a subject must all pass; none for `else`.
-pub type Pattern = Vec<(Op, Node)>;
+pub type Match<T> = ast::Match<T, Node>;
+pub type Pattern = ast::Pattern<Node>;
 
 #[derive(Debug)]
 pub enum Kit {

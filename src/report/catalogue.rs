@@ -117,7 +117,6 @@ pub fn default_of(param: &Parameter) -> Option<String> {
     Some(match &default.kind {
         ExprKind::Word(word) => word.text.clone(),
         ExprKind::Int(_) | ExprKind::Name(_) => default.span.text().to_owned(),
-        ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Int(_)) => default.span.text().to_owned(),
         ExprKind::Choose(_, _, last) if let ExprKind::Word(word) = &last.kind => {
             format!("{}, or worked out from the others", word.text)
         }

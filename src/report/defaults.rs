@@ -96,7 +96,7 @@ impl Experiment<'_> {
         match default.as_ref().map(|default| &default.kind) {
             // A cell of a row that was asked for is a fact about it, and no assumption.
             Some(ExprKind::Field(..)) => return found.bearing = Bearing::Slight,
-            Some(ExprKind::Int(_) | ExprKind::Word(_) | ExprKind::Negate(_)) => {}
+            Some(ExprKind::Int(_) | ExprKind::Word(_)) => {}
             _ => found.is_derived = true,
         }
         let figure = self

@@ -123,7 +123,7 @@ impl Parser<'_> {
         let kind = if self.sees("-") && matches!(self.ahead(1).kind, Kind::Int(_)) {
             ExprKind::Int(self.int()?)
         } else if self.eat("-") {
-            ExprKind::Negate(self.nested(Self::unary)?.into())
+            ExprKind::Binary(Op::Sub, Expr::int(0, &start).into(), self.nested(Self::unary)?.into())
         } else if self.eat("!") {
             ExprKind::Not(self.nested(Self::unary)?.into())
         } else if self.eat("+") {
@@ -229,7 +229,7 @@ impl Parser<'_> {
         let mut arms = Vec::new();
         self.braces(|parser| {
             let patterns = match parser.eat("else") {
-                true => vec![Pattern::Range(None, None)],
+                true => vec![Pattern::new()],
                 false => parser.commas(Self::pattern)?,
             };
             parser.expect("=>")?;
@@ -241,14 +241,14 @@ impl Parser<'_> {
 
     fn pattern(&mut self) -> Result<Pattern> {
         let low = if self.sees("..") { None } else { Some(self.binary(0)?) };
-        Ok(match (self.eat(".."), low) {
-            (false, Some(value)) => Pattern::Is(value),
-            (_, low) if matches!(self.spelling(0), "," | "]" | "=>") => Pattern::Range(low, None),
-            (_, low) => Pattern::Range(low, Some(self.binary(0)?)),
-        })
+        if !self.eat("..") {
+            return Ok(low.map(|value| (Op::Eq, value)).into_iter().collect());
+        }
+        let high = if matches!(self.spelling(0), "," | "]" | "=>") { None } else { Some(self.binary(0)?) };
+        Ok(low.map(|low| (Op::Ge, low)).into_iter().chain(high.map(|high| (Op::Le, high))).collect())
     }
 
-    fn node(&self, start: &Span, kind: ExprKind) -> Expr {
+    pub(super) fn node(&self, start: &Span, kind: ExprKind) -> Expr {
         Expr { kind, span: self.since(start) }
     }
 }

@@ -10,7 +10,8 @@
 
 use super::Parser;
 use crate::diagnostic::Result;
-use crate::lang::ast::{Chance, Expr, ExprKind, Kit, Quantity};
+use crate::ir::Op;
+use crate::lang::ast::{Dice, Expr, ExprKind, Kit};
 use crate::lang::lex::Kind;
 
 impl Parser<'_> {
@@ -20,7 +21,7 @@ impl Parser<'_> {
             let start = self.peek().span.clone();
             parts.push(match self.option()? {
                 (None, term) => term,
-                option => Kit::OneOf(vec![option], self.since(&start)),
+                (Some((above, below)), term) => Kit::OneOf(vec![(above, below, term)], self.since(&start)),
             });
             if !self.eat("+") {
                 return Ok(Kit::All(parts));
@@ -29,12 +30,13 @@ impl Parser<'_> {
         }
     }
 
-    fn option(&mut self) -> Result<(Option<Chance>, Kit)> {
+    /// A term, after the numerator and denominator of its chance if it has one.
+    fn option(&mut self) -> Result<(Option<(i32, Expr)>, Kit)> {
         let mut chance = None;
         if self.spelling(1) == "/" {
             let numerator = self.int()?;
             self.bump();
-            chance = Some(Chance { numerator, denominator: self.postfix()? });
+            chance = Some((numerator, self.postfix()?));
         }
         Ok((chance, self.nested(Self::term)?))
     }
@@ -43,26 +45,25 @@ impl Parser<'_> {
         let start = self.peek().span.clone();
         let quantity = match self.peek().kind {
             Kind::Int(_) if self.spelling(1) == ".." => {
-                let low = self.int()?;
+                let below = self.int()?.saturating_sub(1);
                 self.bump();
-                Quantity::Between(low, self.int()?, self.since(&start))
+                let die = Dice { count: 1, sides: self.int()?.saturating_sub(below), keep: None };
+                let [die, below] =
+                    [ExprKind::Dice(die), ExprKind::Int(below)].map(|kind| self.node(&start, kind).into());
+                self.node(&start, ExprKind::Binary(Op::Add, die, below))
             }
-            Kind::Int(_) => {
-                let kind = ExprKind::Int(self.int()?);
-                Quantity::Exactly(Expr { kind, span: start })
-            }
-            Kind::Dice(_) => Quantity::Exactly(self.primary()?),
+            Kind::Int(_) | Kind::Dice(_) => self.primary()?,
             Kind::Name
                 if matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Name)
                     && self.peek().dice().is_some() =>
             {
-                Quantity::Exactly(self.primary()?)
+                self.primary()?
             }
             Kind::Symbol("{") => {
                 self.bump();
                 let quantity = self.expr()?;
                 self.expect("}")?;
-                Quantity::Exactly(quantity)
+                quantity
             }
             _ => return self.contents(),
         };
@@ -82,7 +83,12 @@ impl Parser<'_> {
                 let error = self.since(&start).error("only some of these have a chance");
                 return Err(error.help("give each a chance, or none to make them equally likely"));
             }
-            Ok(Kit::OneOf(options, self.since(&start)))
+            let (span, alike) = (self.since(&start), options.len() as i32);
+            let options = options.into_iter().map(|(chance, term)| match chance {
+                Some((above, below)) => (above, below, term),
+                None => (1, Expr::int(alike, &span), term),
+            });
+            Ok(Kit::OneOf(options.collect(), span))
         } else if self.spelling(2) == "in" && self.eat("any") {
             let row = self.name()?;
             self.bump();

@@ -184,7 +184,6 @@ impl Resolver<'_> {
             let mut checked = FxHashSet::default();
             for event in self.book.events() {
                 let mut resolver = Resolver::new(self.book, event, Context::Event, self.limits);
-                resolver.guards_unchecked = false;
                 resolver.event(&Extras::default())?;
                 let reached = resolver.events.iter().flat_map(|event| &event.reached);
                 checked.extend(reached.map(|used| used.item.name.key.clone()));

@@ -77,9 +77,6 @@ impl Resolver<'_> {
             ExprKind::Call(name, arguments) => return self.call(name, arguments, span, scope),
             ExprKind::Play(event, arguments) => return self.play(event, arguments, scope),
             ExprKind::Not(inner) => Kind::Not(self.truth(inner, scope)?.into()),
-            ExprKind::Negate(inner) => {
-                Kind::Binary(Op::Sub, [Node::int(0, span), self.number(inner, scope)?].into())
-            }
             ExprKind::Compare(first, links) => self.comparison(first, links, scope)?,
             ExprKind::Binary(op, left, right) => {
                 self.check_fraction(expr, scope)?;
@@ -98,7 +95,7 @@ impl Resolver<'_> {
             }
             ExprKind::In(subject, patterns) => {
                 let subject =
-                    self.subject(subject, patterns.iter().flat_map(bounds).map(|bound| bound.1), scope)?;
+                    self.subject(subject, patterns.iter().flatten().map(|bound| &bound.1), scope)?;
                 let patterns = self.patterns(&subject, patterns, scope)?;
                 Kind::In(subject.into(), patterns)
             }
@@ -153,11 +150,11 @@ impl Resolver<'_> {
         patterns: &[ast::Pattern],
         scope: &mut Scope,
     ) -> Result<Vec<Pattern>> {
-        let mut test = |(op, bound): (Op, &Expr)| {
+        let mut test = |&(op, ref bound): &(Op, Expr)| {
             let bound = self.expr(bound, scope)?;
             self.compared(subject, op, &bound, scope).map(|()| (op, bound))
         };
-        patterns.iter().map(|pattern| bounds(pattern).map(&mut test).collect()).collect()
+        patterns.iter().map(|pattern| pattern.iter().map(&mut test).collect()).collect()
     }
 
     pub(super) fn cases<T, U>(
@@ -166,7 +163,7 @@ impl Resolver<'_> {
         scope: &mut Scope,
         arm: fn(&mut Self, &T, &mut Scope) -> Result<U>,
     ) -> Result<Match<U>> {
-        let others = cases.arms.iter().flat_map(|arm| &arm.0).flat_map(bounds).map(|bound| bound.1);
+        let others = cases.arms.iter().flat_map(|arm| &arm.0).flatten().map(|bound| &bound.1);
         let subject = self.subject(&cases.subject, others, scope)?;
         let mut arms = Vec::new();
         for (patterns, then) in &cases.arms {
@@ -251,14 +248,6 @@ fn any_of<'n>(nodes: impl IntoIterator<Item = &'n Node>) -> Type {
         ty.widen(&node.ty);
     }
     ty
-}
-
-fn bounds(pattern: &ast::Pattern) -> impl Iterator<Item = (Op, &Expr)> {
-    let tests = match pattern {
-        ast::Pattern::Is(value) => [(Op::Eq, Some(value)), (Op::Eq, None)],
-        ast::Pattern::Range(low, high) => [(Op::Ge, low.as_ref()), (Op::Le, high.as_ref())],
-    };
-    tests.into_iter().filter_map(|(op, bound)| Some((op, bound?)))
 }
 
 pub(super) fn dice(Dice { count, sides, keep }: Dice, span: &Span) -> Kind {

@@ -40,7 +40,6 @@ impl Fraction {
 fn whole(expr: &Expr) -> Option<i32> {
     match &expr.kind {
         ExprKind::Int(number) => Some(*number),
-        ExprKind::Negate(inner) => whole(inner)?.checked_neg(),
         ExprKind::Binary(op, left, right) => {
             let (right, left) = (whole(right)?, whole(left)?);
             op.apply(left, right).ok().filter(|value| *op != Op::Div || value * right == left)

@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 use super::Resolver;
 use super::scope::{Context, Local, Scope};
 use crate::diagnostic::{Result, Span};
-use crate::lang::ast::{self, Body, Chance, Name, Quantity};
+use crate::lang::ast::{self, Body, Name};
 use crate::lang::definition::Definition;
-use crate::lang::primitive::Primitive;
-use crate::lang::tree::{Kind, Kit, NamedKit, Node};
+use crate::lang::tree::{Kind, Kit, NamedKit};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::fold;
 
@@ -88,19 +87,13 @@ impl Resolver<'_> {
             }
             ast::Kit::OneOf(options, span) => {
                 let mut resolved = Vec::new();
-                for (chance, option) in options {
-                    let (above, below) = match chance {
-                        Some(Chance { numerator, denominator }) => {
-                            (*numerator, self.number(denominator, scope)?)
-                        }
-                        None => (1, Node::int(options.len() as i32, span)),
-                    };
-                    resolved.push((above, below, self.kit(option, leaves, scope)?));
+                for (above, below, option) in options {
+                    resolved.push((*above, self.number(below, scope)?, self.kit(option, leaves, scope)?));
                 }
                 Kit::OneOf(resolved, span.clone())
             }
             ast::Kit::Times(quantity, contents) => {
-                Kit::Times(self.quantity(quantity, scope)?, self.kit(contents, leaves, scope)?.into())
+                Kit::Times(self.number(quantity, scope)?, self.kit(contents, leaves, scope)?.into())
             }
             ast::Kit::Any { row, table, condition, weight } => {
                 let table = self.expr(table, scope)?;
@@ -116,16 +109,5 @@ impl Resolver<'_> {
                 Kit::Any { table, condition: condition.map(Box::new), weight }
             }
         })
-    }
-
-    fn quantity(&mut self, quantity: &Quantity, scope: &mut Scope) -> Result<Node> {
-        match quantity {
-            Quantity::Exactly(number) => self.number(number, scope),
-            Quantity::Between(low, high, span) => {
-                let sides = high.saturating_sub(*low).saturating_add(1);
-                let arguments = vec![Node::int(sides, span), Node::int(*low, span)];
-                Ok(Node::number(Kind::Primitive(Primitive::Rn1, arguments), span))
-            }
-        }
     }
 }

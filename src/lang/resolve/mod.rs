@@ -149,7 +149,7 @@ impl<'a> Resolver<'a> {
             limits,
             events: Vec::new(),
             lints: Lints::default(),
-            guards_unchecked: book.is_partly_checked(),
+            guards_unchecked: false,
             supplied: &[],
             draft: Draft::new(subject, context, Inferred::default()),
             open: Vec::new(),
