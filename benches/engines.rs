@@ -3,6 +3,7 @@
 mod workloads;
 
 use criterion::{Criterion, Throughput};
+use luckstone::Scenario;
 
 /// The one workload that is too big to solve.
 const UNSOLVED: &str = "uneven_bounds";
@@ -21,5 +22,24 @@ fn main() {
         group.bench_function("by hand", |bench| bench.iter(|| workload.by_hand()));
         group.finish();
     }
+    lookahead(&mut criterion);
     criterion.final_summary();
+}
+
+/// One loop with a timer, spelt so that the solver sees the timer and looks ahead, and so that it does not.
+fn lookahead(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("lookahead");
+    for (name, is_due) in [("with", "turn == due"), ("without", "turn - due == 0")] {
+        let rule = format!(
+            "event e {{ var due = rnd(200); var tally = 0
+                for turn in 1..1500 {{
+                    if turn % 10 == 0 {{ tally = min(50, tally + rn2(2)) }}
+                    if {is_due} {{ tally /= 2; due += 400 + rn2(200) }}
+                }}
+                outcome tally }}"
+        );
+        let keys = "event = 'e'\nrules = 'e.rules'\nmethod = 'exact'";
+        let scenario = Scenario::parse_with_files(keys, &[("e.rules", &rule)]).unwrap();
+        group.bench_function(name, |bench| bench.iter(|| workloads::on_one_thread(&scenario)));
+    }
 }

@@ -50,7 +50,7 @@ impl Limit {
             Self::Passes => ("passes", "passes of a loop", 2_500_000, 2 * BILLION),
             Self::Values => ("values", "distinct values of an outcome", 4_000_000, BILLION),
             Self::States => ("states", "solver states", 8_000_000, BILLION),
-            Self::SolverSteps => ("solver_steps", "solver steps", 2 * BILLION, BILLION * BILLION),
+            Self::SolverSteps => ("solver_steps", "solver steps", 3 * BILLION, BILLION * BILLION),
         };
         Terms { name, unit, default, ceiling }
     }
@@ -71,10 +71,6 @@ pub struct Limits(BTreeMap<Limit, u64>);
 impl Limits {
     pub fn get(&self, limit: Limit) -> u64 {
         self.0.get(&limit).map_or(limit.terms().default, |&set| set.clamp(1, limit.ceiling()))
-    }
-
-    pub fn is_lowered(&self, limit: Limit) -> bool {
-        self.get(limit) < limit.terms().default
     }
 
     pub fn set(&mut self, limit: Limit, value: u64) {

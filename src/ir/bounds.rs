@@ -3,7 +3,7 @@
 //! In both engines every column carries bounds. From those of its operands, an operation knows
 //! whether it can fail, how much room its result needs, and often the result itself.
 
-use super::Op;
+use super::{Expr, Op, Var, place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
@@ -109,7 +109,46 @@ impl Bounds {
     }
 
     /// Bounds on those totals of some dice that are not faults.
-    pub fn of_dice(count: Self, sides: Self, lowest: i32) -> Self {
+    fn of_dice(count: Self, sides: Self, lowest: i32) -> Self {
         Self::saturated(Op::Mul, Self { low: count.low.max(0), high: count.high.max(0) }, sides.faces(lowest))
+    }
+}
+
+impl Expr {
+    /// Bounds on the values that it gives when it does not fail, from those of the variables.
+    pub fn bounds(&self, read: &impl Fn(Var) -> Bounds) -> Bounds {
+        self.bounds_with(read, &mut |_, _, _| {})
+    }
+
+    /// As [`Self::bounds`], and shows `visit` each operation and roll with the bounds of its two operands.
+    pub fn bounds_with(
+        &self,
+        read: &impl Fn(Var) -> Bounds,
+        visit: &mut impl FnMut(&Self, Bounds, Bounds),
+    ) -> Bounds {
+        let hull = |all: &mut dyn Iterator<Item = Bounds>| all.reduce(Bounds::join).unwrap_or(Bounds::ANY);
+        let mut of = |part: &Self| part.bounds_with(read, visit);
+        let places = |index: Bounds, len| place(index.low, len)..=place(index.high, len);
+        match self {
+            Self::Const(value) => Bounds::exactly(*value),
+            Self::Var(var) => read(*var),
+            Self::Pick(faces, _) => hull(&mut faces.iter().map(|&face| Bounds::exactly(face.into()))),
+            Self::Lookup { table, index } => {
+                hull(&mut places(of(index), table.len()).map(|at| Bounds::exactly(table[at])))
+            }
+            Self::Element { vars, index } => {
+                hull(&mut places(of(index), vars.len()).map(|at| read(vars.start + at)))
+            }
+            Self::Binary { op, left, right, .. } => {
+                let (a, b) = (of(left), of(right));
+                visit(self, a, b);
+                Bounds::saturated(*op, a, b)
+            }
+            Self::Dice { count, sides, lowest, .. } => {
+                let (count, sides) = (of(count), of(sides));
+                visit(self, count, sides);
+                Bounds::of_dice(count, sides, *lowest)
+            }
+        }
     }
 }

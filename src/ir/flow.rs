@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::exposure::Exposures;
 use super::{Expr, Pool, SiteId, Stmt, Var};
 
-/// How a stretch of code uses variables. Each list is in rising order.
+/// How a region of code uses variables. Each list is in rising order.
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
     /// Those that it mentions and whose earlier value matters.

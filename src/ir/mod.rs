@@ -316,6 +316,16 @@ impl Stmt {
         }
     }
 
+    /// Visits the variables that it names itself, and not through statements inside it.
+    pub fn mentions(&self, visit: &mut impl FnMut(Var)) {
+        self.reads(visit);
+        match self {
+            Self::Set(var, _) => visit(*var),
+            Self::Pool(pool, _) => [pool.total, pool.value].into_iter().for_each(visit),
+            _ => {}
+        }
+    }
+
     /// The variables that it may set itself, and not through statements inside it.
     pub fn sets(&self) -> Range<Var> {
         match self {

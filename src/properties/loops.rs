@@ -147,7 +147,7 @@ fn what_was_cut_is_never_called_impossible() {
 }
 
 #[test]
-fn errors_are_found_in_a_tail_and_behind_a_settled_state() {
+fn errors_are_found_in_a_tail_and_behind_an_early_exit() {
     assert_eq!(fault("outcome x = 6 / (wait(2) - 500)"), FaultKind::ZeroDivisor);
     assert_eq!(fault("var x = rn2(1000000) == 0; while x { x = 1d2 }; outcome x"), FaultKind::TooManyPasses);
     let late = "var seen = 0; var x = 0; var y = 0
@@ -208,24 +208,24 @@ fn random_loop(random: &mut Pcg64Mcg, depth: u32) -> String {
         "if a == 4 && b == 1 && rn2(3) == 0 { break }",
         "if b == 2 { t += min(wait(2), 4) }",
         "while b > 0 && rn2(2) { b -= 1 }",
-        "if CLOCK > 9 { a = rn2(2) }",
+        "if COUNTER > 9 { a = rn2(2) }",
         "if a > 2 { b = rn2(3) }; if rn2(2) { a = 1d4 }",
-        "if CLOCK == due { b = rn2(3); due += 3 + rn2(4) }",
-        "if CLOCK >= due { seen = min(seen + 1, 3); due = CLOCK + rnd(9) }",
-        "if CLOCK >= 5 { break }",
-        "if CLOCK >= 13 + a { break }",
-        "if CLOCK > 20 && rn2(2) { break }",
+        "if COUNTER == due { b = rn2(3); due += 3 + rn2(4) }",
+        "if COUNTER >= due { seen = min(seen + 1, 3); due = COUNTER + rnd(9) }",
+        "if COUNTER >= 5 { break }",
+        "if COUNTER >= 13 + a { break }",
+        "if COUNTER > 20 && rn2(2) { break }",
     ];
     let heads = [
         ("i", "while rn2(4) + a > 2 || b == 1 && rn2(2) { if rn2(3) == 0 { break }"),
         ("i", "while rn2(3) == 0 { a = a"),
         ("i", "while i < 25 && rn2(9) { i += 1"),
-        ("CLOCK", "for CLOCK in 1..LAST { a = a"),
-        ("CLOCK", "for CLOCK in 12..11 + LAST { a = a"),
-        ("CLOCK", "for CLOCK in 4 * a..LAST { a = a"),
+        ("COUNTER", "for COUNTER in 1..LAST { a = a"),
+        ("COUNTER", "for COUNTER in 12..11 + LAST { a = a"),
+        ("COUNTER", "for COUNTER in 4 * a..LAST { a = a"),
     ];
     let is_nest = depth == 0 && random.random_ratio(1, 3);
-    let (clock, head) = heads[if is_nest { 1 } else { 0 }..].choose(random).unwrap();
+    let (counter, head) = heads[if is_nest { 1 } else { 0 }..].choose(random).unwrap();
     let mut body: Vec<String> = (0..random.random_range(1..5 - depth))
         .map(|_| (*statements.choose(random).unwrap()).into())
         .collect();
@@ -239,8 +239,8 @@ fn random_loop(random: &mut Pcg64Mcg, depth: u32) -> String {
     } else {
         "30"
     };
-    let text = format!("{head}; {} }}", body.join("; ")).replace("CLOCK", clock);
-    text.replace("CLOCK", &format!("pass{depth}")).replace("LAST", last)
+    let text = format!("{head}; {} }}", body.join("; ")).replace("COUNTER", counter);
+    text.replace("COUNTER", &format!("pass{depth}")).replace("LAST", last)
 }
 
 fn random_rule(random: &mut Pcg64Mcg) -> String {
@@ -257,10 +257,11 @@ fn random_rule(random: &mut Pcg64Mcg) -> String {
 fn every_method_agrees_with_plain_passes_on_random_loops() {
     let plain = Tuning {
         graphs: false,
-        leaps: false,
-        settling: false,
+        acceleration: false,
+        lookahead: false,
+        early_exit: false,
         factors: false,
-        stretches: false,
+        regions: false,
         ..Tuning::ALL
     };
     let mut limits = Limits::default();

@@ -189,11 +189,11 @@ fn the_solver_finds_every_chance_and_every_error_with_any_optimisation_off() {
     let tunings = [
         all,
         solve::Tuning { slices: false, ..all },
-        solve::Tuning { stretches: false, ..all },
+        solve::Tuning { regions: false, ..all },
         solve::Tuning { dense: false, factors: false, ..all },
-        solve::Tuning { graphs: false, leaps: false, settling: false, ..all },
+        solve::Tuning { graphs: false, acceleration: false, lookahead: false, early_exit: false, ..all },
         solve::Tuning { eager: true, ..all },
-        solve::Tuning { eager: true, stretches: false, ..all },
+        solve::Tuning { eager: true, regions: false, ..all },
     ];
     let limits = Limits::default();
     for Case { text, program, truth } in cases() {

@@ -21,23 +21,9 @@ pub fn slowness(cells: usize) -> u64 {
     if cells > 2 * CACHED { 3 } else { 1 }
 }
 
-/// Work that is likely to succeed may overdraw the budget by this many times its size.
-const OVERDRAFT: u64 = 2;
-
-#[derive(Clone, Copy)]
-struct Job {
-    /// The steps that had been spent when it began.
-    began: u64,
-    /// How many jobs like it are still to come.
-    to_come: u64,
-}
-
 pub struct Budget<'p> {
     left: u64,
     spent: u64,
-    overdraft: u64,
-    /// The present job, if it may overdraw.
-    job: Option<Job>,
     pub limits: &'p Limits,
     /// What was being worked out when a limit was passed.
     pub cause: Option<Cause>,
@@ -48,11 +34,7 @@ pub struct Budget<'p> {
 impl<'p> Budget<'p> {
     pub fn new(steps: u64, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
         let most_states = limits.get(Limit::States);
-        Self { left: steps, spent: 0, overdraft: 0, job: None, limits, cause: None, most_states, cancel }
-    }
-
-    pub fn allow_overdraft(&mut self) {
-        self.overdraft = OVERDRAFT * self.left;
+        Self { left: steps, spent: 0, limits, cause: None, most_states, cancel }
     }
 
     pub fn left(&self) -> u64 {
@@ -61,21 +43,6 @@ impl<'p> Budget<'p> {
 
     pub fn spent(&self) -> u64 {
         self.spent
-    }
-
-    /// Whether the overdraft would do for the rest of this job, and for as much again for each one
-    /// to come. Only work that has `taken` a good part of the job's steps so far can speak for it.
-    pub fn may_overdraw(&self, taken: u64, rest: u64) -> bool {
-        self.job.is_some_and(|Job { began, to_come }| {
-            let needed = to_come.saturating_mul(rest.saturating_add(taken)).saturating_add(rest);
-            4 * taken >= self.spent - began && needed <= self.left + self.overdraft
-        })
-    }
-
-    /// Brings what is left up to a job's needs and a margin, as far as the overdraft goes.
-    pub fn top_up(&mut self, needed: u64) {
-        let more = needed.saturating_add(needed / 2).saturating_sub(self.left).min(self.overdraft);
-        (self.left, self.overdraft) = (self.left + more, self.overdraft - more);
     }
 
     /// Refuses work that is known to be hopeless, before any of it is done.
@@ -93,21 +60,10 @@ impl<'p> Budget<'p> {
 
     /// Runs a job that may spend no more than `steps` of what is left.
     pub fn within<T>(&mut self, steps: u64, job: impl FnOnce(&mut Self) -> T) -> T {
-        self.within_or_over(steps, None, job)
-    }
-
-    /// As [`Self::within`], but the job may overdraw if it is told how many like it are to come.
-    pub fn within_or_over<T>(
-        &mut self,
-        steps: u64,
-        to_come: Option<u64>,
-        job: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let (withheld, outer) = (self.left.saturating_sub(steps), self.job);
-        self.job = to_come.map(|to_come| Job { began: self.spent, to_come });
+        let withheld = self.left.saturating_sub(steps);
         self.left -= withheld;
         let result = job(self);
-        (self.left, self.job) = (self.left + withheld, outer);
+        self.left += withheld;
         result
     }
 

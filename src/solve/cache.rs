@@ -1,4 +1,4 @@
-//! Kernels: what a draw or a stretch of code does, remembered for each value of its keys.
+//! Kernels: what a draw or a region of code does, remembered for each value of its keys.
 
 use std::rc::Rc;
 
@@ -36,24 +36,24 @@ impl Kernel {
 #[derive(Default)]
 pub struct Cache {
     pub kernels: FxHashMap<Vec<i32>, Rc<Kernel>>,
-    /// The states that have come by, less the cost of the kernels made. A stretch's kernels are
+    /// The states that have come by, less the cost of the kernels made. A region's kernels are
     /// made only from this credit, so keys that never recur can at worst double the work.
     pub credit: usize,
-    /// How often in a row a stretch has been walked for want of credit, and how many more times it
+    /// How often in a row a region has been walked for want of credit, and how many more times it
     /// will be before its keys are looked at again.
     pub refusals: usize,
     pub pause: usize,
 }
 
-/// A cache for each shape of a plan.
+/// A cache for each footprint of a plan.
 pub struct Caches {
     pub of: Vec<Cache>,
     held: usize,
 }
 
 impl Caches {
-    pub fn new(shapes: usize) -> Self {
-        Self { of: std::iter::repeat_with(Cache::default).take(shapes).collect(), held: 0 }
+    pub fn new(footprints: usize) -> Self {
+        Self { of: std::iter::repeat_with(Cache::default).take(footprints).collect(), held: 0 }
     }
 
     /// The steps that setting up a kernel takes, and freeing it. Many are scattered over memory.
@@ -61,14 +61,14 @@ impl Caches {
         if self.held > CACHED { 2000 } else { 300 }
     }
 
-    pub fn insert(&mut self, shape: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {
+    pub fn insert(&mut self, footprint: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {
         if self.held > MOST_CACHED {
             self.of.iter_mut().for_each(|cache| cache.kernels.clear());
             self.held = 0;
         }
         self.held += kernel.size;
         let kernel = Rc::new(kernel);
-        self.of[shape].kernels.insert(key.to_vec(), Rc::clone(&kernel));
+        self.of[footprint].kernels.insert(key.to_vec(), Rc::clone(&kernel));
         kernel
     }
 }

@@ -8,14 +8,14 @@ mod cache;
 mod chain;
 mod cut;
 mod draws;
-mod families;
+mod grouping;
+mod inference;
+mod intervals;
 mod marginal;
 mod memory;
 mod obstacle;
-mod outcome;
 mod plan;
 mod plays;
-mod ranges;
 mod roles;
 mod slice;
 mod table;
@@ -31,10 +31,10 @@ use crate::ir::{Halt, Plays, Program, SiteId, Var};
 use crate::limits::{Limit, Limits};
 use budget::Budget;
 use draws::Chances;
+use inference::{Inference, Query, finish};
 use memory::Lease;
 use obstacle::Cause;
 pub use obstacle::Obstacle;
-use outcome::{Inquiry, Query, finish};
 use slice::Slicer;
 pub use tuning::Tuning;
 
@@ -70,7 +70,7 @@ pub struct Solver<'p> {
     /// One play of the event.
     program: &'p Program,
     plays: Plays,
-    inquiry: Inquiry<'p>,
+    inference: Inference<'p>,
     /// All the outputs of the point share it.
     budget: Budget<'p>,
     has_failed: bool,
@@ -78,8 +78,7 @@ pub struct Solver<'p> {
 
 impl<'p> Solver<'p> {
     pub fn new(program: &'p Program, plays: Plays, limits: &'p Limits, cancel: &'p AtomicBool) -> Self {
-        let solver = Self::tuned(program, plays, limits, cancel, Tuning::ALL);
-        if limits.is_lowered(Limit::SolverSteps) { solver } else { solver.with_overdraft() }
+        Self::tuned(program, plays, limits, cancel, Tuning::ALL)
     }
 
     pub fn tuned(
@@ -89,15 +88,9 @@ impl<'p> Solver<'p> {
         cancel: &'p AtomicBool,
         tuning: Tuning,
     ) -> Self {
-        let inquiry = Inquiry::new(Slicer::new(program, tuning.slices), tuning);
+        let inference = Inference::new(Slicer::new(program, tuning.slices), tuning);
         let budget = Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
-        Self { program, plays, inquiry, budget, has_failed: false }
-    }
-
-    /// Lets work that is likely to succeed go past the limit on steps.
-    pub fn with_overdraft(mut self) -> Self {
-        self.budget.allow_overdraft();
-        self
+        Self { program, plays, inference, budget, has_failed: false }
     }
 
     /// Solves every output, and searches all the code for errors.
@@ -106,11 +99,11 @@ impl<'p> Solver<'p> {
             Plays::Until { done, max_tries, .. } => self.until(done, max_tries)?,
             _ => (self.outputs(None)?, None),
         };
-        let unsearched = self.attempt(Inquiry::search)?.err().map(Unsearched::Code);
+        let unsearched = self.attempt(Inference::search)?.err().map(Unsearched::Code);
         Ok(Solution {
             outputs,
             wait,
-            unsearched: unsearched.or(self.inquiry.unsearched_tail.map(Unsearched::Tail)),
+            unsearched: unsearched.or(self.inference.unsearched_tail.map(Unsearched::Tail)),
         })
     }
 
@@ -122,7 +115,7 @@ impl<'p> Solver<'p> {
             _ => return Ok(()),
         };
         let query = self.query(vec![var], None);
-        match self.budget.within(self.budget.left() / 20, |budget| self.inquiry.answer(&query, budget)) {
+        match self.budget.within(self.budget.left() / 20, |budget| self.inference.answer(&query, budget)) {
             Ok(truth)
                 if must_hold && truth[0].as_ref().is_ok_and(|truth| plays::wait(truth, None).is_none()) =>
             {
@@ -142,21 +135,12 @@ impl<'p> Solver<'p> {
     /// The answers for the play's own outputs.
     fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
         let (mut answers, mut leases) = (Vec::new(), Vec::new());
-        let mut clans = VecDeque::from(families::clans(self.program, &self.inquiry.slicer));
-        let mut last_cost = 0;
-        while let Some(clan) = clans.pop_front() {
-            let (members, began) = (clan.concat(), self.budget.spent());
+        let mut groups = VecDeque::from(grouping::groups(self.program, &self.inference.slicer));
+        while let Some(group) = groups.pop_front() {
+            let members = group.concat();
             let query =
                 self.query(members.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
-            let answer = self.attempt_among(Some(clans.len() as u64), |inquiry, budget| {
-                // These outputs are likely to be solved as the last were.
-                if budget.may_overdraw(0, last_cost) {
-                    budget.top_up(last_cost);
-                }
-                inquiry.answer(&query, budget)
-            })?;
-            last_cost = self.budget.spent() - began;
-            match answer {
+            match self.attempt(|inference, budget| inference.answer(&query, budget))? {
                 Ok(found) => {
                     for (at, one) in members.into_iter().zip(found) {
                         let answer = one.map_or_else(
@@ -167,8 +151,8 @@ impl<'p> Solver<'p> {
                         answers.push((at, answer));
                     }
                 }
-                // One family alone may be settled long before the loop ends.
-                Err(_) if clan.len() > 1 => clans.extend(clan.into_iter().map(|family| vec![family])),
+                // One class alone may be decided long before the loop ends.
+                Err(_) if group.len() > 1 => groups.extend(group.into_iter().map(|class| vec![class])),
                 Err(obstacle) => answers.extend(members.into_iter().map(|at| (at, Err(obstacle.into())))),
             }
         }
@@ -188,7 +172,7 @@ impl<'p> Solver<'p> {
     fn until(&mut self, done: Var, most: Option<i32>) -> Result<(Vec<Answer>, Option<Wait>), Halt> {
         let query = self.query(vec![done], None);
         let wait = match self
-            .attempt(|inquiry, budget| inquiry.answer(&query, budget))?
+            .attempt(|inference, budget| inference.answer(&query, budget))?
             .and_then(|mut all| all.remove(0))
         {
             Ok(truth) => plays::wait(&truth, most),
@@ -221,20 +205,11 @@ impl<'p> Solver<'p> {
     /// always held back for the jobs to come; and most of it, once a job has failed.
     fn attempt<T>(
         &mut self,
-        job: impl FnOnce(&mut Inquiry<'p>, &mut Budget<'p>) -> Result<T, Halt>,
-    ) -> Result<Result<T, Obstacle>, Halt> {
-        self.attempt_among(None, job)
-    }
-
-    /// Until one has failed, a job may overdraw if it is told how many like it are to come.
-    fn attempt_among<T>(
-        &mut self,
-        to_come: Option<u64>,
-        job: impl FnOnce(&mut Inquiry<'p>, &mut Budget<'p>) -> Result<T, Halt>,
+        job: impl FnOnce(&mut Inference<'p>, &mut Budget<'p>) -> Result<T, Halt>,
     ) -> Result<Result<T, Obstacle>, Halt> {
         let left = self.budget.left();
-        let (allowed, to_come) = if self.has_failed { (left / 2, None) } else { (left - left / 10, to_come) };
-        match self.budget.within_or_over(allowed, to_come, |budget| job(&mut self.inquiry, budget)) {
+        let allowed = if self.has_failed { left / 2 } else { left - left / 10 };
+        match self.budget.within(allowed, |budget| job(&mut self.inference, budget)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Halt::TooBig(limit)) => {
                 self.has_failed = true;

@@ -1,4 +1,4 @@
-//! A slice as the solver walks it, with the stretches marked that can be worked out apart.
+//! A slice as the solver walks it, with the regions marked that can be worked out apart.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,9 +8,9 @@ use super::table::Change;
 use crate::ir::flow::{Action, Step, Uses};
 use crate::ir::{Expr, Pool, SiteId, Stmt, Update, Var};
 
-/// The most statements that are gathered into one stretch, and how deep such stretches nest.
-const LONGEST_STRETCH: usize = 64;
-const DEEPEST_STRETCH: usize = 6;
+/// The most statements that are gathered into one region, and how deep such regions nest.
+const LONGEST_REGION: usize = 64;
+const DEEPEST_REGION: usize = 6;
 
 pub struct Node<'s> {
     pub kind: Kind<'s>,
@@ -21,12 +21,12 @@ pub struct Node<'s> {
 }
 
 pub enum Kind<'s> {
-    /// An assignment, with a shape if it draws. `added` if it only adds to the variable.
+    /// An assignment, with a footprint if it draws. `added` if it only adds to the variable.
     Set {
         var: Var,
         value: Expr,
         added: bool,
-        shape: Option<Shape>,
+        footprint: Option<Footprint>,
     },
     /// Moves a variable into an array.
     Store {
@@ -42,20 +42,20 @@ pub enum Kind<'s> {
     Pool {
         pool: Pool,
         body: Vec<Node<'s>>,
-        shape: Shape,
+        footprint: Footprint,
     },
     Fail(SiteId),
     /// Code that draws, and that can be worked out once for each value of its keys.
-    Stretch {
+    Region {
         body: Vec<Node<'s>>,
-        shape: Shape,
+        footprint: Footprint,
     },
 }
 
 pub struct Loop<'s> {
     pub stmt: &'s Stmt,
-    pub legs: Vec<Leg<'s>>,
-    /// The legs, in runs between which no variable is alive but the loop's own. A graph has nodes
+    pub segments: Vec<Segment<'s>>,
+    /// The segments, in runs between which no variable is alive but the loop's own. A graph has nodes
     /// for each, so that the draws of one pass add to its edges and do not multiply them.
     pub stages: Vec<Range<usize>>,
     pub counted: bool,
@@ -65,7 +65,7 @@ pub struct Loop<'s> {
 }
 
 /// A loop's body as far as the next test for leaving, and the variables that die in that test.
-pub struct Leg<'s> {
+pub struct Segment<'s> {
     pub nodes: Vec<Node<'s>>,
     pub exit: Option<(Condition, Vec<Var>)>,
 }
@@ -73,53 +73,53 @@ pub struct Leg<'s> {
 pub struct Condition {
     pub truth: Expr,
     /// Present if it draws.
-    pub shape: Option<Shape>,
+    pub footprint: Option<Footprint>,
 }
 
 /// How some code depends on the state and changes it.
-pub struct Shape {
+pub struct Footprint {
     /// Which cache holds its kernels.
     pub id: usize,
     /// The variables that decide what it does.
     pub keys: Vec<Var>,
     /// Those that it overwrites, and those that it only adds to, whatever they hold.
     pub changes: Vec<Change>,
-    /// Whether a key is a loop's clock, so that the next pass cannot use this pass's kernels.
-    pub is_fleeting: bool,
+    /// Whether a key is a loop's counter, so that the next pass cannot use this pass's kernels.
+    pub is_per_pass: bool,
 }
 
 pub struct Planner {
     /// A variable that the slice does not use.
     spare: Var,
-    stretches: bool,
-    pub shapes: usize,
+    regions: bool,
+    pub footprints: usize,
     /// That of the innermost loop.
-    clock: Option<Var>,
+    counter: Option<Var>,
 }
 
 impl Planner {
-    pub fn new(spare: Var, stretches: bool) -> Self {
-        Self { spare, stretches, shapes: 0, clock: None }
+    pub fn new(spare: Var, regions: bool) -> Self {
+        Self { spare, regions, footprints: 0, counter: None }
     }
 
     pub fn block<'s>(&mut self, mut steps: &[Step<'s>], depth: usize) -> Vec<Node<'s>> {
         let mut nodes = Vec::new();
         while !steps.is_empty() {
-            let length = if self.stretches && depth < DEEPEST_STRETCH { stretch_length(steps) } else { 1 };
-            let (stretch, rest) = steps.split_at(length);
-            let mut body = self.step(&stretch[0], depth);
-            body.extend(self.block(&stretch[1..], depth + 1));
+            let length = if self.regions && depth < DEEPEST_REGION { region_length(steps) } else { 1 };
+            let (region, rest) = steps.split_at(length);
+            let mut body = self.step(&region[0], depth);
+            body.extend(self.block(&region[1..], depth + 1));
             let is_compound = body.len() > 1
-                || match stretch[0].action {
-                    // A test of the clock goes another way at each pass, so only its arms are worth keeping.
+                || match region[0].action {
+                    // A test of the counter goes another way at each pass, so only its arms are worth keeping.
                     Action::If(test, _) => {
-                        test.draws() || self.clock.is_none_or(|clock| !test.mentions(clock))
+                        test.draws() || self.counter.is_none_or(|counter| !test.mentions(counter))
                     }
                     Action::Loop { .. } => true,
                     _ => length > 1,
                 };
-            if self.stretches && is_compound && body.iter().any(|node| node.draws) {
-                nodes.push(self.stretch(stretch, body));
+            if self.regions && is_compound && body.iter().any(|node| node.draws) {
+                nodes.push(self.region(region, body));
             } else {
                 nodes.extend(body);
             }
@@ -140,7 +140,7 @@ impl Planner {
                 let value = Expr::binary(op, Expr::Var(var), Expr::Var(self.spare), site);
                 return self.through_spare(
                     amount,
-                    Kind::Set { var, value, added: true, shape: None },
+                    Kind::Set { var, value, added: true, footprint: None },
                     &step.uses,
                 );
             }
@@ -158,47 +158,56 @@ impl Planner {
             }
             &Action::Loop { ref body, counted, site } => {
                 let roles = Roles::of(step.stmt.blocks()[0], &step.uses.inputs);
-                let outer = std::mem::replace(&mut self.clock, roles.clock.as_ref().map(|clock| clock.var));
+                let outer =
+                    std::mem::replace(&mut self.counter, roles.counter.as_ref().map(|counter| counter.var));
                 let is_exit = |step: &Step| matches!(step.action, Action::Leave(_));
-                let mut legs: Vec<Leg> =
-                    body.steps.split_inclusive(is_exit).map(|leg| self.leg(leg)).collect();
-                self.clock = outer;
-                let mut stages = Vec::from_iter(Some(0..legs.len()));
+                let mut segments: Vec<Segment> =
+                    body.steps.split_inclusive(is_exit).map(|segment| self.segment(segment)).collect();
+                self.counter = outer;
+                let mut stages = Vec::from_iter(Some(0..segments.len()));
                 if roles.states_recur(counted) {
-                    (legs, stages) = in_stages(legs, &step.uses);
+                    (segments, stages) = in_stages(segments, &step.uses);
                 }
-                let draws = legs
-                    .iter()
-                    .any(|leg| any_draws(&leg.nodes) || leg.exit.iter().any(|exit| exit.0.shape.is_some()));
+                let draws = segments.iter().any(|segment| {
+                    any_draws(&segment.nodes) || segment.exit.iter().any(|exit| exit.0.footprint.is_some())
+                });
                 let uses = step.uses.clone();
                 (
-                    Kind::Loop(Box::new(Loop { stmt: step.stmt, legs, stages, counted, site, uses, roles })),
+                    Kind::Loop(Box::new(Loop {
+                        stmt: step.stmt,
+                        segments,
+                        stages,
+                        counted,
+                        site,
+                        uses,
+                        roles,
+                    })),
                     draws,
                 )
             }
             Action::Pool(pool, body) => {
-                let shape = self.shape(step.uses.inputs.clone(), written(pool.total, &dying));
-                (Kind::Pool { pool: *pool, body: self.block(&body.steps, 0), shape }, true)
+                let footprint = self.footprint(step.uses.inputs.clone(), written(pool.total, &dying));
+                (Kind::Pool { pool: *pool, body: self.block(&body.steps, 0), footprint }, true)
             }
-            Action::Leave(_) => unreachable!("an exit ends a leg"),
+            Action::Leave(_) => unreachable!("an exit ends a segment"),
             Action::Fail(site) => (Kind::Fail(*site), false),
         };
         vec![Node { kind, touched, dying, draws }]
     }
 
-    fn leg<'s>(&mut self, steps: &[Step<'s>]) -> Leg<'s> {
+    fn segment<'s>(&mut self, steps: &[Step<'s>]) -> Segment<'s> {
         match steps.split_last() {
-            Some((Step { action: Action::Leave(condition), uses, .. }, earlier)) => Leg {
+            Some((Step { action: Action::Leave(condition), uses, .. }, earlier)) => Segment {
                 nodes: self.block(earlier, 0),
                 exit: Some((self.condition(condition), uses.dying.clone())),
             },
-            _ => Leg { nodes: self.block(steps, 0), exit: None },
+            _ => Segment { nodes: self.block(steps, 0), exit: None },
         }
     }
 
     fn set<'s>(&mut self, var: Var, value: &Expr, added: bool, dying: &[Var]) -> Kind<'s> {
-        let shape = value.draws().then(|| self.shape(reads(value), written(var, dying)));
-        Kind::Set { var, value: value.clone(), added, shape }
+        let footprint = value.draws().then(|| self.footprint(reads(value), written(var, dying)));
+        Kind::Set { var, value: value.clone(), added, footprint }
     }
 
     /// Works a value out into the spare variable, which `then` uses up.
@@ -215,21 +224,21 @@ impl Planner {
     }
 
     fn condition(&mut self, condition: &Expr) -> Condition {
-        let shape = condition.draws().then(|| self.shape(reads(condition), written(self.spare, &[])));
-        Condition { truth: condition.clone().truth(), shape }
+        let footprint = condition.draws().then(|| self.footprint(reads(condition), written(self.spare, &[])));
+        Condition { truth: condition.clone().truth(), footprint }
     }
 
-    fn shape(&mut self, keys: Vec<Var>, changes: Vec<Change>) -> Shape {
-        self.shapes += 1;
-        Shape {
-            id: self.shapes - 1,
-            is_fleeting: self.clock.is_some_and(|clock| keys.contains(&clock)),
+    fn footprint(&mut self, keys: Vec<Var>, changes: Vec<Change>) -> Footprint {
+        self.footprints += 1;
+        Footprint {
+            id: self.footprints - 1,
+            is_per_pass: self.counter.is_some_and(|counter| keys.contains(&counter)),
             keys,
             changes,
         }
     }
 
-    fn stretch<'s>(&mut self, steps: &[Step], body: Vec<Node<'s>>) -> Node<'s> {
+    fn region<'s>(&mut self, steps: &[Step], body: Vec<Node<'s>>) -> Node<'s> {
         let [mut seen, mut inputs, mut outputs, mut dead, mut used] = [const { BTreeSet::new() }; 5];
         for Step { stmt, uses, .. } in steps {
             inputs.extend(uses.inputs.iter().filter(|var| !seen.contains(*var)));
@@ -242,9 +251,9 @@ impl Planner {
         let changes: Vec<_> =
             outputs.difference(&dead).map(|&var| Change { var, added: !used.contains(&var) }).collect();
         changes.iter().filter(|change| change.added).for_each(|change| _ = inputs.remove(&change.var));
-        let shape = self.shape(inputs.into_iter().collect(), changes);
+        let footprint = self.footprint(inputs.into_iter().collect(), changes);
         Node {
-            kind: Kind::Stretch { body, shape },
+            kind: Kind::Region { body, footprint },
             touched: Vec::from_iter(seen),
             dying: Vec::from_iter(dead),
             draws: true,
@@ -253,16 +262,16 @@ impl Planner {
 }
 
 /// Ends a stage before each node that draws, if the stage has drawn and nothing of it is still alive.
-fn in_stages<'s>(legs: Vec<Leg<'s>>, uses: &Uses) -> (Vec<Leg<'s>>, Vec<Range<usize>>) {
+fn in_stages<'s>(segments: Vec<Segment<'s>>, uses: &Uses) -> (Vec<Segment<'s>>, Vec<Range<usize>>) {
     let (mut shorter, mut stages, mut first) = (Vec::new(), Vec::new(), 0);
     let (mut alive, mut has_drawn) = (BTreeSet::<Var>::new(), false);
     let is_own =
         |var: &&Var| uses.inputs.binary_search(var).is_ok() || uses.outputs.binary_search(var).is_ok();
-    for Leg { nodes, exit } in legs {
+    for Segment { nodes, exit } in segments {
         let mut run = Vec::new();
         for node in nodes {
             if node.draws && has_drawn && alive.is_empty() {
-                shorter.push(Leg { nodes: std::mem::take(&mut run), exit: None });
+                shorter.push(Segment { nodes: std::mem::take(&mut run), exit: None });
                 stages.push(first..shorter.len());
                 first = shorter.len();
             }
@@ -272,7 +281,7 @@ fn in_stages<'s>(legs: Vec<Leg<'s>>, uses: &Uses) -> (Vec<Leg<'s>>, Vec<Range<us
             run.push(node);
         }
         exit.iter().flat_map(|exit| &exit.1).for_each(|var| _ = alive.remove(var));
-        shorter.push(Leg { nodes: run, exit });
+        shorter.push(Segment { nodes: run, exit });
     }
     stages.push(first..shorter.len());
     (shorter, stages)
@@ -284,10 +293,10 @@ fn written(var: Var, dying: &[Var]) -> Vec<Change> {
 
 /// How many steps it takes for the variables that the first one brings into being, and those
 /// made from them, to be used up. They then never multiply the states of the code around.
-fn stretch_length(steps: &[Step]) -> usize {
+fn region_length(steps: &[Step]) -> usize {
     let mut alive = BTreeSet::new();
     let mut length = 1;
-    for (at, Step { uses, .. }) in steps.iter().enumerate().take(LONGEST_STRETCH) {
+    for (at, Step { uses, .. }) in steps.iter().enumerate().take(LONGEST_REGION) {
         if at > 0 && alive.is_empty() {
             break;
         }

@@ -2,8 +2,8 @@
 
 use super::budget::Budget;
 use super::draws::sums;
+use super::inference::{CUTOFF, finish};
 use super::obstacle::Cause;
-use super::outcome::{CUTOFF, finish};
 use crate::distribution::{Distribution, RAREST, Wait};
 use crate::ir::{Halt, SiteId};
 use crate::limits::Limit;

@@ -21,11 +21,7 @@ pub fn reads(expr: &Expr) -> Vec<Var> {
 pub fn note_uses(stmt: &Stmt, used: &mut BTreeSet<Var>) {
     stmt.walk(&mut |stmt| match addition(stmt) {
         Some(addition) => addition.amount.reads(&mut |var| _ = used.insert(var)),
-        None => {
-            used.extend(stmt.sets());
-            used.extend(if let Stmt::Pool(pool, _) = stmt { Some(pool.value) } else { None });
-            stmt.reads(&mut |var| _ = used.insert(var));
-        }
+        None => stmt.mentions(&mut |var| _ = used.insert(var)),
     });
 }
 
@@ -35,27 +31,27 @@ pub struct Roles<'s> {
     pub carried: Vec<Var>,
     /// Those of them that it only adds to, so that a pass does the same whatever they hold.
     pub totals: Vec<Var>,
-    pub clock: Option<Clock<'s>>,
+    pub counter: Option<Counter<'s>>,
 }
 
-/// A variable that every pass moves by the same step and that the loop reads. No state can then
+/// An induction variable: one that every pass moves by the same step and that the loop reads. No state can then
 /// come round again.
-pub struct Clock<'s> {
+pub struct Counter<'s> {
     pub var: Var,
     pub step: i32,
     /// The value at which it ends the loop, if it rises to one.
     pub last: Option<&'s Expr>,
     /// All that the loop asks of it, such as `turn >= 600`. While these keep their values, the
     /// passes are alike. None if it is used in some other way.
-    pub phases: Option<Vec<&'s Expr>>,
+    pub guards: Option<Vec<&'s Expr>>,
     /// The changing variables that it is compared with.
-    pub alarms: Vec<Var>,
+    pub timers: Vec<Var>,
 }
 
 impl<'s> Roles<'s> {
     /// Whether the loop's states come round again, once its one total, if it has any, is left out.
     pub fn states_recur(&self, counted: bool) -> bool {
-        !counted && self.clock.is_none() && self.totals.len() <= 1
+        !counted && self.counter.is_none() && self.totals.len() <= 1
     }
 
     pub fn of(body: &'s [Stmt], inputs: &[Var]) -> Self {
@@ -66,20 +62,20 @@ impl<'s> Roles<'s> {
         let times_set =
             |var: Var| set.partition_point(|&set| set <= var) - set.partition_point(|&set| set < var);
         let carried: Vec<Var> = inputs.iter().copied().filter(|&var| times_set(var) > 0).collect();
-        let clock = body.iter().rev().find_map(|stmt| match addition(stmt)? {
+        let counter = body.iter().rev().find_map(|stmt| match addition(stmt)? {
             Update { var, op, amount: &Expr::Const(amount @ 1..), .. }
                 if times_set(var) == 1 && used.contains(&var) =>
             {
                 let step = if op == Op::Add { amount } else { -amount };
-                Some(Clock::new(var, step, stmt, body, &|var| times_set(var) == 0))
+                Some(Counter::new(var, step, stmt, body, &|var| times_set(var) == 0))
             }
             _ => None,
         });
-        Self { totals: carried.iter().copied().filter(|var| !used.contains(var)).collect(), carried, clock }
+        Self { totals: carried.iter().copied().filter(|var| !used.contains(var)).collect(), carried, counter }
     }
 }
 
-impl<'s> Clock<'s> {
+impl<'s> Counter<'s> {
     fn new(var: Var, step: i32, tick: &Stmt, body: &'s [Stmt], is_fixed: &dyn Fn(Var) -> bool) -> Self {
         let is_steady = |expr: &Expr| !expr.draws() && reads(expr).into_iter().all(is_fixed);
         let last = body.iter().find_map(|stmt| match stmt {
@@ -90,34 +86,34 @@ impl<'s> Clock<'s> {
             }
             _ => None,
         });
-        let mut clock = Self { var, step, last, phases: Some(Vec::new()), alarms: Vec::new() };
+        let mut counter = Self { var, step, last, guards: Some(Vec::new()), timers: Vec::new() };
         for stmt in body.iter().filter(|stmt| !std::ptr::eq(*stmt, tick)) {
             stmt.walk(&mut |stmt| {
                 match stmt {
-                    Stmt::SetElement { index, .. } if *index == var => clock.phases = None,
+                    Stmt::SetElement { index, .. } if *index == var => counter.guards = None,
                     Stmt::Pool(pool, _) if [pool.value, pool.draws, pool.kept].contains(&var) => {
-                        clock.phases = None
+                        counter.guards = None
                     }
                     _ => {}
                 }
-                stmt.expr().into_iter().for_each(|expr| clock.note(expr, is_fixed));
+                stmt.expr().into_iter().for_each(|expr| counter.note(expr, is_fixed));
             });
         }
-        clock
+        counter
     }
 
     fn note(&mut self, expr: &'s Expr, is_fixed: &dyn Fn(Var) -> bool) {
         match expr {
             _ if !expr.mentions(self.var) => {}
-            Expr::Var(_) | Expr::Element { .. } => self.phases = None,
+            Expr::Var(_) | Expr::Element { .. } => self.guards = None,
             _ if !expr.draws() && reads(expr).into_iter().all(|var| var == self.var || is_fixed(var)) => {
-                self.phases.iter_mut().for_each(|phases| phases.push(expr));
+                self.guards.iter_mut().for_each(|guards| guards.push(expr));
             }
             Expr::Binary { op, left, right, .. }
                 if let (&Expr::Var(a), &Expr::Var(b), true) = (&**left, &**right, op.compares()) =>
             {
-                self.phases = None;
-                self.alarms.push(if a == self.var { b } else { a });
+                self.guards = None;
+                self.timers.push(if a == self.var { b } else { a });
             }
             Expr::Binary { left, right, .. } | Expr::Dice { count: left, sides: right, .. } => {
                 self.note(left, is_fixed);

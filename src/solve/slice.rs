@@ -33,20 +33,13 @@ struct Place<'p> {
     /// The `Leave` statements of a loop.
     exits: Vec<usize>,
     /// Whether it could fail or never end, and no slice has yet been searched with it.
-    is_suspect: bool,
-}
-
-impl Place<'_> {
-    fn is_loop(&self) -> bool {
-        matches!(self.stmt, Stmt::Loop { .. })
-    }
+    is_unchecked: bool,
 }
 
 pub struct Slicer<'p> {
     places: Vec<Place<'p>>,
     /// For each variable, the places that set it.
     setters: Vec<Vec<usize>>,
-    has_loops: bool,
     enabled: bool,
     /// The places from here on have been offered for a search.
     offered: usize,
@@ -54,23 +47,25 @@ pub struct Slicer<'p> {
 
 impl<'p> Slicer<'p> {
     pub fn new(program: &'p Program, enabled: bool) -> Self {
-        let mut slicer = Self {
-            places: Vec::new(),
-            setters: vec![Vec::new(); program.vars],
-            has_loops: false,
-            enabled,
-            offered: 0,
-        };
+        let mut slicer =
+            Self { places: Vec::new(), setters: vec![Vec::new(); program.vars], enabled, offered: 0 };
         slicer.list(&program.body, None, 1);
         slicer.offered = slicer.places.len();
-        slicer.has_loops = slicer.places.iter().any(Place::is_loop);
         slicer
     }
 
     fn list(&mut self, block: &'p [Stmt], parent: Option<usize>, depth: u64) {
         for stmt in block {
-            let (at, is_suspect) = (self.places.len(), stmt.expr().is_none_or(Expr::can_fail));
-            self.places.push(Place { stmt, parent, depth, middle: 0, end: 0, exits: Vec::new(), is_suspect });
+            let (at, is_unchecked) = (self.places.len(), stmt.expr().is_none_or(Expr::can_fail));
+            self.places.push(Place {
+                stmt,
+                parent,
+                depth,
+                middle: 0,
+                end: 0,
+                exits: Vec::new(),
+                is_unchecked,
+            });
             stmt.sets().for_each(|var| self.setters[var].push(at));
             if let (Stmt::Leave(_), Some(parent)) = (stmt, parent) {
                 self.places[parent].exits.push(at);
@@ -89,23 +84,17 @@ impl<'p> Slicer<'p> {
 
     /// A slice that holds code which could fail and has not been searched, while there is any.
     pub fn for_errors(&mut self) -> Option<Slice> {
-        self.offered = self.places[..self.offered].iter().rposition(|place| place.is_suspect)?;
+        self.offered = self.places[..self.offered].iter().rposition(|place| place.is_unchecked)?;
         Some(self.slice(&[], Some(self.offered)))
     }
 
     /// Notes that a slice's code needs no further search for errors.
     pub fn clear(&mut self, slice: &Slice) {
-        slice.places.iter().for_each(|&at| self.places[at].is_suspect = false);
-    }
-
-    /// The places that some values depend on, if a loop is among them.
-    pub fn code_with_a_loop(&self, vars: &[Var]) -> Option<Vec<usize>> {
-        let [_, places] = self.has_loops.then(|| self.needs(vars, None))?;
-        places.iter().any(|&at| self.places[at].is_loop()).then_some(places)
+        slice.places.iter().for_each(|&at| self.places[at].is_unchecked = false);
     }
 
     /// The variables and the places that some results, or a place, depend on. Both are in order.
-    fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
+    pub fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
         let (mut vars, mut places) = (FxHashSet::default(), FxHashSet::default());
         let mut new_vars = results.to_vec();
         let mut new_places: Vec<usize> =
@@ -118,9 +107,7 @@ impl<'p> Slicer<'p> {
                 let Place { stmt, parent, exits, .. } = &self.places[at];
                 if places.insert(at) {
                     new_places.extend(exits.iter().chain(parent));
-                    new_vars.extend(stmt.sets());
-                    new_vars.extend(if let Stmt::Pool(pool, _) = stmt { Some(pool.value) } else { None });
-                    stmt.reads(&mut |var| new_vars.push(var));
+                    stmt.mentions(&mut |var| new_vars.push(var));
                 }
             }
         }

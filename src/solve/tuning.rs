@@ -4,8 +4,8 @@
 pub struct Tuning {
     /// Solve each output on its own part of the program.
     pub slices: bool,
-    /// Work out a stretch of code once for each value of what it reads.
-    pub stretches: bool,
+    /// Work out a region of code once for each value of what it reads.
+    pub regions: bool,
     /// Add up weights in arrays, where the values lie close together.
     pub dense: bool,
     /// Hold independent variables in tables of their own.
@@ -13,9 +13,11 @@ pub struct Tuning {
     /// Solve a loop whose states come round again as a graph.
     pub graphs: bool,
     /// Take a run of passes that are all alike in one go.
-    pub leaps: bool,
+    pub acceleration: bool,
+    /// Keep the states whose timer is not yet due apart for some passes.
+    pub lookahead: bool,
     /// Let a state leave a loop once the loop can no longer change its results.
-    pub settling: bool,
+    pub early_exit: bool,
     /// Use those methods even on what is too small to gain by them, so that small tests reach them.
     pub eager: bool,
 }
@@ -23,12 +25,13 @@ pub struct Tuning {
 impl Tuning {
     pub const ALL: Self = Self {
         slices: true,
-        stretches: true,
+        regions: true,
         dense: true,
         factors: true,
         graphs: true,
-        leaps: true,
-        settling: true,
+        acceleration: true,
+        lookahead: true,
+        early_exit: true,
         eager: false,
     };
 

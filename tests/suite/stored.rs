@@ -36,3 +36,12 @@ fn assert_repeated(record: &str) {
     }
     assert!(workdir.path("out/stored/results.json").exists());
 }
+
+#[test]
+fn a_stored_run_that_is_now_too_big_names_the_limit_to_raise() {
+    let workdir = Workdir::new();
+    workdir.write("q.toml", "expr = '100d100'\ntrials = 10").ok(&["run", "q.toml"]);
+    let ran = workdir.ok(&["run", "out/q/run.json", "--out", "again", "--limit", "solver_steps=1000"]);
+    assert!(ran.contains("`--limit solver_steps=N`"), "{ran}");
+    assert!(workdir.rows("again/q/summary.csv")[0]["note"].contains("`--limit solver_steps=N`"));
+}

@@ -80,19 +80,7 @@ impl Code {
 
     /// Bounds that the value is sure to keep, which spare most indices a check.
     pub fn bounds(&self, value: &Expr) -> Bounds {
-        let bounds = match value {
-            Expr::Const(number) => Some(Bounds::exactly(*number)),
-            Expr::Var(var) => self.fixed[*var],
-            Expr::Lookup { table, .. } => table.iter().copied().map(Bounds::exactly).reduce(Bounds::join),
-            Expr::Dice { count, sides, lowest, .. } => {
-                Some(Bounds::of_dice(self.bounds(count), self.bounds(sides), *lowest))
-            }
-            Expr::Binary { op, left, right, .. } => {
-                Some(Bounds::saturated(*op, self.bounds(left), self.bounds(right)))
-            }
-            Expr::Pick(..) | Expr::Element { .. } => None,
-        };
-        bounds.unwrap_or(Bounds::ANY)
+        value.bounds(&|var| self.fixed[var].unwrap_or(Bounds::ANY))
     }
 }
 

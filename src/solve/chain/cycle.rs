@@ -22,7 +22,7 @@ pub struct Cycle {
     leaving: Vec<f64>,
     band: Band,
     /// The steps that sweeps may still take; none if eliminating is out of reach.
-    patience: Option<u64>,
+    sweep_steps: Option<u64>,
     eliminated: Option<Elimination>,
 }
 
@@ -32,8 +32,8 @@ impl Cycle {
         let (cost, sweep) = (band.cost(), (rows.edges() + 3 * rows.len()) as u64);
         let is_in_reach = budget.can_hold(band.cells() / 8 + 2 * rows.len() as u64)
             && budget.afford(cost + cost / 4).is_ok();
-        let patience = is_in_reach.then_some(if cost <= FEWEST_SWEEPS * sweep { 0 } else { cost / 4 });
-        Self { places, rows, leaving, band, patience, eliminated: None }
+        let sweep_steps = is_in_reach.then_some(if cost <= FEWEST_SWEEPS * sweep { 0 } else { cost / 4 });
+        Self { places, rows, leaving, band, sweep_steps, eliminated: None }
     }
 
     /// Turns the weight that enters at each node into the weight of all the visits to it. Gives the
@@ -51,7 +51,7 @@ impl Cycle {
         // If one node is reached, all are.
         weights.iter_mut().for_each(|weight| *weight = weight.abs());
         let mut visits = Vec::new();
-        if self.patience != Some(0) {
+        if self.sweep_steps != Some(0) {
             visits.resize(weights.len(), 0.0);
             if let Some(lost) = self.sweep(weights, &mut visits, tolerance, budget)? {
                 weights.copy_from_slice(&visits);
@@ -67,7 +67,7 @@ impl Cycle {
         Ok(0.0)
     }
 
-    /// Gives the weight that is left, unless patience ran out first.
+    /// Gives the weight that is left, unless its steps ran out first.
     fn sweep(
         &mut self,
         weights: &mut [f64],
@@ -78,7 +78,7 @@ impl Cycle {
         let floor = total(weights) * tolerance;
         // A node with this little is passed over, as all of those together are within the floor.
         let least = flushed(floor / weights.len() as f64);
-        while self.patience != Some(0) {
+        while self.sweep_steps != Some(0) {
             let mut edges = 0;
             for node in 0..weights.len() {
                 let weight = weights[node];
@@ -96,7 +96,7 @@ impl Cycle {
             if left <= floor || edges == 0 {
                 return Ok(Some(left));
             }
-            self.patience = self.patience.map(|patience| patience.saturating_sub(steps));
+            self.sweep_steps = self.sweep_steps.map(|sweep_steps| sweep_steps.saturating_sub(steps));
         }
         Ok(None)
     }

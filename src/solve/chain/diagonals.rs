@@ -1,7 +1,7 @@
 //! Edges that are followed again and again, packed for vectors.
 //!
 //! Most loops move a few numbers by small steps, so nodes that lie side by side lead to nodes that
-//! do. Such a run of edges is a stretch of one diagonal of the chain's matrix.
+//! do. Such a run of edges is part of one diagonal of the chain's matrix.
 
 use crate::solve::weight::{SHORTEST_RUN, add_products, is_reached};
 

@@ -11,7 +11,7 @@ use crate::solve::weight::{UNREACHED, flushed, is_reached};
 /// Chances are held this many times too large, a power of two, so that none is subnormal.
 const SCALE: f64 = (1_u128 << 100) as f64;
 /// Scaled chances below this are dropped. It stands for about 1e-320.
-const FAINTEST: f64 = 1e-290;
+const LEAST_KEPT: f64 = 1e-290;
 
 /// The total of dice whose number and sides are themselves drawn.
 pub fn totals(
@@ -68,7 +68,7 @@ pub fn totals(
 struct Rolls {
     sides: usize,
     count: usize,
-    /// How many totals, from 0 up, are too faint to keep.
+    /// How many totals, from 0 up, are too small to keep.
     skipped: usize,
     rising: Vec<f64>,
     spare: Vec<f64>,
@@ -79,7 +79,7 @@ impl Rolls {
         Self { sides, count: 0, skipped: 0, rising: vec![SCALE], spare: Vec::new() }
     }
 
-    /// A little under the steps that so many dice take. Beyond 38 deviations all is too faint.
+    /// A little under the steps that so many dice take. Beyond 38 deviations all is too small.
     fn cost(count: i32, sides: i32) -> u64 {
         let (count, sides) = (f64::from(count), f64::from(sides - 1));
         (count * sides * (count / 5.0).min(6.0 * count.sqrt())) as u64
@@ -110,10 +110,10 @@ impl Rolls {
             run += *cell;
             *cell = run * share;
         }
-        let faint = new.partition_point(|&cell| cell < FAINTEST);
-        new.drain(..faint);
+        let dropped = new.partition_point(|&cell| cell < LEAST_KEPT);
+        new.drain(..dropped);
         std::mem::swap(&mut self.rising, &mut self.spare);
-        (self.count, self.skipped) = (self.count + 1, self.skipped + faint);
+        (self.count, self.skipped) = (self.count + 1, self.skipped + dropped);
     }
 
     fn cells(&self) -> Vec<f64> {

@@ -75,7 +75,7 @@ impl Groups {
         let numbered = |(state, &key)| number(table.entry(key).or_insert(UNSEEN), state, &mut firsts);
         let of = keys.iter().enumerate().map(numbered).collect();
         // A table that has outgrown the cache is several times slower.
-        budget.spend(firsts.len().saturating_sub(1 << 16) as u64 * 2 * PER_HASHED)?;
+        budget.spend(firsts.len().saturating_sub(1 << 16) as u64 * 5 * PER_HASHED)?;
         Ok(Self { of, firsts })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::groups::Groups;
-use super::states::{Pile, States};
+use super::states::{MergeBuffer, States};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::solve::budget::{Budget, PER_HASHED, slowness};
@@ -164,7 +164,7 @@ impl Spread<'_> {
             }));
             lists.push((first, offsets[first..].is_sorted_by(|a, b| a + 1 == *b)));
         }
-        budget.spend(3 * offsets.len() as u64)?;
+        budget.spend(3 * slowness(offsets.len()) * offsets.len() as u64)?;
         let mut state = 0;
         while let Some(&start) = starts.get(state) {
             let (group, follows) = (self.groups.of[state], starts[state..].iter().zip(start..));
@@ -255,14 +255,14 @@ impl Spread<'_> {
     }
 
     fn by_merging(&self, budget: &mut Budget) -> Result<States, Halt> {
-        let (mut pile, mut first, mut moves) = (Pile::default(), 0, 0);
+        let (mut buffer, mut first, mut moves) = (MergeBuffer::default(), 0, 0);
         for state in 0..self.states.len() {
             moves += self.ends_of(state).chances.len();
             if moves >= CHUNK || state + 1 == self.states.len() {
-                pile.add(self.listed(first..state + 1, budget)?, budget)?;
+                buffer.add(self.listed(first..state + 1, budget)?, budget)?;
                 (first, moves) = (state + 1, 0);
             }
         }
-        pile.finish(budget)
+        buffer.finish(budget)
     }
 }

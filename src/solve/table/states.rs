@@ -191,14 +191,14 @@ impl States {
 
 /// States that arrive a few at a time. They are merged whenever they have doubled.
 #[derive(Default)]
-pub struct Pile {
+pub struct MergeBuffer {
     parts: Vec<States>,
     /// The room that the parts take, and that they took when last merged.
     size: usize,
     merged: usize,
 }
 
-impl Pile {
+impl MergeBuffer {
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()
     }

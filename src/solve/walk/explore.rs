@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::state::{Apart, FAINT, GRACE, Walk, unless_overflow};
+use super::state::{Isolated, LEAST_WEIGHT, Walk, unless_overflow};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::limits::Limit;
@@ -14,12 +14,15 @@ use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
 use crate::solve::cut::{Cut, Tail};
 use crate::solve::memory::{Lease, STATE_BYTES};
 use crate::solve::plan::Loop;
-use crate::solve::table::{Column, Pile, States};
+use crate::solve::table::{Column, MergeBuffer, States};
 
 /// The most states that are taken through the loop's body at a time.
 const BATCH: usize = 1024;
 /// The steps after which a graph that is still growing is first asked whether the rest matters.
 const FIRST_LOOK: u64 = 100_000;
+/// A graph whose rest no longer matters may still grow to this many times its steps so far, since a
+/// closed graph leaves no doubt about errors and extremes.
+const CLOSING_EFFORT: u64 = 4;
 
 /// A graph, and the state that each of its nodes stands for.
 pub struct Explorer<'l> {
@@ -38,7 +41,7 @@ pub struct Explorer<'l> {
     /// The variable that is left out of the states, and whose gains the edges carry.
     total: Option<Var>,
     /// What inner loops cut from one pass, at the most, and how far its additions reach.
-    pub leak: Cut,
+    pub inner_cut: Cut,
     pub reach: i64,
     /// The most that one stage has moved the total.
     gain: i64,
@@ -46,7 +49,7 @@ pub struct Explorer<'l> {
 }
 
 impl<'l> Explorer<'l> {
-    /// The loop's clock, if it has one, stands still at its value in `entry`.
+    /// The loop's counter, if it has one, stands still at its value in `entry`.
     pub fn new(plan: &'l Loop<'l>, entry: &States, total: Option<Var>) -> Self {
         let mut vars: Vec<Var> =
             entry.varying().chain(plan.roles.carried.iter().chain(&plan.uses.outputs).copied()).collect();
@@ -55,7 +58,7 @@ impl<'l> Explorer<'l> {
         vars.retain(|&var| Some(var) != total);
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
-        let (graph, nodes, leak) = Default::default();
+        let (graph, nodes, inner_cut) = Default::default();
         Self {
             plan,
             graph,
@@ -66,7 +69,7 @@ impl<'l> Explorer<'l> {
             nodes,
             common,
             total,
-            leak,
+            inner_cut,
             reach: 0,
             gain: 0,
             lease: Lease::default(),
@@ -191,7 +194,7 @@ impl Walk<'_, '_> {
         let nodes = explorer.number(entry, Some(0), self.budget)?;
         let starts: Vec<Weight> =
             (0..entry.len()).map(|state| (nodes[state], start(state), entry.weights[state])).collect();
-        let floor = (entry.mass() * self.cutoff).max(FAINT);
+        let floor = (entry.mass() * self.cutoff).max(LEAST_WEIGHT);
         // The plain method may yet do with less, so it is left half of the budget.
         let (most, mut allowed) = (self.budget.left() / 2, self.tuning.threshold(FIRST_LOOK));
         let flow = loop {
@@ -201,7 +204,7 @@ impl Walk<'_, '_> {
             let extent = explorer.graph.extent();
             if explorer.graph.is_closed() || explorer.graph.first_escape(&starts, self.budget)? <= floor {
                 let spent = self.budget.spent() - began;
-                if !self.grow(&mut explorer, began, (spent * (1 + GRACE)).min(most))? {
+                if !self.grow(&mut explorer, began, (spent * CLOSING_EFFORT).min(most))? {
                     return Ok(None);
                 }
                 let extent = if explorer.graph.is_closed() { explorer.graph.extent() } else { extent };
@@ -260,10 +263,10 @@ impl Walk<'_, '_> {
         self.cut.mass += flow.escaped + flow.lost;
         let mut ends = explorer.states(&flow.ends, explorer.total, self.budget)?;
         match explorer.total {
-            Some(total) => explorer.leak.shift(total, Bounds::ANY),
+            Some(total) => explorer.inner_cut.shift(total, Bounds::ANY),
             None => self.reach = self.reach.max(explorer.reach),
         }
-        self.cut.absorb(explorer.leak, flow.passes);
+        self.cut.absorb(explorer.inner_cut, flow.passes);
         ends.forget(&explorer.plan.uses.dying);
         Ok(Some(ends))
     }
@@ -322,19 +325,19 @@ impl Walk<'_, '_> {
         edges: &mut Vec<(u32, Edge)>,
     ) -> Result<(), Halt> {
         let (plan, mut states, mut left) =
-            (explorer.plan, explorer.states(starts, None, self.budget)?, Pile::default());
-        let (legs, next) = (&plan.legs[plan.stages[stage].clone()], (stage + 1) % plan.stages.len());
+            (explorer.plan, explorer.states(starts, None, self.budget)?, MergeBuffer::default());
+        let (segments, next) = (&plan.segments[plan.stages[stage].clone()], (stage + 1) % plan.stages.len());
         let origin = states.vars.len();
         let origins = Column::new(starts.iter().map(|node| node.0 as i32).collect());
         states.vars = states.vars.iter().cloned().chain([origins]).collect();
         self.budget.spend(300 + states.cost(states.len()))?;
-        let Apart { result: mut staying, cut, reach } =
-            self.apart(|walk| walk.legs(plan, legs, states, &mut left))?;
+        let Isolated { result: mut staying, cut, reach } =
+            self.isolated(|walk| walk.segments(plan, segments, states, &mut left))?;
         if next == 0 && !staying.is_empty() {
             let is_dead = |var: &&Var| plan.uses.inputs.binary_search(var).is_err();
             staying.forget(&plan.uses.touched.iter().filter(is_dead).copied().collect::<Vec<_>>());
-            if let Some(clock) = &plan.roles.clock {
-                staying.vars[clock.var] = explorer.common.vars[clock.var].clone();
+            if let Some(counter) = &plan.roles.counter {
+                staying.vars[counter.var] = explorer.common.vars[counter.var].clone();
             }
         }
         let total = explorer.counted_total();
@@ -349,9 +352,9 @@ impl Walk<'_, '_> {
                 (ends.vars[origin].at(end) as u32, Edge { to, gain, chance: ends.weights[end] })
             }));
         }
-        let worst = explorer.leak.mass.max(cut.mass);
-        explorer.leak.absorb(cut, 0.0);
-        (explorer.leak.mass, explorer.reach) = (worst, explorer.reach.max(reach));
+        let worst = explorer.inner_cut.mass.max(cut.mass);
+        explorer.inner_cut.absorb(cut, 0.0);
+        (explorer.inner_cut.mass, explorer.reach) = (worst, explorer.reach.max(reach));
         Ok(())
     }
 }

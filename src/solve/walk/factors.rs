@@ -51,11 +51,11 @@ impl Walk<'_, '_> {
             }
             let is_costly = factors.are_costly_to_join(&node.touched, self.tuning.threshold(SMALL));
             match &node.kind {
-                Kind::Stretch { body, shape } => {
+                Kind::Region { body, footprint } => {
                     let mut applied = false;
                     if !is_costly {
                         self.on_table(node, factors, |walk, table| {
-                            let spread = walk.by_kernels(body, shape, &node.dying, &table)?;
+                            let spread = walk.by_kernels(body, footprint, &node.dying, &table)?;
                             applied = spread.is_some();
                             Ok(spread.unwrap_or(table))
                         })?;
@@ -97,7 +97,7 @@ impl Walk<'_, '_> {
         self.budget.spend(table.cost(0))?;
         // A variable that is only carried along may lose all its values but one to a cut.
         let changed: Vec<Var> = table.varying().chain(node.touched.iter().copied()).collect();
-        let apart = self.apart(|walk| job(walk, table))?;
+        let apart = self.isolated(|walk| job(walk, table))?;
         self.reach = self.reach.max(apart.reach);
         if apart.cut.any() {
             self.cut.absorb(apart.cut, main.mass());

@@ -1,50 +1,50 @@
-//! Working out a draw or a stretch of code once for each value of its keys.
+//! Working out a draw or a region of code once for each value of its keys.
 //!
 //! In a fight, an attack's damage depends on armour and not on hit points. So the attack is
 //! solved once for each armour class, and that one answer is applied to every state.
 
 use std::rc::Rc;
 
-use super::state::{Apart, Walk, unless_overflow};
+use super::state::{Isolated, Walk, unless_overflow};
 use crate::ir::{Expr, FaultKind, Halt, Op, Pool, Var};
 use crate::limits::Limit;
 use crate::solve::budget::PER_HASHED;
 use crate::solve::cache::Kernel;
 use crate::solve::draws::{self, Chances};
 use crate::solve::obstacle::Cause;
-use crate::solve::plan::{Kind, Node, Shape};
+use crate::solve::plan::{Footprint, Kind, Node};
 use crate::solve::table::{Change, Column, Ends, Groups, States, spread};
 
 /// Making a kernel costs about as much as taking this many states through the code.
 const STATES_PER_KERNEL: usize = 32;
-/// The most visits for which a stretch that keeps being walked is not looked at.
+/// The most visits for which a region that keeps being walked is not looked at.
 const LONGEST_PAUSE: usize = 16;
 
-/// The groups of a table by a shape's keys, and the kernel of each.
+/// The groups of a table by a footprint's keys, and the kernel of each.
 type Kernels = (Groups, Vec<Rc<Kernel>>);
 
 impl Walk<'_, '_> {
     pub(super) fn draw(
         &mut self,
         value: &Expr,
-        shape: &Shape,
+        footprint: &Footprint,
         dying: &[Var],
         states: &States,
     ) -> Result<States, Halt> {
-        let kernels = self.draw_kernels(value, shape, states)?;
-        self.apply(&kernels, shape, dying, states)
+        let kernels = self.draw_kernels(value, footprint, states)?;
+        self.apply(&kernels, footprint, dying, states)
     }
 
     pub(super) fn draw_kernels(
         &mut self,
         value: &Expr,
-        shape: &Shape,
+        footprint: &Footprint,
         states: &States,
     ) -> Result<Kernels, Halt> {
-        let groups = states.group(&shape.keys, self.budget)?;
-        self.kernels(shape, groups, states, |walk, state| {
+        let groups = states.group(&footprint.keys, self.budget)?;
+        self.kernels(footprint, groups, states, |walk, state| {
             let chances = draws::of(value, &|var| vec![(states.vars[var].at(state), 1.0)], walk.budget);
-            Ok(ends_of(walk.budget.blame(Cause::Draw, chances)?, shape))
+            Ok(ends_of(walk.budget.blame(Cause::Draw, chances)?, footprint))
         })
     }
 
@@ -52,73 +52,73 @@ impl Walk<'_, '_> {
         &mut self,
         pool: &Pool,
         body: &[Node],
-        shape: &Shape,
+        footprint: &Footprint,
         dying: &[Var],
         states: &States,
     ) -> Result<States, Halt> {
-        let groups = states.group(&shape.keys, self.budget)?;
-        let kernels = self.kernels(shape, groups, states, |walk, state| {
+        let groups = states.group(&footprint.keys, self.budget)?;
+        let kernels = self.kernels(footprint, groups, states, |walk, state| {
             let [draws, kept] = [pool.draws, pool.kept].map(|var| states.vars[var].at(state));
             if draws as u64 > walk.budget.limits.get(Limit::Passes) {
                 return Err(FaultKind::TooManyPasses.at(pool.site));
             }
             let ends =
-                if draws > 0 { walk.run(body, start(shape, states, state))? } else { States::default() };
+                if draws > 0 { walk.run(body, start(footprint, states, state))? } else { States::default() };
             walk.cut.mass *= f64::from(draws);
             let totals =
                 draws::pool::totals(pool, &ends.chances(pool.value, walk.budget)?, draws, kept, walk.budget);
-            Ok(ends_of(walk.budget.blame(Cause::Draw, totals)?, shape))
+            Ok(ends_of(walk.budget.blame(Cause::Draw, totals)?, footprint))
         })?;
-        self.apply(&kernels, shape, dying, states)
+        self.apply(&kernels, footprint, dying, states)
     }
 
-    /// Applies a stretch through its kernels; or declines, where walking it is better or safer.
+    /// Applies a region through its kernels; or declines, where walking it is better or safer.
     pub(super) fn by_kernels(
         &mut self,
         body: &[Node],
-        shape: &Shape,
+        footprint: &Footprint,
         dying: &[Var],
         states: &States,
     ) -> Result<Option<States>, Halt> {
-        let Some(groups) = self.worth_kernels(body, shape, states)? else { return Ok(None) };
-        let kernels = self.kernels(shape, groups, states, |walk, state| {
-            let ends = walk.run(body, start(shape, states, state))?;
+        let Some(groups) = self.worth_kernels(body, footprint, states)? else { return Ok(None) };
+        let kernels = self.kernels(footprint, groups, states, |walk, state| {
+            let ends = walk.run(body, start(footprint, states, state))?;
             let column = |change: &Change| ends.vars.get(change.var).map_or(Column::same(0), Column::clone);
-            Ok(Ends { columns: shape.changes.iter().map(column).collect(), chances: ends.weights })
+            Ok(Ends { columns: footprint.changes.iter().map(column).collect(), chances: ends.weights })
         });
-        let added = shape.changes.iter().filter(|change| change.added);
+        let added = footprint.changes.iter().filter(|change| change.added);
         let start = added.map(|change| states.vars[change.var].reach()).max();
         let Some(kernels) = unless_overflow(kernels, start.is_some())? else { return Ok(None) };
         let reach = kernels.1.iter().map(|kernel| kernel.reach).max().unwrap_or(0);
         if start.is_some_and(|start| !self.may_reach(start + reach)) {
             return Ok(None);
         }
-        self.apply(&kernels, shape, dying, states).map(Some)
+        self.apply(&kernels, footprint, dying, states).map(Some)
     }
 
-    /// The groups of the states by a stretch's keys, if their kernels will pay for themselves.
+    /// The groups of the states by a region's keys, if their kernels will pay for themselves.
     fn worth_kernels(
         &mut self,
         body: &[Node],
-        shape: &Shape,
+        footprint: &Footprint,
         states: &States,
     ) -> Result<Option<Groups>, Halt> {
         // Where all states go one way, what the condition reads need not become a key.
         if let [Node { kind: Kind::If { condition, .. }, .. }] = body
-            && condition.shape.is_none()
+            && condition.footprint.is_none()
             && !states.eval(&condition.truth, self.budget)?.varies()
         {
             return Ok(None);
         }
-        let cache = &mut self.caches.of[shape.id];
-        cache.credit = states.len() + if shape.is_fleeting { 0 } else { cache.credit };
-        if cache.pause > 0 && states.varies_in(&shape.keys) {
+        let cache = &mut self.caches.of[footprint.id];
+        cache.credit = states.len() + if footprint.is_per_pass { 0 } else { cache.credit };
+        if cache.pause > 0 && states.varies_in(&footprint.keys) {
             cache.pause -= 1;
             return Ok(None);
         }
-        let groups = states.group(&shape.keys, self.budget)?;
+        let groups = states.group(&footprint.keys, self.budget)?;
         let (affordable, mut key) = (cache.credit / STATES_PER_KERNEL, Vec::new());
-        let is_new = |&&state: &&u32| !cache.kernels.contains_key(key_of(shape, states, state, &mut key));
+        let is_new = |&&state: &&u32| !cache.kernels.contains_key(key_of(footprint, states, state, &mut key));
         let new = groups.firsts.iter().filter(is_new).take(affordable + 1).count();
         self.budget.spend(PER_HASHED * new as u64)?;
         if new > affordable && (groups.len() > 1 || states.len() == 1) && !self.tuning.eager {
@@ -150,7 +150,7 @@ impl Walk<'_, '_> {
     fn apply(
         &mut self,
         (groups, kernels): &Kernels,
-        shape: &Shape,
+        footprint: &Footprint,
         dying: &[Var],
         states: &States,
     ) -> Result<States, Halt> {
@@ -163,19 +163,19 @@ impl Walk<'_, '_> {
                 .for_each(|(&group, weight)| weights[group as usize] += weight);
             for (kernel, weight) in kernels.iter().zip(weights) {
                 let mut cut = kernel.cut.clone();
-                let added = shape.changes.iter().filter(|change| change.added);
+                let added = footprint.changes.iter().filter(|change| change.added);
                 added.for_each(|change| cut.shift(change.var, states.vars[change.var].bounds));
                 self.cut.absorb(cut, weight);
             }
         }
         let ends: Vec<&Ends> = kernels.iter().map(|kernel| &kernel.ends).collect();
-        spread(states, &shape.changes, dying, (groups, &ends), self.array.as_mut(), self.budget)
+        spread(states, &footprint.changes, dying, (groups, &ends), self.array.as_mut(), self.budget)
     }
 
     /// Each group's kernel, from the cache or from `make`, which is given one of the group's states.
     fn kernels(
         &mut self,
-        shape: &Shape,
+        footprint: &Footprint,
         groups: Groups,
         states: &States,
         make: impl Fn(&mut Self, usize) -> Result<Ends, Halt>,
@@ -183,14 +183,17 @@ impl Walk<'_, '_> {
         let (mut kernels, mut key) = (Vec::with_capacity(groups.len()), Vec::new());
         self.budget.spend(100 + 2 * PER_HASHED * groups.len() as u64)?;
         for &first in &groups.firsts {
-            let kernel = match self.caches.of[shape.id].kernels.get(key_of(shape, states, first, &mut key)) {
-                Some(kernel) => Rc::clone(kernel),
-                None => {
-                    self.budget.spend(self.caches.cost_of_one_more() + 2 * states.vars.len() as u64)?;
-                    let Apart { result: ends, cut, reach } = self.apart(|walk| make(walk, first as usize))?;
-                    self.caches.insert(shape.id, &key, Kernel::new(ends, cut, reach, &key))
-                }
-            };
+            let kernel =
+                match self.caches.of[footprint.id].kernels.get(key_of(footprint, states, first, &mut key)) {
+                    Some(kernel) => Rc::clone(kernel),
+                    None => {
+                        self.budget.spend(self.caches.cost_of_one_more() + 2 * states.vars.len() as u64)?;
+                        let Isolated { result: ends, cut, reach } =
+                            self.isolated(|walk| make(walk, first as usize))?;
+                        self.budget.spend(10 * ends.chances.len() as u64)?;
+                        self.caches.insert(footprint.id, &key, Kernel::new(ends, cut, reach, &key))
+                    }
+                };
             kernels.push(kernel);
         }
         Ok((groups, kernels))
@@ -198,22 +201,22 @@ impl Walk<'_, '_> {
 }
 
 /// One certain state, with the keys of one of these and 0 for all else.
-fn start(shape: &Shape, states: &States, state: usize) -> States {
+fn start(footprint: &Footprint, states: &States, state: usize) -> States {
     let mut start = States::start(states.vars.len());
-    shape.keys.iter().for_each(|&var| start.vars[var] = Column::same(states.vars[var].at(state)));
+    footprint.keys.iter().for_each(|&var| start.vars[var] = Column::same(states.vars[var].at(state)));
     start
 }
 
 /// The ends of a draw, which are all one if nothing reads its value.
-fn ends_of(chances: Chances, shape: &Shape) -> Ends {
-    match shape.changes.is_empty() {
+fn ends_of(chances: Chances, footprint: &Footprint) -> Ends {
+    match footprint.changes.is_empty() {
         true => Ends { columns: Vec::new(), chances: vec![chances.iter().map(|entry| entry.1).sum()].into() },
         false => chances.into(),
     }
 }
 
-fn key_of<'k>(shape: &Shape, states: &States, state: u32, key: &'k mut Vec<i32>) -> &'k [i32] {
+fn key_of<'k>(footprint: &Footprint, states: &States, state: u32, key: &'k mut Vec<i32>) -> &'k [i32] {
     key.clear();
-    key.extend(shape.keys.iter().map(|&var| states.vars[var].at(state as usize)));
+    key.extend(footprint.keys.iter().map(|&var| states.vars[var].at(state as usize)));
     key
 }

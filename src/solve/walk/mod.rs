@@ -1,13 +1,12 @@
 //! Pushes states through a plan. Each file adds one way of doing so to [`Walk`].
 
+mod acceleration;
+mod early_exit;
 mod explore;
 mod factors;
-mod forecast;
 mod kernels;
-mod leaps;
 mod loops;
 mod nodes;
-mod settled;
 mod state;
 
 use super::budget::Budget;
@@ -16,7 +15,7 @@ use super::plan::Planner;
 use super::slice::Slice;
 use super::table::States;
 use super::tuning::Tuning;
-use crate::ir::{Halt, Stmt, flow};
+use crate::ir::{Halt, flow};
 use state::Walk;
 
 /// How a slice ends.
@@ -31,20 +30,11 @@ pub struct Walked {
 pub fn walk(slice: &Slice, cutoff: f64, tuning: Tuning, budget: &mut Budget) -> Result<Walked, Halt> {
     budget.spend(slice.cost)?;
     let body = flow::annotate(&slice.body, slice.results.iter().copied());
-    let mut planner = Planner::new(slice.vars, tuning.stretches);
+    let mut planner = Planner::new(slice.vars, tuning.regions);
     let nodes = planner.block(&body.steps, 0);
     // A search for errors must follow every state to its end.
-    let tuning = Tuning { settling: tuning.settling && !slice.results.is_empty(), ..tuning };
-    let mut walk = Walk::new(budget, tuning, cutoff, planner.shapes);
-    walk.last_loop = last_loop(&slice.body);
+    let tuning = Tuning { early_exit: tuning.early_exit && !slice.results.is_empty(), ..tuning };
+    let mut walk = Walk::new(budget, tuning, cutoff, planner.footprints);
     let states = walk.run(&nodes, States::start(slice.vars + 1))?;
     Ok(Walked { states, cut: walk.cut, has_skipped: walk.has_skipped })
-}
-
-fn last_loop(block: &[Stmt]) -> Option<&Stmt> {
-    block.iter().rev().find_map(|stmt| match stmt {
-        Stmt::Loop { .. } => Some(stmt),
-        Stmt::If(_, then, otherwise) => last_loop(otherwise).or_else(|| last_loop(then)),
-        _ => None,
-    })
 }

@@ -15,8 +15,10 @@ impl Walk<'_, '_> {
         self.budget.spend(PER_STATEMENT / 2)?;
         let dying = &node.dying;
         match &node.kind {
-            Kind::Set { value, shape: Some(shape), .. } => self.draw(value, shape, dying, &states),
-            Kind::Set { var, value, added, shape: None } => {
+            Kind::Set { value, footprint: Some(footprint), .. } => {
+                self.draw(value, footprint, dying, &states)
+            }
+            Kind::Set { var, value, added, footprint: None } => {
                 let values = states.eval(value, self.budget)?;
                 self.reach = self.reach.max(if *added { values.reach() } else { 0 });
                 // Adding to a variable cannot make two states equal; overwriting it can.
@@ -39,9 +41,9 @@ impl Walk<'_, '_> {
                 self.forget(States::concat(vec![yes, no], self.budget)?, &[], true)
             }
             Kind::Loop(plan) => self.repeat(plan, states),
-            Kind::Pool { pool, body, shape } => self.pool(pool, body, shape, dying, &states),
+            Kind::Pool { pool, body, footprint } => self.pool(pool, body, footprint, dying, &states),
             Kind::Fail(site) => Err(FaultKind::Raised.at(*site)),
-            Kind::Stretch { body, .. } => self.run(body, states),
+            Kind::Region { body, .. } => self.run(body, states),
         }
     }
 
@@ -70,7 +72,7 @@ impl Walk<'_, '_> {
 
     /// The states in which the condition can fail, and those in which it can hold.
     pub(super) fn split(&mut self, condition: &Condition, states: States) -> Result<[States; 2], Halt> {
-        let Some(shape) = &condition.shape else {
+        let Some(footprint) = &condition.footprint else {
             let truths = states.eval(&condition.truth, self.budget)?;
             return match truths.each() {
                 Some(truths) => states.partition(truths, self.budget),
@@ -89,7 +91,7 @@ impl Walk<'_, '_> {
                 (0..cases).map(|state| dice::odds(op, sides.at(state), lowest, other.at(state))).collect()
             }
             _ => {
-                let (groups, kernels) = self.draw_kernels(&condition.truth, shape, &states)?;
+                let (groups, kernels) = self.draw_kernels(&condition.truth, footprint, &states)?;
                 let odds = |&group: &u32| {
                     let (ends, mut odds) = (&kernels[group as usize].ends, [UNREACHED; 2]);
                     ends.chances

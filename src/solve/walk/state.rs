@@ -1,6 +1,6 @@
 //! What a walk keeps track of besides the states themselves.
 
-use crate::ir::{Fault, FaultKind, Halt, Stmt};
+use crate::ir::{Fault, FaultKind, Halt};
 use crate::solve::budget::Budget;
 use crate::solve::cache::Caches;
 use crate::solve::cut::Cut;
@@ -8,10 +8,7 @@ use crate::solve::memory::Held;
 use crate::solve::tuning::Tuning;
 
 /// Below this, a weight has too few bits left to go on shrinking.
-pub const FAINT: f64 = 1e-306;
-/// A loop whose rest no longer matters still gets this many times its steps so far in which to come
-/// to an end, since a whole loop leaves no doubt about errors and extremes.
-pub const GRACE: u64 = 3;
+pub const LEAST_WEIGHT: f64 = 1e-306;
 
 pub struct Walk<'w, 'p> {
     pub budget: &'w mut Budget<'p>,
@@ -25,38 +22,38 @@ pub struct Walk<'w, 'p> {
     /// Where tables are spread out, unless the tuning forbids it.
     pub array: Option<Held<f64>>,
     pub has_skipped: bool,
-    /// The last loop of the slice that stands inside no other.
-    pub last_loop: Option<&'w Stmt>,
 }
 
 /// What some code gave when it was run from states of its own.
-pub struct Apart<T> {
+pub struct Isolated<T> {
     pub result: T,
     pub cut: Cut,
     pub reach: i64,
 }
 
 impl<'w, 'p> Walk<'w, 'p> {
-    pub fn new(budget: &'w mut Budget<'p>, tuning: Tuning, cutoff: f64, shapes: usize) -> Self {
+    pub fn new(budget: &'w mut Budget<'p>, tuning: Tuning, cutoff: f64, footprints: usize) -> Self {
         Self {
             budget,
             tuning,
             cutoff,
             cut: Cut::default(),
             reach: 0,
-            caches: Caches::new(shapes),
+            caches: Caches::new(footprints),
             array: tuning.dense.then(Held::default),
             has_skipped: false,
-            last_loop: None,
         }
     }
 
     /// Runs a job whose weights and totals do not count from the same start as the walk's.
-    pub fn apart<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<Apart<T>, Halt> {
+    pub fn isolated<T>(
+        &mut self,
+        job: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Isolated<T>, Halt> {
         let (cut, reach) = (std::mem::take(&mut self.cut), std::mem::take(&mut self.reach));
         let result = job(self);
         let (cut, reach) = (std::mem::replace(&mut self.cut, cut), std::mem::replace(&mut self.reach, reach));
-        Ok(Apart { result: result?, cut, reach })
+        Ok(Isolated { result: result?, cut, reach })
     }
 
     /// Notes how far from 0 a total may come, unless that might be an overflow.

@@ -8,19 +8,18 @@ use super::state::Walk;
 use crate::ir::bounds::Bounds;
 use crate::ir::{self, Halt};
 use crate::solve::budget::PER_HASHED;
+use crate::solve::intervals::IntervalAnalysis;
 use crate::solve::memory::Lease;
 use crate::solve::plan::Loop;
-use crate::solve::ranges::Survey;
-use crate::solve::table::{Pile, States};
+use crate::solve::table::{MergeBuffer, States};
 
 /// Fewer states than this are not looked at.
 const FEWEST: u64 = 1000;
 /// Looking takes up about one step in this many, or fewer for as long as it finds nothing.
 const SHARE: u64 = 4;
-const STEPS_PER_WORK: u64 = 40;
 
 #[derive(Default)]
-pub struct Settler {
+pub struct EarlyExit {
     /// Whether a pass leaves the loop's results alone when they have these values.
     verdicts: FxHashMap<Vec<i32>, (bool, Lease)>,
     /// The steps that will have been spent when it is time to look again.
@@ -29,39 +28,39 @@ pub struct Settler {
 }
 
 impl Walk<'_, '_> {
-    pub(super) fn let_settled_leave(
+    pub(super) fn exit_early(
         &mut self,
         plan: &Loop,
         mut states: States,
-        settler: &mut Settler,
-        left: &mut Pile,
+        early_exit: &mut EarlyExit,
+        left: &mut MergeBuffer,
     ) -> Result<States, Halt> {
         let (began, count) = (self.budget.spent(), states.len());
-        if !self.tuning.settling
-            || began < settler.next_look
+        if !self.tuning.early_exit
+            || began < early_exit.next_look
             || (count as u64) < self.tuning.threshold(FEWEST)
         {
             return Ok(states);
         }
-        if let Some(is_settled) = self.find_settled(plan, &states, settler)? {
+        if let Some(is_final) = self.find_final(plan, &states, early_exit)? {
             let leaving;
-            [states, leaving] = states.partition(&is_settled, self.budget)?;
+            [states, leaving] = states.partition(&is_final, self.budget)?;
             self.has_skipped = true;
             left.add(self.forget(leaving, &plan.uses.dying, false)?, self.budget)?;
         }
-        settler.misses = if states.len() < count { 0 } else { (settler.misses + 1).min(4) };
+        early_exit.misses = if states.len() < count { 0 } else { (early_exit.misses + 1).min(4) };
         let pause =
-            if self.tuning.eager { 0 } else { ((self.budget.spent() - began) * SHARE) << settler.misses };
-        settler.next_look = self.budget.spent() + pause;
+            if self.tuning.eager { 0 } else { ((self.budget.spent() - began) * SHARE) << early_exit.misses };
+        early_exit.next_look = self.budget.spent() + pause;
         Ok(states)
     }
 
     /// For each state, whether no pass to come can change its results; none if no state is so.
-    fn find_settled(
+    fn find_final(
         &mut self,
         plan: &Loop,
         states: &States,
-        settler: &mut Settler,
+        early_exit: &mut EarlyExit,
     ) -> Result<Option<Vec<i32>>, Halt> {
         let keys = &plan.uses.outputs;
         let groups = states.group(keys, self.budget)?;
@@ -73,15 +72,14 @@ impl Walk<'_, '_> {
         self.budget.spend(2 * PER_HASHED * groups.len() as u64)?;
         for &state in &groups.firsts {
             let values: Vec<i32> = keys.iter().map(|&var| states.vars[var].at(state as usize)).collect();
-            if !settler.verdicts.contains_key(&values) {
-                let (mut survey, mut start) = (Survey::default(), ahead.clone());
+            if !early_exit.verdicts.contains_key(&values) {
+                let mut start = ahead.clone();
                 keys.iter().zip(&values).for_each(|(&var, &value)| start[var] = Bounds::exactly(value));
-                let [end, _] = survey.run(body, start.clone());
-                self.budget.spend(survey.work * STEPS_PER_WORK)?;
-                let is_settled = end.is_some_and(|end| keys.iter().all(|&var| end[var] == start[var]));
-                settler.verdicts.insert(values.clone(), (is_settled, Lease::on(&values)));
+                let [end, _] = IntervalAnalysis::default().run(body, start.clone(), self.budget)?;
+                let is_final = end.is_some_and(|end| keys.iter().all(|&var| end[var] == start[var]));
+                early_exit.verdicts.insert(values.clone(), (is_final, Lease::on(&values)));
             }
-            verdicts.push(i32::from(settler.verdicts[&values].0));
+            verdicts.push(i32::from(early_exit.verdicts[&values].0));
         }
         Ok(verdicts.contains(&1).then(|| groups.of.iter().map(|&group| verdicts[group as usize]).collect()))
     }
@@ -90,11 +88,11 @@ impl Walk<'_, '_> {
     fn ranges_ahead(&mut self, plan: &Loop, states: &States) -> Result<Vec<Bounds>, Halt> {
         let mut ranges = states.ranges();
         ir::assigned(plan.stmt.blocks()[0], &mut |var| ranges[var] = Bounds::ANY);
-        if let Some(clock) = &plan.roles.clock
-            && let Some(last) = clock.last.and_then(|last| crate::solve::ranges::of(last, &ranges))
+        if let Some(counter) = &plan.roles.counter
+            && let Some(last) = counter.last.and_then(|last| crate::solve::intervals::of(last, &ranges))
         {
-            let now = states.vars[clock.var].bounds;
-            ranges[clock.var] = Bounds { low: now.low, high: now.high.max(last.high.saturating_add(1)) };
+            let now = states.vars[counter.var].bounds;
+            ranges[counter.var] = Bounds { low: now.low, high: now.high.max(last.high.saturating_add(1)) };
         }
         self.budget.spend(ranges.len() as u64).map(|()| ranges)
     }

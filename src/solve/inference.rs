@@ -2,10 +2,10 @@
 
 use super::budget::{Budget, PER_SORTED};
 use super::draws;
+use super::intervals::IntervalAnalysis;
 use super::marginal::Marginal;
 use super::memory::Lease;
 use super::obstacle::{Cause, Obstacle};
-use super::ranges::Survey;
 use super::slice::{Slice, Slicer};
 use super::tuning::Tuning;
 use super::walk::{Walked, walk};
@@ -19,10 +19,8 @@ pub const CUTOFF: f64 = 1e-16;
 /// The most steps spent on following a slice's loops from there down to [`RAREST`]. After each
 /// failure the slices to come get half as many.
 const DEEP_STEPS: u64 = 60_000_000;
-/// How much work a survey may put into following counted loops pass by pass, to show that code
-/// cannot fail, and the steps that a unit of it takes.
-const PATIENCE: u64 = 1_000_000;
-const STEPS_PER_WORK: u64 = 30;
+/// How much work interval analysis may put into unrolling counted loops, to show that code cannot fail.
+const UNROLLING: u64 = 1_000_000;
 
 /// What is asked of one play.
 pub struct Query {
@@ -34,7 +32,7 @@ pub struct Query {
 }
 
 /// Answers queries on one program, and searches the rest of it for errors.
-pub struct Inquiry<'p> {
+pub struct Inference<'p> {
     pub slicer: Slicer<'p>,
     tuning: Tuning,
     deep_steps: u64,
@@ -73,7 +71,7 @@ impl Found {
     }
 }
 
-impl<'p> Inquiry<'p> {
+impl<'p> Inference<'p> {
     pub fn new(slicer: Slicer<'p>, tuning: Tuning) -> Self {
         Self { slicer, tuning, deep_steps: DEEP_STEPS, unsearched_tail: None }
     }
@@ -117,7 +115,7 @@ impl<'p> Inquiry<'p> {
         }
         let mut deeper =
             deep.into_iter().flat_map(|deep| deep.values).filter(|deep| !deep.chances.is_empty());
-        let settle = |value: Marginal| {
+        let choose = |value: Marginal| {
             let deep = deeper.next();
             let best = deep.as_ref().unwrap_or(&value);
             if best.unassigned > best.tolerance() {
@@ -125,21 +123,17 @@ impl<'p> Inquiry<'p> {
             }
             Ok(deep.into_iter().fold(value, Marginal::refined).listed())
         };
-        Ok(first.values.into_iter().map(settle).collect())
+        Ok(first.values.into_iter().map(choose).collect())
     }
 
     /// Looks for errors in the code that no answer has needed.
     pub fn search(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let query = Query { values: Vec::new(), conditions: Vec::new(), allowed: 1.0 };
         while let Some(slice) = self.slicer.for_errors() {
-            let mut survey = Survey {
-                patience: PATIENCE,
-                most_passes: budget.limits.get(Limit::Passes),
-                ..Survey::default()
-            };
-            survey.run(&slice.body, vec![Bounds::exactly(0); slice.vars]);
-            budget.spend(slice.cost + survey.work * STEPS_PER_WORK)?;
-            if survey.risks[0] {
+            let mut analysis = IntervalAnalysis { unrolling: UNROLLING, ..IntervalAnalysis::default() };
+            budget.spend(slice.cost)?;
+            analysis.of_slice(&slice, budget)?;
+            if analysis.risks[0] {
                 let found = self.find(&slice, &query, CUTOFF, budget)?;
                 self.look_deeper(&slice, &query, &found, budget)?;
             }
@@ -192,15 +186,10 @@ impl<'p> Inquiry<'p> {
         let mut found = Found { has_skipped, cutoff, ..Found::default() };
         let mut ends = [None, None];
         if !cut.tails.is_empty() {
-            let mut survey = Survey {
-                tails: &cut.tails,
-                most_passes: budget.limits.get(Limit::Passes),
-                ..Survey::default()
-            };
-            ends = survey.run(&slice.body, vec![Bounds::exactly(0); slice.vars]);
-            budget.spend(survey.work * STEPS_PER_WORK)?;
+            let mut analysis = IntervalAnalysis { tails: &cut.tails, ..IntervalAnalysis::default() };
+            ends = analysis.of_slice(slice, budget)?;
             (found.is_risky, found.is_unexplored) =
-                (survey.risks[1], cut.tails.iter().any(|tail| !tail.at_exit));
+                (analysis.risks[1], cut.tails.iter().any(|tail| !tail.at_exit));
             ends[1].take_if(|ends| {
                 tests().any(|(var, weight)| weight.is_none() && ends[var].single() == Some(0))
             });

@@ -1,16 +1,20 @@
-//! Runs code on ranges in place of values.
+//! Interval analysis: runs code on ranges in place of values.
 //!
 //! That is cheap, and errs only towards "possible". It shows that code cannot fail, that a variable
 //! will not change again, and where the states that were cut from a loop could have ended.
 
+use super::budget::Budget;
 use super::cut::Tail;
+use super::slice::Slice;
 use crate::ir::bounds::Bounds;
-use crate::ir::{self, Expr, FaultKind, Op, Pool, Stmt, Var, place};
+use crate::ir::{self, Expr, FaultKind, Halt, Op, Pool, Stmt, Var};
+use crate::limits::Limit;
 
 /// After this much work a loop is no longer run to a fixed point, which nesting would multiply.
 const MOST_WORK: u64 = 2_000_000;
+const STEPS_PER_WORK: u64 = 30;
 /// A total that is still below this when its tail is cut cannot overflow with a chance of 1e-300.
-const CALM: i32 = 1 << 26;
+const FAR_FROM_OVERFLOW: i32 = 1 << 26;
 
 /// A range for each variable; none where no trial comes.
 pub type Ranges = Option<Vec<Bounds>>;
@@ -21,24 +25,30 @@ const ALL: usize = 0;
 const CUT: usize = 1;
 
 #[derive(Default)]
-pub struct Survey<'t> {
+pub struct IntervalAnalysis<'t> {
     pub tails: &'t [Tail],
     /// The limit on passes and on dice.
     pub most_passes: u64,
     /// Until this much work is done, counted loops are followed pass by pass.
-    pub patience: u64,
+    pub unrolling: u64,
     /// The statements run so far, and the like.
     pub work: u64,
     /// Whether some trial might fail or never end, and whether one that was cut might fail.
     pub risks: [bool; 2],
 }
 
-impl Survey<'_> {
+impl IntervalAnalysis<'_> {
+    /// The ranges of all trials and of the cut ones at the end of a slice.
+    pub fn of_slice(&mut self, slice: &Slice, budget: &mut Budget) -> Result<Flow, Halt> {
+        self.most_passes = budget.limits.get(Limit::Passes);
+        self.run(&slice.body, vec![Bounds::exactly(0); slice.vars], budget)
+    }
+
     /// The ranges of all trials and of the cut ones after a block, or on leaving it.
-    pub fn run(&mut self, body: &[Stmt], start: Vec<Bounds>) -> Flow {
+    pub fn run(&mut self, body: &[Stmt], start: Vec<Bounds>, budget: &mut Budget) -> Result<Flow, Halt> {
         let mut left = Flow::default();
         let end = self.block(body, [Some(start), None], &mut left);
-        join(end, left)
+        budget.spend(self.work * STEPS_PER_WORK).map(|()| join(end, left))
     }
 
     fn block(&mut self, body: &[Stmt], flow: Flow, left: &mut Flow) -> Flow {
@@ -75,10 +85,8 @@ impl Survey<'_> {
     fn each(&mut self, flow: &mut Flow, expr: &Expr, mut apply: impl FnMut(&mut Vec<Bounds>, Bounds)) {
         for (side, ranges) in flow.iter_mut().enumerate() {
             let Some(ranges) = ranges else { continue };
-            let mut reader =
-                Reader { ranges, most_dice: self.most_passes, lenient: side == CUT, risky: false };
-            let value = reader.of(expr);
-            self.risks[side] |= reader.risky;
+            let (value, may_fail) = evaluate(expr, ranges, self.most_passes, side == CUT);
+            self.risks[side] |= may_fail;
             apply(ranges, value);
         }
     }
@@ -98,12 +106,13 @@ impl Survey<'_> {
             if let Some(ranges) = &mut ranges {
                 tail.ranges.iter().for_each(|&(var, range)| ranges[var] = range);
             }
-            self.risks[CUT] |= tail.ranges.iter().any(|range| range.1.high == i32::MAX && !is_calm(range.1));
+            self.risks[CUT] |=
+                tail.ranges.iter().any(|range| range.1.high == i32::MAX && !is_far_from_overflow(range.1));
             let into = if tail.at_exit { &mut left } else { &mut flow };
             *into = join(std::mem::take(into), [None, ranges]);
         }
         let mut passes = 0;
-        while counted && self.work < self.patience && flow != [None, None] {
+        while counted && self.work < self.unrolling && flow != [None, None] {
             (flow, passes) = (self.block(body, flow, &mut left), passes + 1);
         }
         self.risks[ALL] |= flow[ALL].is_some() || passes > self.most_passes;
@@ -115,8 +124,8 @@ impl Survey<'_> {
         left
     }
 
-    /// Ranges that hold at the start of every pass. A bound that keeps moving is given up, and one
-    /// more pass then wins back those that the loop's own tests impose.
+    /// Ranges that hold at the start of every pass. A bound that keeps moving is given up (widening),
+    /// and one more pass then wins back those that the loop's own tests impose (narrowing).
     fn fixed_point(&mut self, body: &[Stmt], entry: Flow) -> Flow {
         let mut head = entry.clone();
         for round in 0.. {
@@ -176,65 +185,39 @@ fn join(mut a: Flow, b: Flow) -> Flow {
 
 /// The range of an expression, unless it might fail.
 pub fn of(expr: &Expr, ranges: &[Bounds]) -> Option<Bounds> {
-    let mut reader = Reader { ranges, most_dice: u64::MAX, lenient: false, risky: false };
-    Some(reader.of(expr)).filter(|_| !reader.risky)
+    let (value, may_fail) = evaluate(expr, ranges, u64::MAX, false);
+    (!may_fail).then_some(value)
 }
 
-struct Reader<'r> {
-    ranges: &'r [Bounds],
-    most_dice: u64,
-    /// Whether to overlook that a count with no known bound could overflow by adding.
-    lenient: bool,
-    risky: bool,
-}
-
-impl Reader<'_> {
-    /// The range of the values that it gives when it does not fail.
-    fn of(&mut self, expr: &Expr) -> Bounds {
-        let hull = |all: &mut dyn Iterator<Item = Bounds>| all.reduce(Bounds::join).unwrap_or(Bounds::ANY);
-        match expr {
-            Expr::Const(value) => Bounds::exactly(*value),
-            Expr::Var(var) => self.ranges[*var],
-            Expr::Pick(faces, _) => hull(&mut faces.iter().map(|&face| Bounds::exactly(face.into()))),
-            Expr::Lookup { table, index } => {
-                hull(&mut self.among(table, index).iter().copied().map(Bounds::exactly))
+/// The range of an expression, and whether it might fail. If `lenient`, it is overlooked that a count
+/// with no known bound could overflow by adding.
+fn evaluate(expr: &Expr, ranges: &[Bounds], most_dice: u64, lenient: bool) -> (Bounds, bool) {
+    let mut may_fail = false;
+    let value = expr.bounds_with(&|var| ranges[var], &mut |part, a, b| {
+        may_fail |= match *part {
+            Expr::Binary { op: Op::Add | Op::Sub, .. }
+                if lenient && is_far_from_overflow(a) && is_far_from_overflow(b) =>
+            {
+                false
             }
-            Expr::Element { vars, index } => {
-                hull(&mut self.among(&self.ranges[vars.clone()], index).iter().copied())
+            Expr::Binary { op, .. } => Bounds::of(op, a, b).is_none(),
+            Expr::Dice { lowest, .. } => {
+                [a.low, a.high].iter().any(|&count| FaultKind::of_dice(count, b.low, most_dice).is_some())
+                    || Bounds::of(Op::Mul, a, b.faces(lowest)).is_none()
             }
-            Expr::Binary { op, left, right, .. } => {
-                let (a, b) = (self.of(left), self.of(right));
-                Bounds::of(*op, a, b).unwrap_or_else(|| {
-                    self.risky |=
-                        !(self.lenient && matches!(op, Op::Add | Op::Sub) && is_calm(a) && is_calm(b));
-                    Bounds::saturated(*op, a, b)
-                })
-            }
-            Expr::Dice { count, sides, lowest, .. } => {
-                let (count, sides) = (self.of(count), self.of(sides));
-                let is_faulty = |count| FaultKind::of_dice(count, sides.low, self.most_dice).is_some();
-                self.risky |= is_faulty(count.low)
-                    || is_faulty(count.high)
-                    || Bounds::of(Op::Mul, count, sides.faces(*lowest)).is_none();
-                Bounds::of_dice(count, sides, *lowest)
-            }
+            _ => false,
         }
-    }
-
-    fn among<'a, T>(&mut self, all: &'a [T], index: &Expr) -> &'a [T] {
-        let index = self.of(index);
-        &all[place(index.low, all.len())..=place(index.high, all.len())]
-    }
+    });
+    (value, may_fail)
 }
 
-fn is_calm(range: Bounds) -> bool {
-    range.low < CALM && range.high > -CALM
+fn is_far_from_overflow(range: Bounds) -> bool {
+    range.low < FAR_FROM_OVERFLOW && range.high > -FAR_FROM_OVERFLOW
 }
 
 /// The ranges within which a condition holds, or fails.
 fn narrow(mut ranges: Vec<Bounds>, condition: &Expr, holds: bool) -> Ranges {
-    let read =
-        |expr, ranges: &[Bounds]| Reader { ranges, most_dice: 0, lenient: false, risky: false }.of(expr);
+    let read = |expr: &Expr, ranges: &[Bounds]| expr.bounds(&|var| ranges[var]);
     let value = read(condition, &ranges);
     if if holds { value.single() == Some(0) } else { !value.contains(0) } {
         return None;
