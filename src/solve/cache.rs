@@ -45,15 +45,15 @@ pub struct Cache {
     pub pause: usize,
 }
 
-/// A cache for each footprint of a plan.
+/// A cache for each effect of a plan.
 pub struct Caches {
     pub of: Vec<Cache>,
     held: usize,
 }
 
 impl Caches {
-    pub fn new(footprints: usize) -> Self {
-        Self { of: std::iter::repeat_with(Cache::default).take(footprints).collect(), held: 0 }
+    pub fn new(effects: usize) -> Self {
+        Self { of: std::iter::repeat_with(Cache::default).take(effects).collect(), held: 0 }
     }
 
     /// The steps that setting up a kernel takes, and freeing it. Many are scattered over memory.
@@ -61,14 +61,14 @@ impl Caches {
         if self.held > CACHED { 2000 } else { 300 }
     }
 
-    pub fn insert(&mut self, footprint: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {
+    pub fn insert(&mut self, effect: usize, key: &[i32], kernel: Kernel) -> Rc<Kernel> {
         if self.held > MOST_CACHED {
             self.of.iter_mut().for_each(|cache| cache.kernels.clear());
             self.held = 0;
         }
         self.held += kernel.size;
         let kernel = Rc::new(kernel);
-        self.of[footprint].kernels.insert(key.to_vec(), Rc::clone(&kernel));
+        self.of[effect].kernels.insert(key.to_vec(), Rc::clone(&kernel));
         kernel
     }
 }

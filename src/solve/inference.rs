@@ -5,7 +5,7 @@ use super::draws;
 use super::intervals::IntervalAnalysis;
 use super::marginal::Marginal;
 use super::memory::Lease;
-use super::obstacle::{Cause, Obstacle};
+use super::obstacle::{Answer, Cause, Obstacle, Unlisted};
 use super::slice::{Slice, Slicer};
 use super::tuning::Tuning;
 use super::walk::{Walked, walk};
@@ -78,11 +78,7 @@ impl<'p> Inference<'p> {
 
     /// The distribution of each value, with its rarest rows still in it; or what kept its tail from
     /// being followed as far as its figures need.
-    pub fn answer(
-        &mut self,
-        query: &Query,
-        budget: &mut Budget,
-    ) -> Result<Vec<Result<Distribution, Obstacle>>, Halt> {
+    pub fn answer(&mut self, query: &Query, budget: &mut Budget) -> Result<Vec<Answer>, Halt> {
         let vars: Vec<Var> =
             query.values.iter().copied().chain(query.conditions.iter().map(|test| test.0)).collect();
         let slice = self.slicer.for_values(&vars);
@@ -119,7 +115,7 @@ impl<'p> Inference<'p> {
             let deep = deeper.next();
             let best = deep.as_ref().unwrap_or(&value);
             if best.unassigned > best.tolerance() {
-                return Err(obstacle);
+                return Err(Unlisted { obstacle, outline: None });
             }
             Ok(deep.into_iter().fold(value, Marginal::refined).listed())
         };

@@ -34,19 +34,9 @@ use draws::Chances;
 use inference::{Inference, Query, finish};
 use memory::Lease;
 use obstacle::Cause;
-pub use obstacle::Obstacle;
+pub use obstacle::{Answer, Obstacle, Unlisted};
 use slice::Slicer;
 pub use tuning::Tuning;
-
-/// An output whose distribution is too big to list.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Unlisted {
-    pub obstacle: Obstacle,
-    /// What is known of it all the same.
-    pub outline: Option<Outline>,
-}
-
-pub type Answer = Result<Distribution, Unlisted>;
 
 /// Where an error could still hide.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,12 +89,9 @@ impl<'p> Solver<'p> {
             Plays::Until { done, max_tries, .. } => self.until(done, max_tries)?,
             _ => (self.outputs(None)?, None),
         };
-        let unsearched = self.attempt(Inference::search)?.err().map(Unsearched::Code);
-        Ok(Solution {
-            outputs,
-            wait,
-            unsearched: unsearched.or(self.inference.unsearched_tail.map(Unsearched::Tail)),
-        })
+        let unsearched = self.attempt(Inference::search)?.err().map(|big| Unsearched::Code(big.obstacle));
+        let unsearched = unsearched.or(self.inference.unsearched_tail.map(Unsearched::Tail));
+        Ok(Solution { outputs, wait, unsearched })
     }
 
     /// Says "never" of a `given` or an `until` that cannot hold, if that can be found out quickly.
@@ -116,10 +103,8 @@ impl<'p> Solver<'p> {
         };
         let query = self.query(vec![var], None);
         match self.budget.within(self.budget.left() / 20, |budget| self.inference.answer(&query, budget)) {
-            Ok(truth)
-                if must_hold && truth[0].as_ref().is_ok_and(|truth| plays::wait(truth, None).is_none()) =>
-            {
-                Err(Halt::NeverDone)
+            Ok(ref all) if must_hold && let Ok(truth) = &all[0] => {
+                plays::wait(truth, None).map(drop).ok_or(Halt::NeverDone)
             }
             Err(halt @ (Halt::NeverKept | Halt::Cancelled)) => Err(halt),
             _ => Ok(()),
@@ -143,17 +128,14 @@ impl<'p> Solver<'p> {
             match self.attempt(|inference, budget| inference.answer(&query, budget))? {
                 Ok(found) => {
                     for (at, one) in members.into_iter().zip(found) {
-                        let answer = one.map_or_else(
-                            |obstacle| Ok(Err(obstacle.into())),
-                            |one| self.over_all_plays(one),
-                        )?;
+                        let answer = one.map_or_else(|big| Ok(Err(big)), |one| self.over_all_plays(one))?;
                         leases.extend(answer.as_ref().map(|all| Lease::on(&all.chances)));
                         answers.push((at, answer));
                     }
                 }
                 // One class alone may be decided long before the loop ends.
                 Err(_) if group.len() > 1 => groups.extend(group.into_iter().map(|class| vec![class])),
-                Err(obstacle) => answers.extend(members.into_iter().map(|at| (at, Err(obstacle.into())))),
+                Err(big) => answers.extend(members.into_iter().map(|at| (at, Err(big.clone())))),
             }
         }
         answers.sort_by_key(|answer| answer.0);
@@ -162,23 +144,21 @@ impl<'p> Solver<'p> {
 
     fn over_all_plays(&mut self, one: Distribution) -> Result<Answer, Halt> {
         let Plays::Repeat { times, site } = self.plays else {
-            return Ok(self.attempt(|_, budget| finish(one, budget))?.map_err(Unlisted::from));
+            return self.attempt(|_, budget| finish(one, budget));
         };
         let times = times.unsigned_abs();
         let total = self.attempt(|_, budget| plays::total(&one, times, site, budget))?;
-        Ok(total.map_err(|obstacle| Unlisted { obstacle, outline: Some(Outline::Total { one, times }) }))
+        Ok(total.map_err(|big| Unlisted { outline: Some(Outline::Total { one, times }), ..big }))
     }
 
     fn until(&mut self, done: Var, most: Option<i32>) -> Result<(Vec<Answer>, Option<Wait>), Halt> {
         let query = self.query(vec![done], None);
-        let wait = match self
-            .attempt(|inference, budget| inference.answer(&query, budget))?
-            .and_then(|mut all| all.remove(0))
-        {
+        let truth = self.attempt(|inference, budget| inference.answer(&query, budget))?;
+        let wait = match truth.and_then(|mut all| all.remove(0)) {
             Ok(truth) => plays::wait(&truth, most),
-            Err(obstacle) => {
+            Err(big) => {
                 let count = 1 + usize::from(most.is_some()) + self.program.outputs.len();
-                return Ok((vec![Err(obstacle.into()); count], None));
+                return Ok((vec![Err(big); count], None));
             }
         };
         let Some(wait) = wait else {
@@ -190,12 +170,9 @@ impl<'p> Solver<'p> {
             return Err(Halt::TooBig(Limit::Passes));
         }
         let tries = self.attempt(|_, budget| plays::tries(wait, budget))?;
-        let mut answers =
-            vec![tries.map_err(|obstacle| Unlisted { obstacle, outline: Some(Outline::Wait(wait)) })];
+        let mut answers = vec![tries.map_err(|big| Unlisted { outline: Some(Outline::Wait(wait)), ..big })];
         if let Some(most) = most {
-            answers.push(
-                self.attempt(|_, budget| plays::succeeded(wait, most, budget))?.map_err(Unlisted::from),
-            );
+            answers.push(self.attempt(|_, budget| plays::succeeded(wait, most, budget))?);
         }
         answers.extend(self.outputs(Some((done, plays::weight_of_failure(wait))))?);
         Ok((answers, Some(wait)))
@@ -206,23 +183,18 @@ impl<'p> Solver<'p> {
     fn attempt<T>(
         &mut self,
         job: impl FnOnce(&mut Inference<'p>, &mut Budget<'p>) -> Result<T, Halt>,
-    ) -> Result<Result<T, Obstacle>, Halt> {
+    ) -> Result<Result<T, Unlisted>, Halt> {
         let left = self.budget.left();
         let allowed = if self.has_failed { left / 2 } else { left - left / 10 };
         match self.budget.within(allowed, |budget| job(&mut self.inference, budget)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Halt::TooBig(limit)) => {
                 self.has_failed = true;
-                Ok(Err(Obstacle { limit, cause: self.budget.cause.take().unwrap_or(Cause::Combinations) }))
+                let cause = self.budget.cause.take().unwrap_or(Cause::Combinations);
+                Ok(Err(Unlisted { obstacle: Obstacle { limit, cause }, outline: None }))
             }
             Err(halt) => Err(halt),
         }
-    }
-}
-
-impl From<Obstacle> for Unlisted {
-    fn from(obstacle: Obstacle) -> Self {
-        Self { obstacle, outline: None }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What kept an outcome from being solved, in words that help to rewrite the rule.
 
+use crate::distribution::{Distribution, Outline};
 use crate::ir::{Program, SiteId};
 use crate::limits::{Limit, Limits};
 
@@ -27,6 +28,16 @@ pub struct Obstacle {
     pub limit: Limit,
     pub cause: Cause,
 }
+
+/// An output whose distribution is too big to list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unlisted {
+    pub obstacle: Obstacle,
+    /// What is known of it all the same.
+    pub outline: Option<Outline>,
+}
+
+pub type Answer = Result<Distribution, Unlisted>;
 
 impl Obstacle {
     /// What was too big, and what would make it smaller.

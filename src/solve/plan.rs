@@ -21,12 +21,12 @@ pub struct Node<'s> {
 }
 
 pub enum Kind<'s> {
-    /// An assignment, with a footprint if it draws. `added` if it only adds to the variable.
+    /// An assignment, with an effect if it draws. `added` if it only adds to the variable.
     Set {
         var: Var,
         value: Expr,
         added: bool,
-        footprint: Option<Footprint>,
+        effect: Option<Effect>,
     },
     /// Moves a variable into an array.
     Store {
@@ -42,13 +42,13 @@ pub enum Kind<'s> {
     Pool {
         pool: Pool,
         body: Vec<Node<'s>>,
-        footprint: Footprint,
+        effect: Effect,
     },
     Fail(SiteId),
     /// Code that draws, and that can be worked out once for each value of its keys.
     Region {
         body: Vec<Node<'s>>,
-        footprint: Footprint,
+        effect: Effect,
     },
 }
 
@@ -73,17 +73,18 @@ pub struct Segment<'s> {
 pub struct Condition {
     pub truth: Expr,
     /// Present if it draws.
-    pub footprint: Option<Footprint>,
+    pub effect: Option<Effect>,
 }
 
 /// How some code depends on the state and changes it.
-pub struct Footprint {
+pub struct Effect {
     /// Which cache holds its kernels.
     pub id: usize,
     /// The variables that decide what it does.
     pub keys: Vec<Var>,
     /// Those that it overwrites, and those that it only adds to, whatever they hold.
     pub changes: Vec<Change>,
+    pub dying: Vec<Var>,
     /// Whether a key is a loop's counter, so that the next pass cannot use this pass's kernels.
     pub is_per_pass: bool,
 }
@@ -92,14 +93,14 @@ pub struct Planner {
     /// A variable that the slice does not use.
     spare: Var,
     regions: bool,
-    pub footprints: usize,
+    pub effects: usize,
     /// That of the innermost loop.
     counter: Option<Var>,
 }
 
 impl Planner {
     pub fn new(spare: Var, regions: bool) -> Self {
-        Self { spare, regions, footprints: 0, counter: None }
+        Self { spare, regions, effects: 0, counter: None }
     }
 
     pub fn block<'s>(&mut self, mut steps: &[Step<'s>], depth: usize) -> Vec<Node<'s>> {
@@ -140,7 +141,7 @@ impl Planner {
                 let value = Expr::binary(op, Expr::Var(var), Expr::Var(self.spare), site);
                 return self.through_spare(
                     amount,
-                    Kind::Set { var, value, added: true, footprint: None },
+                    Kind::Set { var, value, added: true, effect: None },
                     &step.uses,
                 );
             }
@@ -157,42 +158,39 @@ impl Planner {
                 (Kind::If { condition: self.condition(condition), arms }, draws)
             }
             &Action::Loop { ref body, counted, site } => {
-                let roles = Roles::of(step.stmt.blocks()[0], &step.uses.inputs);
-                let outer =
-                    std::mem::replace(&mut self.counter, roles.counter.as_ref().map(|counter| counter.var));
-                let is_exit = |step: &Step| matches!(step.action, Action::Leave(_));
-                let mut segments: Vec<Segment> =
-                    body.steps.split_inclusive(is_exit).map(|segment| self.segment(segment)).collect();
-                self.counter = outer;
-                let mut stages = Vec::from_iter(Some(0..segments.len()));
-                if roles.states_recur(counted) {
-                    (segments, stages) = in_stages(segments, &step.uses);
-                }
-                let draws = segments.iter().any(|segment| {
-                    any_draws(&segment.nodes) || segment.exit.iter().any(|exit| exit.0.footprint.is_some())
+                let plan = self.repetition(step, &body.steps, counted, site);
+                let draws = plan.segments.iter().any(|Segment { nodes, exit }| {
+                    any_draws(nodes) || exit.iter().any(|exit| exit.0.effect.is_some())
                 });
-                let uses = step.uses.clone();
-                (
-                    Kind::Loop(Box::new(Loop {
-                        stmt: step.stmt,
-                        segments,
-                        stages,
-                        counted,
-                        site,
-                        uses,
-                        roles,
-                    })),
-                    draws,
-                )
+                (Kind::Loop(Box::new(plan)), draws)
             }
             Action::Pool(pool, body) => {
-                let footprint = self.footprint(step.uses.inputs.clone(), written(pool.total, &dying));
-                (Kind::Pool { pool: *pool, body: self.block(&body.steps, 0), footprint }, true)
+                let effect = self.assignment(step.uses.inputs.clone(), pool.total, &dying);
+                (Kind::Pool { pool: *pool, body: self.block(&body.steps, 0), effect }, true)
             }
             Action::Leave(_) => unreachable!("an exit ends a segment"),
             Action::Fail(site) => (Kind::Fail(*site), false),
         };
         vec![Node { kind, touched, dying, draws }]
+    }
+
+    fn repetition<'s>(
+        &mut self,
+        step: &Step<'s>,
+        body: &[Step<'s>],
+        counted: bool,
+        site: SiteId,
+    ) -> Loop<'s> {
+        let roles = Roles::of(step.stmt.blocks()[0], &step.uses.inputs);
+        let outer = std::mem::replace(&mut self.counter, roles.counter.as_ref().map(|counter| counter.var));
+        let parts = body.split_inclusive(|step| matches!(step.action, Action::Leave(_)));
+        let mut segments: Vec<Segment> = parts.map(|part| self.segment(part)).collect();
+        self.counter = outer;
+        let mut stages = Vec::from_iter(Some(0..segments.len()));
+        if roles.states_recur(counted) {
+            (segments, stages) = in_stages(segments, &step.uses);
+        }
+        Loop { stmt: step.stmt, segments, stages, counted, site, uses: step.uses.clone(), roles }
     }
 
     fn segment<'s>(&mut self, steps: &[Step<'s>]) -> Segment<'s> {
@@ -206,8 +204,8 @@ impl Planner {
     }
 
     fn set<'s>(&mut self, var: Var, value: &Expr, added: bool, dying: &[Var]) -> Kind<'s> {
-        let footprint = value.draws().then(|| self.footprint(reads(value), written(var, dying)));
-        Kind::Set { var, value: value.clone(), added, footprint }
+        let effect = value.draws().then(|| self.assignment(reads(value), var, dying));
+        Kind::Set { var, value: value.clone(), added, effect }
     }
 
     /// Works a value out into the spare variable, which `then` uses up.
@@ -224,18 +222,19 @@ impl Planner {
     }
 
     fn condition(&mut self, condition: &Expr) -> Condition {
-        let footprint = condition.draws().then(|| self.footprint(reads(condition), written(self.spare, &[])));
-        Condition { truth: condition.clone().truth(), footprint }
+        let effect = condition.draws().then(|| self.assignment(reads(condition), self.spare, &[]));
+        Condition { truth: condition.clone().truth(), effect }
     }
 
-    fn footprint(&mut self, keys: Vec<Var>, changes: Vec<Change>) -> Footprint {
-        self.footprints += 1;
-        Footprint {
-            id: self.footprints - 1,
-            is_per_pass: self.counter.is_some_and(|counter| keys.contains(&counter)),
-            keys,
-            changes,
-        }
+    fn assignment(&mut self, keys: Vec<Var>, var: Var, dying: &[Var]) -> Effect {
+        let change = (!dying.contains(&var)).then_some(Change { var, added: false });
+        self.effect(keys, Vec::from_iter(change), dying.to_vec())
+    }
+
+    fn effect(&mut self, keys: Vec<Var>, changes: Vec<Change>, dying: Vec<Var>) -> Effect {
+        let is_per_pass = self.counter.is_some_and(|counter| keys.contains(&counter));
+        self.effects += 1;
+        Effect { id: self.effects - 1, keys, changes, dying, is_per_pass }
     }
 
     fn region<'s>(&mut self, steps: &[Step], body: Vec<Node<'s>>) -> Node<'s> {
@@ -251,13 +250,9 @@ impl Planner {
         let changes: Vec<_> =
             outputs.difference(&dead).map(|&var| Change { var, added: !used.contains(&var) }).collect();
         changes.iter().filter(|change| change.added).for_each(|change| _ = inputs.remove(&change.var));
-        let footprint = self.footprint(inputs.into_iter().collect(), changes);
-        Node {
-            kind: Kind::Region { body, footprint },
-            touched: Vec::from_iter(seen),
-            dying: Vec::from_iter(dead),
-            draws: true,
-        }
+        let (touched, dying) = (Vec::from_iter(seen), Vec::from_iter(dead));
+        let effect = self.effect(Vec::from_iter(inputs), changes, dying.clone());
+        Node { kind: Kind::Region { body, effect }, touched, dying, draws: true }
     }
 }
 
@@ -285,10 +280,6 @@ fn in_stages<'s>(segments: Vec<Segment<'s>>, uses: &Uses) -> (Vec<Segment<'s>>, 
     }
     stages.push(first..shorter.len());
     (shorter, stages)
-}
-
-fn written(var: Var, dying: &[Var]) -> Vec<Change> {
-    Vec::from_iter((!dying.contains(&var)).then_some(Change { var, added: false }))
 }
 
 /// How many steps it takes for the variables that the first one brings into being, and those

@@ -167,24 +167,23 @@ impl Names {
     }
 
     fn expr(&self, expr: &Expr) -> Expr {
+        let mut renamed = expr.clone();
+        self.rename(&mut renamed);
+        renamed
+    }
+
+    fn rename(&self, expr: &mut Expr) {
         match expr {
-            Expr::Const(_) | Expr::Pick(..) => expr.clone(),
-            Expr::Var(var) => Expr::Var(self.var(*var)),
-            Expr::Lookup { table, index } => {
-                Expr::Lookup { table: table.clone(), index: self.expr(index).into() }
-            }
+            Expr::Const(_) | Expr::Pick(..) => {}
+            Expr::Var(var) => *var = self.var(*var),
+            Expr::Lookup { index, .. } => self.rename(index),
             Expr::Element { vars, index } => {
-                Expr::Element { vars: self.run(vars), index: self.expr(index).into() }
+                *vars = self.run(vars);
+                self.rename(index);
             }
-            Expr::Binary { op, left, right, site } => {
-                Expr::binary(*op, self.expr(left), self.expr(right), *site)
+            Expr::Binary { left, right, .. } | Expr::Dice { count: left, sides: right, .. } => {
+                [left, right].into_iter().for_each(|part| self.rename(part))
             }
-            Expr::Dice { count, sides, lowest, site } => Expr::Dice {
-                count: self.expr(count).into(),
-                sides: self.expr(sides).into(),
-                lowest: *lowest,
-                site: *site,
-            },
         }
     }
 }

@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::elimination::{Band, Elimination, Rows};
-use crate::ir::{FaultKind, Halt, SiteId};
+use super::graph::ENDLESS;
+use crate::ir::Halt;
 use crate::solve::budget::Budget;
 use crate::solve::weight::{flushed, is_reached, total};
 
@@ -38,13 +39,7 @@ impl Cycle {
 
     /// Turns the weight that enters at each node into the weight of all the visits to it. Gives the
     /// weight that was left going round, which is at most `tolerance` of what entered.
-    pub fn visit(
-        &mut self,
-        weights: &mut [f64],
-        tolerance: f64,
-        site: SiteId,
-        budget: &mut Budget,
-    ) -> Result<f64, Halt> {
+    pub fn visit(&mut self, weights: &mut [f64], tolerance: f64, budget: &mut Budget) -> Result<f64, Halt> {
         if !weights.iter().any(|&weight| is_reached(weight)) {
             return Ok(0.0);
         }
@@ -62,7 +57,7 @@ impl Cycle {
             self.eliminated = Elimination::new(&self.rows, &self.band, &self.leaving, budget)?;
         }
         budget.spend(self.band.cells() / 2 + 12 * weights.len() as u64)?;
-        self.eliminated.as_ref().ok_or(FaultKind::TooManyPasses.at(site))?.visit(weights);
+        self.eliminated.as_ref().ok_or(ENDLESS)?.visit(weights);
         weights.iter_mut().zip(visits).for_each(|(weight, swept)| *weight += swept);
         Ok(0.0)
     }

@@ -1,8 +1,11 @@
 //! A loop's states as the nodes of a graph, with an edge for each way in which a pass can go.
 
-use crate::ir::Halt;
+use crate::ir::{Fault, FaultKind, Halt, SiteId};
 use crate::solve::budget::Budget;
 use crate::solve::weight::{UNREACHED, flushed, is_reached};
+
+/// Some weight can never leave the chain. The caller knows which loop that is.
+pub const ENDLESS: Halt = Halt::Fault(Fault { kind: FaultKind::TooManyPasses, site: SiteId::NOWHERE });
 
 /// A node, a value of the loop's total, and a weight.
 pub type Weight = (u32, i32, f64);

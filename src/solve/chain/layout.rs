@@ -10,8 +10,8 @@ use super::components::components;
 use super::cycle::Cycle;
 use super::diagonals::{Diagonals, Link};
 use super::elimination::Rows;
-use super::graph::{Edge, Extent, Graph};
-use crate::ir::{FaultKind, Halt, SiteId};
+use super::graph::{ENDLESS, Edge, Extent, Graph};
+use crate::ir::Halt;
 use crate::solve::budget::Budget;
 
 #[derive(Default)]
@@ -31,13 +31,7 @@ pub struct Layout {
 
 impl Layout {
     /// Fails if some nodes can never lead out of the loop.
-    pub fn new(
-        graph: &Graph,
-        extent: Extent,
-        ranks: &[u64],
-        site: SiteId,
-        budget: &mut Budget,
-    ) -> Result<Self, Halt> {
+    pub fn new(graph: &Graph, extent: Extent, ranks: &[u64], budget: &mut Budget) -> Result<Self, Halt> {
         budget.spend(300 + 60 * extent.nodes as u64 + 15 * extent.edges as u64)?;
         let edges = |node: usize| if node < extent.explored { graph.edges(node) } else { &[][..] };
         let mut component = components(extent.nodes, edges, |_| true);
@@ -53,7 +47,7 @@ impl Layout {
             }
         }
         if is_trap.contains(&true) {
-            return Err(FaultKind::TooManyPasses.at(site));
+            return Err(ENDLESS);
         }
         let mut nodes: Vec<usize> = (0..extent.nodes).collect();
         if has_gains {
@@ -80,7 +74,7 @@ impl Layout {
         nodes.iter().zip(0..).for_each(|(&node, place)| layout.places[node] = place);
         let mut gaining = BTreeMap::new();
         for members in nodes.chunk_by(|&a, &b| component[a] == component[b]) {
-            layout.add_component(members, edges, &mut gaining, site, budget)?;
+            layout.add_component(members, edges, &mut gaining, budget)?;
         }
         layout.gaining = gaining.into_iter().map(|(gain, links)| (gain, Diagonals::new(links))).collect();
         Ok(layout)
@@ -91,7 +85,6 @@ impl Layout {
         members: &[usize],
         edges: impl Fn(usize) -> &'g [Edge],
         gaining: &mut BTreeMap<u32, Vec<Link>>,
-        site: SiteId,
         budget: &Budget,
     ) -> Result<(), Halt> {
         let first = self.places[members[0]] as usize;
@@ -100,7 +93,7 @@ impl Layout {
             let moves = edges(node).iter().filter(|edge| edge.gain != 0 || edge.to as usize != node);
             let (moving, mut leaves) = (moves.clone().map(|edge| edge.chance).sum::<f64>(), 0.0);
             if moving < 1e-290 && !edges(node).is_empty() {
-                return Err(FaultKind::TooManyPasses.at(site));
+                return Err(ENDLESS);
             }
             for edge in moves {
                 self.longest_stay = self.longest_stay.max(1.0 / moving);

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use super::diagonals::Link;
 use super::graph::{Extent, Graph, Weight};
 use super::layout::Layout;
+use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
-use crate::ir::{Halt, SiteId};
 use crate::solve::budget::Budget;
 use crate::solve::memory::Held;
 use crate::solve::weight::{self, UNREACHED, flushed, is_reached};
@@ -40,11 +40,10 @@ pub fn solve(
     ranks: &[u64],
     starts: &[Weight],
     floor: f64,
-    site: SiteId,
     budget: &mut Budget,
 ) -> Result<Option<Flow>, Halt> {
     let Some(sign) = graph.direction() else { return Ok(None) };
-    let mut layout = Layout::new(graph, extent, ranks, site, budget)?;
+    let mut layout = Layout::new(graph, extent, ranks, budget)?;
     let placed = |node: u32| (node, layout.places[node as usize] as usize);
     let exits: Vec<_> =
         (0..extent.nodes as u32).filter(|&node| graph.is_exit(node as usize)).map(placed).collect();
@@ -81,11 +80,12 @@ pub fn solve(
         }
         until_weighing = until_weighing.saturating_sub(1);
         let Ok(total) = i32::try_from(sign * level) else { return Ok(None) };
-        let mut weights = levels.ahead.remove(&level).unwrap_or_else(|| levels.blank());
+        let mut weights =
+            levels.ahead.remove(&level).unwrap_or_else(|| blank(&mut levels.spare, extent.nodes));
         while let Some((_, place, weight)) = starts.pop_if(|start| start.0 == level) {
             weights[place] += weight;
         }
-        flow.lost += visit(&mut layout, &mut weights, tolerance, site, budget)?;
+        flow.lost += visit(&mut layout, &mut weights, tolerance, budget)?;
         flow.passes += weight::total(&weights) * layout.longest_stay;
         flow.reach = flow.reach.max(level.abs());
         let arrived = exits.iter().map(|&(node, place)| (node, total, weights[place]));
@@ -105,13 +105,7 @@ pub fn solve(
 }
 
 /// Turns the weight that enters a level into that of all the visits within it. Gives what is lost.
-fn visit(
-    layout: &mut Layout,
-    weights: &mut [f64],
-    tolerance: f64,
-    site: SiteId,
-    budget: &mut Budget,
-) -> Result<f64, Halt> {
+fn visit(layout: &mut Layout, weights: &mut [f64], tolerance: f64, budget: &mut Budget) -> Result<f64, Halt> {
     budget.spend(30 + (weights.len() + 3 * layout.forward.len() / 2 + 20 * layout.cycles.len()) as u64)?;
     let follow = |links: &[Link], weights: &mut [f64]| {
         links
@@ -123,7 +117,7 @@ fn visit(
         let (earlier, later) =
             links.split_at(links.iter().take_while(|link| (link.0 as usize) < cycle.places.start).count());
         follow(earlier, weights);
-        lost += cycle.visit(&mut weights[cycle.places.clone()], tolerance, site, budget)?;
+        lost += cycle.visit(&mut weights[cycle.places.clone()], tolerance, budget)?;
         links = later;
     }
     follow(links, weights);
@@ -139,10 +133,6 @@ struct Levels {
 }
 
 impl Levels {
-    fn blank(&mut self) -> Held<f64> {
-        blank(&mut self.spare, self.nodes)
-    }
-
     /// Sends a level's visits along the edges that gain.
     fn hand_on(
         &mut self,

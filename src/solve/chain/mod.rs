@@ -11,5 +11,5 @@ mod graph;
 mod layout;
 mod levels;
 
-pub use graph::{Edge, Extent, Graph, Weight};
+pub use graph::{ENDLESS, Edge, Extent, Graph, Weight};
 pub use levels::{Flow, solve};

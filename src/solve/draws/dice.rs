@@ -52,12 +52,8 @@ pub fn totals(
                 rolls.add_one();
             }
             budget.spend(rolls.top() as u64)?;
-            mixture.add_moved(
-                &Mixture::Dense { first: 0, cells: rolls.cells().into() },
-                count * lowest,
-                p * q,
-                budget,
-            )?;
+            let totals = Mixture::Dense { first: 0, cells: rolls.cells().into() };
+            mixture.add_moved(&totals, count * lowest, p * q, budget)?;
         }
     }
     Ok(mixture.finish())

@@ -14,6 +14,11 @@ pub use mixture::{Chances, bounds, sorted};
 /// `read` gives a variable's chances. One that is not certain must be read only once.
 pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> Result<Chances, Halt> {
     budget.spend(PER_STATEMENT / 2)?;
+    let mut both = |a, b| {
+        let a = of(a, read, budget)?;
+        let _lease = Lease::on(&a);
+        Ok((a, of(b, read, budget)?))
+    };
     match expr {
         Expr::Const(constant) => Ok(vec![(*constant, 1.0)]),
         Expr::Var(var) => Ok(read(*var)),
@@ -29,11 +34,11 @@ pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> R
             mapped(of(index, read, budget)?, |index| read(vars.start + place(index, vars.len()))[0].0, budget)
         }
         _ if let Some(DieTest { op, sides, lowest, site, other }) = expr.as_die_test() => {
-            let (sides, other) = both(sides, other, read, budget)?;
+            let (sides, other) = both(sides, other)?;
             dice::compare(op, &sides, lowest, &other, site, budget)
         }
         Expr::Binary { op, left, right, site } => {
-            let (left, right) = both(left, right, read, budget)?;
+            let (left, right) = both(left, right)?;
             match op {
                 Op::Add | Op::Sub if left.len().min(right.len()) > 1 => {
                     sums::sum(*op, &left, &right, *site, budget)
@@ -42,21 +47,10 @@ pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> R
             }
         }
         Expr::Dice { count, sides, lowest, site } => {
-            let (count, sides) = both(count, sides, read, budget)?;
+            let (count, sides) = both(count, sides)?;
             dice::totals(&count, &sides, *lowest, *site, budget)
         }
     }
-}
-
-fn both(
-    a: &Expr,
-    b: &Expr,
-    read: &impl Fn(Var) -> Chances,
-    budget: &mut Budget,
-) -> Result<(Chances, Chances), Halt> {
-    let a = of(a, read, budget)?;
-    let _lease = Lease::on(&a);
-    Ok((a, of(b, read, budget)?))
 }
 
 fn mapped(chances: Chances, map: impl Fn(i32) -> i32, budget: &mut Budget) -> Result<Chances, Halt> {

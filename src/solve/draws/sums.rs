@@ -73,11 +73,8 @@ pub fn repeated(one: &Chances, times: u64, site: SiteId, budget: &mut Budget) ->
         let [doubling, adding] =
             [cost(&total, &total, budget), cost(&total, one, budget).saturating_mul(2 * made)];
         // Each later round costs about twice the one before, or more.
-        budget.afford(doubling.min(adding / 2).saturating_mul(if total.len() > 1000 {
-            1 << bit
-        } else {
-            1
-        }))?;
+        let rounds = if total.len() > 1000 { 1 << bit } else { 1 };
+        budget.afford(doubling.min(adding / 2).saturating_mul(rounds))?;
         let mut missing = wanted - made;
         if doubling <= adding {
             total = sum(Op::Add, &total, &total, site, budget)?;
@@ -143,13 +140,7 @@ fn convolve(a: &[f64], b: &[f64], budget: &mut Budget) -> Result<Vec<f64>, Halt>
     budget.hold((a.len() + b.len()) as u64)?;
     let gapless = a.iter().chain(b).all(|&cell| is_reached(cell));
     let peaks = |cells: &mut dyn Iterator<Item = &f64>| -> Vec<f64> {
-        let mut peak = 0.0;
-        cells
-            .map(|&cell| {
-                peak = cell.max(peak);
-                peak
-            })
-            .collect()
+        cells.scan(0.0, |peak: &mut f64, &cell| Some(cell.max(*peak)).inspect(|&new| *peak = new)).collect()
     };
     let (from_start, from_end) = (peaks(&mut b.iter()), peaks(&mut b.iter().rev()));
     let row = |p: f64| match gapless {

@@ -60,6 +60,13 @@ impl Groups {
         self.firsts.len()
     }
 
+    /// Each group's sum of its states' weights.
+    pub fn totals(&self, weights: &[f64]) -> Vec<f64> {
+        let mut totals = vec![0.0; self.len()];
+        self.of.iter().zip(weights).for_each(|(&group, weight)| totals[group as usize] += weight);
+        totals
+    }
+
     fn by_array(mut keys: Vec<u32>, span: usize) -> Self {
         let (mut table, mut firsts) = (vec![UNSEEN; span], Vec::with_capacity(span.min(keys.len())));
         for (state, key) in keys.iter_mut().enumerate() {

@@ -8,4 +8,4 @@ mod states;
 pub use column::Column;
 pub use groups::Groups;
 pub use spread::{Change, Ends, spread};
-pub use states::{MergeBuffer, States};
+pub use states::{Buffer, States};

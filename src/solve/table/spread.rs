@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::groups::Groups;
-use super::states::{MergeBuffer, States};
+use super::states::{Buffer, States};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::solve::budget::{Budget, PER_HASHED, slowness};
@@ -255,7 +255,7 @@ impl Spread<'_> {
     }
 
     fn by_merging(&self, budget: &mut Budget) -> Result<States, Halt> {
-        let (mut buffer, mut first, mut moves) = (MergeBuffer::default(), 0, 0);
+        let (mut buffer, mut first, mut moves) = (Buffer::default(), 0, 0);
         for state in 0..self.states.len() {
             moves += self.ends_of(state).chances.len();
             if moves >= CHUNK || state + 1 == self.states.len() {

@@ -177,13 +177,7 @@ impl States {
         let groups = Groups::new(self.vars.iter(), self.len(), budget)?;
         if groups.len() < self.len() {
             budget.spend(self.len() as u64 + self.cost(groups.len()))?;
-            let mut weights = vec![0.0; groups.len()];
-            groups
-                .of
-                .iter()
-                .zip(self.weights.iter())
-                .for_each(|(&group, weight)| weights[group as usize] += weight);
-            *self = self.pick(&groups.firsts, weights, budget)?;
+            *self = self.pick(&groups.firsts, groups.totals(&self.weights), budget)?;
         }
         Ok(())
     }
@@ -191,14 +185,14 @@ impl States {
 
 /// States that arrive a few at a time. They are merged whenever they have doubled.
 #[derive(Default)]
-pub struct MergeBuffer {
+pub struct Buffer {
     parts: Vec<States>,
     /// The room that the parts take, and that they took when last merged.
     size: usize,
     merged: usize,
 }
 
-impl MergeBuffer {
+impl Buffer {
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()
     }

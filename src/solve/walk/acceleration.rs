@@ -12,7 +12,7 @@ use crate::solve::draws::sums;
 use crate::solve::intervals;
 use crate::solve::plan::Loop;
 use crate::solve::roles::Counter;
-use crate::solve::table::{Column, MergeBuffer, States};
+use crate::solve::table::{Buffer, Column, States};
 use crate::solve::weight::{UNREACHED, is_reached};
 
 /// The shortest runs that are worth a power, and a graph.
@@ -29,7 +29,7 @@ impl Walk<'_, '_> {
         states: &mut States,
         most: u64,
         pass_cost: u64,
-        left: &mut MergeBuffer,
+        left: &mut Buffer,
     ) -> Result<u64, Halt> {
         let Some(counter) = plan.roles.counter.as_ref().filter(|_| self.tuning.acceleration) else {
             return Ok(0);
@@ -98,7 +98,7 @@ impl Walk<'_, '_> {
         {
             return Ok(None);
         }
-        let (mut start, mut left) = (states.common(), MergeBuffer::default());
+        let (mut start, mut left) = (states.common(), Buffer::default());
         start.vars[total] = Column::same(0);
         let one = unless_overflow(self.isolated(|walk| walk.pass(plan, start, &mut left)), true)?;
         let Some(Isolated { result: ends, mut cut, reach }) =
@@ -123,7 +123,7 @@ impl Walk<'_, '_> {
         states: &mut States,
         run: u64,
         pass_cost: u64,
-        left: &mut MergeBuffer,
+        left: &mut Buffer,
     ) -> Result<u64, Halt> {
         let (began, entered) = (self.budget.spent(), states.mass());
         let mut explorer = Explorer::new(plan, states, None);

@@ -11,7 +11,7 @@ use crate::solve::budget::PER_HASHED;
 use crate::solve::intervals::IntervalAnalysis;
 use crate::solve::memory::Lease;
 use crate::solve::plan::Loop;
-use crate::solve::table::{MergeBuffer, States};
+use crate::solve::table::{Buffer, States};
 
 /// Fewer states than this are not looked at.
 const FEWEST: u64 = 1000;
@@ -33,7 +33,7 @@ impl Walk<'_, '_> {
         plan: &Loop,
         mut states: States,
         early_exit: &mut EarlyExit,
-        left: &mut MergeBuffer,
+        left: &mut Buffer,
     ) -> Result<States, Halt> {
         let (began, count) = (self.budget.spent(), states.len());
         if !self.tuning.early_exit

@@ -14,7 +14,7 @@ use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
 use crate::solve::cut::{Cut, Tail};
 use crate::solve::memory::{Lease, STATE_BYTES};
 use crate::solve::plan::Loop;
-use crate::solve::table::{Column, MergeBuffer, States};
+use crate::solve::table::{Buffer, Column, States};
 
 /// The most states that are taken through the loop's body at a time.
 const BATCH: usize = 1024;
@@ -58,22 +58,8 @@ impl<'l> Explorer<'l> {
         vars.retain(|&var| Some(var) != total);
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
-        let (graph, nodes, inner_cut) = Default::default();
-        Self {
-            plan,
-            graph,
-            exits: Vec::new(),
-            vars,
-            rows: Vec::new(),
-            stages: Vec::new(),
-            nodes,
-            common,
-            total,
-            inner_cut,
-            reach: 0,
-            gain: 0,
-            lease: Lease::default(),
-        }
+        let (graph, exits, rows, stages, nodes, inner_cut, reach, gain, lease) = Default::default();
+        Self { plan, graph, exits, vars, rows, stages, nodes, common, total, inner_cut, reach, gain, lease }
     }
 
     /// Each state's node, which is added if it is new.
@@ -208,15 +194,8 @@ impl Walk<'_, '_> {
                     return Ok(None);
                 }
                 let extent = if explorer.graph.is_closed() { explorer.graph.extent() } else { extent };
-                let flow = chain::solve(
-                    &explorer.graph,
-                    extent,
-                    &explorer.ranks(),
-                    &starts,
-                    floor,
-                    plan.site,
-                    self.budget,
-                )?;
+                let flow =
+                    chain::solve(&explorer.graph, extent, &explorer.ranks(), &starts, floor, self.budget)?;
                 match flow {
                     Some(flow) if flow.escaped > floor => {}
                     flow => break flow.map(|flow| (flow, extent)),
@@ -325,7 +304,7 @@ impl Walk<'_, '_> {
         edges: &mut Vec<(u32, Edge)>,
     ) -> Result<(), Halt> {
         let (plan, mut states, mut left) =
-            (explorer.plan, explorer.states(starts, None, self.budget)?, MergeBuffer::default());
+            (explorer.plan, explorer.states(starts, None, self.budget)?, Buffer::default());
         let (segments, next) = (&plan.segments[plan.stages[stage].clone()], (stage + 1) % plan.stages.len());
         let origin = states.vars.len();
         let origins = Column::new(starts.iter().map(|node| node.0 as i32).collect());

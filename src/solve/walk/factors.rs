@@ -51,11 +51,11 @@ impl Walk<'_, '_> {
             }
             let is_costly = factors.are_costly_to_join(&node.touched, self.tuning.threshold(SMALL));
             match &node.kind {
-                Kind::Region { body, footprint } => {
+                Kind::Region { body, effect } => {
                     let mut applied = false;
                     if !is_costly {
                         self.on_table(node, factors, |walk, table| {
-                            let spread = walk.by_kernels(body, footprint, &node.dying, &table)?;
+                            let spread = walk.by_kernels(body, effect, &table)?;
                             applied = spread.is_some();
                             Ok(spread.unwrap_or(table))
                         })?;

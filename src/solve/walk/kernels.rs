@@ -12,7 +12,7 @@ use crate::solve::budget::PER_HASHED;
 use crate::solve::cache::Kernel;
 use crate::solve::draws::{self, Chances};
 use crate::solve::obstacle::Cause;
-use crate::solve::plan::{Footprint, Kind, Node};
+use crate::solve::plan::{Effect, Kind, Node};
 use crate::solve::table::{Change, Column, Ends, Groups, States, spread};
 
 /// Making a kernel costs about as much as taking this many states through the code.
@@ -20,31 +20,20 @@ const STATES_PER_KERNEL: usize = 32;
 /// The most visits for which a region that keeps being walked is not looked at.
 const LONGEST_PAUSE: usize = 16;
 
-/// The groups of a table by a footprint's keys, and the kernel of each.
+/// The groups of a table by an effect's keys, and the kernel of each.
 type Kernels = (Groups, Vec<Rc<Kernel>>);
 
 impl Walk<'_, '_> {
-    pub(super) fn draw(
-        &mut self,
-        value: &Expr,
-        footprint: &Footprint,
-        dying: &[Var],
-        states: &States,
-    ) -> Result<States, Halt> {
-        let kernels = self.draw_kernels(value, footprint, states)?;
-        self.apply(&kernels, footprint, dying, states)
-    }
-
     pub(super) fn draw_kernels(
         &mut self,
         value: &Expr,
-        footprint: &Footprint,
+        effect: &Effect,
         states: &States,
     ) -> Result<Kernels, Halt> {
-        let groups = states.group(&footprint.keys, self.budget)?;
-        self.kernels(footprint, groups, states, |walk, state| {
+        let groups = states.group(&effect.keys, self.budget)?;
+        self.kernels(effect, groups, states, |walk, state| {
             let chances = draws::of(value, &|var| vec![(states.vars[var].at(state), 1.0)], walk.budget);
-            Ok(ends_of(walk.budget.blame(Cause::Draw, chances)?, footprint))
+            Ok(ends_of(walk.budget.blame(Cause::Draw, chances)?, effect))
         })
     }
 
@@ -52,73 +41,71 @@ impl Walk<'_, '_> {
         &mut self,
         pool: &Pool,
         body: &[Node],
-        footprint: &Footprint,
-        dying: &[Var],
+        effect: &Effect,
         states: &States,
     ) -> Result<States, Halt> {
-        let groups = states.group(&footprint.keys, self.budget)?;
-        let kernels = self.kernels(footprint, groups, states, |walk, state| {
+        let groups = states.group(&effect.keys, self.budget)?;
+        let kernels = self.kernels(effect, groups, states, |walk, state| {
             let [draws, kept] = [pool.draws, pool.kept].map(|var| states.vars[var].at(state));
             if draws as u64 > walk.budget.limits.get(Limit::Passes) {
                 return Err(FaultKind::TooManyPasses.at(pool.site));
             }
             let ends =
-                if draws > 0 { walk.run(body, start(footprint, states, state))? } else { States::default() };
+                if draws > 0 { walk.run(body, start(effect, states, state))? } else { States::default() };
             walk.cut.mass *= f64::from(draws);
             let totals =
                 draws::pool::totals(pool, &ends.chances(pool.value, walk.budget)?, draws, kept, walk.budget);
-            Ok(ends_of(walk.budget.blame(Cause::Draw, totals)?, footprint))
+            Ok(ends_of(walk.budget.blame(Cause::Draw, totals)?, effect))
         })?;
-        self.apply(&kernels, footprint, dying, states)
+        self.apply(&kernels, effect, states)
     }
 
     /// Applies a region through its kernels; or declines, where walking it is better or safer.
     pub(super) fn by_kernels(
         &mut self,
         body: &[Node],
-        footprint: &Footprint,
-        dying: &[Var],
+        effect: &Effect,
         states: &States,
     ) -> Result<Option<States>, Halt> {
-        let Some(groups) = self.worth_kernels(body, footprint, states)? else { return Ok(None) };
-        let kernels = self.kernels(footprint, groups, states, |walk, state| {
-            let ends = walk.run(body, start(footprint, states, state))?;
+        let Some(groups) = self.worth_kernels(body, effect, states)? else { return Ok(None) };
+        let kernels = self.kernels(effect, groups, states, |walk, state| {
+            let ends = walk.run(body, start(effect, states, state))?;
             let column = |change: &Change| ends.vars.get(change.var).map_or(Column::same(0), Column::clone);
-            Ok(Ends { columns: footprint.changes.iter().map(column).collect(), chances: ends.weights })
+            Ok(Ends { columns: effect.changes.iter().map(column).collect(), chances: ends.weights })
         });
-        let added = footprint.changes.iter().filter(|change| change.added);
+        let added = effect.changes.iter().filter(|change| change.added);
         let start = added.map(|change| states.vars[change.var].reach()).max();
         let Some(kernels) = unless_overflow(kernels, start.is_some())? else { return Ok(None) };
         let reach = kernels.1.iter().map(|kernel| kernel.reach).max().unwrap_or(0);
         if start.is_some_and(|start| !self.may_reach(start + reach)) {
             return Ok(None);
         }
-        self.apply(&kernels, footprint, dying, states).map(Some)
+        self.apply(&kernels, effect, states).map(Some)
     }
 
     /// The groups of the states by a region's keys, if their kernels will pay for themselves.
     fn worth_kernels(
         &mut self,
         body: &[Node],
-        footprint: &Footprint,
+        effect: &Effect,
         states: &States,
     ) -> Result<Option<Groups>, Halt> {
         // Where all states go one way, what the condition reads need not become a key.
         if let [Node { kind: Kind::If { condition, .. }, .. }] = body
-            && condition.footprint.is_none()
+            && condition.effect.is_none()
             && !states.eval(&condition.truth, self.budget)?.varies()
         {
             return Ok(None);
         }
-        let cache = &mut self.caches.of[footprint.id];
-        cache.credit = states.len() + if footprint.is_per_pass { 0 } else { cache.credit };
-        if cache.pause > 0 && states.varies_in(&footprint.keys) {
+        let cache = &mut self.caches.of[effect.id];
+        cache.credit = states.len() + if effect.is_per_pass { 0 } else { cache.credit };
+        if cache.pause > 0 && states.varies_in(&effect.keys) {
             cache.pause -= 1;
             return Ok(None);
         }
-        let groups = states.group(&footprint.keys, self.budget)?;
+        let groups = states.group(&effect.keys, self.budget)?;
         let (affordable, mut key) = (cache.credit / STATES_PER_KERNEL, Vec::new());
-        let is_new = |&&state: &&u32| !cache.kernels.contains_key(key_of(footprint, states, state, &mut key));
+        let is_new = |&&state: &&u32| !cache.kernels.contains_key(key_of(effect, states, state, &mut key));
         let new = groups.firsts.iter().filter(is_new).take(affordable + 1).count();
         self.budget.spend(PER_HASHED * new as u64)?;
         if new > affordable && (groups.len() > 1 || states.len() == 1) && !self.tuning.eager {
@@ -147,35 +134,29 @@ impl Walk<'_, '_> {
         spread(states, &changes, &[], (&all, &[&amount.into()]), self.array.as_mut(), self.budget).map(Some)
     }
 
-    fn apply(
+    pub(super) fn apply(
         &mut self,
-        (groups, kernels): &Kernels,
-        footprint: &Footprint,
-        dying: &[Var],
+        kernels: &Kernels,
+        effect: &Effect,
         states: &States,
     ) -> Result<States, Halt> {
+        let (groups, kernels) = kernels;
         if kernels.iter().any(|kernel| kernel.cut.any()) {
-            let mut weights = vec![0.0; kernels.len()];
-            groups
-                .of
-                .iter()
-                .zip(states.weights.iter())
-                .for_each(|(&group, weight)| weights[group as usize] += weight);
-            for (kernel, weight) in kernels.iter().zip(weights) {
+            for (kernel, weight) in kernels.iter().zip(groups.totals(&states.weights)) {
                 let mut cut = kernel.cut.clone();
-                let added = footprint.changes.iter().filter(|change| change.added);
+                let added = effect.changes.iter().filter(|change| change.added);
                 added.for_each(|change| cut.shift(change.var, states.vars[change.var].bounds));
                 self.cut.absorb(cut, weight);
             }
         }
         let ends: Vec<&Ends> = kernels.iter().map(|kernel| &kernel.ends).collect();
-        spread(states, &footprint.changes, dying, (groups, &ends), self.array.as_mut(), self.budget)
+        spread(states, &effect.changes, &effect.dying, (groups, &ends), self.array.as_mut(), self.budget)
     }
 
     /// Each group's kernel, from the cache or from `make`, which is given one of the group's states.
     fn kernels(
         &mut self,
-        footprint: &Footprint,
+        effect: &Effect,
         groups: Groups,
         states: &States,
         make: impl Fn(&mut Self, usize) -> Result<Ends, Halt>,
@@ -183,40 +164,38 @@ impl Walk<'_, '_> {
         let (mut kernels, mut key) = (Vec::with_capacity(groups.len()), Vec::new());
         self.budget.spend(100 + 2 * PER_HASHED * groups.len() as u64)?;
         for &first in &groups.firsts {
-            let kernel =
-                match self.caches.of[footprint.id].kernels.get(key_of(footprint, states, first, &mut key)) {
-                    Some(kernel) => Rc::clone(kernel),
-                    None => {
-                        self.budget.spend(self.caches.cost_of_one_more() + 2 * states.vars.len() as u64)?;
-                        let Isolated { result: ends, cut, reach } =
-                            self.isolated(|walk| make(walk, first as usize))?;
-                        self.budget.spend(10 * ends.chances.len() as u64)?;
-                        self.caches.insert(footprint.id, &key, Kernel::new(ends, cut, reach, &key))
-                    }
-                };
-            kernels.push(kernel);
+            if let Some(kernel) =
+                self.caches.of[effect.id].kernels.get(key_of(effect, states, first, &mut key))
+            {
+                kernels.push(Rc::clone(kernel));
+                continue;
+            }
+            let Isolated { result: ends, cut, reach } = self.isolated(|walk| make(walk, first as usize))?;
+            let size = 2 * states.vars.len() + 10 * ends.chances.len();
+            self.budget.spend(self.caches.cost_of_one_more() + size as u64)?;
+            kernels.push(self.caches.insert(effect.id, &key, Kernel::new(ends, cut, reach, &key)));
         }
         Ok((groups, kernels))
     }
 }
 
 /// One certain state, with the keys of one of these and 0 for all else.
-fn start(footprint: &Footprint, states: &States, state: usize) -> States {
+fn start(effect: &Effect, states: &States, state: usize) -> States {
     let mut start = States::start(states.vars.len());
-    footprint.keys.iter().for_each(|&var| start.vars[var] = Column::same(states.vars[var].at(state)));
+    effect.keys.iter().for_each(|&var| start.vars[var] = Column::same(states.vars[var].at(state)));
     start
 }
 
 /// The ends of a draw, which are all one if nothing reads its value.
-fn ends_of(chances: Chances, footprint: &Footprint) -> Ends {
-    match footprint.changes.is_empty() {
+fn ends_of(chances: Chances, effect: &Effect) -> Ends {
+    match effect.changes.is_empty() {
         true => Ends { columns: Vec::new(), chances: vec![chances.iter().map(|entry| entry.1).sum()].into() },
         false => chances.into(),
     }
 }
 
-fn key_of<'k>(footprint: &Footprint, states: &States, state: u32, key: &'k mut Vec<i32>) -> &'k [i32] {
+fn key_of<'k>(effect: &Effect, states: &States, state: u32, key: &'k mut Vec<i32>) -> &'k [i32] {
     key.clear();
-    key.extend(footprint.keys.iter().map(|&var| states.vars[var].at(state as usize)));
+    key.extend(effect.keys.iter().map(|&var| states.vars[var].at(state as usize)));
     key
 }

@@ -5,10 +5,11 @@ use super::state::{LEAST_WEIGHT, Walk};
 use crate::distribution::MOST_UNASSIGNED;
 use crate::ir::{FaultKind, Halt, Op};
 use crate::limits::Limit;
+use crate::solve::chain::ENDLESS;
 use crate::solve::cut::Tail;
 use crate::solve::obstacle::Cause;
 use crate::solve::plan::{Loop, Segment};
-use crate::solve::table::{Column, MergeBuffer, States};
+use crate::solve::table::{Buffer, Column, States};
 
 /// How far a loop is followed when all that enters it is too small to weigh.
 const UNDERFLOW_PASSES: u64 = 1000;
@@ -20,29 +21,20 @@ impl Walk<'_, '_> {
     pub(super) fn repeat(&mut self, plan: &Loop, states: States) -> Result<States, Halt> {
         let states_recur = plan.roles.states_recur(plan.counted);
         let solved = if states_recur && self.tuning.graphs { self.by_graph(plan, &states) } else { Ok(None) };
+        let solved = solved.map_err(|halt| if halt == ENDLESS { endless(plan) } else { halt });
         let ends = solved.and_then(|ends| ends.map_or_else(|| self.by_passes(plan, states), Ok));
         let carried = plan.roles.carried.len() - usize::from(plan.counted && plan.roles.counter.is_some());
         self.budget.blame(Cause::Loop { site: plan.site, carried }, ends)
     }
 
     /// Makes one pass. Gives the states that go round again, and adds the others to `left`.
-    pub(super) fn pass(
-        &mut self,
-        plan: &Loop,
-        states: States,
-        left: &mut MergeBuffer,
-    ) -> Result<States, Halt> {
+    pub(super) fn pass(&mut self, plan: &Loop, states: States, left: &mut Buffer) -> Result<States, Halt> {
         self.segments(plan, &plan.segments, states, left)
     }
 
     /// Makes one pass; or several, where that lets the states whose timer is not yet due go apart.
     /// For them the test is then decided by its bounds, and they are not split and merged each time.
-    fn some_passes(
-        &mut self,
-        plan: &Loop,
-        states: States,
-        left: &mut MergeBuffer,
-    ) -> Result<(States, u64), Halt> {
+    fn some_passes(&mut self, plan: &Loop, states: States, left: &mut Buffer) -> Result<(States, u64), Halt> {
         let is_large = self.tuning.lookahead
             && plan.counted
             && states.len() as u64 >= self.tuning.threshold(FEWEST_STATES);
@@ -53,7 +45,7 @@ impl Walk<'_, '_> {
             if let Ok(is_due) = Column::binary(Op::Le, &states.vars[timer], &soon)
                 && let Some(is_due) = is_due.each()
             {
-                let mut both = MergeBuffer::default();
+                let mut both = Buffer::default();
                 for states in states.partition(is_due, self.budget)? {
                     let states =
                         (0..LOOKAHEAD).try_fold(states, |states, _| self.pass(plan, states, left))?;
@@ -71,7 +63,7 @@ impl Walk<'_, '_> {
         plan: &Loop,
         segments: &[Segment],
         mut states: States,
-        left: &mut MergeBuffer,
+        left: &mut Buffer,
     ) -> Result<States, Halt> {
         self.budget.spend(40)?;
         for segment in segments {
@@ -88,7 +80,7 @@ impl Walk<'_, '_> {
 
     fn by_passes(&mut self, plan: &Loop, mut states: States) -> Result<States, Halt> {
         let (entered, most_passes) = (states.mass(), self.budget.limits.get(Limit::Passes));
-        let (mut left, mut early_exit) = (MergeBuffer::default(), EarlyExit::default());
+        let (mut left, mut early_exit) = (Buffer::default(), EarlyExit::default());
         let (mut made, mut next_try, mut halfway) = (0, 1, None);
         loop {
             let before = self.budget.spent();
@@ -107,14 +99,14 @@ impl Walk<'_, '_> {
                 return left.finish(self.budget);
             }
             if plan.counted && made > most_passes {
-                return Err(FaultKind::TooManyPasses.at(plan.site));
+                return Err(endless(plan));
             } else if plan.counted {
                 continue;
             }
             self.budget.spend(states.len() as u64)?;
             let (mass, is_over) = (states.mass(), made > most_passes);
             if made >= most_passes / 4 && mass >= *halfway.get_or_insert(mass) * (1.0 - 1e-9) && is_over {
-                return Err(FaultKind::TooManyPasses.at(plan.site));
+                return Err(endless(plan));
             }
             let floor = (entered * if is_over { MOST_UNASSIGNED } else { self.cutoff }).max(LEAST_WEIGHT);
             if mass <= floor && (entered > LEAST_WEIGHT || made > UNDERFLOW_PASSES) {
@@ -127,4 +119,8 @@ impl Walk<'_, '_> {
             }
         }
     }
+}
+
+fn endless(plan: &Loop) -> Halt {
+    FaultKind::TooManyPasses.at(plan.site)
 }

@@ -10,6 +10,7 @@ mod nodes;
 mod state;
 
 use super::budget::Budget;
+use super::cache::Caches;
 use super::cut::Cut;
 use super::plan::Planner;
 use super::slice::Slice;
@@ -34,7 +35,9 @@ pub fn walk(slice: &Slice, cutoff: f64, tuning: Tuning, budget: &mut Budget) -> 
     let nodes = planner.block(&body.steps, 0);
     // A search for errors must follow every state to its end.
     let tuning = Tuning { early_exit: tuning.early_exit && !slice.results.is_empty(), ..tuning };
-    let mut walk = Walk::new(budget, tuning, cutoff, planner.footprints);
+    let (caches, array) = (Caches::new(planner.effects), tuning.dense.then(Default::default));
+    let (cut, reach, has_skipped) = Default::default();
+    let mut walk = Walk { budget, tuning, cutoff, cut, reach, caches, array, has_skipped };
     let states = walk.run(&nodes, States::start(slice.vars + 1))?;
     Ok(Walked { states, cut: walk.cut, has_skipped: walk.has_skipped })
 }

@@ -15,10 +15,11 @@ impl Walk<'_, '_> {
         self.budget.spend(PER_STATEMENT / 2)?;
         let dying = &node.dying;
         match &node.kind {
-            Kind::Set { value, footprint: Some(footprint), .. } => {
-                self.draw(value, footprint, dying, &states)
+            Kind::Set { value, effect: Some(effect), .. } => {
+                let kernels = self.draw_kernels(value, effect, &states)?;
+                self.apply(&kernels, effect, &states)
             }
-            Kind::Set { var, value, added, footprint: None } => {
+            Kind::Set { var, value, added, effect: None } => {
                 let values = states.eval(value, self.budget)?;
                 self.reach = self.reach.max(if *added { values.reach() } else { 0 });
                 // Adding to a variable cannot make two states equal; overwriting it can.
@@ -41,7 +42,7 @@ impl Walk<'_, '_> {
                 self.forget(States::concat(vec![yes, no], self.budget)?, &[], true)
             }
             Kind::Loop(plan) => self.repeat(plan, states),
-            Kind::Pool { pool, body, footprint } => self.pool(pool, body, footprint, dying, &states),
+            Kind::Pool { pool, body, effect } => self.pool(pool, body, effect, &states),
             Kind::Fail(site) => Err(FaultKind::Raised.at(*site)),
             Kind::Region { body, .. } => self.run(body, states),
         }
@@ -72,7 +73,7 @@ impl Walk<'_, '_> {
 
     /// The states in which the condition can fail, and those in which it can hold.
     pub(super) fn split(&mut self, condition: &Condition, states: States) -> Result<[States; 2], Halt> {
-        let Some(footprint) = &condition.footprint else {
+        let Some(effect) = &condition.effect else {
             let truths = states.eval(&condition.truth, self.budget)?;
             return match truths.each() {
                 Some(truths) => states.partition(truths, self.budget),
@@ -91,7 +92,7 @@ impl Walk<'_, '_> {
                 (0..cases).map(|state| dice::odds(op, sides.at(state), lowest, other.at(state))).collect()
             }
             _ => {
-                let (groups, kernels) = self.draw_kernels(&condition.truth, footprint, &states)?;
+                let (groups, kernels) = self.draw_kernels(&condition.truth, effect, &states)?;
                 let odds = |&group: &u32| {
                     let (ends, mut odds) = (&kernels[group as usize].ends, [UNREACHED; 2]);
                     ends.chances

@@ -31,20 +31,7 @@ pub struct Isolated<T> {
     pub reach: i64,
 }
 
-impl<'w, 'p> Walk<'w, 'p> {
-    pub fn new(budget: &'w mut Budget<'p>, tuning: Tuning, cutoff: f64, footprints: usize) -> Self {
-        Self {
-            budget,
-            tuning,
-            cutoff,
-            cut: Cut::default(),
-            reach: 0,
-            caches: Caches::new(footprints),
-            array: tuning.dense.then(Held::default),
-            has_skipped: false,
-        }
-    }
-
+impl Walk<'_, '_> {
     /// Runs a job whose weights and totals do not count from the same start as the walk's.
     pub fn isolated<T>(
         &mut self,
