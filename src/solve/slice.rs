@@ -22,6 +22,13 @@ pub struct Slice {
     places: Vec<usize>,
 }
 
+impl Slice {
+    /// About the memory that it takes, with its plan.
+    pub fn bytes(&self) -> u64 {
+        900 * self.places.len() as u64
+    }
+}
+
 /// A statement of the program. They are listed in the order of the text.
 struct Place<'p> {
     stmt: &'p Stmt,

@@ -6,9 +6,6 @@ pub const UNREACHED: f64 = -0.0;
 /// Fewer cells in a row than this are not worth vectors.
 pub const SHORTEST_RUN: usize = 8;
 
-/// Fewer cells in a row than this are not worth vectors.
-pub const SHORTEST_RUN: usize = 8;
-
 #[inline(always)]
 pub fn is_reached(cell: f64) -> bool {
     cell.is_sign_positive()

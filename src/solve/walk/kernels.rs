@@ -171,7 +171,9 @@ impl Walk<'_, '_> {
                 continue;
             }
             let Isolated { result: ends, cut, reach } = self.isolated(|walk| make(walk, first as usize))?;
-            let size = 2 * states.vars.len() + 10 * ends.chances.len();
+            // A long list needs fresh pages of memory, which are slow to come by.
+            let count = ends.chances.len();
+            let size = 2 * states.vars.len() + 10 * count + 40 * count.saturating_sub(1 << 14);
             self.budget.spend(self.caches.cost_of_one_more() + size as u64)?;
             kernels.push(self.caches.insert(effect.id, &key, Kernel::new(ends, cut, reach, &key)));
         }

@@ -65,7 +65,7 @@ impl Walk<'_, '_> {
         mut states: States,
         left: &mut Buffer,
     ) -> Result<States, Halt> {
-        self.budget.spend(40)?;
+        self.budget.spend(500)?;
         for segment in segments {
             states = self.run(&segment.nodes, states)?;
             if let Some((condition, dying)) = segment.exit.as_ref().filter(|_| !states.is_empty()) {

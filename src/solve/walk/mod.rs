@@ -12,6 +12,7 @@ mod state;
 use super::budget::Budget;
 use super::cache::Caches;
 use super::cut::Cut;
+use super::memory::Lease;
 use super::plan::Planner;
 use super::slice::Slice;
 use super::table::States;
@@ -29,6 +30,7 @@ pub struct Walked {
 
 /// A `while` loop is cut when no more than `cutoff` of what entered it is left.
 pub fn walk(slice: &Slice, cutoff: f64, tuning: Tuning, budget: &mut Budget) -> Result<Walked, Halt> {
+    let _lease = Lease::of(slice.bytes());
     budget.spend(slice.cost)?;
     let body = flow::annotate(&slice.body, slice.results.iter().copied());
     let mut planner = Planner::new(slice.vars, tuning.regions);
