@@ -61,6 +61,7 @@ mod ir;
 mod limits;
 mod text;
 mod threads;
+mod vectors;
 
 mod diagnostic;
 

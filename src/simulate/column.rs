@@ -194,11 +194,6 @@ fn resized<A: Lane, T: Lane>(values: &Buffer<A>, frame: Frame) -> Buffer<T> {
 
 /// The lowest and the highest of some values, of which there is at least one.
 pub fn extremes<T: Lane>(values: &[T], frame: Frame) -> Bounds {
-    kernel!(frame, _ => {
-        let (mut low, mut high) = (values[0], values[0]);
-        for &value in values {
-            (low, high) = (low.min(value), high.max(value));
-        }
-        Bounds { low: low.into(), high: high.into() }
-    })
+    let (low, high) = crate::vectors::extremes(values, frame.tuning.vectors);
+    Bounds { low: low.into(), high: high.into() }
 }

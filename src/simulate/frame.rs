@@ -47,36 +47,11 @@ impl Frame {
     }
 }
 
-/// `kernel!(frame, simd => code)` compiles `code` once for each kind of processor, and runs the one
-/// with the widest vectors. All that `code` calls must be `#[inline(always)]`, to be compiled with it.
-///
-/// Kernels work in integers, or in floats that are exact, so every version gives the same result.
-/// Of the x86 levels only two are compiled, because each adds much to the time of a build.
+/// `kernel!(frame, simd => code)` runs `code` with the frame's vectors.
 macro_rules! kernel {
-    ($frame:expr, $simd:pat => $code:expr) => {{
-        let level = fearless_simd::Level::new();
-        cfg_select! {
-            target_arch = "x86_64" => match level.as_avx2().filter(|_| $frame.tuning.vectors) {
-                Some(avx2) => $crate::simulate::frame::kernel!(@with avx2, $simd => $code),
-                None => {
-                    let sse2 = level.as_sse2().expect("every x86-64 has SSE2");
-                    $crate::simulate::frame::kernel!(@with sse2, $simd => $code)
-                }
-            },
-            _ => fearless_simd::dispatch!(
-                if $frame.tuning.vectors { level } else { fearless_simd::Level::baseline() },
-                $simd => $code
-            ),
-        }
-    }};
-    (@with $token:ident, $simd:pat => $code:expr) => {{
-        let $simd = $token;
-        fearless_simd::Simd::vectorize(
-            $token,
-            #[inline(always)]
-            || $code,
-        )
-    }};
+    ($frame:expr, $simd:pat => $code:expr) => {
+        $crate::vectors::vectorised!($frame.tuning.vectors, $simd => $code)
+    };
 }
 
 pub(super) use kernel;

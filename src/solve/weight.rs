@@ -1,5 +1,7 @@
 //! Chances in arrays, where "impossible" must stay apart from "too small for a float".
 
+use crate::vectors::vectorised;
+
 /// Marks a cell that nothing has reached. Adding any chance to it, even 0, clears the sign, and
 /// multiplying it by a chance does not.
 pub const UNREACHED: f64 = -0.0;
@@ -22,19 +24,21 @@ pub fn flushed(weight: f64) -> f64 {
     if weight < f64::MIN_POSITIVE { 0.0_f64.copysign(weight) } else { weight }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn flush(weights: &mut [f64]) {
-    weights.iter_mut().for_each(|weight| *weight = flushed(*weight));
+    vectorised!(true, _ => for weight in weights {
+        *weight = flushed(*weight);
+    });
 }
 
 /// The sum of some weights, in running totals that do not wait for each other.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn total(weights: &[f64]) -> f64 {
-    let ((rounds, rest), mut totals) = (weights.as_chunks::<16>(), [0.0; 16]);
-    for round in rounds {
-        add_each(&mut totals, round, 1.0);
-    }
-    totals.iter().chain(rest).sum()
+    vectorised!(true, _ => {
+        let ((rounds, rest), mut totals) = (weights.as_chunks::<16>(), [0.0; 16]);
+        for round in rounds {
+            add_each(&mut totals, round, 1.0);
+        }
+        totals.iter().chain(rest).sum()
+    })
 }
 
 /// Adds `scale` times each of `cells` to `totals`. No cell depends on another and nothing is fused,
@@ -44,9 +48,8 @@ pub fn add_scaled(totals: &mut [f64], cells: &[f64], scale: f64) {
     if cells.len() < 32 { add_each(totals, cells, scale) } else { add_wide(totals, cells, scale) }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 fn add_wide(totals: &mut [f64], cells: &[f64], scale: f64) {
-    add_each(totals, cells, scale);
+    vectorised!(true, _ => add_each(totals, cells, scale));
 }
 
 #[inline(always)]
@@ -55,11 +58,8 @@ fn add_each(totals: &mut [f64], cells: &[f64], scale: f64) {
 }
 
 /// Adds the product of each weight and its chance to `totals`. Like [`add_scaled`], it fuses nothing.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn add_products(totals: &mut [f64], weights: &[f64], chances: &[f64]) {
-    totals
-        .iter_mut()
-        .zip(weights)
-        .zip(chances)
-        .for_each(|((total, weight), chance)| *total += weight * chance);
+    vectorised!(true, _ => for ((total, weight), chance) in totals.iter_mut().zip(weights).zip(chances) {
+        *total += weight * chance;
+    });
 }

@@ -120,11 +120,8 @@ fn zip(a: &Column, b: &Column, apply: impl Fn(i32, i32) -> i32) -> Vec<i32> {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 fn extremes(values: &[i32]) -> Bounds {
-    let (mut low, mut high) = (i32::MAX, i32::MIN);
-    for &value in values {
-        (low, high) = (low.min(value), high.max(value));
-    }
+    let (low, high) =
+        if values.is_empty() { (i32::MAX, i32::MIN) } else { crate::vectors::extremes(values, true) };
     Bounds { low, high }
 }
