@@ -63,7 +63,7 @@ pub fn gallery(view: &View) -> Gallery {
         let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
         gallery
             .charts
-            .extend(Outcome { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks }.charts());
+            .extend(Series { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks }.charts());
         drawn += 1;
     }
     left_out += constant.len().saturating_sub(MOST_OUTCOMES);
@@ -74,7 +74,8 @@ pub fn gallery(view: &View) -> Gallery {
     gallery
 }
 
-struct Outcome<'o> {
+/// One outcome at all the points.
+struct Series<'o> {
     /// "Damage (mean)".
     what: String,
     figure: &'static str,
@@ -86,7 +87,7 @@ struct Outcome<'o> {
     marks: Vec<Mark<'o>>,
 }
 
-impl Outcome<'_> {
+impl Series<'_> {
     fn charts(&self) -> Vec<Chart> {
         let varying: Vec<_> = (0..self.axes.len()).filter(|&axis| self.values(axis).len() > 1).collect();
         let longest = |is_numeric| {
