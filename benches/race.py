@@ -175,6 +175,22 @@ def growth() -> str:
     return table(["Job", "Time, ms", "Memory, MB"], map(row, JOBS))
 
 
+def diff() -> str:
+    def timed(rows: int) -> Timed:
+        with tempfile.TemporaryDirectory() as folder:
+            scenario = Path(folder, "sweep.toml")
+            scenario.write_text(f"expr = 'rn2(4) + n % 7'\ntrials = 1000\nparams.n = '1..{rows}'\n")
+            sides = {str(Path(folder, method)): method for method in ("exact", "simulate")}
+            for out, method in sides.items():
+                time_command("run", str(scenario), "--out", out, "--method", method, "--quiet")
+            return best_of(5, partial(time_command, "diff", *sides))[0]
+
+    times = {rows: timed(rows) for rows in (10_000, 100_000)}
+    least = min(taken.seconds for taken in times.values())
+    cells = ([f"{rows:,}", milliseconds(taken), figure(taken.seconds / least)] for rows, taken in times.items())
+    return table(["Rows on each side", "Time, ms", "Times as long"], cells)
+
+
 RACES: dict[str, Callable[[], str]] = {
     "machine": machine,
     "rust": rust,
@@ -184,6 +200,7 @@ RACES: dict[str, Callable[[], str]] = {
     "storm": partial(exact, "storm", "stormpy", CHAINS, 1e-5),
     "startup": startup,
     "growth": growth,
+    "diff": diff,
 }
 
 

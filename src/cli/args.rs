@@ -7,9 +7,9 @@ use clap::{Args, Parser, Subcommand};
 use super::question::Question;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
-use crate::report::Format;
 use crate::report::csv::Dialect;
 use crate::report::record::Record;
+use crate::report::{Format, diff};
 use crate::request::{Key, Request};
 use crate::scenario::{self, Method};
 
@@ -35,7 +35,7 @@ Examples:
   luckstone init
   luckstone run scenarios --format html
 
-Exit codes: 0 done; 1 the engines disagree, or with --strict a claim or a log fails;
+Exit codes: 0 done; 1 the engines disagree, `diff` finds a change, or with --strict a claim or a log fails;
 2 bad input, a failed point or a failed write; 130 interrupted.";
 
 impl Cli {
@@ -58,6 +58,8 @@ pub enum Command {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
+    /// List what changed between two folders of results. Exits with 0 if nothing did, and 1 if something did
+    Diff(DiffFlags),
     /// Find the question for a few words, such as: tame medusa
     Search {
         /// Words for what happens, or the names of monsters, items, effects or a game
@@ -178,6 +180,9 @@ pub struct RunFlags {
     pub out: PathBuf,
     #[command(flatten)]
     pub overrides: Overrides,
+    /// Set the game, or a parameter of every scenario that has it: --set game=3.4.3 --set xl=14
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
     /// Formats to write besides the two CSVs, with commas between
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub format: Vec<Format>,
@@ -192,6 +197,19 @@ pub struct RunFlags {
     /// Print only errors and warnings
     #[arg(long, short)]
     pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct DiffFlags {
+    /// The earlier results: one scenario's folder, or the `--out` of a batch
+    pub old: PathBuf,
+    /// The later results
+    pub new: PathBuf,
+    /// How to print the changes
+    #[arg(long, ignore_case = true, default_value = "text")]
+    pub format: diff::Format,
+    #[command(flatten)]
+    pub csv: CsvFlags,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::args::Overrides;
+use super::changes::Changes;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::host;
 use crate::limits::Limits;
@@ -17,20 +18,29 @@ use crate::study::Settings;
 pub struct Job<'j> {
     input: &'j Input,
     source: Arc<Source>,
+    /// What `--set` changed in it.
+    set: Vec<String>,
     scenario: Scenario,
     settings: Settings,
 }
 
 impl<'j> Job<'j> {
     /// A flag wins over the record of an earlier run, and that over the scenario.
-    pub fn load(input: &'j Input, flags: &Overrides, limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
+    pub fn load(
+        input: &'j Input,
+        flags: &Overrides,
+        changes: &Changes,
+        limits: &Limits,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let source = input.open(&input.file(), limits)?;
         let mut request = Request::from_file(&source);
         input.record.iter().for_each(|record| Overrides::of(record).apply(&mut request));
         flags.apply(&mut request);
+        let earlier = input.record.as_ref().map_or(&[][..], |record| &record.set);
+        let set = changes.after(earlier)?.apply(&mut request, input, limits);
         let scenario = Scenario::of(&request, &|path| input.open(path, limits), limits)?;
         let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
-        Ok(Self { input, source, scenario, settings })
+        Ok(Self { input, source, set, scenario, settings })
     }
 
     pub fn run(&self) -> Run<'_> {
@@ -43,7 +53,11 @@ impl<'j> Job<'j> {
             Some(repeated) => repeated.origin,
             None => Some(Record::origin_of(&store::relative_path(folder, &self.input.path)?)),
         };
-        Ok(Record { origin, ..Record::new(self.run(), options, &self.input.file(), &self.source.text) })
+        Ok(Record {
+            origin,
+            set: self.set.clone(),
+            ..Record::new(self.run(), options, &self.input.file(), &self.source.text)
+        })
     }
 
     /// Whether running this job would only repeat the earlier run. A fresh seed matches any.

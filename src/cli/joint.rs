@@ -1,16 +1,16 @@
-//! A batch's joint `summary.csv` and `index.html`, kept in step with its scenarios' own results.
+//! A batch's joint tables, workbook and index, kept in step with its scenarios' own results.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::console::Console;
 use crate::diagnostic::Result;
 use crate::limits::Limits;
+use crate::report::batch::{Joined, Member};
 use crate::report::csv::Dialect;
 use crate::report::record::{JointRecord, Record};
 use crate::report::rows::Listing;
-use crate::report::{Destination, batch, html};
+use crate::report::{Destination, Document, Format, SHEET_ROWS, html};
 use crate::store::{self, Folder, ResultSet};
 
 /// The joint files are renewed even after Ctrl-C, for the scenarios that finished.
@@ -20,13 +20,6 @@ pub struct Joint<'j> {
     pub out: &'j Path,
     pub limits: &'j Limits,
     pub console: &'j Console,
-}
-
-/// What the joint files need of one scenario.
-struct Member {
-    name: String,
-    record: Record,
-    has_page: bool,
 }
 
 impl Joint<'_> {
@@ -43,53 +36,76 @@ impl Joint<'_> {
     }
 
     /// Holds the output folder, unless the joint files in it could not be replaced.
-    pub fn hold(&self, with_index: bool) -> Result<ResultSet<'static>> {
+    pub fn hold(&self, formats: &[Format]) -> Result<ResultSet<'static>> {
         let folder = Folder::hold(self.out, &|text| self.console.note(text))?;
         let earlier = store::read_joint_record(self.out).map(|record| record.manifest);
         let results = ResultSet::new(folder, JointRecord::FILE, earlier, &NEVER);
         results.check()?;
-        let mut names = [Listing::Summary.file()].into_iter().chain(with_index.then_some(html::INDEX));
-        names.try_for_each(|name| results.check_file(name))?;
+        let further = [(Format::Html, html::INDEX.to_owned()), (Format::Xlsx, Document::Workbook.file())];
+        let further = further.iter().filter(|file| formats.contains(&file.0)).map(|file| file.1.as_str());
+        Listing::BOTH
+            .map(Listing::file)
+            .into_iter()
+            .chain(further)
+            .try_for_each(|name| results.check_file(name))?;
         Ok(results)
     }
 
-    /// Joins the results that these scenarios have on the disk, and gives the number of rows.
-    pub fn write(&self, names: &[String], dialect: Dialect) -> Result<u64> {
-        let results = self.hold(false)?;
+    /// Joins the results that these scenarios have on the disk.
+    pub fn write(&self, names: &[String], dialect: Dialect) -> Result<()> {
+        let results = self.hold(&[])?;
         let members: Vec<Member> = names.iter().filter_map(|name| self.member(name)).collect();
-        let dialects: Vec<Dialect> = members.iter().map(|member| member.record.output.dialect).collect();
-        let open =
-            |at: usize| Ok(File::open(self.out.join(&members[at].name).join(Listing::Summary.file()))?);
-        batch::join_summaries(&dialects, open, dialect, results.create(Listing::Summary.file())?)?;
+        let open = |member: &Member, listing| {
+            store::read_listing(&self.out.join(&member.name), listing, member.dialect)
+        };
+        let tables = [
+            Joined::new(&members, Listing::Summary, &open)?,
+            Joined::new(&members, Listing::Distribution, &open)?,
+        ];
+        for table in &tables {
+            table.write_csv(dialect, results.create(table.listing.file())?)?;
+            let path = self.out.join(table.listing.file());
+            warn_of_rows(&path.display().to_string(), table.lengths().sum(), self.console);
+        }
+        #[cfg(feature = "workbook")]
+        if let file = Document::Workbook.file()
+            && members.iter().any(|member| member.has(&file))
+        {
+            for omission in
+                crate::report::xlsx::joint::write(&members, &tables, self.out, results.create(&file)?)?
+            {
+                self.console.warn(&format!("{}: {omission}", self.out.join(&file).display()));
+            }
+        }
         // An earlier index is renewed even if no page was asked for, since pages that it links to may be gone.
         let has_index = store::is_marked(&self.out.join(html::INDEX), html::is_ours);
-        if has_index || members.iter().any(|member| member.has_page) {
-            let entries = members.iter().map(|Member { name, record, has_page }| html::Entry {
-                name,
-                outline: &record.outline,
-                has_page: *has_page,
-            });
-            html::write_index(&entries.collect::<Vec<_>>(), results.create(html::INDEX)?)?;
+        if has_index || members.iter().any(|member| member.has(html::FILE)) {
+            html::write_index(&members, results.create(html::INDEX)?)?;
         }
         let record = |manifest| JointRecord { scenarios: names.to_vec(), manifest }.to_json();
-        results.commit(record, &|text| self.console.note(text))?;
-        Ok(members.iter().map(|member| member.record.outline.tally.outcomes).sum())
+        results.commit(record, &|text| self.console.note(text))
     }
 
     fn member(&self, name: &str) -> Option<Member> {
         let folder = self.out.join(name);
-        let record = store::read_record(&folder.join(Record::FILE), self.limits).ok();
-        let Some(mut record) =
-            record.filter(|record| store::is_intact(&folder, &record.manifest, Listing::Summary.file()))
+        let is_whole = |record: &Record| {
+            Listing::BOTH.iter().all(|listing| store::is_intact(&folder, &record.manifest, listing.file()))
+        };
+        let Some(record) = store::read_record(&folder.join(Record::FILE), self.limits).ok().filter(is_whole)
         else {
-            self.console.warn(&format!(
-                "the summary of {name} is missing or edited, so the joint files leave it out"
-            ));
+            self.console
+                .warn(&format!("a table of {name} is missing or edited, so the joint files leave it out"));
             return None;
         };
-        record.inputs.clear();
-        let has_page = record.manifest.results.iter().any(|file| file == html::FILE)
-            && folder.join(html::FILE).is_file();
-        Some(Member { name: name.to_owned(), record, has_page })
+        let files = record.manifest.results.into_iter().filter(|file| folder.join(file).is_file()).collect();
+        Some(Member { name: name.to_owned(), outline: record.outline, dialect: record.output.dialect, files })
+    }
+}
+
+pub fn warn_of_rows(file: &str, rows: u64, console: &Console) {
+    if rows > SHEET_ROWS {
+        console.warn(&format!(
+            "{file} has {rows} rows; a spreadsheet keeps only the first {SHEET_ROWS}, and may not say so"
+        ));
     }
 }

@@ -3,7 +3,9 @@
 mod args;
 mod ask;
 mod browse;
+mod changes;
 mod console;
+mod diff;
 mod init;
 mod job;
 mod joint;
@@ -77,6 +79,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
     let text = match &cli.command {
         Command::Run(flags) => return Ok(run::run(cli, flags, console)),
         Command::Check { paths } => return Ok(run::check(cli, paths, console)),
+        Command::Diff(flags) => return diff::diff(flags, &limits, console),
         Command::Ask(flags) => return ask::ask(flags, &limits, console),
         Command::Search { words, flags } => browse::search(words, flags, &limits)?,
         Command::List { what, flags } => browse::list(what, flags, &limits)?,

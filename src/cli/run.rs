@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::{self, Cli};
+use super::changes::Changes;
 use super::console::Console;
 use super::job::Job;
-use super::joint::Joint;
+use super::joint::{Joint, warn_of_rows};
 use super::play::play;
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,7 +16,7 @@ use crate::report::batch::Outline;
 use crate::report::csv::Dialect;
 use crate::report::record::Record;
 use crate::report::rows::Listing;
-use crate::report::{Digest, Document, Format, Reports, SHEET_ROWS, Tally, terminal};
+use crate::report::{Digest, Document, Reports, Tally, terminal};
 use crate::request::Request;
 use crate::scenario::Scenario;
 use crate::store::{self, Folder, Input, ResultSet};
@@ -32,6 +33,10 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     let limits = &cli.limits_over(Limits::default());
     let (inputs, errors) = store::find(&flags.paths, limits);
     let mut status = console.errors(&errors);
+    let changes = match Changes::for_batch(&flags.set, &inputs, limits) {
+        Ok(changes) => changes,
+        Err(errors) => return console.errors(&errors),
+    };
     let joint = Joint { out: &flags.out, limits, console };
     let is_batch = inputs.len() > 1 || flags.paths.iter().any(|path| path.is_dir());
     let is_joined = is_batch && !joint.is_displaced();
@@ -44,13 +49,13 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     let earlier = joint.earlier_members();
     let is_member = |name: &String| earlier.contains(name);
     let will_join = inputs.iter().any(|input| is_joined || is_member(&input.name));
-    if will_join && let Err(error) = joint.hold(is_joined && flags.format.contains(&Format::Html)) {
+    if will_join && let Err(error) = joint.hold(if is_joined { &flags.format } else { &[] }) {
         return console.errors(&[error]);
     }
 
     let mut finished = Vec::new();
     for input in inputs.iter().take_while(|_| !CANCEL.load(Relaxed)) {
-        match with_limits(input, cli, |limits| run_one(input, flags, limits, console)) {
+        match with_limits(input, cli, |limits| run_one(input, flags, &changes, limits, console)) {
             Ok(Some(done)) => {
                 status = status.max(Status::of(&done.tally, flags.strict));
                 finished.push(done);
@@ -72,8 +77,7 @@ pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     } else {
         names.iter().any(is_member).then_some(&earlier)
     };
-    let closing = members.map_or(Ok(0), |members| joint.write(members, first.dialect)).and_then(|rows| {
-        warn_of_rows(&flags.out.join(Listing::Summary.file()).display().to_string(), rows, console);
+    let closing = members.map_or(Ok(()), |members| joint.write(members, first.dialect)).and_then(|()| {
         let folder = if is_batch { flags.out.clone() } else { flags.out.join(&first.name) };
         if flags.quiet || is_cut_short {
             Ok(())
@@ -100,10 +104,11 @@ fn with_limits<T: Send>(
 fn run_one(
     input: &Input,
     flags: &args::RunFlags,
+    changes: &Changes,
     limits: &Limits,
     console: &Console,
 ) -> Result<Option<Finished>, Vec<Diagnostic>> {
-    let job = Job::load(input, &flags.overrides, limits)?;
+    let job = Job::load(input, &flags.overrides, changes, limits)?;
     let mut options = input.record.as_ref().map(|record| record.output.clone()).unwrap_or_default();
     options.dialect = flags.csv.over(options.dialect);
     options.formats.extend(&flags.format);
@@ -158,14 +163,6 @@ fn warn(name: &str, digest: &Digest, console: &Console) {
         console.warn(&format!(
             "{name}: the engines disagree on {} outcomes, which is a bug; see `note` in its summary.csv",
             tally.disagree
-        ));
-    }
-}
-
-fn warn_of_rows(file: &str, rows: u64, console: &Console) {
-    if rows > SHEET_ROWS {
-        console.warn(&format!(
-            "{file} has {rows} rows; a spreadsheet keeps only the first {SHEET_ROWS}, and may not say so"
         ));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Game, Games};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::Change;
-use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
+use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space, Table};
 use crate::limits::Limits;
 use crate::text::names::{Name, fold, listed, suggest};
 
@@ -127,4 +127,10 @@ pub fn changes(signature: &Signature, game: &Game) -> Vec<String> {
         }
     }
     changes
+}
+
+/// The tables whose rows have pages on the wiki, as the rules list them.
+pub fn linked_tables(book: &Rulebook) -> Vec<Arc<Table>> {
+    let table = |key: &str| book.table(book.find_public(Space::Value, key)?).ok();
+    table("tables_with_wiki_pages").map_or_else(Vec::new, |list| list.names().filter_map(table).collect())
 }

@@ -1,10 +1,11 @@
 //! Formulas in real arithmetic, as a wiki page would write them: `mr / (112 - monster_level)`.
 
 use super::ast::{Expr, Name};
-use super::domain::Setting;
+use super::domain::{Domain, Setting};
 use super::primitive::Math;
 use super::question::Question;
 use super::resolve::{Context, Resolver};
+use super::signature::Parameter;
 use super::table::Cell;
 use super::tree::{Kind, Node, Place};
 use crate::diagnostic::{Diagnostic, Result};
@@ -19,36 +20,61 @@ pub struct Formula {
     pub warnings: Vec<Diagnostic>,
 }
 
-type Settings<'s> = &'s dyn Fn(&Name) -> Option<Setting>;
+/// What the names in a formula stand for at one point. A figure comes before a setting.
+#[derive(Clone, Copy)]
+struct Values<'v> {
+    setting: &'v dyn Fn(&Name) -> Option<Setting>,
+    figure: &'v dyn Fn(&Name) -> Option<f64>,
+}
 
 impl Formula {
-    /// Checks a formula over the parameters of a question, which is asked of one game or of several.
-    pub fn new(formula: &Expr, questions: &[&Question], limits: &Limits) -> Result<Self> {
+    /// Checks a formula over some figures and the parameters of a question, which is asked of one
+    /// game or of several.
+    pub fn new(formula: &Expr, questions: &[&Question], figures: &[Name], limits: &Limits) -> Result<Self> {
         let Question { book, signature, .. } = questions[0];
         let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
         let params = questions.iter().rev().flat_map(|question| &question.signature.params);
-        let (root, params) = resolver.formula(formula, params)?;
+        let figure = |name: &Name| Parameter {
+            name: name.clone(),
+            doc: String::new(),
+            domain: Domain::Numbers { low: i32::MIN, high: i32::MAX },
+            default: None,
+            if_misspelt: None,
+        };
+        let figures: Vec<_> = figures.iter().map(figure).collect();
+        let (root, params) = resolver.formula(formula, figures.iter().chain(params))?;
         resolver.lints.enforce()?;
         Ok(Self { root, params, warnings: resolver.lints.warnings() })
     }
 
     /// Its value at the point where the parameters have these settings.
-    pub fn at(&self, settings: Settings) -> Result<f64> {
-        self.value(&self.root, settings)
+    pub fn at(&self, setting: &dyn Fn(&Name) -> Option<Setting>) -> Result<f64> {
+        self.with_figures(setting, &|_| None)
     }
 
-    fn value(&self, node: &Node, settings: Settings) -> Result<f64> {
-        let value = |part: &Node| self.value(part, settings);
+    pub fn with_figures(
+        &self,
+        setting: &dyn Fn(&Name) -> Option<Setting>,
+        figure: &dyn Fn(&Name) -> Option<f64>,
+    ) -> Result<f64> {
+        self.value(&self.root, Values { setting, figure })
+    }
+
+    fn value(&self, node: &Node, values: Values) -> Result<f64> {
+        if let Some(figure) = self.name(node).and_then(values.figure) {
+            return Ok(figure);
+        }
+        let value = |part: &Node| self.value(part, values);
         let holds = |part: &Node| value(part).map(|value| value != 0.0);
         let decimal =
             |text: &str| real(text, Comma::Unknown).map(|real| real.value).map_err(|_| not_a_number(node));
-        Ok(match (&node.kind, self.setting(node, settings)?) {
+        Ok(match (&node.kind, self.setting(node, values)?) {
             (_, Some(Setting::Int(number))) | (&Kind::Int(number), _) => number.into(),
             (_, Some(Setting::Bool(truth))) => truth.into(),
             (_, Some(Setting::Row(..))) => return Err(not_a_number(node)),
             (Kind::Decimal(digits), _) => decimal(digits)?,
             (Kind::Field(whole, field), _) => {
-                let Some(Setting::Row(table, row)) = self.setting(whole, settings)? else {
+                let Some(Setting::Row(table, row)) = self.setting(whole, values)? else {
                     return Err(not_a_number(node));
                 };
                 let cell = table.field(row, &field.key).map_err(|error| error.at(&field.span))?;
@@ -58,41 +84,45 @@ impl Formula {
             (Kind::And(parts), _) => (holds(&parts[0])? && holds(&parts[1])?).into(),
             (Kind::Or(parts), _) => (holds(&parts[0])? || holds(&parts[1])?).into(),
             (Kind::Choose(parts), _) => value(&parts[if holds(&parts[0])? { 1 } else { 2 }])?,
-            (Kind::Binary(op, parts), _) => self.binary(*op, &parts[0], &parts[1], settings)?,
+            (Kind::Binary(op, parts), _) => self.binary(*op, &parts[0], &parts[1], values)?,
             (Kind::Chain(first, links), _) => {
                 let lefts = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
-                let each =
-                    lefts.zip(links).map(|(left, (op, right))| self.binary(*op, left, right, settings));
+                let each = lefts.zip(links).map(|(left, (op, right))| self.binary(*op, left, right, values));
                 each.product::<Result<f64>>()?
             }
             (Kind::Math(math, arguments), _) => {
                 call(*math, &arguments.iter().map(value).collect::<Result<Vec<_>>>()?)
             }
             _ => {
-                let error = node.span.error("a claim cannot contain this");
+                let error = node.span.error("a formula cannot contain this");
                 return Err(error.help("it is arithmetic over the parameters, with no draws"));
             }
         })
     }
 
-    fn binary(&self, op: Op, left: &Node, right: &Node, settings: Settings) -> Result<f64> {
-        Ok(match (self.setting(left, settings)?, &left.kind, &right.kind) {
+    fn binary(&self, op: Op, left: &Node, right: &Node, values: Values) -> Result<f64> {
+        Ok(match (self.setting(left, values)?, &left.kind, &right.kind) {
             (Some(Setting::Row(table, row)), _, Kind::Word(word)) => {
                 apply(op, row as f64, table.lookup(word).map_err(|error| error.at(&right.span))? as f64)
             }
             (_, Kind::Word(_), Kind::Place(_)) if op.compares() => {
-                self.binary(op.mirrored(), right, left, settings)?
+                self.binary(op.mirrored(), right, left, values)?
             }
-            _ => apply(op, self.value(left, settings)?, self.value(right, settings)?),
+            _ => apply(op, self.value(left, values)?, self.value(right, values)?),
         })
     }
 
+    fn name(&self, node: &Node) -> Option<&Name> {
+        if let Kind::Place(Place::Param(param)) = node.kind { Some(&self.params[param]) } else { None }
+    }
+
     /// The setting of the parameter that the node names, if it names one.
-    fn setting(&self, node: &Node, settings: Settings) -> Result<Option<Setting>> {
-        let Kind::Place(Place::Param(param)) = node.kind else { return Ok(None) };
-        let name = &self.params[param];
+    fn setting(&self, node: &Node, values: Values) -> Result<Option<Setting>> {
+        let Some(name) = self.name(node).filter(|name| (values.figure)(name).is_none()) else {
+            return Ok(None);
+        };
         let absent = || node.span.error(format!("`{}` has no value at this point", name.text));
-        settings(name).map(Some).ok_or_else(|| absent().help("give it under [params]"))
+        (values.setting)(name).map(Some).ok_or_else(|| absent().help("give it under [params]"))
     }
 }
 

@@ -1,15 +1,12 @@
-//! One summary across a batch of scenarios.
-
-use std::borrow::Cow;
-use std::io::Read;
+//! One summary and one distribution across a batch of scenarios.
 
 use indexmap::IndexSet;
 
-use super::csv::{Dialect, Writer};
+use super::csv::{Dialect, Reader, Writer};
+use super::rows::{Cell, Listing};
 use super::{Output, Tally};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
-use crate::text::numbers::{Comma, real};
 
 /// What a batch's index says of one scenario.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -26,49 +23,86 @@ impl Outline {
     }
 }
 
-/// Joins the `summary.csv` files of scenarios, one for each of `dialects`, under all their columns.
-/// `open` is called twice for each, so that only one is open at a time.
-pub fn join_summaries<R: Read>(
-    dialects: &[Dialect],
-    open: impl Fn(usize) -> Result<R>,
-    dialect: Dialect,
-    output: Output,
-) -> Result<()> {
-    let reader = |at: usize| {
-        open(at).map(|file| csv::ReaderBuilder::new().delimiter(dialects[at].separator()).from_reader(file))
-    };
-    let (mut leading, mut figures) = (IndexSet::from(headings::LEADING.map(str::to_owned)), IndexSet::new());
-    let mut headers = Vec::new();
-    for at in 0..dialects.len() {
-        let header: Vec<String> = reader(at)?.headers()?.iter().map(str::to_owned).collect();
-        let outcome = header.iter().position(|heading| heading == headings::OUTCOME).unwrap_or(header.len());
-        leading.extend(header[..outcome].iter().cloned());
-        figures.extend(header[outcome..].iter().cloned());
-        headers.push((header, outcome));
+/// A scenario of a batch, whose results are on the disk.
+pub struct Member {
+    /// The path of its result folder from the batch's.
+    pub name: String,
+    pub outline: Outline,
+    pub dialect: Dialect,
+    /// The files in that folder.
+    pub files: Vec<String>,
+}
+
+impl Member {
+    pub fn has(&self, file: &str) -> bool {
+        self.files.iter().any(|found| found == file)
     }
-    let renamed = figures.iter().map(|figure| headings::of_further(figure, leading.contains(figure)));
-    let mut writer =
-        Writer::new(dialect, &leading.iter().cloned().chain(renamed).collect::<Vec<_>>(), output)?;
-    for (at, (header, outcome)) in headers.iter().enumerate() {
-        let find = |heading: &String, within: std::ops::Range<usize>| {
-            within.into_iter().find(|&place| header[place] == *heading)
-        };
-        let of_params = leading.iter().map(|heading| find(heading, 0..*outcome));
-        let places: Vec<_> =
-            of_params.chain(figures.iter().map(|heading| find(heading, *outcome..header.len()))).collect();
-        let (theirs, ours) = if dialect.decimal_comma { (".", ",") } else { (",", ".") };
-        let differs = dialects[at].decimal_comma != dialect.decimal_comma;
-        for record in reader(at)?.records() {
-            let record = record?;
-            let respelt = |place: usize| match &record[place] {
-                figure if differs && place > *outcome && real(figure, Comma::Unknown).is_ok() => {
-                    Cow::Owned(figure.replace(theirs, ours))
-                }
-                cell => Cow::Borrowed(cell),
-            };
-            let cells: Vec<_> = places.iter().map(|place| place.map(respelt).unwrap_or_default()).collect();
-            writer.verbatim(cells.iter().map(|cell| cell.as_bytes()))?;
+}
+
+pub type Open<'o> = &'o dyn Fn(&Member, Listing) -> Result<Reader>;
+
+/// One of the two tables of all the members, under all their columns. One file is open at a time.
+pub struct Joined<'j> {
+    pub listing: Listing,
+    pub header: Vec<String>,
+    members: &'j [Member],
+    open: Open<'j>,
+    /// For each member, which of its columns stands under each heading.
+    columns: Vec<Vec<Option<usize>>>,
+}
+
+impl<'j> Joined<'j> {
+    pub fn new(members: &'j [Member], listing: Listing, open: Open<'j>) -> Result<Self> {
+        let (mut leading, mut figures) =
+            (IndexSet::from(headings::LEADING.map(str::to_owned)), IndexSet::new());
+        let mut headers = Vec::new();
+        for member in members {
+            let mut of_points = open(member, listing)?.header;
+            let outcome = of_points.iter().position(|heading| heading == headings::OUTCOME);
+            let of_figures = of_points.split_off(outcome.unwrap_or(of_points.len()));
+            leading.extend(of_points.iter().cloned());
+            figures.extend(of_figures.iter().cloned());
+            headers.push((of_points, of_figures));
         }
+        figures.sort_by_key(|figure| figure == headings::SIMULATED_CHANCE);
+        let columns = headers.iter().map(|(of_points, of_figures)| {
+            let find = |header: &[String], heading| header.iter().position(|own| own == heading);
+            let later = figures.iter().map(|heading| Some(of_points.len() + find(of_figures, heading)?));
+            leading.iter().map(|heading| find(of_points, heading)).chain(later).collect()
+        });
+        let renamed = figures.iter().map(|figure| headings::of_further(figure, leading.contains(figure)));
+        let header = leading.iter().cloned().chain(renamed).collect();
+        Ok(Self { listing, header, members, open, columns: columns.collect() })
     }
-    writer.finish()
+
+    /// Hands on the first rows, up to so many.
+    pub fn rows(&self, mut most: u64, mut visit: impl FnMut(&[Cell]) -> Result<()>) -> Result<()> {
+        for (member, columns) in self.members.iter().zip(&self.columns) {
+            let mut reader = (self.open)(member, self.listing)?;
+            while most > 0 && reader.advance()? {
+                visit(
+                    &columns
+                        .iter()
+                        .map(|at| at.map_or(Cell::Empty, |at| reader.cell(at)))
+                        .collect::<Vec<_>>(),
+                )?;
+                most -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write_csv(&self, dialect: Dialect, output: Output) -> Result<()> {
+        let mut writer = Writer::new(dialect, &self.header, output)?;
+        self.rows(u64::MAX, |cells| writer.row(cells))?;
+        writer.finish()
+    }
+
+    /// How many rows each member has.
+    pub fn lengths(&self) -> impl Iterator<Item = u64> {
+        self.members.iter().map(|member| match self.listing {
+            Listing::Summary => member.outline.tally.outcomes,
+            Listing::Distribution => member.outline.tally.values,
+        })
+    }
 }

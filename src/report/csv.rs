@@ -1,6 +1,6 @@
 //! CSV that survives a spreadsheet.
 
-use std::io::Write;
+use std::io::{Read, Write};
 
 use serde::{Deserialize, Serialize};
 
@@ -44,9 +44,7 @@ impl Dialect {
                 }
             }
             Cell::Text(words) => {
-                let could_run =
-                    words.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
-                if could_run || could_be_converted(words) {
+                if needs_guard(words) {
                     text.push('\'');
                 }
                 // An import may split at tabs, and would then shift the rest of the row.
@@ -58,6 +56,16 @@ impl Dialect {
             }
         }
     }
+}
+
+/// Whether a spreadsheet would not leave the text alone, unless an apostrophe stood before it.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
+        || could_be_converted(text)
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
 }
 
 /// Whether a spreadsheet could take the text for a number, a date or a time, and then show it otherwise.
@@ -78,8 +86,8 @@ impl From<csv::Error> for Diagnostic {
     fn from(error: csv::Error) -> Self {
         match error.into_kind() {
             csv::ErrorKind::Io(error) => error.into(),
-            other => Self::new(format!("a result file is not the CSV that was written: {other:?}"))
-                .help("run again without `--resume`"),
+            _ => Self::new("a row is not as luckstone wrote it")
+                .help("run the scenario again, without `--resume`"),
         }
     }
 }
@@ -124,11 +132,6 @@ impl<'o> Writer<'o> {
         Ok(self.csv.write_byte_record(&self.record)?)
     }
 
-    /// A row of cells that are spelt already.
-    pub fn verbatim<'c>(&mut self, cells: impl Iterator<Item = &'c [u8]>) -> Result<()> {
-        Ok(self.csv.write_record(cells)?)
-    }
-
     fn push<'c>(&mut self, cells: impl IntoIterator<Item = &'c Cell<'c>>) {
         for cell in cells {
             self.dialect.spell(cell, &mut self.text);
@@ -139,6 +142,42 @@ impl<'o> Writer<'o> {
     /// Dropping a writer would swallow the error of its last write.
     pub fn finish(mut self) -> Result<()> {
         Ok(self.csv.flush()?)
+    }
+}
+
+/// Reads back what a [`Writer`] wrote, a row at a time.
+pub struct Reader {
+    pub header: Vec<String>,
+    csv: csv::Reader<Box<dyn Read>>,
+    record: csv::StringRecord,
+}
+
+impl Reader {
+    pub fn new(dialect: Dialect, input: Box<dyn Read>) -> Result<Self> {
+        let mut csv = csv::ReaderBuilder::new().delimiter(dialect.separator()).from_reader(input);
+        let header = csv.headers()?.iter().map(|heading| unguarded(heading).to_owned()).collect();
+        Ok(Self { header, csv, record: csv::StringRecord::new() })
+    }
+
+    /// Moves to the next row, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        Ok(self.csv.read_record(&mut self.record)?)
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        unguarded(&self.record[column])
+    }
+
+    pub fn cell(&self, column: usize) -> Cell<'_> {
+        let written = &self.record[column];
+        let may_be_a_number = written.starts_with(|first: char| first.is_ascii_digit() || first == '-');
+        match written {
+            "" => Cell::Empty,
+            "true" | "false" => Cell::Bool(written == "true"),
+            _ if let Ok(whole) = written.parse() => Cell::Int(whole),
+            _ if may_be_a_number && let Ok(real) = written.replacen(',', ".", 1).parse() => Cell::Real(real),
+            _ => Cell::Text(unguarded(written).into()),
+        }
     }
 }
 
@@ -192,6 +231,23 @@ mod tests {
         let names = ["5.0", "1/2", "3-5", "007", "1e3", "16", "2d6", "1 in 39"];
         let guarded = ["'5.0", "'1/2", "'3-5", "'007", "'1e3", "16", "2d6", "1 in 39"];
         assert_eq!(names.map(|name| spelt(Cell::Text(name.into()), false)), guarded);
+    }
+
+    #[test]
+    fn cells_are_read_back_as_they_were_written() {
+        let texts =
+            ["5.0", "-1d6", "=1+1", "'tis", "1,5", "2d6", "0x10", "inf"].map(|text| Cell::Text(text.into()));
+        let others = [Cell::Empty, Cell::Int(-13), Cell::Real(0.125), Cell::Real(-1.5e-30), Cell::Bool(true)];
+        let cells = [&texts[..], &others].concat();
+        for decimal_comma in [false, true] {
+            let (dialect, mut bytes) = (Dialect { decimal_comma, bom: true }, Vec::new());
+            let header = vec!["-x".to_owned(); cells.len()];
+            let mut writer = Writer::new(dialect, &header, Box::new(&mut bytes)).unwrap();
+            writer.row(&cells).and_then(|()| writer.finish()).unwrap();
+            let mut reader = Reader::new(dialect, Box::new(std::io::Cursor::new(bytes))).unwrap();
+            assert!(reader.advance().unwrap() && reader.header == header);
+            assert_eq!((0..cells.len()).map(|at| reader.cell(at)).collect::<Vec<_>>(), cells);
+        }
     }
 
     #[test]

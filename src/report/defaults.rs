@@ -14,6 +14,8 @@ use crate::threads;
 
 /// The points of a sweep at which other values are tried.
 const MOST_POINTS: usize = 6;
+/// In a longer sweep than this, no default is known to change nothing.
+const MOST_CLEARED: u64 = 64;
 /// A range of numbers that is no longer than this is tried at its ends.
 const SHORT_RANGE: i64 = 30;
 const NEARBY: i64 = 5;
@@ -64,18 +66,29 @@ pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> 
         let probe = Probe::new(scenario, point.number, outcome, &run.settings.limits)?;
         Some(Experiment { scenario, at, point, probe, lead })
     };
-    let experiments: Vec<_> = spaced(sound.collect(), MOST_POINTS).into_iter().filter_map(trial).collect();
-    let is_every_point = experiments.len() as u64 == digest.tally.points;
-    threads::map(columns, |column| {
-        let mut found = Assumption { column, is_derived: false, bearing: Bearing::Nothing };
-        for experiment in &experiments {
-            experiment.judge(&mut found);
-            if matches!(found.bearing, Bearing::Measured(_) | Bearing::Unmeasured) {
-                return found;
+    let points: Vec<_> = sound.collect();
+    let judge = |all: Vec<Assumption>, points: Vec<_>, is_open: fn(&Bearing) -> bool| {
+        let wanted = points.into_iter().filter(|_| all.iter().any(|found| is_open(&found.bearing)));
+        let experiments: Vec<_> = wanted.map(trial).collect();
+        threads::map(all, |mut found| {
+            for experiment in &experiments {
+                match experiment {
+                    _ if !is_open(&found.bearing) => break,
+                    Some(experiment) => experiment.judge(&mut found),
+                    None => found.bearing = Bearing::Slight,
+                }
             }
-        }
-        if is_every_point { found } else { Assumption { bearing: Bearing::Slight, ..found } }
-    })
+            found
+        })
+    };
+    let can_clear = digest.tally.points <= MOST_CLEARED && points.len() as u64 == digest.tally.points;
+    let at_least = || if can_clear { Bearing::Nothing } else { Bearing::Slight };
+    let all =
+        columns.iter().map(|&column| Assumption { column, is_derived: false, bearing: at_least() }).collect();
+    let few = spaced(points.clone(), MOST_POINTS);
+    let rest = points.into_iter().filter(|point| few.iter().all(|tried| tried.0 != point.0)).collect();
+    let all = judge(all, few, |bearing| matches!(bearing, Bearing::Nothing | Bearing::Slight));
+    judge(all, rest, |bearing| matches!(bearing, Bearing::Nothing))
 }
 
 /// The trying of other values at one point.

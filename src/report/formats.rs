@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::csv::{self, Dialect};
 use super::markup::Markup;
 use super::rows::Listing;
-use super::table::{Medium, View, pivot, values};
+use super::table::{Medium, View, values};
 use super::{Destination, Digest, Output, Run, Stream, html, json, raw, terminal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::study::{Block, PointResult, Receiver};
@@ -143,10 +143,8 @@ impl Document {
                 })
             }
             Self::Page { is_alone } => text(output, move |digest| html::report(run, digest, is_alone)),
-            Self::Summary(markup) => text(output, published(markup, |view| view.tables(true))),
-            Self::Pivot(markup) => {
-                text(output, published(markup, |view| pivot::table(view).into_iter().collect()))
-            }
+            Self::Summary(markup) => text(output, published(markup, |view| view.published())),
+            Self::Pivot(markup) => text(output, published(markup, |view| view.grid().into_iter().collect())),
             Self::Distribution(markup) => text(output, published(markup, |view| vec![values::table(view)])),
         })
     }

@@ -4,6 +4,7 @@ use super::answer::{Caption, cautions};
 use super::number::significant;
 use super::table::{Row, Table, View};
 use super::words;
+use crate::games::catalogue::linked_tables;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
@@ -51,41 +52,67 @@ impl Markup {
     /// Each table with its caption, then its notes, and what the event warns of and holds fixed.
     pub fn tables(self, view: &View, tables: &[Table]) -> String {
         let mut paragraphs = Vec::new();
-        for table in tables {
-            let caption = Caption::new(view, table);
-            paragraphs.push(if self == Self::Wiki {
-                wiki(table, &caption)
-            } else {
-                markdown(table, &caption)
-            });
-            paragraphs.extend(table.notes.iter().map(|note| self.escape(&note.replace('`', "")) + "\n"));
-        }
+        let linked = match self {
+            Self::Wiki => {
+                view.scenario.sweeps.iter().flat_map(|sweep| linked_tables(&sweep.question.book)).collect()
+            }
+            Self::Markdown => Vec::new(),
+        };
+        let has_a_page = |text: &str| {
+            linked.iter().any(|table| table.find(text).is_some_and(|row| table.row_name(row) == text))
+        };
+        paragraphs
+            .extend(tables.iter().map(|table| self.table(table, &Caption::new(view, table), &has_a_page)));
         let held = words::held_fixed(view.scenario).into_iter().map(|held| format!("Held fixed: {held}"));
         paragraphs.extend(
             cautions(view).into_iter().chain(held).map(|text| self.escape(&text.replace('`', "")) + "\n"),
         );
         paragraphs.join("\n")
     }
+
+    /// One table, with its notes. In a wiki, a row's or a column's name that has a page links to it.
+    pub fn table(self, table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> String {
+        let drawn =
+            if self == Self::Wiki { wiki(table, caption, has_a_page) } else { markdown(table, caption) };
+        table
+            .notes
+            .iter()
+            .fold(drawn, |text, note| format!("{text}\n{}\n", self.escape(&note.replace('`', ""))))
+    }
 }
 
-fn wiki(table: &Table, caption: &Caption) -> String {
-    let escape = |text: &str| Markup::Wiki.escape(text);
+fn wiki(table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> String {
+    let escape = |text: &str| match Markup::Wiki.escape(text) {
+        // A colon in a link would name a category, a file or another wiki.
+        plain if plain == text && !text.contains([':', '#', '/', '%']) && has_a_page(text) => {
+            format!("[[{text}]]")
+        }
+        escaped => escaped,
+    };
     let mut text = format!("{{| class=\"wikitable sortable\"\n|+ {}", escape(&caption.main));
     if !caption.small_print.is_empty() {
         text += &format!("<br /><small>{}</small>", escape(&caption.small_print));
     }
-    let (mut upper, mut lower) = (Vec::new(), Vec::new());
+    let heading = |at: usize, span: &str| {
+        let is_numeric = table.rows.iter().any(|row| sort_keys(row).nth(at).flatten().is_some());
+        let attributes = [span, if is_numeric { "data-sort-type=\"number\" " } else { "" }].concat();
+        format!(
+            "{attributes}{}{}",
+            if attributes.is_empty() { "" } else { "| " },
+            escape(&table.columns[at].heading)
+        )
+    };
+    let (mut upper, mut lower, mut first) = (Vec::new(), Vec::new(), 0);
     for columns in table.groups() {
         match &columns[0] {
-            column if !table.has_two_levels() => upper.push(escape(&column.heading)),
-            column if column.group.is_empty() => {
-                upper.push(format!("rowspan=\"2\" | {}", escape(&column.heading)))
-            }
+            _ if !table.has_two_levels() => upper.push(heading(first, "")),
+            column if column.group.is_empty() => upper.push(heading(first, "rowspan=\"2\" ")),
             column => {
                 upper.push(format!("colspan=\"{}\" | {}", columns.len(), escape(&column.group)));
-                lower.extend(columns.iter().map(|column| escape(&column.heading)));
+                lower.extend((first..first + columns.len()).map(|at| heading(at, "")));
             }
         }
+        first += columns.len();
     }
     for level in [upper, lower].iter().filter(|level| !level.is_empty()) {
         text += &format!("\n|-\n! {}", level.join(" !! "));

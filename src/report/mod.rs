@@ -14,6 +14,7 @@ mod charts;
 pub mod csv;
 mod declared;
 mod defaults;
+pub mod diff;
 mod digest;
 mod focus;
 mod formats;
@@ -31,7 +32,7 @@ mod table;
 pub mod terminal;
 pub mod words;
 #[cfg(feature = "workbook")]
-mod xlsx;
+pub mod xlsx;
 
 use std::io::{self, Write};
 

@@ -30,6 +30,9 @@ pub struct Record {
     pub method: Method,
     #[serde(default)]
     pub raw: bool,
+    /// What `run --set` laid over the scenario, each as `NAME=VALUE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set: Vec<String>,
     /// The limits that were not at their defaults.
     #[serde(default)]
     pub limits: Limits,
@@ -120,7 +123,7 @@ impl Checksum {
 
 impl Record {
     pub const FILE: &str = "run.json";
-    pub const FORMAT: u32 = 2;
+    pub const FORMAT: u32 = 3;
     pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     /// The record of a run of the scenario `file`, which holds `text`, before it has any results.
@@ -136,6 +139,7 @@ impl Record {
             trials_are_default: run.scenario.trials.is_none(),
             method: run.settings.method,
             raw: run.scenario.raw,
+            set: Vec::new(),
             limits: run.settings.limits.clone(),
             output: options.clone(),
             file: file.to_owned(),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::amount::Amount;
 use super::{Run, number};
 use crate::lang::Setting;
 use crate::scenario::{Figure, Level, Method, Scenario, headings};
@@ -26,6 +27,14 @@ impl Cell<'_> {
 
     fn count(number: Option<u64>) -> Self {
         Self::int(number.map(|number| number as i64))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(whole) => Some(whole as f64),
+            Self::Real(real) => Some(real),
+            _ => None,
+        }
     }
 
     pub fn real(number: Option<f64>) -> Self {
@@ -66,14 +75,21 @@ impl Listing {
         }
     }
 
+    /// Its name as a sheet of a workbook.
+    pub fn sheet(self) -> &'static str {
+        self.file().trim_end_matches(".csv")
+    }
+
     /// Each group of headings that it can have, with commas between, and their meaning. Both are Markdown.
     pub fn legend(self) -> impl Iterator<Item = (String, &'static str)> {
         let groups = match self {
             Self::Distribution => vec![headings::DISTRIBUTION],
-            Self::Summary => {
-                [&[headings::NUMBERED, headings::SUMMARY][..], &headings::FURTHER, &[headings::LEVELS]]
-                    .concat()
-            }
+            Self::Summary => [
+                &[headings::NUMBERED, headings::SUMMARY][..],
+                &headings::FURTHER,
+                &[headings::LEVELS, headings::LAST],
+            ]
+            .concat(),
         };
         groups.into_iter().flatten().map(|&(names, meaning)| (format!("`{}`", names.join("`, `")), meaning))
     }
@@ -95,6 +111,7 @@ impl Listing {
             .flat_map(|group| headings::names(group.0))
             .map(str::to_owned)
             .chain(Figure::added_by(&scenario.quantiles).map(Figure::name))
+            .chain([headings::SIMULATED_CHANCE.to_owned()])
             .map(|name| headings::of_further(&name, scenario.column(&name).is_some()));
         headings::names(headings::SUMMARY).map(str::to_owned).chain(further).collect()
     }
@@ -193,6 +210,7 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         Figure::Quantile(level) => quantile(level),
         _ => Cell::real(summary.figure(figure)),
     }));
+    cells.push(Cell::real(Amount::simulated(true, outcome).number));
     cells
 }
 

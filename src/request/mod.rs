@@ -69,6 +69,10 @@ impl Request {
     /// Gives a parameter one value, in place of any that it had.
     pub fn set_param(&mut self, name: &str, text: &str) {
         let (name, item) = (Name::new(name, Item::alone(name, name).span), Item::alone(name, text));
+        self.put_param(name, item);
+    }
+
+    fn put_param(&mut self, name: Name, item: Item) {
         let empty = || Item { value: Value::Table(Vec::new()), span: name.span.clone() };
         if let Value::Table(params) = &mut self.entries.entry(Key::Params).or_insert_with(empty).value {
             match params.iter_mut().find(|param| param.0.key == name.key) {
@@ -76,6 +80,19 @@ impl Request {
                 None => params.push((name, item)),
             }
         }
+    }
+
+    /// Puts the keys and the parameters of another in the place of its own.
+    pub fn overlay(&mut self, other: &Self) {
+        for (&key, item) in &other.entries {
+            match (key, &item.value) {
+                (Key::Params, Value::Table(params)) => {
+                    params.iter().cloned().for_each(|(name, item)| self.put_param(name, item))
+                }
+                _ => drop(self.entries.insert(key, item.clone())),
+            }
+        }
+        self.ambiguous_lists.extend(other.ambiguous_lists.iter().cloned());
     }
 
     pub fn retain_params(&mut self, is_kept: impl Fn(&str) -> bool) {

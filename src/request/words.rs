@@ -55,6 +55,12 @@ impl Request {
         request
     }
 
+    /// A request that holds one `NAME=VALUE` and nothing else.
+    pub fn from_setting(text: &str) -> Result<Self> {
+        let mut request = Self::default();
+        request.add_setting(&Item::alone(COMMAND_LINE, text).span).map(|()| request)
+    }
+
     /// `death drop` is an event. `d6` is not, nor `xl-luck` where `xl` is given a value.
     pub(super) fn would_be_an_event(&self, question: &str) -> bool {
         let params = self.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();

@@ -154,7 +154,7 @@ impl Says {
             return Ok(Self::Figure(figure));
         }
         let questions: Vec<_> = experiment.sweeps.iter().map(|sweep| &sweep.question).collect();
-        Formula::new(&parse::expression(&item.code()?, limits)?, &questions, limits).map(Self::Formula)
+        Formula::new(&parse::expression(&item.code()?, limits)?, &questions, &[], limits).map(Self::Formula)
     }
 
     /// The claim at a point; none where the formula gives no number, as in dividing by zero.

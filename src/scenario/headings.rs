@@ -70,6 +70,13 @@ pub const LEVELS: Columns = &[(
     "With `quantiles`: the same as `p95` and `tries_95`, at each level that you asked for.",
 )];
 
+/// It ends every summary.
+pub const SIMULATED_CHANCE: &str = "simulated_chance";
+pub const LAST: Columns = &[(
+    &[SIMULATED_CHANCE],
+    "Always there, and last: the share of the trials in which the outcome was not 0.",
+)];
+
 pub fn names(columns: Columns) -> impl Iterator<Item = &'static str> {
     columns.iter().flat_map(|column| column.0).copied()
 }
@@ -85,7 +92,7 @@ fn is_reserved(key: &str) -> bool {
 
 pub fn is_ours(key: &str) -> bool {
     let key = key.strip_prefix(RESULT_PREFIX).unwrap_or(key);
-    is_reserved(key) || FURTHER.into_iter().flat_map(names).any(|name| name == key)
+    is_reserved(key) || FURTHER.into_iter().chain([LAST]).flat_map(names).any(|name| name == key)
 }
 
 /// Whether someone might head a column so, hoping to set it for each row.

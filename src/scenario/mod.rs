@@ -8,6 +8,7 @@ mod commas;
 mod example;
 mod experiment;
 mod figure;
+mod filter;
 pub mod headings;
 mod inputs;
 mod observed;
@@ -35,6 +36,7 @@ pub use claim::{Claim, Stated};
 pub use example::example;
 pub use experiment::Experiment;
 pub use figure::{Figure, Level};
+pub use filter::Filter;
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style, Tail};
 pub use showing::{Labels, MainOutcome, Ranking};
@@ -62,6 +64,7 @@ pub struct Scenario {
     pub precision: Vec<Target>,
     pub baseline: Option<Baseline>,
     pub pivot: Option<Pivot>,
+    pub filter: Option<Filter>,
     pub ranking: Option<Ranking>,
     pub labels: Labels,
     pub raw: bool,
@@ -108,8 +111,12 @@ impl Scenario {
             baseline = keys.get(Key::Baseline, |item| Baseline::read(item, &experiment, games));
             pivot = keys.get(Key::Pivot, |item| Pivot::read(item, &experiment, baseline.is_some(), games));
         }
-        for key in [Key::Rank, Key::Top].into_iter().filter(|_| pivot.is_some()) {
-            keys.refuse(key, "a pivot keeps the order of its sweep", "leave out this, or the pivot");
+        for key in [Key::Where, Key::Rank, Key::Top].into_iter().filter(|_| pivot.is_some()) {
+            keys.refuse(
+                key,
+                "a pivot keeps the rows and the order of its sweep",
+                "leave out this, or the pivot",
+            );
         }
         let mut ranking = keys.get(Key::Rank, |item| Ranking::read(item, &experiment, games));
         if let Some(top) = keys.get(Key::Top, Ranking::read_top) {
@@ -121,6 +128,7 @@ impl Scenario {
         let levels: BTreeSet<_> =
             keys.get(Key::Quantiles, Level::read_all).into_iter().flatten().chain(named).collect();
 
+        let filter = keys.get(Key::Where, |item| Filter::read(item, &experiment, &levels, limits));
         experiment.notices.extend(claims.iter().flat_map(Claim::warnings).map(Diagnostic::one_line));
         experiment.note_left_out(games);
         experiment.note_hidden_parameters(keys, &written);
@@ -138,6 +146,7 @@ impl Scenario {
             precision: precision.unwrap_or_default(),
             baseline,
             pivot,
+            filter,
             ranking,
             labels: labels.unwrap_or_default(),
             raw,

@@ -70,8 +70,24 @@ pub struct Pivot {
     pub style: Option<Style>,
     /// Decimal places; by default as many as tell the figures apart.
     pub digits: Option<usize>,
-    /// Whether neighbouring rows that read the same become one.
+    /// Whether neighbouring rows or columns that read the same become one.
     pub merges: bool,
+}
+
+impl Default for Pivot {
+    fn default() -> Self {
+        let (rows, columns) = Default::default();
+        Self {
+            rows,
+            columns,
+            outcome: None,
+            figure: Figure::Mean,
+            tail: None,
+            style: None,
+            digits: None,
+            merges: true,
+        }
+    }
 }
 
 impl Pivot {
@@ -91,16 +107,7 @@ impl Pivot {
         has_baseline: bool,
         games: &Games,
     ) -> Result<Self> {
-        let mut pivot = Self {
-            rows: Vec::new(),
-            columns: Vec::new(),
-            outcome: None,
-            figure: Figure::Mean,
-            tail: None,
-            style: None,
-            digits: None,
-            merges: true,
-        };
+        let mut pivot = Self::default();
         let side = |value: &Item| {
             value.names()?.iter().map(|name| dimension(name, experiment, games)).collect::<Result<_>>()
         };

@@ -5,6 +5,7 @@ use crate::vectors::vectorised;
 /// Marks a cell that nothing has reached. Adding any chance to it, even 0, clears the sign, and
 /// multiplying it by a chance does not.
 pub const UNREACHED: f64 = -0.0;
+
 /// Fewer cells in a row than this are not worth vectors.
 pub const SHORTEST_RUN: usize = 8;
 

@@ -62,6 +62,26 @@ pub fn compare(counts: &Counts, exact: &Distribution, looks: u32) -> Comparison 
     Comparison { p_bound, disagreement: (p_bound <= FALSE_ALARM).then(describe) }
 }
 
+/// A bound on the chance that two simulations of one rule lie this far apart. Whatever the rule, the
+/// trials in which an event was seen fall to the two in proportion to their sizes.
+pub fn compare_samples(first: &Counts, second: &Counts) -> f64 {
+    let (both, sizes): (Counts, _) =
+        (first.0.iter().chain(&second.0).copied().collect(), [first.trials(), second.trials()]);
+    let all = sizes[0] + sizes[1];
+    let of_event = |ours: u64, seen: u64| match seen {
+        0 => 0.0,
+        _ => seen as f64 * divergence(ours as f64 / seen as f64, sizes[0] as f64 / all as f64),
+    };
+    let surprise = |ours, seen| of_event(ours, seen).max(of_event(sizes[0] - ours, all - seen));
+    let (mut worst, mut ours_so_far, mut seen_so_far) = (0.0_f64, 0, 0);
+    for &(value, seen) in &both.0 {
+        let ours = first.count_of(value);
+        (ours_so_far, seen_so_far) = (ours_so_far + ours, seen_so_far + seen);
+        worst = worst.max(surprise(ours, seen)).max(surprise(ours_so_far, seen_so_far));
+    }
+    (8.0 * both.0.len() as f64 * libm::exp(-worst)).min(1.0)
+}
+
 /// The Kullback-Leibler divergence between two coins.
 pub(super) fn divergence(seen: f64, expected: f64) -> f64 {
     if seen == expected {
@@ -90,6 +110,15 @@ mod tests {
             assert!((found.p_bound / bound - 1.0).abs() < 0.003, "{found:?}");
             assert_eq!(found.disagreement.is_none(), agrees);
         }
+    }
+
+    #[test]
+    fn two_samples_are_held_against_each_other() {
+        let coin = |ones, trials: u64| Counts(vec![(0, trials - ones), (1, ones)]);
+        assert_eq!(compare_samples(&coin(300, 1000), &coin(3050, 10_000)), 1.0);
+        // Thirty ones all fall to one of two like samples with a chance of 2^-30.
+        let bound = compare_samples(&coin(30, 1000), &Counts(vec![(0, 1000)]));
+        assert!((bound * 2_f64.powi(30) / 16.0 - 1.0).abs() < 1e-9, "{bound}");
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod find;
 mod folder;
 mod new_file;
 mod results;
+mod stored;
 
 use std::path::Path;
 
@@ -14,6 +15,7 @@ pub use find::{Input, find};
 pub use folder::{Folder, is_marked};
 pub use new_file::NewFile;
 pub use results::{ResultSet, is_intact, read_joint_record, read_record};
+pub use stored::{Stored, find_results, read_listing};
 
 /// The folder that a file is in.
 pub fn folder_of(path: &Path) -> &Path {

@@ -55,6 +55,8 @@ fn a_default_that_changes_the_main_figure_is_named_with_what_it_could_be() {
 fn a_default_that_changes_nothing_is_left_out() {
     assert_reads("death_drop|monster=gold golem", &["luck = 0"], &["graveyard"]);
     assert_reads("death_drop|monster=gold golem|--format|wiki", &["= 0"], &["raveyard"]);
+    assert_reads("death_drop|monster=gold golem|luck=-13..13|--format|wiki", &["Luck"], &["raveyard"]);
+    assert_reads("lookup|level=1..30|--format|wiki", &["blessed = no"], &[]);
 }
 
 #[test]
@@ -103,7 +105,7 @@ fn strength_reads_as_the_game_shows_it() {
 #[test]
 fn a_rule_file_that_changes_a_built_in_event_is_named_in_every_format() {
     let work = Workdir::new();
-    work.write("house.rules", "override fn rnl(x) = 0");
+    work.write("house.rules", "override fn rnl(x) { return 0 }");
     work.write("aside.rules", "event coin { outcome heads = rn2(2) }");
     for format in ["trials=1000", "--format=wiki", "--format=markdown", "--format=html"] {
         let ask = |rules| work.ok(&["ask", "open_door", "game=3.6", "--rules", rules, format]);

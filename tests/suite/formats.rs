@@ -19,6 +19,7 @@ rows = "sides"
 columns = "shift"
 style = "percent"
 digits = 1
+merge = false
 "#;
 
 fn ran(scenario: &str, formats: &str) -> Workdir {

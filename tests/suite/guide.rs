@@ -11,8 +11,9 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 #[test]
 fn each_command_of_the_guide_gives_what_is_promised() {
     let work = Workdir::new();
-    for (name, text) in
-        ["table.csv", "log.csv", "mine.rules"].into_iter().zip(blocks("csv").chain(blocks("rules")))
+    for (name, text) in ["table.csv", "log.csv", "mine.rules", "batch/archon.toml"]
+        .into_iter()
+        .zip(["csv", "rules", "toml"].into_iter().flat_map(blocks))
     {
         work.write(name, text);
     }
@@ -27,12 +28,17 @@ fn each_command_of_the_guide_gives_what_is_promised() {
         "The log's 20 events",
         "fn attack_level",
         "Difference",
+        "Results are in before",
+        "Results are in after",
+        "2 rows changed",
+        "| archon ||",
     ];
     assert_eq!(blocks("sh").count(), promised.len());
     for (command, part) in blocks("sh").zip(promised) {
         let words = shlex::split(command).unwrap();
         let few_trials = (words[1] == "ask").then_some("--trials=200");
-        let said = work.ok(&words[1..].iter().map(String::as_str).chain(few_trials).collect::<Vec<_>>());
-        assert!(said.contains(part), "{command}\n{said}");
+        let ran = work.run(&words[1..].iter().map(String::as_str).chain(few_trials).collect::<Vec<_>>());
+        let (said, code) = (ran.stdout + &ran.stderr, i32::from(words[1] == "diff"));
+        assert!(said.contains(part) && ran.code == Some(code), "{command}\n{said}");
     }
 }

@@ -145,3 +145,12 @@ fn only_certainty_is_shown_as_0_or_100_percent() {
     // 1 / (50,000 * 6^20) is 5.47e-21.
     assert_eq!(shown, ["0.002%", "99.998%", "0%", "100%", "5.47E-21", ">99.99999999%"]);
 }
+
+#[test]
+#[ignore = "needs LibreOffice Calc"]
+fn the_joint_workbook_survives() {
+    let dir = crate::batches::batch();
+    dir.ok(&["run", "s", "--format", "xlsx"]);
+    convert(&dir, "out/results.xlsx", None, "xlsx");
+    crate::batches::check_joint_workbook(&dir, "calc/results.xlsx");
+}

@@ -13,6 +13,11 @@ fn a_run_in_format_2_is_repeated() {
 }
 
 #[test]
+fn a_run_in_format_3_is_repeated() {
+    assert_repeated(include_str!("../stored/format-3.json"));
+}
+
+#[test]
 fn a_long_seed_is_recorded_as_a_string() {
     let (workdir, seed) = (Workdir::new(), u64::MAX.to_string());
     workdir.write("q.toml", "expr = '1d6'\ntrials = 10").ok(&["run", "q.toml", "--seed", &seed]);

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::report::axes;
 use crate::report::defaults::{Assumption, Bearing, Swing};
-use crate::report::table::{View, alone};
+use crate::report::table::{View, in_passing};
 use crate::report::words::{self, Fixed};
 use crate::study::PointResult;
 
@@ -55,7 +55,7 @@ fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
     let ends: Vec<_> = swing
         .ends
         .iter()
-        .map(|(value, figure)| format!("{} at {}", alone(figure), at(Some(value))))
+        .map(|(value, figure)| format!("{} at {}", in_passing(figure), at(Some(value))))
         .collect();
     let it = match axes::label(view.scenario, point) {
         label if label.is_empty() => "It".to_owned(),

@@ -1,19 +1,12 @@
-//! The sentences that an answer opens with.
-
-use indexmap::IndexSet;
+//! The sentences that an answer opens with, at a lone point.
 
 use crate::report::amount::Amount;
 use crate::report::focus::gives_items;
 use crate::report::subject::{Kind, Subject};
 use crate::report::table::{Entry, View, alone};
-use crate::report::{axes, words};
+use crate::report::words;
 use crate::scenario::{Figure, Level, Repetition};
 use crate::study::{OutcomeResult, PointResult, Summary};
-
-/// The leading outcomes of a sweep that get a sentence each.
-const MOST_RANGES: usize = 3;
-/// Among no more points than this, a reader finds the highest and the lowest at a glance.
-const FEW_POINTS: usize = 8;
 
 /// Reads as "{subject}: {figure}{aside}." and then its further sentences.
 pub struct Lead<'l> {
@@ -26,7 +19,7 @@ pub struct Lead<'l> {
 }
 
 impl Lead<'_> {
-    fn new(subject: &Subject, figure: String, aside: String) -> Self {
+    pub(super) fn new(subject: &Subject, figure: String, aside: String) -> Self {
         Self { subject: subject.wording.clone(), figure, aside, sentences: Vec::new(), spread: None }
     }
 
@@ -35,24 +28,8 @@ impl Lead<'_> {
     }
 }
 
-pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
-    if view.focus.leads.is_empty() {
-        return of_list(view).into_iter().collect();
-    }
-    let leads = view.focus.leads.iter();
-    match &view.digest.points[..] {
-        [point] => {
-            leads.chain(&view.focus.converse).filter_map(|subject| at_point(view, subject, point)).collect()
-        }
-        _ if view.digest.is_whole() => {
-            leads.take(MOST_RANGES).filter_map(|lead| over_sweep(view, lead)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 /// The likeliest member of the list that leads the answer, or that there are no items.
-fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
+pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let plain = |subject, figure, aside| Lead { subject, figure, aside, sentences: Vec::new(), spread: None };
     let Some(list) = view.focus.lists.first() else {
         let is_empty_handed =
@@ -71,7 +48,7 @@ fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     (is_clear && is_once).then(|| plain(subject, first.heading.clone(), format!(" ({})", alone(&best))))
 }
 
-fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
+pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
     let outcome = subject.at(point)?;
     let (summary, entry) = (&outcome.summary, Entry { subject, point });
     let mut lead = match subject.kind {
@@ -98,7 +75,7 @@ fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Opti
 }
 
 /// The rule's reason, where its main outcome never comes.
-fn why_not(Entry { subject, point }: Entry) -> Option<String> {
+pub(super) fn why_not(Entry { subject, point }: Entry) -> Option<String> {
     let summary = &subject.at(point).filter(|_| subject.is_main)?.summary;
     reason(point).filter(|_| summary.best_mean() == Some(0.0) && words::is_certain(summary))
 }
@@ -127,7 +104,7 @@ fn chance(entry: Entry) -> Option<(String, String)> {
 }
 
 /// Whether a chance has a figure that is neither 0 nor 1.
-fn is_open(chance: &Amount) -> bool {
+pub(super) fn is_open(chance: &Amount) -> bool {
     chance.words.is_none() && chance.odds.is_some_and(|odds| words::certainty(odds).is_none())
 }
 
@@ -218,49 +195,4 @@ fn clauses(parts: Vec<String>) -> String {
         [first @ .., last] if !first.is_empty() => format!("{}, and {last}", first.join(", ")),
         _ => parts.concat(),
     }
-}
-
-/// The lowest and the highest figure, and where each is found.
-fn over_sweep<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
-    let figures = view.digest.points.iter().filter_map(|point| {
-        let amount = Entry { subject, point }.first_figure();
-        Some((point, amount.number?, amount))
-    });
-    let figures: Vec<_> = figures.collect();
-    let lowest = figures.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let highest = figures.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let said = |end: &(_, f64, Amount)| alone(&end.2);
-    let as_end =
-        |end: &(_, f64, Amount)| match end.2.odds.filter(|_| !is_open(&end.2) && end.2.words.is_none()) {
-            Some(certain) => words::percent(certain, None),
-            None => said(end),
-        };
-    let is_mean = subject.kind != Kind::Chance && subject.summaries().any(|summary| summary.sd != Some(0.0));
-    let on_average = if is_mean { " on average" } else { "" };
-    if said(lowest) == said(highest) {
-        let aside = if figures.len() == view.digest.points.len() {
-            "at every point"
-        } else {
-            "wherever it has a figure"
-        };
-        let reasons: IndexSet<_> =
-            figures.iter().map(|end| why_not(Entry { subject, point: end.0 })).collect();
-        let sentences = if reasons.len() == 1 { reasons.into_iter().flatten().collect() } else { Vec::new() };
-        return Some(Lead {
-            sentences,
-            ..Lead::new(subject, said(lowest), format!("{on_average}, {aside}"))
-        });
-    }
-    let mut lead =
-        Lead::new(subject, format!("from {} to {}", as_end(lowest), as_end(highest)), on_average.to_owned());
-    // Among simulated figures, the highest may owe its place to chance.
-    let is_worth_placing =
-        figures.len() > FEW_POINTS && figures.iter().all(|figure| figure.2.margin.is_none());
-    for (which, end) in [("lowest", lowest), ("highest", highest)].into_iter().filter(|_| is_worth_placing) {
-        let ties = figures.iter().filter(|other| (other.1 - end.1).abs() <= 1e-12 * end.1.abs()).count();
-        lead.sentences.extend(
-            (ties == 1).then(|| format!("The {which} is for {}.", axes::label(view.scenario, end.0))),
-        );
-    }
-    Some(lead)
 }

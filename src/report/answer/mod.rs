@@ -2,12 +2,13 @@
 
 mod assumed;
 mod caption;
+mod extremes;
 mod lead;
 mod method;
 
 use indexmap::IndexSet;
 
-use super::table::{Medium, Table, View, pivot};
+use super::table::{Medium, Table, View};
 use super::{axes, digest, focus, words};
 use crate::games::catalogue;
 use crate::study::Verdict;
@@ -18,6 +19,8 @@ pub use lead::Lead;
 /// The most notes, and the most failed points that are named.
 const MOST_LISTED: usize = 8;
 const MOST_CHARACTERS: usize = 400;
+/// The leading outcomes of a sweep that get a sentence each.
+const MOST_RANGES: usize = 3;
 
 pub struct Answer<'a> {
     /// "resist in NetHack 5.0, with monster = Archon".
@@ -42,14 +45,14 @@ impl<'a> Answer<'a> {
     pub fn new(view: &'a View) -> Self {
         let given = words::typed(&words::fixed(view.scenario, &view.digest.points)[0]);
         let (defaults, slight_defaults) = assumed::sentences(view);
-        let (pivot, tally) = (pivot::table(view), &view.digest.tally);
+        let (pivot, tally) = (view.grid(), &view.digest.tally);
         let is_text = matches!(view.medium, Medium::Brief | Medium::Terminal);
         let is_judged = tally.claims_held + tally.claims_failed + tally.logs_tested > 0;
         let wants_tables = pivot.is_none() || !is_text || is_judged && tally.points > 1;
         Self {
             question: format!("{} in {}", view.scenario.event, words::setting(view.scenario, &given)),
             findings: findings(view),
-            leads: lead::leads(view),
+            leads: leads(view),
             defaults,
             tables: if wants_tables { view.tables(view.medium == Medium::Workbook) } else { Vec::new() },
             pivot,
@@ -58,6 +61,23 @@ impl<'a> Answer<'a> {
             terms: terms(view, slight_defaults),
             method: method::line(view),
         }
+    }
+}
+
+fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
+    if view.focus.leads.is_empty() {
+        return lead::of_list(view).into_iter().collect();
+    }
+    let leads = view.focus.leads.iter();
+    match &view.digest.points[..] {
+        [point] => leads
+            .chain(&view.focus.converse)
+            .filter_map(|subject| lead::at_point(view, subject, point))
+            .collect(),
+        _ if view.digest.is_whole() => {
+            leads.take(MOST_RANGES).filter_map(|lead| extremes::lead(view, lead)).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

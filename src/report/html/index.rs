@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::FILE;
 use crate::diagnostic::Result;
-use crate::report::batch::Outline;
+use crate::report::batch::Member;
 use crate::report::rows::Listing;
 use crate::report::{Output, words};
 
@@ -24,18 +24,11 @@ pub fn is_ours(start: &str) -> bool {
     start.lines().take(8).any(|line| line.starts_with(MARK))
 }
 
-pub struct Entry<'e> {
-    /// The path of its result folder from the index.
-    pub name: &'e str,
-    pub outline: &'e Outline,
+impl Member {
     /// Without a page, the link is to its summary.
-    pub has_page: bool,
-}
-
-impl Entry<'_> {
     fn link(&self) -> String {
-        let file = if self.has_page { FILE } else { Listing::Summary.file() };
-        format!("{}/{file}", utf8_percent_encode(self.name, NOT_IN_PATH))
+        let file = if self.has(FILE) { FILE } else { Listing::Summary.file() };
+        format!("{}/{file}", utf8_percent_encode(&self.name, NOT_IN_PATH))
     }
 }
 
@@ -45,10 +38,10 @@ struct Index<'i> {
     title: &'static str,
     count: usize,
     /// The entries by the folder that they are in.
-    groups: indexmap::IndexMap<&'i str, Vec<&'i Entry<'i>>>,
+    groups: indexmap::IndexMap<&'i str, Vec<&'i Member>>,
 }
 
-pub fn write_index(entries: &[Entry], mut output: Output) -> Result<()> {
+pub fn write_index(entries: &[Member], mut output: Output) -> Result<()> {
     let mut index = Index { title: "What are the odds?", count: entries.len(), groups: Default::default() };
     for entry in entries {
         let folder = entry.name.rsplit_once('/').map_or("", |split| split.0);

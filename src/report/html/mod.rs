@@ -14,7 +14,7 @@ use super::charts::{self, Chart, Gallery, Shape};
 use super::table::{Medium, View};
 use super::{Digest, Run, words};
 use crate::diagnostic::{Diagnostic, Result};
-pub use index::{Entry, INDEX, is_ours, write_index};
+pub use index::{INDEX, is_ours, write_index};
 
 pub const FILE: &str = "report.html";
 

@@ -85,11 +85,10 @@ impl<'d> Draft<'d> {
         }
     }
 
-    pub fn push_amounts(&mut self, heading: &str, amounts: &[Amount]) -> Notation {
+    pub fn push_amounts(&mut self, heading: &str, amounts: &[Amount]) {
         let notation = Notation::fit(amounts.iter(), None, None);
         amounts.iter().for_each(|amount| self.table.note_source(amount));
         self.push(heading, amounts.iter().map(|amount| notation.spell(amount)).collect());
-        notation
     }
 
     /// Adds the columns of one entry for each row, and says how many there were.
@@ -167,7 +166,7 @@ impl<'d> Draft<'d> {
                 .collect()
         };
         let best = each(&|entry| Amount::excuse(entry.point).or(Some(entry.first_figure())));
-        let notation = self.push_amounts(heading, &best);
+        self.push_amounts(heading, &best);
         if detail == Detail::Least {
             return;
         }
@@ -181,11 +180,15 @@ impl<'d> Draft<'d> {
             best.iter().map(|amount| cell(amount).unwrap_or_default()).collect()
         };
         let fractions = beside(&|amount, odds| words::fraction(odds.hit).filter(|_| amount.margin.is_none()));
-        if fractions.iter().filter(|cell| cell.number.is_some()).count()
-            == best.iter().filter_map(uncertain).count()
+        let given = fractions.iter().filter(|cell| cell.number.is_some()).count();
+        let is_each_a_fraction = given == best.iter().filter_map(uncertain).count();
+        if is_each_a_fraction
+            || detail == Detail::Full && fractions.iter().any(|cell| words::is_short_fraction(&cell.text))
         {
             self.push("Fraction", fractions);
-        } else if best.iter().all(|amount| amount.margin.is_none())
+        }
+        if !is_each_a_fraction
+            && best.iter().all(|amount| amount.margin.is_none())
             && best.iter().filter_map(uncertain).any(|odds| odds.hit < 0.1)
         {
             self.push("Odds", beside(&|_, odds| (odds.hit <= 0.5).then(|| words::one_in(odds, None))));
@@ -197,10 +200,11 @@ impl<'d> Draft<'d> {
             let outcome = entry.subject.at(entry.point).filter(|outcome| outcome.summary.is_exact())?;
             Some(Amount { words: None, ..Amount::simulated(of_chances, outcome) })
         });
+        let notation = Notation::fit(simulated.iter(), None, None);
         let beside_exact = |amount: &Amount| match amount.odds.and_then(words::certainty) {
             Some(_) if amount.number == Some(0.0) => Cell { number: amount.number, ..Cell::text("not seen") },
             Some(_) => Cell { number: amount.number, ..Cell::text("every time") },
-            None => notation.unmarked().spell(amount),
+            None => notation.spell(amount),
         };
         self.push("Simulated", simulated.iter().map(beside_exact).collect());
         let margin = |amount: &Amount| {

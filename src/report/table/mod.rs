@@ -1,9 +1,11 @@
 //! Tables for people. They are laid out once here, and each format only draws them.
 
 mod columns;
+mod crossed;
+mod filter;
 mod notation;
 mod outcomes;
-pub mod pivot;
+mod pivot;
 mod ranges;
 mod sweep;
 pub mod values;
@@ -18,7 +20,8 @@ use super::{Digest, Run};
 use crate::scenario::{Dimension, Ranking, Scenario};
 use crate::stats::figures::Odds;
 pub use columns::Entry;
-pub use notation::{ROUGHLY, alone};
+pub use notation::{Notation, ROUGHLY, alone, in_passing};
+pub use ranges::range;
 
 /// With more lesser outcomes than this over a few points, they are rows and the points are columns.
 const MOST_BESIDE: usize = 4;
@@ -106,12 +109,33 @@ impl<'v> View<'v> {
             few if few.len() <= outcomes::FEW_POINTS && others.len() > MOST_BESIDE && !is_ranked => {
                 tables.extend(sweep::table(self, &leads, &[]));
                 let heading = axes::heading(self.scenario, Dimension::Outcome);
-                lists.push(outcomes::side_by_side(self, &heading, &self.focus.others));
+                lists.push(outcomes::side_by_side(
+                    self,
+                    &heading,
+                    &self.focus.others.iter().collect::<Vec<_>>(),
+                ));
             }
             _ if leads.is_empty() => lists.extend(sweep::table(self, &leads, &others)),
             _ => tables.extend(sweep::table(self, &leads, &others)),
         }
-        tables.into_iter().chain(lists).filter(|table| !table.rows.is_empty()).collect()
+        tables
+            .into_iter()
+            .chain(lists)
+            .filter(|table| !table.rows.is_empty() || !table.notes.is_empty())
+            .collect()
+    }
+
+    /// The scenario's pivot; or else a grid of the leading figure, if the sweep crosses its axes.
+    pub fn grid(&self) -> Option<Table> {
+        match self.digest.grid.as_ref().zip(self.scenario.pivot.as_ref()) {
+            Some((grid, pivot)) => Some(pivot::table(self, grid, pivot)),
+            None => crossed::table(self),
+        }
+    }
+
+    /// What `ask` shows, for an editor to paste. A pivot of the scenario's has a file of its own.
+    pub fn published(&self) -> Vec<Table> {
+        crossed::table(self).map_or_else(|| self.tables(true), |grid| vec![grid])
     }
 
     /// The scenario's ranking, unless it is of the members of a list that leads the answer.
@@ -181,7 +205,7 @@ impl Row {
 }
 
 impl Column {
-    fn new(heading: impl Into<String>) -> Self {
+    pub fn new(heading: impl Into<String>) -> Self {
         Self { group: String::new(), heading: heading.into() }
     }
 

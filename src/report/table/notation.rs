@@ -10,7 +10,7 @@ use crate::stats::figures::Odds;
 /// Beside a figure that is not exact, among others that are.
 pub const ROUGHLY: &str = "≈";
 /// The most further decimals spent on telling figures apart; and on more than a few figures.
-const FURTHER: usize = 6;
+const FURTHER: usize = 2;
 const FURTHER_FOR_MANY: usize = 1;
 const MANY: usize = 40;
 
@@ -51,9 +51,9 @@ impl Notation {
         notation
     }
 
-    /// The same notation for a column that is headed as simulated.
-    pub fn unmarked(self) -> Self {
-        Self { marks_simulated: false, ..self }
+    /// The same notation, with a mark on each simulated figure even if none is exact.
+    pub fn marked(self) -> Self {
+        Self { marks_simulated: true, ..self }
     }
 
     fn scale(&self, amount: &Amount) -> f64 {
@@ -74,6 +74,9 @@ impl Notation {
         let mut is_rough = self.marks_simulated && !is_exact;
         let text = match (self.style, amount.odds) {
             (None, Some(odds)) if let Some(word) = words::certainty(odds) => word.to_owned(),
+            (None, Some(odds)) if let Some(text) = words::remote(odds).filter(|_| self.digits.is_none()) => {
+                text
+            }
             (Some(Style::OneIn), Some(odds)) => words::one_in(odds, self.digits),
             (Some(Style::Fraction), _)
                 if let Some(fraction) = words::fraction(number).filter(|_| is_exact) =>
@@ -132,6 +135,11 @@ pub fn alone(amount: &Amount) -> String {
         }
         _ => Notation::fit([amount].into_iter(), None, None).spell(amount).text,
     }
+}
+
+/// A figure among others in a sentence, where there is no room to give a remote chance twice.
+pub fn in_passing(amount: &Amount) -> String {
+    amount.odds.filter(|_| amount.words.is_none()).and_then(words::remote).unwrap_or_else(|| alone(amount))
 }
 
 /// The decimals that give a number so many significant digits.

@@ -2,7 +2,7 @@
 
 use super::columns::{Detail, Draft, Entry};
 use super::notation::Notation;
-use super::{Cell, Column, Medium, Table, View};
+use super::{Cell, Column, Medium, Table, View, filter};
 use crate::report::amount::Amount;
 use crate::report::axes::{self, Place};
 use crate::report::number::grouped;
@@ -19,13 +19,20 @@ pub fn of_list(view: &View, heading: &str, members: &[Subject]) -> Table {
     let ranking = view.scenario.ranking.as_ref().filter(|_| view.ranking_of_points().is_none());
     let mut table = match points.len() {
         2..=FEW_POINTS => {
-            let mut table = side_by_side(view, heading, members);
-            table.rows = in_order(table.rows, ranking);
+            let mut kept: Vec<_> = members.iter().collect();
+            let filtered = filter::retain(view, &mut kept, |&subject| {
+                points.iter().map(move |point| Entry { subject, point })
+            });
+            let mut table = side_by_side(view, heading, &in_order(kept, ranking));
+            table.notes.extend(filtered);
             table
         }
         _ => {
-            let entries = points.iter().flat_map(|point| in_order(ranked(members, point), ranking));
-            one_under_another(view, heading, entries.collect(), Detail::Listed)
+            let mut entries: Vec<_> = points.iter().flat_map(|point| ranked(members, point)).collect();
+            let notes = filter::retain(view, &mut entries, |&entry| [entry]);
+            let of_points = entries.chunk_by(|a, b| a.point.number == b.point.number);
+            let entries = of_points.flat_map(|entries| in_order(entries.to_vec(), ranking));
+            Table { notes, ..one_under_another(view, heading, entries.collect(), Detail::Listed) }
         }
     };
     shorten(view, &mut table);
@@ -103,7 +110,7 @@ fn one_under_another(view: &View, heading: &str, entries: Vec<Entry>, detail: De
 }
 
 /// A row for each outcome and a column for each of a few points.
-pub fn side_by_side(view: &View, heading: &str, subjects: &[Subject]) -> Table {
+pub fn side_by_side(view: &View, heading: &str, subjects: &[&Subject]) -> Table {
     let (scenario, points) = (view.scenario, &view.digest.points);
     let names = subjects.iter().map(|subject| vec![Place::named(subject.name, subject.heading.clone())]);
     let mut table = Draft::new(view, vec![heading.to_owned()], names).table;

@@ -1,4 +1,4 @@
-//! The scenario's pivot as a table.
+//! A pivot as a table.
 
 use super::notation::Notation;
 use super::{Cell, Column, Medium, Row, Table, View, ranges};
@@ -11,8 +11,10 @@ use crate::report::words;
 use crate::scenario::{Dimension, Figure, Pivot, Style, Tail};
 use crate::text::names::same;
 
-pub fn table(view: &View) -> Option<Table> {
-    let (grid, pivot) = view.digest.grid.as_ref().zip(view.scenario.pivot.as_ref())?;
+/// With no more columns than this, a grid that nobody laid out gives short fractions too.
+const FEW_COLUMNS: usize = 6;
+
+pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
     let subjects: Vec<_> =
         grid.outcomes.iter().map(|name| view.focus.all().find(|subject| same(subject.name, name))).collect();
     let [mut rows, mut columns] = grid.lines(pivot);
@@ -37,15 +39,19 @@ pub fn table(view: &View) -> Option<Table> {
     let absent = [pivot.figure, Figure::Chance].map(Amount::of_absent);
     let layout = Layout { view, grid, pivot, subjects: &subjects, columns: &columns, absent };
     let mut table = layout.table(&rows);
-    if pivot.merges && view.medium != Medium::Workbook {
-        table.rows = ranges::merged(table.rows);
+    if layout.merges() {
+        table.rows = ranges::merged(table.rows, &ranges::in_order);
     }
     let mut cuts = vec![(columns.len(), all_columns, "columns")];
     if table.rows.len() > most_rows {
         table = layout.table(&spaced(rows, most_rows));
         cuts.push((table.rows.len(), all_rows, "rows"));
     }
-    let rest = if view.medium == Medium::Terminal { view.medium.rest_is() } else { "pivot.csv has them all" };
+    let rest = if view.medium != Medium::Terminal && view.scenario.pivot.is_some() {
+        "pivot.csv has them all"
+    } else {
+        view.medium.rest_is()
+    };
     table.notes.extend(cuts.into_iter().filter(|cut| cut.0 < cut.1).map(|(some, all, what)| {
         format!(
             "These are {} of the {} {what}, evenly spread; {rest}.",
@@ -53,7 +59,7 @@ pub fn table(view: &View) -> Option<Table> {
             grouped(all as u64)
         )
     }));
-    Some(table)
+    table
 }
 
 struct Layout<'s> {
@@ -68,6 +74,10 @@ struct Layout<'s> {
 }
 
 impl Layout<'_> {
+    fn merges(&self) -> bool {
+        self.pivot.merges && self.view.medium != Medium::Workbook
+    }
+
     /// Whether the outcome's mean is read as a chance.
     fn is_chance(&self, outcome: usize) -> bool {
         let is_share = |subject: &Subject| subject.kind == Kind::Chance && subject.is_yes_or_no;
@@ -97,20 +107,37 @@ impl Layout<'_> {
         }
         let fit = |amounts: Vec<&Amount>| Notation::fit(amounts.into_iter(), pivot.style, pivot.digits);
         let notations: Vec<_> = by_outcome.into_iter().map(fit).collect();
-        let row = |row: &Line| {
-            let cell =
-                |column| self.amount(row, column).map(|(outcome, amount)| notations[outcome].spell(amount));
-            let cells: Vec<Cell> =
-                self.columns.iter().map(|column| cell(column).unwrap_or_default()).collect();
+        let has_fractions = scenario.pivot.is_none() && self.columns.len() <= FEW_COLUMNS;
+        let cell = |row: &Line, column: &Line| {
+            let Some((outcome, amount)) = self.amount(row, column) else { return Cell::default() };
+            let mut cell = notations[outcome].spell(amount);
+            let chance = amount.odds.filter(|_| has_fractions && amount.margin.is_none());
+            let fraction = chance
+                .and_then(|odds| words::fraction(odds.hit))
+                .filter(|text| words::is_short_fraction(text));
+            cell.text.extend(fraction.map(|fraction| format!(" ({fraction})")));
+            cell
+        };
+        // Columns merge as rows do, so the grid is first laid on its side.
+        let on_its_side = |column: &Line| {
+            let cells = rows.iter().map(|row| cell(row, column)).collect();
+            Row { places: column.places.clone(), cells, is_troubled: false }
+        };
+        let mut columns: Vec<Row> = self.columns.iter().map(on_its_side).collect();
+        if self.merges() {
+            columns = ranges::merged(columns, &|level, _| pivot.columns[level] != Dimension::Outcome);
+        }
+        let row = |(at, row): (usize, &Line)| {
+            let cells = columns.iter_mut().map(|column| std::mem::take(&mut column.cells[at])).collect();
             Row { places: row.places.clone(), cells, is_troubled: false }
         };
-        table.rows = rows.iter().map(row).collect();
-        let column = |column: &Line| match pivot.columns.is_empty() {
+        table.rows = rows.iter().enumerate().map(row).collect();
+        let column = |column: &Row| match pivot.columns.is_empty() {
             true => Column::new(&table.subject),
             false => Column::at(scenario, &pivot.columns, &column.places),
         };
         let keys = pivot.rows.iter().map(|&axis| Column::new(axes::heading(scenario, axis)));
-        table.columns = keys.chain(self.columns.iter().map(column)).collect();
+        table.columns = keys.chain(columns.iter().map(column)).collect();
         table
     }
 

@@ -3,12 +3,20 @@
 use super::Row;
 use crate::report::axes::Place;
 
-/// Merges along the last key first, so that whole blocks of rows can then merge along the earlier ones.
-pub fn merged(rows: Vec<Row>) -> Vec<Row> {
-    merged_from(0, rows)
+/// Whether a place may merge with its neighbours, given which key it is of.
+type MayMerge<'m> = &'m dyn Fn(usize, &Place) -> bool;
+
+/// Rows that are named keep a line each, where a reader will look for them.
+pub fn in_order(_: usize, place: &Place) -> bool {
+    place.position.is_some()
 }
 
-fn merged_from(level: usize, rows: Vec<Row>) -> Vec<Row> {
+/// Merges along the last key first, so that whole blocks of rows can then merge along the earlier ones.
+pub fn merged(rows: Vec<Row>, may_merge: MayMerge) -> Vec<Row> {
+    merged_from(0, rows, may_merge)
+}
+
+fn merged_from(level: usize, rows: Vec<Row>, may_merge: MayMerge) -> Vec<Row> {
     if rows.first().is_none_or(|row| level == row.places.len()) {
         return rows;
     }
@@ -20,11 +28,13 @@ fn merged_from(level: usize, rows: Vec<Row>) -> Vec<Row> {
         }
     }
     let mut runs: Vec<(Vec<Place>, Vec<Row>)> = Vec::new();
-    for block in blocks.into_iter().map(|block| merged_from(level + 1, block)) {
+    for block in blocks.into_iter().map(|block| merged_from(level + 1, block, may_merge)) {
         let place = block[0].places[level].clone();
         match runs.last_mut() {
             Some((places, first))
-                if place.position.and(places[0].position).is_some() && alike(level, first, &block) =>
+                if may_merge(level, &place)
+                    && may_merge(level, &places[0])
+                    && alike(level, first, &block) =>
             {
                 places.push(place);
             }
@@ -48,7 +58,7 @@ fn alike(level: usize, a: &[Row], b: &[Row]) -> bool {
 }
 
 /// A range names no value that was not worked out: "1 to 3, 8", or "0 to 50 in steps of 10".
-fn range(places: &[Place]) -> String {
+pub fn range(places: &[Place]) -> String {
     let step = |a: &Place, b: &Place| b.position.unwrap_or(0) - a.position.unwrap_or(0);
     let ends = |run: &[Place]| match run {
         [first, .., last] => format!("{} to {}", first.text, last.text),
@@ -76,7 +86,7 @@ mod tests {
             places: keys.into_iter().map(Place::number).collect(),
             is_troubled: false,
         };
-        merged(keys.map(row).collect())
+        merged(keys.map(row).collect(), &in_order)
             .iter()
             .map(|row| row.texts().collect::<Vec<_>>().join(" | "))
             .collect()

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::columns::{Detail, Draft, Entry};
-use super::{Medium, Table, View, ranges};
+use super::{Medium, Table, View, filter, ranges};
 use crate::report::axes::{self, spaced};
 use crate::report::digest::MOST_RANKED;
 use crate::report::number::grouped;
@@ -18,15 +18,16 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
     let first = *leads.first().or(others.first())?;
     let shown = &others[..others.len().min(view.medium.most_columns())];
     let build = |points: &[&PointResult]| build(view, points, leads, shown);
-    let points: Vec<_> = view.digest.points.iter().chain(&view.digest.troubled).collect();
+    let mut points: Vec<_> = view.digest.all().collect();
+    let filtered = filter::retain(view, &mut points, |point| [Entry { subject: first, point }]);
     let most = view.medium.most_rows();
-    let mut table = if view.ranking_of_points().is_some() || is_best_ranked(view, &points, first) {
-        let (chosen, notes) = ranked(view, first);
+    let mut table = if view.ranking_of_points().is_some() || is_best_ranked(view, first) {
+        let (chosen, notes) = ranked(view, points, first);
         Table { notes, ..build(&chosen) }
     } else {
         let mut table = build(&points);
         if view.medium != Medium::Workbook {
-            table.rows = ranges::merged(table.rows);
+            table.rows = ranges::merged(table.rows, &ranges::in_order);
         }
         if table.rows.len() > most {
             let is_troubled =
@@ -43,6 +44,7 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
         }
         table
     };
+    table.notes.splice(..0, filtered);
     if shown.len() < others.len() {
         let names =
             others[shown.len()..].iter().map(|subject| subject.name).filter(|name| !name.starts_with('!'));
@@ -58,16 +60,15 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
 }
 
 /// A long sweep over names has no order of its own that a reader would follow.
-fn is_best_ranked(view: &View, points: &[&PointResult], first: &Subject) -> bool {
-    let is_named = |point: &&PointResult| {
-        axes::places(view.scenario, point).iter().all(|place| place.position.is_none())
-    };
+pub fn is_best_ranked(view: &View, first: &Subject) -> bool {
+    let points = &view.digest.points;
+    let is_named =
+        |point: &PointResult| axes::places(view.scenario, point).iter().all(|place| place.position.is_none());
     let figure = |point| Entry { subject: first, point }.first_figure().number;
-    view.medium != Medium::Published
-        && points.len() > Medium::Brief.most_rows()
+    points.len() > Medium::Brief.most_rows()
         && view.digest.is_whole()
         && points.iter().all(is_named)
-        && points.iter().any(|point| figure(point) != figure(points[0]))
+        && points.iter().any(|point| figure(point) != figure(&points[0]))
 }
 
 fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Subject]) -> Table {
@@ -93,12 +94,17 @@ fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Su
 }
 
 /// The points in order of one outcome, as many as were asked for or have room, and what to say of them.
-fn ranked<'v>(view: &'v View, subject: &Subject) -> (Vec<&'v PointResult>, Vec<String>) {
-    let (ranking, all) = (view.ranking_of_points(), view.digest.tally.points);
+fn ranked<'v>(
+    view: &View,
+    points: Vec<&'v PointResult>,
+    subject: &Subject,
+) -> (Vec<&'v PointResult>, Vec<String>) {
+    let ranking = view.ranking_of_points();
+    let all = if view.digest.is_whole() { points.len() as u64 } else { view.digest.tally.points };
     let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
     let sign = if is_lowest_first { 1.0 } else { -1.0 };
     let mut points: Vec<_> =
-        view.digest.all().map(|point| (point, Entry { subject, point }.first_figure())).collect();
+        points.into_iter().map(|point| (point, Entry { subject, point }.first_figure())).collect();
     points.sort_by(|a, b| {
         let [x, y] = [a, b].map(|entry| entry.1.number.map_or(f64::MAX, |number| sign * number + 0.0));
         x.total_cmp(&y).then(a.0.number.cmp(&b.0.number))
@@ -106,7 +112,7 @@ fn ranked<'v>(view: &'v View, subject: &Subject) -> (Vec<&'v PointResult>, Vec<S
     let order = if is_lowest_first { "lowest" } else { "highest" };
     let mut notes = vec![format!("The rows are ranked by “{}”, the {order} first.", subject.heading)];
     let mut zeros = 0;
-    if ranking.is_none() && subject.kind == Kind::Chance {
+    if ranking.is_none() && (subject.kind == Kind::Chance || subject.is_item()) {
         points.retain(|(_, amount)| amount.number != Some(0.0) || amount.words.is_some());
         zeros = all - points.len() as u64;
     }

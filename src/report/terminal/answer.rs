@@ -42,9 +42,9 @@ fn text(view: &View, gap: &str) -> String {
     parts.extend(answer.pivot.iter().map(|pivot| {
         let is_said = matches!(&answer.leads[..], [lead] if lead.subject == pivot.subject)
             || pivot.columns.iter().any(|column| column.heading == pivot.subject);
-        (if is_said { String::new() } else { line(&format!("{}:", pivot.subject)) }) + &table(pivot)
+        (if is_said { String::new() } else { line(&format!("{}:", pivot.subject)) }) + &draw(pivot)
     }));
-    parts.extend(answer.tables.iter().map(table));
+    parts.extend(answer.tables.iter().map(draw));
     let notes = answer.notes.iter().map(|note| format!("Note: {note}"));
     let terms = answer.terms.iter().map(|(term, text)| format!("{term}: {text}"));
     let closing = notes.chain(terms).chain([answer.method]).filter(|text| !text.is_empty());
@@ -53,7 +53,7 @@ fn text(view: &View, gap: &str) -> String {
     printable_lines(&parts.join(gap))
 }
 
-fn table(table: &Table) -> String {
+pub fn draw(table: &Table) -> String {
     let mut drawn = comfy_table::Table::new();
     drawn
         .load_style(presets::NOTHING)

@@ -50,6 +50,15 @@ pub fn one_in(odds: Odds, decimals: Option<usize>) -> String {
     }
 }
 
+/// "1 in 4.7 billion", for a chance that is too small to be read as a percentage.
+pub fn remote(odds: Odds) -> Option<String> {
+    let many: f64 =
+        significant(1.0 / Some(odds.hit).filter(|hit| (1.1e-15..1e-6).contains(hit))?, 2).parse().ok()?;
+    let (unit, name) =
+        [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")].into_iter().find(|unit| many >= unit.0)?;
+    Some(format!("1 in {} {name}", significant(many / unit, 2)))
+}
+
 /// A bound in place of a chance of 0 or 1 that is not certain: no trial went the other way, or the
 /// solver cut off a tail that might.
 pub fn unseen(summary: &Summary) -> Option<String> {
@@ -97,6 +106,11 @@ pub fn fraction(number: f64) -> Option<String> {
     Some(format!("{}{above}/{below}", if number < 0.0 { "-" } else { "" }))
 }
 
+/// Whether a fraction says more at a glance than a percentage does.
+pub fn is_short_fraction(fraction: &str) -> bool {
+    fraction.split_once('/').is_some_and(|(above, below)| above.len() + below.len() <= 5)
+}
+
 /// The chance of being other than 0: "always", "never", or a percentage.
 pub fn chance(summary: &Summary) -> String {
     let said = |odds: Odds| certainty(odds).map_or_else(|| percent(odds, None), str::to_owned);
@@ -138,6 +152,14 @@ mod tests {
         assert_eq!([of(0.0003, 0.9997, Some(0)), of(0.999_997, 3e-6, Some(1))], ["0.03%", "99.9997%"]);
         assert_eq!([of(1.0, 1e-30, None), of(1e-30, 1.0, Some(1))], [">99.99999999%", "1e-28%"]);
         assert_eq!(one_in(Odds { hit: 0.999_99, miss: 1e-5 }, None), "all but 1 in 100,000");
+    }
+
+    #[test]
+    fn a_remote_chance_is_told_as_odds() {
+        let found = [2e-6, 1.0 / 1.2e6, 1.0 / 999.9e6, 2.133e-10, 1e-20]
+            .map(|hit| remote(Odds { hit, miss: 1.0 - hit }));
+        let told = [None, Some("1 in 1.2 million"), Some("1 in 1 billion"), Some("1 in 4.7 billion"), None];
+        assert_eq!(found.each_ref().map(Option::as_deref), told);
     }
 
     #[test]

@@ -21,13 +21,17 @@ const BOOLEAN: &str = r#""TRUE";"TRUE";"FALSE""#;
 /// A sheet with a frozen header, and columns wide enough for it.
 pub fn headed(name: &str, header: &[String]) -> Result<Worksheet> {
     let mut sheet = Worksheet::new();
+    head(&mut sheet, name, header).map(|()| sheet)
+}
+
+pub fn head(sheet: &mut Worksheet, name: &str, header: &[String]) -> Result<()> {
     sheet.set_name(name)?.set_freeze_panes(1, 0)?;
     let format = heading_format();
     for (column, heading) in (0..=u16::MAX).zip(header) {
         sheet.write_string_with_format(0, column, fitted(heading), &format)?;
         sheet.set_column_width(column, width(heading))?;
     }
-    Ok(sheet)
+    Ok(())
 }
 
 pub fn heading_format() -> Format {

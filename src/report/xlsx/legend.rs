@@ -12,7 +12,7 @@ pub fn sheet() -> Result<Worksheet> {
     let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
     let of = |kind: Listing| {
         let plain = |text: &str| text.replace('`', "");
-        kind.legend().map(move |row| [kind.file().replace(".csv", ""), plain(&row.0), plain(row.1)])
+        kind.legend().map(move |row| [kind.sheet().to_owned(), plain(&row.0), plain(row.1)])
     };
     for (row, texts) in (1..).zip(of(Listing::Summary).chain(of(Listing::Distribution))) {
         sheet.write_row_with_format(row, 0, texts, &wrapped)?;

@@ -3,6 +3,7 @@
 mod answer;
 mod cells;
 mod drawings;
+pub mod joint;
 mod legend;
 mod table;
 
@@ -66,14 +67,19 @@ impl Stream for Book<'_> {
         sheets.extend(drawings.next().into_iter().chain(tables));
         sheets.extend([legend::sheet()?, settings(run, digest)?].into_iter().chain(drawings));
 
-        let mut book = Workbook::new();
-        // The time of writing would make each run's bytes differ.
-        let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
-        book.set_properties(&DocProperties::new().set_creation_datetime(&created));
+        let mut book = new_book()?;
         sheets.into_iter().for_each(|sheet| book.push_worksheet(sheet));
         output.write_all(&book.save_to_buffer()?)?;
         Ok(output.flush()?)
     }
+}
+
+fn new_book() -> Result<Workbook> {
+    let mut book = Workbook::new();
+    // The time of writing would make each run's bytes differ.
+    let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
+    book.set_properties(&DocProperties::new().set_creation_datetime(&created));
+    Ok(book)
 }
 
 /// If rows are missing, says so under the last one and in `omissions`.

@@ -27,7 +27,7 @@ impl<'r> Table<'r> {
         Ok(Self {
             run,
             kind,
-            sheet: cells::headed(kind.file().trim_end_matches(".csv"), &header)?,
+            sheet: cells::headed(kind.sheet(), &header)?,
             figures: kind.figure_header(run.scenario),
             widths: header.iter().map(|heading| cells::width(heading)).collect(),
             most_rows: (most_cells / header.len()) as u32,
@@ -94,7 +94,9 @@ fn odds(heading: &str, number: f64, outcome: &OutcomeResult, value: &Cell) -> Op
     let miss = (1.0 - hit).max(if can_miss { f64::MIN_POSITIVE } else { 0.0 });
     match heading {
         "chance" => outcome.summary.odds,
-        "simulated" | "ci_low" | "ci_high" | "exact" | "at_most" | "at_least" => Some(Odds { hit, miss }),
+        "simulated" | "simulated_chance" | "ci_low" | "ci_high" | "exact" | "at_most" | "at_least" => {
+            Some(Odds { hit, miss })
+        }
         _ => None,
     }
 }

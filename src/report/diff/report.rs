@@ -1,0 +1,179 @@
+//! The changes between two runs, as text, CSV or tables to publish.
+
+use std::io::Write;
+
+use super::figures::Shift;
+use crate::diagnostic::Result;
+use crate::report::amount::Amount;
+use crate::report::answer::Caption;
+use crate::report::axes::Place;
+use crate::report::csv::{Dialect, Writer};
+use crate::report::markup::Markup;
+use crate::report::number::{grouped, significant};
+use crate::report::table::{Column, Notation, ROUGHLY, Row, Table};
+use crate::report::{Output, rows, table, terminal, words};
+
+/// The rows of each table in a terminal.
+const MOST_SHOWN: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "native", derive(clap::ValueEnum))]
+pub enum Format {
+    Text,
+    Csv,
+    Wiki,
+    #[cfg_attr(feature = "native", value(alias = "md"))]
+    Markdown,
+}
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Changed,
+    OnlyOld,
+    OnlyNew,
+}
+
+pub struct Line {
+    pub kind: Kind,
+    /// The scenario, the point and the outcome.
+    pub place: [String; 3],
+    pub shift: Shift,
+}
+
+pub struct Report {
+    /// Those of the two folders.
+    names: [String; 2],
+    matched: u64,
+    has_noise: bool,
+    lines: Vec<Line>,
+}
+
+impl Report {
+    /// Of two changes of one size, that comes first whose figure moved by the greater share.
+    pub fn new(names: [String; 2], matched: u64, has_noise: bool, mut lines: Vec<Line>) -> Self {
+        lines.sort_by_cached_key(|Line { kind, shift, .. }| {
+            let [old, new] = shift.amounts.each_ref().map(|amount| amount.number.unwrap_or(0.0));
+            let sizes = [
+                significant(shift.size, 9).parse().unwrap_or(0.0),
+                (new - old).abs() / (old.abs() + new.abs()).max(f64::MIN_POSITIVE),
+            ];
+            // The bits of a positive number sort as it does.
+            (*kind, std::cmp::Reverse(sizes.map(f64::to_bits)))
+        });
+        Self { names, matched, has_noise, lines }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn write(&self, format: Format, dialect: Dialect, mut output: Output) -> Result<()> {
+        let markup = match format {
+            Format::Csv => return self.write_csv(dialect, output),
+            Format::Text => None,
+            Format::Wiki => Some(Markup::Wiki),
+            Format::Markdown => Some(Markup::Markdown),
+        };
+        let mut paragraphs = Vec::new();
+        for lines in self.lines.chunk_by(|a, b| a.kind == b.kind) {
+            let caption = Caption { main: self.heading(lines), small_print: String::new() };
+            paragraphs.push(match markup {
+                Some(markup) => markup.table(&table(lines, usize::MAX), &caption, &|_| false),
+                None => words::printable(&caption.main) + "\n" + &terminal::draw(&table(lines, MOST_SHOWN)),
+            });
+        }
+        let closing = self.closing();
+        paragraphs
+            .push(markup.map_or_else(|| words::printable(&closing), |markup| markup.escape(&closing)) + "\n");
+        Ok(output.write_all(paragraphs.join("\n").as_bytes()).and_then(|()| output.flush())?)
+    }
+
+    fn heading(&self, lines: &[Line]) -> String {
+        let ([old, new], rows) = (&self.names, words::counted(lines.len() as u64, "row", "rows"));
+        match lines[0].kind {
+            Kind::Changed => format!("From {old} to {new}, {rows} changed. The largest change is first."),
+            Kind::OnlyOld => format!("Only {old} has {rows}."),
+            Kind::OnlyNew => format!("Only {new} has {rows}."),
+        }
+    }
+
+    fn closing(&self) -> String {
+        let compared = words::counted(self.matched, "row was", "rows were");
+        let noise = match self.is_quiet() {
+            _ if !self.has_noise => ", all exactly".to_owned(),
+            true => ". Some were simulated, and a change within their noise does not show".to_owned(),
+            false => format!(
+                ". A figure marked {ROUGHLY} was simulated, and a change within its noise does not show"
+            ),
+        };
+        format!("{}{compared} compared{noise}.", if self.is_quiet() { "Nothing changed. " } else { "" })
+    }
+
+    fn write_csv(&self, dialect: Dialect, output: Output) -> Result<()> {
+        use rows::Cell;
+        let header = [
+            "change",
+            "scenario",
+            "point",
+            "outcome",
+            "figure",
+            "old",
+            "new",
+            "old_method",
+            "new_method",
+            "size",
+        ];
+        let mut writer = Writer::new(dialect, &header.map(str::to_owned), output)?;
+        let method = |amount: &Amount| match (amount.number, amount.margin) {
+            (None, _) => amount.words.as_deref().unwrap_or_default().to_owned(),
+            (_, None) => "exact".into(),
+            (_, Some(_)) => "simulated".into(),
+        };
+        for Line { kind, place: [scenario, point, outcome], shift } in &self.lines {
+            let texts = [
+                ["changed", "only old", "only new"][*kind as usize],
+                scenario,
+                point,
+                outcome,
+                &shift.figure,
+            ];
+            let mut cells = texts.map(|text| Cell::Text(text.into())).to_vec();
+            cells.extend(shift.amounts.iter().map(|amount| Cell::real(amount.number)));
+            cells.extend(shift.amounts.iter().map(|amount| Cell::Text(method(amount).into())));
+            cells.push(Cell::real((*kind == Kind::Changed).then_some(shift.size)));
+            writer.row(&cells)?;
+        }
+        writer.finish()
+    }
+}
+
+/// Lines of one kind.
+fn table(lines: &[Line], most: usize) -> Table {
+    let sides = [0..2, 0..1, 1..2][lines[0].kind as usize].clone();
+    let headings = ["Scenario", "Point", "Outcome", "Figure"].iter().chain(&["Old", "New"][sides.clone()]);
+    let row = |Line { place, shift, .. }: &Line| Row {
+        places: place.iter().chain([&shift.figure]).map(|text| Place::named(text, text.clone())).collect(),
+        cells: cells(&shift.amounts[sides.clone()]),
+        is_troubled: false,
+    };
+    let cut = (lines.len() > most)
+        .then(|| format!("These are the first {}; `--format csv` prints them all.", grouped(most as u64)));
+    Table {
+        columns: headings.map(|&heading| Column::new(heading)).collect(),
+        rows: lines.iter().take(most).map(row).collect(),
+        notes: cut.into_iter().collect(),
+        ..Table::default()
+    }
+}
+
+/// With as many decimals as it takes to tell them apart.
+fn cells(amounts: &[Amount]) -> Vec<table::Cell> {
+    let spelt = |digits| {
+        let notation = Notation::fit(amounts.iter(), None, digits).marked();
+        amounts.iter().map(|amount| notation.spell(amount)).collect::<Vec<_>>()
+    };
+    let mut tries = [None].into_iter().chain((1..=12).map(Some)).map(spelt);
+    let reads_the_same = |cells: &[table::Cell]| matches!(cells, [a, b] if a.text.trim_start_matches(ROUGHLY) == b.text.trim_start_matches(ROUGHLY));
+    tries.find(|cells| !reads_the_same(cells)).unwrap_or_else(|| spelt(None))
+}
