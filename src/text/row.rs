@@ -48,7 +48,12 @@ pub(super) fn rows(source: &Arc<Source>, from: usize, separator: u8) -> impl Ite
         let span = source.span(from + start + blank_lines..from + reader.position().byte() as usize);
         let runs_on = record.iter().enumerate().any(|(at, cell)| runs_on(cell, at, separator, span.text()));
         let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
-        record.iter().for_each(|cell| cells.push_field(&bare(cell)));
+        for cell in &record {
+            match cell.is_ascii() {
+                true => cells.push_field(bare(cell)),
+                false => cells.push_field(bare(&cell.chars().map(plain).collect::<String>())),
+            }
+        }
         Some((Row { cells, span }, runs_on))
     });
     all.filter(move |(row, runs_on)| *runs_on || row.width() > 0 && !row.cell(0).starts_with("```"))
@@ -69,10 +74,9 @@ fn runs_on(cell: &str, column: usize, separator: u8, written: &str) -> bool {
 }
 
 /// A cell without the spaces, quotes and guards that spreadsheets and people put around it.
-fn bare(cell: &str) -> String {
-    let cell: String = cell.chars().map(plain).collect();
+fn bare(cell: &str) -> &str {
     let cell = cell.trim();
     let quoted = |open: &str, close: char| cell.strip_prefix(open)?.strip_suffix(close);
     let inner = quoted("=\"", '"').or_else(|| quoted("\"", '"')).or_else(|| quoted("'", '\''));
-    inner.or_else(|| cell.strip_prefix('\'')).unwrap_or(cell).trim().to_owned()
+    inner.or_else(|| cell.strip_prefix('\'')).unwrap_or(cell).trim()
 }

@@ -1,5 +1,6 @@
 //! CSV as spreadsheets save it: any separator, a title above the header, empty rows, stray spaces.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -74,7 +75,11 @@ impl Sheet {
             let error = sheet.header.span.error("this row holds values, where a header should be");
             return Err(error.help("put a row above it that names each column"));
         }
-        let summaries = if source.built_in { Vec::new() } else { summaries::find(&sheet, |_, _| false) };
+        let summaries = if source.built_in {
+            Vec::new()
+        } else {
+            summaries::find(|| sheet.rows().flatten(), sheet.comma, |_, _| false)
+        };
         match summaries.iter().find(|summary| summary.adds_up) {
             Some(total) => Err(total
                 .row
@@ -198,28 +203,35 @@ impl Sheet {
 
     /// CSV of these columns alone. Each row stays on its line, since results may cite it.
     pub fn excerpt(&self, columns: &BTreeSet<usize>) -> String {
-        let rows = || [self.header.clone()].into_iter().chain(self.rows().flatten());
         // A row with nothing in these columns would be passed over, unless it had a number.
-        let is_numbered = rows().any(|row| columns.iter().all(|&at| row.cell(at).is_empty()));
+        self.excerpt_with(columns, false).or_else(|| self.excerpt_with(columns, true)).unwrap_or_default()
+    }
+
+    fn excerpt_with(&self, columns: &BTreeSet<usize>, is_numbered: bool) -> Option<String> {
         let (mut text, mut written, mut line, mut read) = (String::new(), 0, 0, 0);
-        for (number, row) in rows().enumerate() {
-            line += row.span.source.text[read..row.span.start].matches('\n').count();
+        for (number, row) in [self.header.clone()].into_iter().chain(self.rows().flatten()).enumerate() {
+            if !is_numbered && columns.iter().all(|&at| row.cell(at).is_empty()) {
+                return None;
+            }
+            line += row.span.source.text[read..row.span.start].bytes().filter(|&byte| byte == b'\n').count();
             read = row.span.start;
-            text += &"\n".repeat(line.saturating_sub(written));
+            text.extend((written..line).map(|_| '\n'));
             written = written.max(line) + 1;
-            let number = is_numbered.then(|| if number == 0 { String::new() } else { number.to_string() });
-            let cells: Vec<_> =
-                number.into_iter().chain(columns.iter().map(|&at| quoted(row.cell(at)))).collect();
-            text.extend([&cells.join(","), "\n"]);
+            text.extend((is_numbered && number > 0).then(|| number.to_string()));
+            for (place, &at) in columns.iter().enumerate() {
+                text.extend((is_numbered || place > 0).then_some(','));
+                text += &quoted(row.cell(at));
+            }
+            text.push('\n');
         }
-        text
+        Some(text)
     }
 }
 
-fn quoted(cell: &str) -> String {
+fn quoted(cell: &str) -> Cow<'_, str> {
     match cell.bytes().any(|byte| SEPARATORS.contains(&byte) || b"\"\n".contains(&byte)) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"").replace('\n', " ")),
-        false => cell.to_owned(),
+        true => format!("\"{}\"", cell.replace('"', "\"\"").replace('\n', " ")).into(),
+        false => cell.into(),
     }
 }
 

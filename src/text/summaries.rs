@@ -1,7 +1,7 @@
 //! The rows of a sheet that sum up the others, such as `Total` and `Average`.
 
 use super::numbers::{Comma, Real, real};
-use super::sheet::{Row, Sheet};
+use super::row::Row;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Statistic {
@@ -35,24 +35,28 @@ pub struct Summary {
 }
 
 /// `is_data` knows the cells that only look like a label, by their column and text.
-pub fn find(sheet: &Sheet, is_data: impl Fn(usize, &str) -> bool) -> Vec<Summary> {
+pub fn find<R: Iterator<Item = Row>>(
+    rows: impl Fn() -> R,
+    comma: Comma,
+    is_data: impl Fn(usize, &str) -> bool,
+) -> Vec<Summary> {
     let label = |row: &Row| {
         let labelled = |(at, cell)| Some((at, statistic(cell).filter(|_| !is_data(at, cell))?));
         row.cells.iter().enumerate().find_map(labelled)
     };
     let mut found: Vec<Summary> = Vec::new();
-    if sheet.rows().flatten().all(|row| label(&row).is_none()) {
+    if rows().all(|row| label(&row).is_none()) {
         return found;
     }
     let (mut sums, mut foot) = (Sums::default(), 0);
-    for row in sheet.rows().flatten() {
+    for row in rows() {
         let Some((column, statistic)) = label(&row) else {
-            sums.add(&row, sheet.comma);
+            sums.add(&row, comma);
             foot = found.len();
             continue;
         };
-        let adds_up = found[foot..].last().is_some_and(|above| above.adds_up)
-            || sums.give(statistic, &row, sheet.comma);
+        let adds_up =
+            found[foot..].last().is_some_and(|above| above.adds_up) || sums.give(statistic, &row, comma);
         let leads = row.cells.iter().take(column).all(str::is_empty);
         found.push(Summary { row, column, leads, is_at_foot: false, adds_up });
     }
@@ -61,17 +65,13 @@ pub fn find(sheet: &Sheet, is_data: impl Fn(usize, &str) -> bool) -> Vec<Summary
 }
 
 /// The last row, if it alone has nothing in the first column, and it adds up the others.
-pub fn unlabelled_total(sheet: &Sheet) -> Option<Row> {
-    let mut rows = sheet.rows().flatten().skip_while(|row| !row.cell(0).is_empty());
+pub fn unlabelled_total<R: Iterator<Item = Row>>(all: impl Fn() -> R, comma: Comma) -> Option<Row> {
+    let mut rows = all().skip_while(|row| !row.cell(0).is_empty());
     let last = rows.next().filter(|_| rows.next().is_none())?;
     let mut sums = Sums::default();
-    sheet
-        .rows()
-        .flatten()
-        .take_while(|row| !row.cell(0).is_empty())
-        .for_each(|row| sums.add(&row, sheet.comma));
+    all().take_while(|row| !row.cell(0).is_empty()).for_each(|row| sums.add(&row, comma));
     let is_zero = sums.columns.iter().all(|column| column.0 == 0.0);
-    (!is_zero && sums.give(Statistic::Sum, &last, sheet.comma)).then_some(last)
+    (!is_zero && sums.give(Statistic::Sum, &last, comma)).then_some(last)
 }
 
 pub fn is_label(cell: &str) -> bool {
@@ -80,15 +80,16 @@ pub fn is_label(cell: &str) -> bool {
 
 /// A sum or a mean may be named within a few words, as in "Grand total" and "Average damage".
 fn statistic(cell: &str) -> Option<Statistic> {
-    let cell = cell.trim_matches([':', '.', '*', '=', ' ']);
-    let words = || cell.split([' ', '_', '-']);
-    if cell.bytes().all(|byte| byte.is_ascii_digit()) || words().count() > 3 {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
+    let cell = cell.trim_matches([':', '.', '*', '=', ' ']);
+    let mut words = cell.split([' ', '_', '-']);
+    let (first, last) = (words.next()?, words.next_back().unwrap_or_default());
+    let ends = if words.nth(1).is_none() { [first, last] } else { return None };
     let found = LABELS.iter().find(|(statistic, labels)| {
         let is_among = |word: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(word));
-        let mut ends = words().next().into_iter().chain(words().next_back());
-        is_among(cell) || *statistic != Statistic::Other && ends.any(is_among)
+        is_among(cell) || *statistic != Statistic::Other && ends.into_iter().any(is_among)
     });
     found.map(|found| found.0)
 }
