@@ -187,7 +187,9 @@ def diff() -> str:
 
     times = {rows: timed(rows) for rows in (10_000, 100_000)}
     least = min(taken.seconds for taken in times.values())
-    cells = ([f"{rows:,}", milliseconds(taken), figure(taken.seconds / least)] for rows, taken in times.items())
+    cells = (
+        [f"{rows:,}", milliseconds(taken), figure(taken.seconds / least)] for rows, taken in times.items()
+    )
     return table(["Rows on each side", "Time, ms", "Times as long"], cells)
 
 

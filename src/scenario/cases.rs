@@ -8,7 +8,6 @@ use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
 use super::parameters::no_parameter;
-use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
 use crate::games::{Game, Games};
 use crate::limits::{Limit, Limits};
@@ -209,22 +208,4 @@ fn claimed(heading: &str) -> Option<String> {
 /// Some cells of a row as one key.
 pub fn joined(row: &Row, columns: &[usize]) -> String {
     columns.iter().flat_map(|&at| [row.cell(at), "\0"]).collect()
-}
-
-/// The games that the scenario's CSV files name in a `game` column, as far as the first unknown one.
-pub fn games_named(written: &Written, games: &Games) -> Vec<Name> {
-    let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
-    for file in written.cases.iter().chain(&written.observed) {
-        let Ok(sheet) = Sheet::find(file, |heading| fold(heading) == headings::GAME) else { continue };
-        let Some(at) = position(&sheet, headings::GAME) else { continue };
-        for row in sheet.rows().flatten().filter(|row| !row.cell(at).is_empty()) {
-            if seen.insert(row.cell(at).to_owned()) {
-                names.push(Name::new(row.cell(at), row.span.clone()));
-                if games.find(row.cell(at)).is_err() {
-                    return names;
-                }
-            }
-        }
-    }
-    names
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::cases;
+use rustc_hash::FxHashSet;
+
+use super::headings;
 use super::sweep::Sweep;
 use super::written::{Subject, Written};
 use crate::diagnostic::{Diagnostic, Result};
@@ -11,7 +13,7 @@ use crate::lang::ast::{Expr, ExprKind};
 use crate::lang::{self, Extras, Lints, Space, notation};
 use crate::limits::Limits;
 use crate::text::Load;
-use crate::text::names::Name;
+use crate::text::names::{Name, fold};
 use crate::text::sheet::Sheet;
 
 /// The question in each game, with no values given yet.
@@ -56,7 +58,7 @@ fn supplied_names(written: &Written) -> Vec<Name> {
 
 fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
     let mut chosen: Vec<Arc<Game>> = Vec::new();
-    let implied = if written.games.is_empty() { cases::games_named(written, games) } else { Vec::new() };
+    let implied = if written.games.is_empty() { games_named(written, games) } else { Vec::new() };
     for name in written.games.iter().chain(&implied) {
         let found = match (name.text.as_str(), &written.subject) {
             ("*", Subject::Event(event)) => {
@@ -77,4 +79,25 @@ fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
         chosen.push(games.default_game()?);
     }
     Ok(chosen)
+}
+
+/// The games that the scenario's CSV files name in a `game` column, as far as the first unknown one.
+fn games_named(written: &Written, games: &Games) -> Vec<Name> {
+    let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
+    let is_game = |heading: &str| fold(heading) == headings::GAME;
+    for file in written.cases.iter().chain(&written.observed) {
+        let Ok(sheet) = Sheet::find(file, is_game) else { continue };
+        let Some(at) = sheet.headings().find(|heading| is_game(heading.1)).map(|heading| heading.0) else {
+            continue;
+        };
+        for row in sheet.rows().flatten().filter(|row| !row.cell(at).is_empty()) {
+            if seen.insert(row.cell(at).to_owned()) {
+                names.push(Name::new(row.cell(at), row.span.clone()));
+                if games.find(row.cell(at)).is_err() {
+                    return names;
+                }
+            }
+        }
+    }
+    names
 }

@@ -1,14 +1,12 @@
 //! Lists such as `1,200`, whose commas could as well group thousands.
 
-use super::experiment::Experiment;
-use super::values;
 use crate::diagnostic::Result;
 use crate::request::{Item, Request, Value};
 use crate::text::names::Name;
 use crate::text::numbers::{has_leading_zero, without_thousands};
 
 /// Refuses a parameter's list if someone could well have meant fewer, larger numbers.
-pub fn check(name: &Name, item: &Item, request: &Request, experiment: &Experiment) -> Result<()> {
+pub fn check(name: &Name, item: &Item, request: &Request, is_taken: impl Fn(&str) -> bool) -> Result<()> {
     let Value::List(items) = &item.value else { return Ok(()) };
     let parts: Vec<&str> = items.iter().filter_map(|item| item.text().ok()).collect();
     let typed = item.span.text().trim_matches(['[', ']', ' ']);
@@ -21,7 +19,7 @@ pub fn check(name: &Name, item: &Item, request: &Request, experiment: &Experimen
         return Ok(());
     };
     let larger: Vec<&str> = joined.split(',').map(str::trim).collect();
-    if larger.len() == parts.len() || !larger.iter().all(|text| values::is_taken(experiment, name, text)) {
+    if larger.len() == parts.len() || !larger.iter().all(|text| is_taken(text)) {
         return Ok(());
     }
     let (name, apart) = (&name.text, parts.join(", "));

@@ -25,7 +25,9 @@ pub fn read_points(
     games: &Games,
     limits: &Limits,
 ) -> Result<(Option<Cases>, Option<Log>), Vec<Diagnostic>> {
-    written.params.iter().try_for_each(|(name, item)| commas::check(name, item, request, experiment))?;
+    written.params.iter().try_for_each(|(name, item)| {
+        commas::check(name, item, request, |text| is_taken(experiment, name, text))
+    })?;
     let cases =
         written.cases.as_ref().map(|file| cases::read(file, experiment, games, limits)).transpose()?;
     let read_log = |file| observed::read(file, experiment, written, games, limits);
@@ -101,7 +103,7 @@ fn add_axis(experiment: &mut Experiment, name: &Name, item: &Item, games: &Games
 }
 
 /// Whether the parameter takes this value or range in some game.
-pub fn is_taken(experiment: &Experiment, name: &Name, text: &str) -> bool {
+fn is_taken(experiment: &Experiment, name: &Name, text: &str) -> bool {
     let params = experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
     let mut named = params.filter(|param| param.name.key == name.key);
     named.any(|param| progression(text, |text| param.read(text, Comma::Thousands), param).is_ok())

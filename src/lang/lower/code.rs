@@ -102,3 +102,17 @@ pub fn lookup(table: Vec<i32>, position: Expr) -> Expr {
         _ => Expr::Lookup { table: table.into(), index: position.into() },
     }
 }
+
+/// "And" (`Min`) or "or" (`Max`) of two truths that have neither draws nor faults.
+pub fn join(op: Op, a: Expr, b: Expr) -> Expr {
+    match (a, b) {
+        (Expr::Const(truth), other) | (other, Expr::Const(truth)) => {
+            if (truth != 0) == (op == Op::Min) {
+                other
+            } else {
+                Expr::Const(truth)
+            }
+        }
+        (a, b) => Expr::safe(op, a, b),
+    }
+}

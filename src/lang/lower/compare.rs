@@ -1,7 +1,7 @@
 //! Comparisons, of numbers and of words.
 
 use super::Lowerer;
-use super::matching::join;
+use super::code::join;
 use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Lowerer;
-use super::code::lookup;
+use super::code::{join, lookup};
 use super::compare::fixed;
 use super::scope::Scope;
 use super::value::Value;
@@ -201,18 +201,4 @@ fn no_arm(subject: &Value, span: &Span) -> String {
         other => other.text().unwrap_or(span.text()).to_owned(),
     };
     format!("no arm of this `match` fits {shown}; add one, or end with `else =>`")
-}
-
-/// "And" (`Min`) or "or" (`Max`) of two truths that have neither draws nor faults.
-pub(super) fn join(op: Op, a: Expr, b: Expr) -> Expr {
-    match (a, b) {
-        (Expr::Const(truth), other) | (other, Expr::Const(truth)) => {
-            if (truth != 0) == (op == Op::Min) {
-                other
-            } else {
-                Expr::Const(truth)
-            }
-        }
-        (a, b) => Expr::safe(op, a, b),
-    }
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::name::Used;
+use super::name::{Used, dice};
 use super::scope::{Context, Scope};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Op;
-use crate::lang::ast::{self, Dice, Expr, ExprKind, Name};
-use crate::lang::primitive::Primitive;
+use crate::lang::ast::{self, Expr, ExprKind, Name};
 use crate::lang::tree::{Kind, Match, Node, Pattern};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::{advise, fold};
@@ -248,15 +247,4 @@ fn any_of<'n>(nodes: impl IntoIterator<Item = &'n Node>) -> Type {
         ty.widen(&node.ty);
     }
     ty
-}
-
-pub(super) fn dice(Dice { count, sides, keep }: Dice, span: &Span) -> Kind {
-    let int = |number| Node::int(number, span);
-    match keep {
-        None => Kind::Primitive(Primitive::Dice, vec![int(count), int(sides)]),
-        Some((end, kept)) => {
-            let die = Node::number(Kind::Primitive(Primitive::Rnd, vec![int(sides)]), span);
-            Kind::Primitive(Primitive::Pool(end), vec![int(kept), int(count), die])
-        }
-    }
 }

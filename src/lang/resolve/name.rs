@@ -4,15 +4,15 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::expr::dice;
 use super::param::no_parameter;
 use super::scope::{Context, Local, Scope};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::ast::{Body, Form, Name};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::lang::ast::{Body, Dice, Form, Name};
 use crate::lang::definition::Definition;
 use crate::lang::domain::Setting;
 use crate::lang::namesakes::Space;
 use crate::lang::notation;
+use crate::lang::primitive::Primitive;
 use crate::lang::table::Table;
 use crate::lang::tree::{Declaration, Kind, Node, Place};
 use crate::lang::types::{Sort, Type};
@@ -207,4 +207,15 @@ fn cell_of_row(table: &Arc<Table>, column: usize, name: &Name) -> (Kind, Type) {
     let ty = Sort::Row(Arc::clone(table)).into();
     let row = Node { kind: Kind::Place(Place::Local(0)), ty, span: name.span.clone() };
     (Kind::Field(row.into(), name.clone().into()), Sort::Cell(Arc::clone(table), column).into())
+}
+
+pub(super) fn dice(Dice { count, sides, keep }: Dice, span: &Span) -> Kind {
+    let int = |number| Node::int(number, span);
+    match keep {
+        None => Kind::Primitive(Primitive::Dice, vec![int(count), int(sides)]),
+        Some((end, kept)) => {
+            let die = Node::number(Kind::Primitive(Primitive::Rnd, vec![int(sides)]), span);
+            Kind::Primitive(Primitive::Pool(end), vec![int(kept), int(count), die])
+        }
+    }
 }

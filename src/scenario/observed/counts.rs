@@ -4,21 +4,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::layout::{Layout, N, OTHER_COUNTS, SAMPLE};
-use super::vocabulary::Vocabulary;
+use super::layout::Layout;
+use super::vocabulary::{N, NEVER_COUNTS, OTHER_COUNTS, SAMPLE, SHARES, Vocabulary};
 use crate::diagnostic::Result;
 use crate::scenario::cases;
 use crate::text::names::fold;
 use crate::text::numbers::{Comma, boolean, real, whole};
 use crate::text::sheet::{Row, Sheet};
-
-pub const NEVER_COUNTS: [&str; 12] =
-    ["#", "id", "index", "row", "rownames", "turn", "time", "date", "day", "point", "trial", "seed"];
-#[rustfmt::skip]
-pub const SHARES: [&str; 13] = [
-    "share", "shares", "percent", "percentage", "pct", "%", "proportion", "fraction", "probability", "prob",
-    "chance", "rate", "relative_frequency",
-];
 
 impl Layout {
     /// The column of counts where none is headed `count`. A wrong guess either way would give a wrong

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counts::{NEVER_COUNTS, SHARES};
 use super::shape;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{
+    COUNT, ITEMS, N, NEVER_COUNTS, OTHER_COUNTS, SAMPLE, SHARES, VALUE, Vocabulary, is_nothing,
+};
 use crate::diagnostic::{Result, Source};
 use crate::games::Games;
 use crate::scenario::experiment::Experiment;
@@ -14,16 +15,6 @@ use crate::scenario::{cases, headings};
 use crate::text::names::{Name, advise, fold, suggest};
 use crate::text::sheet::{Row, Sheet};
 use crate::text::summaries::{self, Summary};
-
-pub const VALUE: &str = "value";
-pub const COUNT: &str = "count";
-pub const OTHER_COUNTS: [&str; 7] =
-    ["counts", "times", "freq", "frequency", "observed", "occurrences", "tally"];
-/// It heads the counts of a tally about as often as the numbers of a log's rows.
-pub const N: &str = "n";
-pub const ITEMS: [&str; 4] = ["item", "items", "drop", "loot"];
-/// How many rows are looked at to see what a column holds.
-pub const SAMPLE: usize = 1000;
 
 /// A column whose cells name what came of each event: an item, or one of an outcome's words.
 pub struct NameColumn {
@@ -194,7 +185,11 @@ fn leave_out_summaries(sheet: &mut Sheet, vocabulary: &Vocabulary) -> Result<()>
             row.span.error("it is unclear whether this row is an event, or a total or average of others");
         Err(error.help(format!("delete it if it sums up others, and {otherwise} if not")))
     };
-    let found = summaries::find(sheet, |at, cell| vocabulary.is_meant(sheet.header.cell(at), cell));
+    let found = summaries::find(
+        || sheet.rows().flatten(),
+        sheet.comma,
+        |at, cell| vocabulary.is_meant(sheet.header.cell(at), cell),
+    );
     for Summary { row, column, leads, is_at_foot, adds_up } in found {
         let cannot_be_an_event = vocabulary.is_heading(sheet.header.cell(column));
         // The figure of a label that stands alone may be in the next row.
@@ -205,11 +200,7 @@ fn leave_out_summaries(sheet: &mut Sheet, vocabulary: &Vocabulary) -> Result<()>
         }
     }
     let has_labels = !sheet.header.cell(0).is_empty() && !vocabulary.is_heading(sheet.header.cell(0));
-    let unlabelled = has_labels.then(|| summaries::unlabelled_total(sheet)).flatten();
+    let unlabelled =
+        has_labels.then(|| summaries::unlabelled_total(|| sheet.rows().flatten(), sheet.comma)).flatten();
     unlabelled.map_or(Ok(()), |row| ask(&row, "fill in its first cell"))
-}
-
-/// Whether this is what people write where an event gave no item.
-pub fn is_nothing(word: &str) -> bool {
-    ["", "nothing", "none"].contains(&fold(word).as_str())
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{COUNT, VALUE};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{COUNT, VALUE, Vocabulary};
 use crate::diagnostic::{Result, Source};
 use crate::text::numbers::{Comma, real, whole};
 use crate::text::sheet::{self, Row, Sheet};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::layout::{Layout, NameColumn, VALUE, is_nothing};
+use super::layout::{Layout, NameColumn};
+use super::vocabulary::{VALUE, is_nothing};
 use crate::diagnostic::{Result, Span};
 use crate::games::{Game, Games};
 use crate::limits::{Limit, Limits};

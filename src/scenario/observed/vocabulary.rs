@@ -4,11 +4,27 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{COUNT, ITEMS, N, OTHER_COUNTS, VALUE, is_nothing};
 use crate::scenario::experiment::Experiment;
 use crate::scenario::headings;
 use crate::text::names::{Name, fold};
 use crate::text::numbers::{Comma, boolean, whole};
+
+pub const VALUE: &str = "value";
+pub const COUNT: &str = "count";
+pub const OTHER_COUNTS: [&str; 7] =
+    ["counts", "times", "freq", "frequency", "observed", "occurrences", "tally"];
+/// It heads the counts of a tally about as often as the numbers of a log's rows.
+pub const N: &str = "n";
+pub const ITEMS: [&str; 4] = ["item", "items", "drop", "loot"];
+/// How many rows are looked at to see what a column holds.
+pub const SAMPLE: usize = 1000;
+pub const NEVER_COUNTS: [&str; 12] =
+    ["#", "id", "index", "row", "rownames", "turn", "time", "date", "day", "point", "trial", "seed"];
+#[rustfmt::skip]
+pub const SHARES: [&str; 13] = [
+    "share", "shares", "percent", "percentage", "pct", "%", "proportion", "fraction", "probability", "prob",
+    "chance", "rate", "relative_frequency",
+];
 
 pub struct Vocabulary<'v> {
     experiment: &'v Experiment,
@@ -81,4 +97,9 @@ impl<'v> Vocabulary<'v> {
             || self.outcomes.contains_key(&format!("{heading}_{key}"))
             || params.any(|param| param.name.key == heading && param.read(cell, Comma::Thousands).is_ok())
     }
+}
+
+/// Whether this is what people write where an event gave no item.
+pub fn is_nothing(word: &str) -> bool {
+    ["", "nothing", "none"].contains(&fold(word).as_str())
 }
