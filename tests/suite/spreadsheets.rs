@@ -100,10 +100,10 @@ fn a_decimal_comma_survives_an_import_that_splits_at_commas_too() {
 #[ignore = "needs LibreOffice Calc"]
 fn a_name_or_an_expression_turns_into_no_number_or_date() {
     let dir = Workdir::new();
-    dir.write("5.0.toml", "expr = '1/2'\nmethod = 'exact'").ok(&["run", "5.0.toml"]);
+    dir.write("5.0.toml", "expr = '12/4'\nmethod = 'exact'").ok(&["run", "5.0.toml"]);
     convert(&dir, "out/5.0/summary.csv", Some(ENGLISH), "xlsx");
     let mut book: Xlsx<_> = open_workbook(dir.path("calc/summary.xlsx")).unwrap();
-    assert_eq!(book.worksheet_range("summary").unwrap()[1][..2], ["'5.0", "'1/2"]);
+    assert_eq!(book.worksheet_range("summary").unwrap()[1][..2], ["'5.0", "'12/4"]);
 }
 
 #[test]
