@@ -34,7 +34,7 @@ fn lookahead(criterion: &mut Criterion) {
             "event e {{ var due = rnd(200); var tally = 0
                 for turn in 1..1500 {{
                     if turn % 10 == 0 {{ tally = min(50, tally + rn2(2)) }}
-                    if {is_due} {{ tally /= 2; due += 400 + rn2(200) }}
+                    if {is_due} {{ tally = tally / 2; due += 400 + rn2(200) }}
                 }}
                 outcome tally }}"
         );
