@@ -1,5 +1,7 @@
 //! What a sweep varies, and where a point stands along each.
 
+use indexmap::IndexSet;
+
 use super::words;
 use crate::lang::Setting;
 use crate::scenario::{Dimension, Scenario, headings};
@@ -74,6 +76,15 @@ pub fn place(scenario: &Scenario, point: &PointResult, axis: Dimension) -> Place
 
 pub fn places(scenario: &Scenario, point: &PointResult) -> Vec<Place> {
     swept(scenario).into_iter().map(|axis| place(scenario, point, axis)).collect()
+}
+
+/// The places that these points have on one axis, each once and in their order.
+pub fn distinct<'p>(
+    scenario: &Scenario,
+    points: impl IntoIterator<Item = &'p PointResult>,
+    axis: Dimension,
+) -> IndexSet<Place> {
+    points.into_iter().map(|point| place(scenario, point, axis)).collect()
 }
 
 /// What sets a point apart from the others: "NetHack 3.6, luck = 5".

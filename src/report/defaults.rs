@@ -64,17 +64,17 @@ pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> 
     let outcome = lead.map(|lead| lead.name.trim_start_matches('!'));
     let trial = |(at, point): (usize, &'d PointResult)| {
         let probe = Probe::new(scenario, point.number, outcome, &run.settings.limits)?;
-        Some(Experiment { scenario, at, point, probe, lead })
+        Some(ProbedPoint { scenario, at, point, probe, lead })
     };
     let points: Vec<_> = sound.collect();
     let judge = |all: Vec<Assumption>, points: Vec<_>, is_open: fn(&Bearing) -> bool| {
         let wanted = points.into_iter().filter(|_| all.iter().any(|found| is_open(&found.bearing)));
-        let experiments: Vec<_> = wanted.map(trial).collect();
+        let probed: Vec<_> = wanted.map(trial).collect();
         threads::map(all, |mut found| {
-            for experiment in &experiments {
-                match experiment {
+            for point in &probed {
+                match point {
                     _ if !is_open(&found.bearing) => break,
-                    Some(experiment) => experiment.judge(&mut found),
+                    Some(point) => point.judge(&mut found),
                     None => found.bearing = Bearing::Slight,
                 }
             }
@@ -92,7 +92,7 @@ pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> 
 }
 
 /// The trying of other values at one point.
-struct Experiment<'e> {
+struct ProbedPoint<'e> {
     scenario: &'e Scenario,
     at: usize,
     point: &'e PointResult,
@@ -100,7 +100,7 @@ struct Experiment<'e> {
     lead: Option<&'e Subject<'e>>,
 }
 
-impl Experiment<'_> {
+impl ProbedPoint<'_> {
     fn judge(&self, found: &mut Assumption) {
         let signature = &self.probe.point.sweep.question.signature;
         let param = signature.param(&self.scenario.columns[found.column].name.key);

@@ -74,10 +74,9 @@ pub fn lead<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
 fn place(view: &View, points: &[&PointResult]) -> String {
     let (scenario, mut parts, mut crossings) = (view.scenario, Vec::new(), 1_usize);
     for axis in axes::swept(scenario) {
-        let along = |point| axes::place(scenario, point, axis);
-        let own: Vec<_> = points.iter().copied().map(along).collect::<IndexSet<_>>().into_iter().collect();
+        let own = Vec::from_iter(axes::distinct(scenario, points.iter().copied(), axis));
         crossings = crossings.saturating_mul(own.len());
-        if own.len() < view.digest.points.iter().map(along).collect::<IndexSet<_>>().len() {
+        if own.len() < axes::distinct(scenario, &view.digest.points, axis).len() {
             let values = match range(&own) {
                 named if named.len() <= LONGEST_NAMED || own.len() == 1 => named,
                 _ => {

@@ -1,7 +1,5 @@
 //! A sweep along two axes, or over several games, as a grid that nobody had to ask for.
 
-use indexmap::IndexSet;
-
 use super::{Table, View, pivot, sweep};
 use crate::report::axes;
 use crate::report::grid::Grid;
@@ -18,9 +16,7 @@ pub fn table(view: &View) -> Option<Table> {
     {
         return None;
     }
-    let length =
-        |&axis| points.iter().map(|point| axes::place(scenario, point, axis)).collect::<IndexSet<_>>().len();
-    let lengths: Vec<usize> = rows.iter().map(length).collect();
+    let lengths: Vec<usize> = rows.iter().map(|&axis| axes::distinct(scenario, points, axis).len()).collect();
     let across = match lengths[..] {
         _ if rows[0] == Dimension::Game => 0,
         [first, second] => usize::from(second <= first),
