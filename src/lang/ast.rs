@@ -138,6 +138,8 @@ pub struct Event {
 #[derive(Debug)]
 pub struct Param {
     pub name: Name,
+    /// What players call it, the usual way first.
+    pub phrases: Vec<String>,
     pub doc: String,
     pub takes: Takes,
     pub default: Option<Expr>,

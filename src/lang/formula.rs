@@ -35,6 +35,7 @@ impl Formula {
         let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
         let params = questions.iter().rev().flat_map(|question| &question.signature.params);
         let figure = |name: &Name| Parameter {
+            phrases: Vec::new(),
             name: name.clone(),
             doc: String::new(),
             domain: Domain::Numbers { low: i32::MIN, high: i32::MAX },

@@ -17,6 +17,8 @@ use crate::text::numbers::Comma;
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Name,
+    /// What players call it, the usual way first. It is empty if the name says it.
+    pub phrases: Vec<String>,
     pub doc: String,
     pub domain: Domain,
     pub default: Option<Expr>,
@@ -25,6 +27,11 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    /// What a form calls it.
+    pub fn label(&self) -> String {
+        capitalised(&self.phrases.first().cloned().unwrap_or_else(|| self.name.text.replace('_', " ")))
+    }
+
     /// Reads a value. Where a row of its table is left out, its documentation gives the reason.
     pub fn read(&self, text: &str, comma: Comma) -> Result<Setting> {
         self.domain.read(&self.name.text, text, comma).map_err(|error| {

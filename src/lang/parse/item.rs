@@ -8,7 +8,7 @@
 //! item  = "event" NAME "{" {param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
-//! param = "param" (NAME ":" takes ["=" expr] | NAME,+)
+//! param = "param" (NAME [WORD {"or" WORD}] [":" takes ["=" expr]]),+
 //! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] [where]
 //! where = "where" expr
 //! ```
@@ -161,10 +161,14 @@ impl Parser<'_> {
 
     fn param(&mut self, doc: String) -> Result<Param> {
         let name = self.name()?;
+        let mut phrases = Vec::new();
+        while if phrases.is_empty() { matches!(self.peek().kind, Kind::Word(_)) } else { self.eat("or") } {
+            phrases.push(self.word()?.text);
+        }
         let alone = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}" | ","));
         let takes = if alone { Takes::Shared } else { self.expect(":").and_then(|()| self.takes(&name))? };
         let default = if self.eat("=") { Some(self.expr()?) } else { None };
-        Ok(Param { name, doc, takes, default })
+        Ok(Param { name, phrases, doc, takes, default })
     }
 
     fn takes(&mut self, name: &Name) -> Result<Takes> {

@@ -46,6 +46,7 @@ impl Resolver<'_> {
         let (domain, condition) = self.domain(model)?;
         let at = self.add_param(Parameter {
             name: model.name.clone(),
+            phrases: if param.phrases.is_empty() { &model.phrases } else { &param.phrases }.clone(),
             doc: if param.doc.is_empty() { &model.doc } else { &param.doc }.clone(),
             domain,
             default: model.default.clone(),
@@ -105,7 +106,8 @@ impl Resolver<'_> {
     pub(super) fn free_param(&mut self, name: &Name, if_misspelt: Option<Diagnostic>) -> usize {
         self.draft.event.params.get_index_of(&name.key).unwrap_or_else(|| {
             let (name, doc, domain) = (name.clone(), String::new(), Domain::ANY_NUMBER);
-            let at = self.add_param(Parameter { name, doc, domain, default: None, if_misspelt });
+            let phrases = Vec::new();
+            let at = self.add_param(Parameter { name, phrases, doc, domain, default: None, if_misspelt });
             self.draft.free.insert(at);
             at
         })
