@@ -31,7 +31,7 @@ fn what_the_games_never_do_is_refused_with_the_way_out() {
         ("ray_at_hero 'ray=red dragon' own=true", "name a wand"),
         ("ray_at_hero 'ray=red dragon' distance=1 game=3.4.3", "2 or more"),
         ("ray_at_hero 'ray=wand of fire' distance=1 game=5.0", "2 or more"),
-        ("ray_at_hero 'ray=gold dragon' game=3.6", "red dragon"),
+        ("ray_at_hero 'ray=gold dragon' game=3.6", "have it are nethack-5.0"),
         ("corpse_age 'monster=kobold zombie'", "give the living species"),
         ("corpse_age monster=cockatrice", "deadly at any age"),
         ("touch_of_death monster=Death", "mage spells"),
