@@ -109,6 +109,15 @@ fn sinh_excess(x: f64) -> f64 {
 pub struct Counts(pub Vec<(i32, u64)>);
 
 impl Counts {
+    /// The counts of two lots of trials, for each outcome.
+    pub fn merge(first: Vec<Self>, second: Vec<Self>) -> Vec<Self> {
+        first
+            .into_iter()
+            .zip(second)
+            .map(|(first, second)| first.0.into_iter().chain(second.0).collect())
+            .collect()
+    }
+
     pub fn trials(&self) -> u64 {
         self.0.iter().map(|entry| entry.1).sum()
     }

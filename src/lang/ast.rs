@@ -143,6 +143,18 @@ pub struct Param {
     pub doc: String,
     pub takes: Takes,
     pub default: Option<Expr>,
+    /// What follows `from`.
+    pub fill: Option<Fill>,
+    /// What follows `when`: the condition on which a form shows it.
+    pub applies: Option<Expr>,
+}
+
+/// The value that a hero gives a parameter.
+#[derive(Clone, Debug)]
+pub struct Fill {
+    pub value: Expr,
+    /// Each `hero.FIELD` in it.
+    pub fields: Vec<Name>,
 }
 
 /// The values that a parameter takes.
@@ -156,12 +168,21 @@ pub enum Takes {
     },
     Bool,
     Words(Arc<Table>),
-    /// A table's rows: all, those listed, or those that meet a condition.
-    Rows {
-        table: Name,
-        listed: Option<Vec<Name>>,
-        condition: Option<Box<Expr>>,
-    },
+    Rows(Box<Rows>),
+    /// Any number of the words or rows.
+    ListOf(Box<Takes>),
+}
+
+/// A table's rows: all, those listed, or those that meet a condition.
+#[derive(Debug)]
+pub struct Rows {
+    pub table: Name,
+    pub listed: Option<Vec<Name>>,
+    pub condition: Option<Expr>,
+    /// What follows `else`: why a row is left out.
+    pub reason: Option<Expr>,
+    /// `or COLUMN by PARAMETER`.
+    pub short_names: Option<[Name; 2]>,
 }
 
 #[derive(Debug)]
@@ -207,6 +228,8 @@ pub enum StmtKind {
         value: Expr,
     },
     Require(Expr, String),
+    /// Drops the plays in which the condition fails. The text is for when it fails in all.
+    Given(Expr, Option<String>),
     Remark(Remark, Vec<Expr>),
     Call(Expr),
 }
@@ -253,6 +276,8 @@ pub enum ExprKind {
     Name(Name),
     /// `param.NAME`.
     Param(Name),
+    /// `hero.FIELD`.
+    Hero(Name),
     List(Vec<Expr>),
     /// `[element; length]`.
     Repeat(Box<Expr>, Box<Expr>),
@@ -269,6 +294,8 @@ pub enum ExprKind {
     Or(Box<Expr>, Box<Expr>),
     Choose(Box<Expr>, Box<Expr>, Box<Expr>),
     In(Box<Expr>, Vec<Pattern>),
+    /// `in` before a list that is not written out there.
+    Among(Box<Expr>, Box<Expr>),
     Match(Box<Match<Expr>>),
 }
 

@@ -1,7 +1,7 @@
 //! Formulas in real arithmetic, as a wiki page would write them: `mr / (112 - monster_level)`.
 
 use super::ast::{Expr, Name};
-use super::domain::{Domain, Setting};
+use super::domain::Setting;
 use super::primitive::Math;
 use super::question::Question;
 use super::resolve::{Context, Resolver};
@@ -34,15 +34,7 @@ impl Formula {
         let Question { book, signature, .. } = questions[0];
         let mut resolver = Resolver::new(book, &signature.event, Context::Claim, limits);
         let params = questions.iter().rev().flat_map(|question| &question.signature.params);
-        let figure = |name: &Name| Parameter {
-            phrases: Vec::new(),
-            name: name.clone(),
-            doc: String::new(),
-            domain: Domain::Numbers { low: i32::MIN, high: i32::MAX },
-            default: None,
-            if_misspelt: None,
-        };
-        let figures: Vec<_> = figures.iter().map(figure).collect();
+        let figures: Vec<_> = figures.iter().map(Parameter::free).collect();
         let (root, params) = resolver.formula(formula, figures.iter().chain(params))?;
         resolver.lints.enforce()?;
         Ok(Self { root, params, warnings: resolver.lints.warnings() })
@@ -72,7 +64,7 @@ impl Formula {
         Ok(match (&node.kind, self.setting(node, values)?) {
             (_, Some(Setting::Int(number))) | (&Kind::Int(number), _) => number.into(),
             (_, Some(Setting::Bool(truth))) => truth.into(),
-            (_, Some(Setting::Row(..))) => return Err(not_a_number(node)),
+            (_, Some(Setting::Row(..) | Setting::Names(_))) => return Err(not_a_number(node)),
             (Kind::Decimal(digits), _) => decimal(digits)?,
             (Kind::Field(whole, field), _) => {
                 let Some(Setting::Row(table, row)) = self.setting(whole, values)? else {

@@ -39,14 +39,14 @@ mod doc;
 mod table;
 
 pub use definition::Definition;
-pub use domain::{Domain, Setting};
+pub use domain::{Domain, Fields, Setting, SettingKey, ShortNames};
 pub use formula::Formula;
 pub use index::{Index, IndexedFile};
 pub use lower::{Lowered, Remarks};
 pub use namesakes::Space;
 #[cfg(test)]
 pub use question::audit;
-pub use question::{Question, check_own_rules, lower, of_event, of_expression};
+pub use question::{Question, applying, check_own_rules, lower, of_event, of_expression};
 pub use resolve::{Extras, Lints};
 pub use rulebook::Rulebook;
 pub use signature::{Codes, DeclaredOutcome, Parameter, Signature, Wording};

@@ -22,6 +22,8 @@ pub enum Primitive {
     Sqrt,
     /// Whether a parameter or a cell has a value.
     Given,
+    /// Whether the question itself gives a parameter its value.
+    Asked,
     /// Rolls the dice that a cell names, such as `1d6+1`.
     Roll,
     /// How many of an item this play has given so far.
@@ -47,7 +49,7 @@ pub enum Math {
 /// A function's name, and how many arguments it takes.
 pub type Listed<F> = (&'static str, RangeInclusive<usize>, F);
 
-pub const PRIMITIVES: [Listed<Primitive>; 14] = [
+pub const PRIMITIVES: [Listed<Primitive>; 15] = [
     ("rn2", 1..=1, Primitive::Rn2),
     ("rnd", 1..=1, Primitive::Rnd),
     ("rn1", 2..=2, Primitive::Rn1),
@@ -60,6 +62,7 @@ pub const PRIMITIVES: [Listed<Primitive>; 14] = [
     ("clamp", 3..=3, Primitive::Clamp),
     ("sqrt", 1..=1, Primitive::Sqrt),
     ("given", 1..=1, Primitive::Given),
+    ("asked", 1..=1, Primitive::Asked),
     ("roll", 1..=1, Primitive::Roll),
     ("carried", 1..=1, Primitive::Carried),
 ];

@@ -80,7 +80,12 @@ pub fn of_expression(
 
 /// One play of the question at a point. `given` has an entry for each of its parameters.
 pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
-    lower::last_event(&question.events, given, limits)
+    lower::last_event(&question.events, given, &question.extras.hero, limits)
+}
+
+/// For each parameter, whether a form should show it at this point. Where in doubt, it should.
+pub fn applying(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Vec<bool> {
+    lower::applying(&question.events, given, &question.extras.hero, limits)
 }
 
 /// Checks the user's events and functions, whether or not a scenario comes to use them.
@@ -127,20 +132,26 @@ fn ask(
 fn narrow_domains(events: &mut [Event], event: usize, limits: &Limits) -> Result<()> {
     for at in 0..events[event].params.len() {
         let param = &events[event].params[at];
-        let domain = match (&param.declared.domain, &param.condition, param.origin) {
-            (_, _, Some((played, theirs))) => events[played].params[theirs].declared.domain.clone(),
-            (Domain::Rows { table, rows }, Some(condition), _) => {
-                let rows = lower::rows_where(events, event, (table, rows), condition, limits)?;
-                Domain::Rows { table: Arc::clone(table), rows }
+        let (kept, reasons) = match (param.declared.domain.rows(), &param.selection, param.origin) {
+            (Some(_), _, Some((played, theirs))) => {
+                let theirs = &events[played].params[theirs].declared;
+                (
+                    theirs.domain.rows().map_or_else(Arc::default, |rows| rows.1.into()),
+                    Arc::clone(&theirs.reasons),
+                )
             }
+            (Some(rows), Some(selection), _) => lower::select(events, event, rows, selection, limits)?,
             _ => continue,
         };
-        events[event].params[at].declared.domain = domain;
+        let param = &mut events[event].params[at].declared;
+        if let Domain::Rows { rows, .. } | Domain::Names { rows, .. } = &mut param.domain {
+            (*rows, param.reasons) = (kept, reasons);
+        }
     }
-    if let (Some((table, rows)), Some(condition)) =
-        (&events[event].items.listed, &events[event].item_condition)
+    if let (Some((table, rows)), Some(selection)) =
+        (&events[event].items.listed, &events[event].item_selection)
     {
-        let rows = lower::rows_where(events, event, (table, rows), condition, limits)?;
+        let (rows, _) = lower::select(events, event, (table, rows), selection, limits)?;
         events[event].items.listed = Some((Arc::clone(table), rows));
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ast::{Expr, Name};
+use super::ast::{Expr, Fill, Name};
 use super::definition::Definition;
 use super::domain::{Domain, Setting};
 use super::notation;
@@ -22,22 +22,46 @@ pub struct Parameter {
     pub doc: String,
     pub domain: Domain,
     pub default: Option<Expr>,
+    pub fill: Option<Fill>,
+    pub(super) applies: Option<Expr>,
+    /// Why each row that its `where` leaves out is, if the rule says.
+    pub(super) reasons: Arc<Reasons>,
     /// For a name that a scenario uses and nothing declares: the error if it was a slip.
     pub(super) if_misspelt: Option<Diagnostic>,
 }
 
+pub(super) type Reasons = FxHashMap<usize, String>;
+
 impl Parameter {
+    /// One that takes any number, and has nothing else to it.
+    pub(super) fn free(name: &Name) -> Self {
+        Self {
+            name: name.clone(),
+            phrases: Vec::new(),
+            doc: String::new(),
+            domain: Domain::ANY_NUMBER,
+            default: None,
+            fill: None,
+            applies: None,
+            reasons: Arc::default(),
+            if_misspelt: None,
+        }
+    }
+
     /// What a form calls it.
     pub fn label(&self) -> String {
         capitalised(&self.phrases.first().cloned().unwrap_or_else(|| self.name.text.replace('_', " ")))
     }
 
-    /// Reads a value. Where a row of its table is left out, its documentation gives the reason.
+    /// Reads a value. Where a row of its table is left out, the rule or its documentation gives the reason.
     pub fn read(&self, text: &str, comma: Comma) -> Result<Setting> {
         self.domain.read(&self.name.text, text, comma).map_err(|error| {
-            let is_left_out =
-                matches!(&self.domain, Domain::Rows { table, .. } if table.find(text).is_some());
-            error.help_if((is_left_out && !self.doc.is_empty()).then(|| self.doc.replace('\n', " ")))
+            let left_out = self.domain.rows().and_then(|(table, _)| table.find(text));
+            match left_out.and_then(|row| self.reasons.get(&row)) {
+                Some(reason) => Diagnostic::new(error.message().to_owned()).help(reason),
+                None => error
+                    .help_if(left_out.filter(|_| !self.doc.is_empty()).map(|_| self.doc.replace('\n', " "))),
+            }
         })
     }
 

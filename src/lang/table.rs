@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::text::names::{advise, fold};
+use crate::text::names::{Name, advise, fold};
 use crate::text::numbers::{Comma, boolean, whole};
 use crate::text::sheet::{Row, Sheet};
 
@@ -196,6 +196,11 @@ impl Table {
 
     pub fn column(&self, key: &str) -> Option<usize> {
         self.columns.get_index_of(key)
+    }
+
+    /// The column that a rule names.
+    pub fn named_column(&self, name: &Name) -> Result<usize> {
+        self.column(&name.key).ok_or_else(|| self.no_column(&name.key).at(&name.span))
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {

@@ -29,7 +29,7 @@ pub struct Event {
     pub outcomes: ByName<TypedOutcome>,
     pub items: Items,
     /// What a row of the table of items must meet to be one.
-    pub item_condition: Option<Node>,
+    pub item_selection: Option<Selection>,
     pub functions: Vec<Function>,
     /// The `var`s outside any function.
     pub states: Vec<Declaration>,
@@ -54,7 +54,7 @@ impl Event {
             body: Vec::new(),
             outcomes: ByName::default(),
             items: Items::default(),
-            item_condition: None,
+            item_selection: None,
             functions: Vec::new(),
             states: Vec::new(),
             kits: Vec::new(),
@@ -99,8 +99,11 @@ pub struct Param {
     pub declared: Parameter,
     pub order: usize,
     pub default: Option<Node>,
-    /// What a row must meet to be taken. The row is its one local.
-    pub condition: Option<Node>,
+    /// What a hero gives it.
+    pub fill: Option<Node>,
+    /// When a form shows it.
+    pub applies: Option<Node>,
+    pub selection: Option<Selection>,
     /// The played event that it was taken over from, and its position there.
     pub origin: Option<(usize, usize)>,
     /// Whether only a played event reads it, and so works out its default.
@@ -118,13 +121,23 @@ impl Param {
             declared,
             order,
             default: None,
-            condition: None,
+            fill: None,
+            applies: None,
+            selection: None,
             origin: None,
             is_passed_on,
             is_dropped,
             is_assigned,
         }
     }
+}
+
+/// A `where`. The row is the one local of its code.
+#[derive(Debug)]
+pub struct Selection {
+    pub condition: Node,
+    /// Why a row that fails it is left out.
+    pub reason: Option<Node>,
 }
 
 #[derive(Debug)]
@@ -230,6 +243,7 @@ pub enum StmtKind {
         is_new_local: bool,
     },
     Require(Node, String),
+    Given(Node, Option<String>),
     Remark(Remark, Vec<Node>),
     Call(Node),
 }
@@ -248,7 +262,7 @@ impl Node {
 
     /// Whether it may come from a table, where a list of one looks like any other value.
     pub fn may_be_cell(&self) -> bool {
-        matches!(self.kind, Kind::Field(..) | Kind::Index(..))
+        matches!(self.kind, Kind::Field(..) | Kind::Index(..) | Kind::Hero(_))
             || self.ty.sorts().any(|sort| matches!(sort, Sort::Cell(..)))
     }
 
@@ -257,7 +271,7 @@ impl Node {
             Kind::Binary(op, _) => op.compares(),
             _ => matches!(
                 self.kind,
-                Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::In(..) | Kind::Chain(..)
+                Kind::Not(_) | Kind::And(_) | Kind::Or(_) | Kind::In(..) | Kind::Among(_) | Kind::Chain(..)
             ),
         }
     }
@@ -278,6 +292,8 @@ pub enum Kind {
     Kits(usize),
     Kit(usize, usize),
     Place(Place),
+    /// A field of the hero's, by its key.
+    Hero(String),
     /// An outcome of the play, by its key, in one of a scenario's additions.
     Outcome(String),
     /// The sum over the plays of one of the things that the event has `summed`.
@@ -304,6 +320,8 @@ pub enum Kind {
     Or(Box<[Node; 2]>),
     Choose(Box<[Node; 3]>),
     In(Box<Node>, Vec<Pattern>),
+    /// A value, and a list that may hold it.
+    Among(Box<[Node; 2]>),
     Match(Box<Match<Node>>),
 }
 

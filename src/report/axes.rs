@@ -32,6 +32,7 @@ impl Place {
         match setting {
             Setting::Int(number) => Self::number(*number),
             Setting::Bool(truth) => Self::named(&raw, if *truth { "yes" } else { "no" }.to_owned()),
+            Setting::Names(_) => Self::named(&raw, raw.clone()),
             Setting::Row(_, row) => {
                 // Rows that are named by numbers, as strengths are, stand in their table in order.
                 let text = words::spoken(setting).replace('_', " ");

@@ -106,6 +106,7 @@ impl ProbedPoint<'_> {
         let param = signature.param(&self.scenario.columns[found.column].name.key);
         let Some((param, value)) = param.zip(self.point.params[found.column].as_ref()) else { return };
         let Parameter { domain, default, .. } = &signature.params[param];
+        let Some(position) = domain.position(value) else { return found.bearing = Bearing::Slight };
         match default.as_ref().map(|default| &default.kind) {
             // A cell of a row that was asked for is a fact about it, and no assumption.
             Some(ExprKind::Field(..)) => return found.bearing = Bearing::Slight,
@@ -117,8 +118,8 @@ impl ProbedPoint<'_> {
             .and_then(|lead| Some(Amount::of(lead.first_figure(), lead.at(self.point)?, self.point)));
         let figure = figure.filter(|figure| figure.margin.is_none());
         let (mut moves, mut is_unsolved) = (Vec::new(), false);
-        let (rings, is_whole_domain) = other_values(domain, value, found.is_derived);
-        if !is_whole_domain && matches!(domain, Domain::Rows { .. }) {
+        let (rings, is_whole_domain) = other_values(domain, position, found.is_derived);
+        if !is_whole_domain && domain.rows().is_some() {
             found.bearing = Bearing::Slight;
         }
         for ring in rings {
@@ -180,9 +181,9 @@ fn change(from: &Amount, to: &Amount) -> f64 {
     }
 }
 
-/// The values to try in place of this one, in groups from the nearest outwards, and whether those are all.
-fn other_values(domain: &Domain, value: &Setting, is_derived: bool) -> (Vec<Vec<Setting>>, bool) {
-    let (at, (first, last)) = (domain.position(value), domain.positions());
+/// The values to try in place of the one at this position, in groups from the nearest outwards, and whether those are all.
+fn other_values(domain: &Domain, at: i64, is_derived: bool) -> (Vec<Vec<Setting>>, bool) {
+    let (first, last) = domain.positions();
     let around = |step: i64| vec![(at - step).max(first), (at + step).min(last)];
     let rings = match domain {
         // What the rule works out from the rest is seldom far from the truth.

@@ -53,6 +53,7 @@ impl<'c> From<Option<&'c Setting>> for Cell<'c> {
             Some(Setting::Int(number)) => Self::Int((*number).into()),
             Some(Setting::Bool(truth)) => Self::Bool(*truth),
             Some(Setting::Row(table, row)) => Self::Text(table.row_name(*row).into()),
+            Some(names @ Setting::Names(_)) => Self::Text(names.to_string().into()),
         }
     }
 }

@@ -5,30 +5,37 @@ use std::sync::Arc;
 use crate::games::Game;
 use crate::lang::{Domain, Question, Setting};
 
-/// Evenly spaced positions in a parameter's domain.
-#[derive(Clone, Copy, Debug)]
-pub struct Progression {
-    pub first: i64,
-    pub step: i64,
-    pub count: u64,
+/// Some of a parameter's values.
+#[derive(Clone, Debug)]
+pub enum Values {
+    /// Evenly spaced positions in its domain.
+    Range { first: i64, step: i64, count: u64 },
+    /// A value that has no position.
+    One(Setting),
+}
+
+impl Values {
+    fn len(&self) -> u64 {
+        if let Self::Range { count, .. } = self { *count } else { 1 }
+    }
 }
 
 /// The values that `[params]` gives one parameter.
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub param: usize,
-    progressions: Vec<Progression>,
-    /// How many values there are up to the end of each progression.
+    parts: Vec<Values>,
+    /// How many values there are up to the end of each part.
     ends: Vec<u64>,
 }
 
 impl Axis {
-    pub fn new(param: usize, progressions: Vec<Progression>) -> Self {
-        let running_total = |total: &mut u64, progression: &Progression| {
-            *total = total.saturating_add(progression.count);
+    pub fn new(param: usize, parts: Vec<Values>) -> Self {
+        let running_total = |total: &mut u64, part: &Values| {
+            *total = total.saturating_add(part.len());
             Some(*total)
         };
-        Self { param, ends: progressions.iter().scan(0, running_total).collect(), progressions }
+        Self { param, ends: parts.iter().scan(0, running_total).collect(), parts }
     }
 
     pub fn len(&self) -> u64 {
@@ -37,17 +44,22 @@ impl Axis {
 
     fn at(&self, at: u64, domain: &Domain) -> Setting {
         let which = self.ends.partition_point(|&end| end <= at);
-        let Progression { first, step, count } = self.progressions[which];
-        domain.at(first + step * (at + count - self.ends[which]) as i64)
+        match self.parts[which] {
+            Values::Range { first, step, count } => {
+                domain.at(first + step * (at + count - self.ends[which]) as i64)
+            }
+            Values::One(ref value) => value.clone(),
+        }
     }
 
-    fn has(&self, position: i64) -> bool {
-        let holds = |progression: &Progression| {
-            position >= progression.first
-                && (position - progression.first) % progression.step == 0
-                && (((position - progression.first) / progression.step) as u64) < progression.count
-        };
-        self.progressions.iter().any(holds)
+    fn has(&self, value: &Setting, domain: &Domain) -> bool {
+        self.parts.iter().any(|part| match (part, domain.position(value)) {
+            (&Values::Range { first, step, count }, Some(at)) => {
+                at >= first && (at - first) % step == 0 && (((at - first) / step) as u64) < count
+            }
+            (Values::One(own), _) => domain.key(own) == domain.key(value),
+            _ => false,
+        })
     }
 }
 
@@ -101,9 +113,8 @@ impl Sweep {
     /// Whether some point gives the parameter this value.
     pub(super) fn reaches(&self, param: usize, value: &Setting) -> bool {
         let domain = &self.question.signature.params[param].domain;
-        let position = domain.position(value);
-        let in_cases =
-            self.cases.iter().flat_map(|case| &case[param]).any(|given| domain.position(given) == position);
-        in_cases || self.axes.iter().any(|axis| axis.param == param && axis.has(position))
+        let mut in_cases = self.cases.iter().flat_map(|case| &case[param]);
+        in_cases.any(|given| domain.key(given) == domain.key(value))
+            || self.axes.iter().any(|axis| axis.param == param && axis.has(value, domain))
     }
 }

@@ -5,11 +5,11 @@ use super::commas;
 use super::experiment::Experiment;
 use super::observed::{self, Log};
 use super::parameters::{no_parameter, setting};
-use super::sweep::{Axis, Progression, Sweep};
+use super::sweep::{Axis, Sweep, Values};
 use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Games;
-use crate::lang::{Parameter, Setting};
+use crate::lang::{Domain, Parameter, Setting};
 use crate::limits::{Limit, Limits};
 use crate::request::{Item, Request};
 use crate::text::names::{Name, listed};
@@ -114,7 +114,7 @@ fn progressions(
     text: &str,
     read: impl Fn(&str) -> Result<Setting>,
     param: &Parameter,
-) -> Result<Vec<Progression>> {
+) -> Result<Vec<Values>> {
     let is_names = text.contains(',') && text.split(',').all(|part| part.contains(char::is_alphabetic));
     match progression(text, &read, param) {
         Err(_) if is_names => text.split(',').map(|part| progression(part.trim(), &read, param)).collect(),
@@ -123,9 +123,12 @@ fn progressions(
 }
 
 /// One value, `a..b`, `a..b step n`, or `*`.
-fn progression(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Progression> {
+fn progression(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Parameter) -> Result<Values> {
     let (domain, text) = (&param.domain, text.replace('…', ".."));
-    let position = |text: &str| read(text).map(|setting| domain.position(&setting));
+    if matches!(domain, Domain::Names { .. }) && text != "*" {
+        return read(&text).map(Values::One);
+    }
+    let position = |text: &str| read(text).map(|setting| domain.position(&setting).unwrap_or_default());
     let lower = text.to_ascii_lowercase();
     let (range, step) = match lower.rfind(" step ").filter(|_| text.contains("..")) {
         Some(at) => (
@@ -148,7 +151,7 @@ fn progression(text: &str, read: impl Fn(&str) -> Result<Setting>, param: &Param
     let step = step.ok_or_else(|| {
         Diagnostic::new("a step must be a positive number").help("write it like \"0..100 step 10\"")
     })?;
-    Ok(Progression { first, step, count: ((last - first) / step) as u64 + 1 })
+    Ok(Values::Range { first, step, count: ((last - first) / step) as u64 + 1 })
 }
 
 fn range_hint(text: &str) -> Option<String> {
@@ -194,8 +197,10 @@ fn add_cases(experiment: &mut Experiment, cases: &Cases, games: &Games, errors: 
 /// The first parameter that has no default and that some point does not give.
 fn missing(sweep: &Sweep, cases: Option<&Cases>) -> Option<Diagnostic> {
     let params = sweep.question.signature.params.iter().enumerate();
-    let mut open = params
-        .filter(|(at, param)| param.default.is_none() && sweep.axes.iter().all(|axis| axis.param != *at));
+    let may_be_filled = |param: &Parameter| param.fill.is_some() && !sweep.question.extras.hero.is_empty();
+    let mut open = params.filter(|(at, param)| {
+        param.default.is_none() && !may_be_filled(param) && sweep.axes.iter().all(|axis| axis.param != *at)
+    });
     open.find_map(|(at, param)| {
         let lacking = sweep.cases.iter().position(|case| case[at].is_none())?;
         let row = cases.and_then(|cases| cases.rows_for(&sweep.game).nth(lacking));

@@ -113,6 +113,26 @@ impl<'p> Simulator<'p> {
         (0..outputs).map(merged).collect()
     }
 
+    /// Counts the first trials of these blocks that are kept, up to `most` of them.
+    pub fn count_first(&self, most: u64, blocks: Range<u64>) -> Result<Vec<Counts>, Halt> {
+        let trials = |counts: &[Counts]| counts.first().map_or(0, Counts::trials);
+        let all = self.count(blocks.start * BLOCK..blocks.end * BLOCK, &|_| {})?;
+        let middle = blocks.start.midpoint(blocks.end);
+        if trials(&all) <= most {
+            Ok(all)
+        } else if middle == blocks.start {
+            let first =
+                |list: Vec<i32>| list.into_iter().take(most as usize).map(|value| (value, 1)).collect();
+            Ok(self.list(middle, blocks.end * BLOCK)?.into_iter().map(first).collect())
+        } else {
+            let first = self.count_first(most, blocks.start..middle)?;
+            match most - trials(&first) {
+                0 => Ok(first),
+                lacking => Ok(Counts::merge(first, self.count_first(lacking, middle..blocks.end)?)),
+            }
+        }
+    }
+
     /// The trials of one block that [`Self::count`] counts, as a list of values for each output.
     pub fn list(&self, block: u64, trials: u64) -> Result<Vec<Vec<i32>>, Halt> {
         let mut lists = vec![Vec::new(); self.script.program.outputs.len()];

@@ -122,6 +122,10 @@ impl Engines<'_> {
                         simulated.cap
                     )
                 }));
+                found.notes.extend(simulated.stopped_at.map(|plays| {
+                    let kept = simulated.counts.first().map_or(0, Counts::trials);
+                    format!("few plays fit what was given, so the simulation kept only {kept} of the {plays} that it made")
+                }));
                 found.simulated = Some(simulated);
             }
             Some(Err(halt))

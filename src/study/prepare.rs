@@ -28,6 +28,10 @@ pub struct Prepared<'s> {
     /// A whole trial.
     pub trial: Program,
     pub settings: Vec<Option<Setting>>,
+    /// Whether the hero gave each of those.
+    pub filled: Vec<bool>,
+    /// Present if the rule itself drops plays: the error for its dropping all.
+    pub if_none_fits: Option<Diagnostic>,
     pub remarks: Remarks,
     /// The event, the game and the parameters, whatever their order or spelling.
     pub identity: String,
@@ -38,7 +42,7 @@ pub struct Prepared<'s> {
 impl<'s> Prepared<'s> {
     pub fn new(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
         let question = &point.sweep.question;
-        let Lowered { program: mut play, settings, done, mut totals, remarks } =
+        let Lowered { program: mut play, settings, filled, if_none_fits, done, mut totals, remarks } =
             lang::lower(question, &point.given, limits).map_err(|error| error.at(&scenario.span))?;
 
         let mut site = |span: &Span| {
@@ -87,6 +91,8 @@ impl<'s> Prepared<'s> {
             plays,
             trial,
             settings,
+            filled,
+            if_none_fits,
             remarks,
             identity,
             claims,
@@ -133,6 +139,11 @@ impl<'s> Prepared<'s> {
     pub fn explain(&self, halt: Halt) -> Diagnostic {
         let extras = &self.sweep.question.extras;
         let condition = match halt {
+            Halt::NeverKept if let Some(error) = self.if_none_fits.clone() => {
+                let also =
+                    extras.given.as_ref().map(|_| "or the question's own `given` cannot hold".to_owned());
+                return error.help_if(also).at(&self.scenario.span);
+            }
             Halt::NeverKept => extras.given.as_ref(),
             Halt::NeverDone => extras.until.as_ref(),
             _ => None,

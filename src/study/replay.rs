@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::prepare::Prepared;
 use super::settings::Settings;
+use super::trials;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::{Method, Scenario};
 use crate::simulate::BLOCK;
@@ -58,7 +59,7 @@ impl<'s> Replay<'s> {
     ) -> Result<()> {
         let (simulator, trials) = (
             prepared.simulator(self.settings.seed, self.cancel),
-            super::trials::cap(prepared, self.settings),
+            trials::most_plays(prepared, trials::cap(prepared, self.settings)),
         );
         let own: IndexSet<&str> = prepared.outcomes().collect();
         let mut before = 0;
@@ -66,7 +67,8 @@ impl<'s> Replay<'s> {
             if before >= kept || own.is_empty() {
                 break;
             }
-            let lists = simulator.list(block, trials).map_err(|halt| prepared.explain(halt))?;
+            let mut lists = simulator.list(block, trials).map_err(|halt| prepared.explain(halt))?;
+            lists.iter_mut().for_each(|list| list.truncate((kept - before) as usize));
             let values = |name: &String| match own.get_index_of(name.as_str()) {
                 Some(at) => Values::Listed(&lists[at]),
                 None if prepared.sweep.question.signature.item(name).is_some() => Values::Zero,

@@ -24,6 +24,8 @@ pub struct PointResult {
     pub is_baseline: bool,
     /// Whether a play rolls any die.
     pub has_draws: bool,
+    /// Whether the rule or the scenario has a `given`.
+    pub drops_plays: bool,
     pub remarks: Remarks,
 }
 
@@ -55,6 +57,7 @@ impl PointResult {
             failure: None,
             is_baseline: false,
             has_draws: true,
+            drops_plays: false,
             remarks: Remarks::default(),
         }
     }

@@ -107,6 +107,7 @@ impl<'s> Study<'s> {
         let prepared = Prepared::new(self.scenario, point, &settings.limits).map_err(Failure::Refused)?;
         result.params = self.scenario.in_columns(point.sweep, &prepared.settings);
         (result.has_draws, result.remarks) = (prepared.has_draws(), prepared.remarks.clone());
+        result.drops_plays = prepared.play.keep.is_some();
         result.outcomes = self.engines.answer(&prepared, self.progress)?;
         result.outcomes.iter_mut().for_each(|outcome| levels::fill(self.scenario, outcome));
         claims::judge(&prepared, &mut result.outcomes);

@@ -22,13 +22,42 @@ const FEWEST_TRIALS: u64 = 100;
 /// The trials that show how many dice one rolls, and the rolls after which no more are begun.
 const SAMPLE_TRIALS: u64 = 8;
 const SAMPLE_ROLLS: u64 = 2_000_000;
+/// A play costs as much as this many rolls, however few it makes.
+const LEAST_ROLLS: u64 = 10;
+/// Where the rule drops plays, about this many more dice may be rolled to make up for them; or, if
+/// that is more, so many plays made for each of the trials that were asked for.
+const SPARE_ROLLS: u64 = 150_000_000;
+const PLAYS_FOR_EACH: u64 = 100;
 
 /// The most trials that a point plays: those asked for, or fewer if none were and each is long.
-/// The work is counted on trials with a fixed seed, so the number depends on the point alone.
 pub fn cap(prepared: &Prepared, settings: &Settings) -> u64 {
     if prepared.scenario.trials.is_some() || !prepared.scenario.precision.is_empty() {
         return settings.trials;
     }
+    let each = rolls_in_a_play(prepared);
+    if each.saturating_mul(settings.trials) <= TOO_MANY_ROLLS {
+        return settings.trials;
+    }
+    let trials = (FEWER_ROLLS / each).max(FEWEST_TRIALS);
+    trials - trials % 10_u64.pow(trials.ilog10())
+}
+
+/// Whether the rule drops plays, so that only those that it keeps are trials.
+fn replaces_dropped_plays(prepared: &Prepared) -> bool {
+    prepared.if_none_fits.is_some() && prepared.trial.keep.is_some()
+}
+
+/// The most plays that are made to get so many trials.
+pub fn most_plays(prepared: &Prepared, trials: u64) -> u64 {
+    if !replaces_dropped_plays(prepared) {
+        return trials;
+    }
+    let asked_for = prepared.scenario.trials.unwrap_or(0).saturating_mul(PLAYS_FOR_EACH);
+    (trials + SPARE_ROLLS / rolls_in_a_play(prepared).max(LEAST_ROLLS)).max(asked_for).next_multiple_of(BLOCK)
+}
+
+/// The work is counted on plays with a fixed seed, so the number depends on the point alone.
+fn rolls_in_a_play(prepared: &Prepared) -> u64 {
     let (mut dice, mut played) = (Counting { dice: prepared.recorder(0, 0), rolls: 0 }, 0);
     while played < SAMPLE_TRIALS && dice.rolls < SAMPLE_ROLLS {
         played += 1;
@@ -36,12 +65,7 @@ pub fn cap(prepared: &Prepared, settings: &Settings) -> u64 {
             break;
         }
     }
-    let each = dice.rolls / played;
-    if each.saturating_mul(settings.trials) <= TOO_MANY_ROLLS {
-        return settings.trials;
-    }
-    let trials = (FEWER_ROLLS / each).max(FEWEST_TRIALS);
-    trials - trials % 10_u64.pow(trials.ilog10())
+    dice.rolls / played
 }
 
 struct Counting<R> {
@@ -66,6 +90,8 @@ pub struct Signals {
 pub struct Simulated {
     pub counts: Vec<Counts>,
     pub cap: u64,
+    /// The plays that were made, if the rule kept so few of them that trials are lacking.
+    pub stopped_at: Option<u64>,
     /// How many looks the cap on trials allowed.
     pub looks: u32,
     /// The outputs whose precision was not reached.
@@ -92,21 +118,40 @@ pub fn play(
         .chain([cap])
         .collect();
 
-    let mut found = Simulated { counts: Vec::new(), cap, looks: stops.len() as u32, missed: Vec::new() };
-    let mut played = 0;
+    let mut found = Simulated {
+        counts: Vec::new(),
+        cap,
+        stopped_at: None,
+        looks: stops.len() as u32,
+        missed: Vec::new(),
+    };
+    let (most_plays, replaces) = (most_plays(prepared, cap), replaces_dropped_plays(prepared));
+    let (mut played, mut trials) = (0, 0);
     for stop in stops {
-        while played < stop {
-            // Until the solver is done it may find an error, so trials are played in doubling rounds.
-            let end = if solver.is_solved.load(Relaxed) { stop } else { stop.min(2 * played + BLOCK) };
+        while trials < stop && played < most_plays {
             if solver.has_failed.load(Relaxed) {
                 return Err(Halt::Cancelled);
             }
-            let more = simulator.count(played..end, &|trials| progress(trials as f64 / cap as f64))?;
-            let merged = |(old, new): (Counts, Counts)| old.0.into_iter().chain(new.0).collect();
-            found.counts =
-                if played == 0 { more } else { found.counts.into_iter().zip(more).map(merged).collect() };
-            played = end;
+            // Until the solver is done it may find an error, so plays are made in doubling rounds.
+            let doubled = 2 * played + BLOCK;
+            let (end, more) = if replaces {
+                // A round aims just short of the trials that are wanted, so that few are played in vain.
+                let wanted = 0.98 * (stop - trials) as f64 * played as f64 / trials.max(1) as f64;
+                let end = played + (wanted as u64 / BLOCK).max(1) * BLOCK;
+                let end = end.min(doubled).min(most_plays);
+                (end, simulator.count_first(cap - trials, played / BLOCK..end / BLOCK)?)
+            } else {
+                let end = if solver.is_solved.load(Relaxed) { stop } else { stop.min(doubled) };
+                (end, simulator.count(played..end, &|trials| progress(trials as f64 / cap as f64))?)
+            };
+            let counted = if replaces { more.first().map_or(cap, Counts::trials) } else { end - played };
+            if replaces {
+                progress(counted as f64 / cap as f64);
+            }
+            found.counts = if played == 0 { more } else { Counts::merge(found.counts, more) };
+            (played, trials) = (end, trials + counted);
         }
+        found.stopped_at = (trials < stop).then_some(played);
         if found.counts.iter().any(|counts| counts.0.len() as u64 > prepared.limits.get(Limit::Values)) {
             return Err(Halt::TooBig(Limit::Values));
         }
@@ -120,6 +165,6 @@ pub fn play(
             break;
         }
     }
-    progress((cap - played) as f64 / cap as f64);
+    progress((cap - trials) as f64 / cap as f64);
     Ok(found)
 }

@@ -139,7 +139,7 @@ impl Parameter {
         let domain = match &param.domain {
             &lang::Domain::Numbers { low, high } => Domain::Number { low, high },
             lang::Domain::Bool => Domain::Truth,
-            lang::Domain::Rows { table, rows } => {
+            lang::Domain::Rows { table, rows } | lang::Domain::Names { table, rows, .. } => {
                 Domain::Name { names: rows.iter().map(|&row| table.row_name(row).to_owned()).collect() }
             }
         };

@@ -1,11 +1,12 @@
 //! Comparisons, of numbers and of words.
 
 use super::Lowerer;
-use super::code::join;
+use super::code::{join, lookup};
 use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
+use crate::lang::table::Table;
 use crate::lang::tree::Node;
 use crate::text::names::same;
 
@@ -45,6 +46,12 @@ impl<'a> Lowerer<'a> {
                     let a = Value::Int(self.number(a, a_span)?);
                     return self.compare(op, (a, a_span), (b, b_span));
                 }
+                if let (Some(Value::Row(table, _)), Op::Eq | Op::Ne) =
+                    (options.iter().find(|it| it.text().is_some()), op)
+                    && let (Some(a), Some(b)) = (row_number(&a, table), row_number(&b, table))
+                {
+                    return Ok(self.binary(op, a, b, a_span));
+                }
                 let holds = self.split_values(a, a_span, |this, a| match a {
                     Value::Nothing if !matches!(op, Op::Eq | Op::Ne) => {
                         this.fail(a_span, a.is_not("a value", a_span).message()).map(|()| Value::number(0))
@@ -62,6 +69,17 @@ impl<'a> Lowerer<'a> {
             _ => fixed(op, (&a, a_span), (&b, b_span), false).map(Expr::Const),
         }
     }
+}
+
+/// The number of the row that was drawn, or -1 for `none`, if it can be nothing but a row of this table.
+fn row_number(drawn: &Value, table: &Table) -> Option<Expr> {
+    let Value::Drawn(position, options) = drawn else { return None };
+    let number = |option: &Value| match option {
+        Value::Row(own, row) if **own == *table => Some(*row as i32),
+        Value::Nothing => Some(-1),
+        _ => None,
+    };
+    Some(lookup(options.iter().map(number).collect::<Option<_>>()?, position.clone()))
 }
 
 /// 1 if the comparison holds between two fixed values. The words that a parameter takes, and a

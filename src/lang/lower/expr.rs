@@ -51,6 +51,7 @@ impl<'a> Lowerer<'a> {
                 let place = self.locate(node, scope)?;
                 self.contents(place, span)?
             }
+            Kind::Hero(field) => self.hero_field(field, span)?,
             Kind::Outcome(key) => result(event, &self.results, key)
                 .ok_or_else(|| span.error(format!("`{}` has no value at this point", span.text())))?,
             Kind::Total(at) => Value::Int(Expr::Var(self.sums.start + at)),
@@ -104,11 +105,12 @@ impl<'a> Lowerer<'a> {
                 let (value, patterns) = (self.named(subject, scope)?, self.patterns(patterns, scope)?);
                 Value::Int(self.fits(&value, &subject.span, &patterns)?)
             }
+            Kind::Among(parts) => Value::Int(self.among(parts, scope)?),
             Kind::Match(cases) => self.match_values(cases, scope)?,
         })
     }
 
-    /// Lowers a second operand. If that assigns what the first reads, the first is read before.
+    /// Lowers a second operand. If that assigns what the first reads, or may drop the play, the first is read before.
     pub(super) fn then(
         &mut self,
         mut first: Value<'a>,
@@ -119,7 +121,9 @@ impl<'a> Lowerer<'a> {
         let second = self.expr(second, scope)?;
         if let Some(first) = first.expr_mut().filter(|first| !matches!(first, Expr::Const(_))) {
             let mut disturbed = false;
-            ir::assigned(&self.code.block[between..], &mut |var| disturbed |= first.mentions(var));
+            ir::assigned(&self.code.block[between..], &mut |var| {
+                disturbed |= first.mentions(var) || Some(var) == self.keep;
+            });
             if disturbed {
                 *first = Expr::Var(self.code.store_at(between, first.clone()));
             }

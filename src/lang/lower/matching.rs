@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::Lowerer;
 use super::code::{join, lookup};
 use super::compare::fixed;
+use super::member::elements;
 use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
@@ -52,6 +53,17 @@ impl<'a> Lowerer<'a> {
             }
         }
         Ok(any)
+    }
+
+    /// `subject in list`.
+    pub(super) fn among(&mut self, [subject, list]: &'a [Node; 2], scope: &mut Scope<'a>) -> Result<Expr> {
+        let (value, lists) = (self.named(subject, scope)?, self.named(list, scope)?);
+        let found = self.split_values(lists, &list.span, |this, one| {
+            let test = |element: &Value<'a>| vec![(Op::Eq, element.clone(), &list.span)];
+            let patterns: Vec<_> = elements(one, list)?.iter().map(test).collect();
+            this.fits(&value, &subject.span, &patterns).map(Value::Int)
+        })?;
+        self.number(found, &list.span)
     }
 
     pub(super) fn match_values(

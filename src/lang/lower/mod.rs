@@ -13,10 +13,12 @@ mod control;
 mod dispatch;
 mod drawn;
 mod expr;
+mod given;
 mod kit;
 mod matching;
 mod member;
 mod outcome;
+mod param;
 mod play;
 mod primitive;
 mod remark;
@@ -28,13 +30,14 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
-use super::domain::Setting;
+use super::domain::{Fields, Setting};
+use super::signature::Reasons;
 use super::table::Table;
-use super::tree::{Event, Node};
-use crate::diagnostic::{Result, Span};
+use super::tree::{Event, Selection};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{self, Program, Totals, Var, flow};
 use crate::limits::Limits;
 use code::Code;
@@ -43,12 +46,18 @@ pub use remark::Remarks;
 use scope::{Binding, Scope};
 use value::{Results, Value};
 
+static NO_HERO: Fields = Fields::new();
+
 /// One play of an event at one point.
 #[derive(Debug)]
 pub struct Lowered {
     pub program: Program,
     /// Every parameter's value, defaults included, in the signature's order.
     pub settings: Vec<Option<Setting>>,
+    /// Whether the hero gave each of those.
+    pub filled: Vec<bool>,
+    /// Present if the rule itself drops plays: the error for its dropping all.
+    pub if_none_fits: Option<Diagnostic>,
     /// The variable that is 1 when the `until` condition holds.
     pub done: Option<Var>,
     pub totals: Totals,
@@ -57,14 +66,14 @@ pub struct Lowered {
 }
 
 /// Lowers the last of the events. `given` has an entry for each parameter that can be set.
-pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
-    let mut lowerer = Lowerer::new(events, events.len() - 1, limits);
+pub fn last_event(
+    events: &[Event],
+    given: &[Option<Setting>],
+    hero: &Fields,
+    limits: &Limits,
+) -> Result<Lowered> {
+    let mut lowerer = Lowerer::at_point(events, given, hero, limits);
     let (event, scope) = (lowerer.play.event, &mut Scope::default());
-    let params = event.open_params();
-    for ((at, param), setting) in params.iter().zip(given) {
-        lowerer.play.given[*at] = setting.as_ref().map(Value::from);
-        lowerer.settings.extend(setting.clone().map(|setting| (param.declared.name.key.as_str(), setting)));
-    }
     lowerer.event_body()?;
 
     lowerer.results = lowerer.gather_results()?;
@@ -73,42 +82,61 @@ pub fn last_event(events: &[Event], given: &[Option<Setting>], limits: &Limits) 
         .values()
         .filter(|added| !added.0.declared.is_total)
         .try_for_each(|added| lowerer.add_outcome(added))?;
-    let mut condition = |condition| -> Result<Var> {
-        let holds = lowerer.int(condition, scope)?.truth();
-        Ok(lowerer.code.store(holds))
-    };
-    let keep = event.given.as_ref().map(&mut condition).transpose()?;
-    let done = event.until.as_ref().map(&mut condition).transpose()?;
+    if let Some(given) = &event.given {
+        let holds = lowerer.int(given, scope)?.truth();
+        lowerer.keep_if(holds);
+    }
+    let done = event.until.as_ref().map(|until| lowerer.int(until, scope)).transpose()?;
+    let done = done.map(|holds| lowerer.code.store(holds.truth()));
     let totals = lowerer.totals()?;
     let outputs = lowerer.take_outputs(0);
     lowerer.insert_prologue();
 
-    let Lowerer { code, mut settings, play, .. } = lowerer;
+    let Lowerer { code, mut settings, filled, play, keep, if_none_fits, .. } = lowerer;
     let mut program = Program { vars: code.vars(), body: code.block, outputs, keep, sites: code.sites };
     let results: Vec<Var> =
         program.results().chain(done).chain(totals.sums.iter().map(|sum| sum.1)).collect();
+    if let Some(keep) = keep.filter(|_| if_none_fits.is_some()) {
+        program.body = given::end_dropped_plays(program.body, keep, &results);
+    }
     flow::prune(&mut program.body, results);
-    let settings = params.iter().map(|param| settings.remove(param.1.declared.name.key.as_str()));
-    Ok(Lowered { program, settings: settings.collect(), done, totals, remarks: play.remarks })
+    let keys = event.open_params().into_iter().map(|param| param.1.declared.name.key.as_str());
+    let (settings, filled) = keys.map(|key| (settings.remove(key), filled.contains(key))).unzip();
+    Ok(Lowered { program, settings, filled, if_none_fits, done, totals, remarks: play.remarks })
 }
 
-/// Those of a table's rows that meet a `where` in one of the events.
-pub fn rows_where(
+/// For each parameter of the last of the events, whether it is without a `when` that is known to fail.
+pub fn applying(events: &[Event], given: &[Option<Setting>], hero: &Fields, limits: &Limits) -> Vec<bool> {
+    let fails = |when| {
+        Lowerer::at_point(events, given, hero, limits)
+            .constant(when, &mut Scope::default())
+            .is_ok_and(|holds| holds == 0)
+    };
+    let params = events[events.len() - 1].open_params();
+    params.iter().map(|param| !param.1.applies.as_ref().is_some_and(fails)).collect()
+}
+
+/// Those of a table's rows that meet a `where` in one of the events, and why the others do not.
+pub fn select(
     events: &[Event],
     event: usize,
     (table, rows): (&Arc<Table>, &[usize]),
-    condition: &Node,
+    Selection { condition, reason }: &Selection,
     limits: &Limits,
-) -> Result<Arc<[usize]>> {
-    let (mut lowerer, mut kept) = (Lowerer::new(events, event, limits), Vec::new());
+) -> Result<(Arc<[usize]>, Arc<Reasons>)> {
+    let (mut lowerer, mut kept, mut reasons) =
+        (Lowerer::new(events, event, limits), Vec::new(), Reasons::default());
     for &row in rows {
         let locals = vec![Binding::Fixed(Value::Row(Arc::clone(table), row))];
-        let meets = lowerer.constant(condition, &mut Scope { locals, ..Scope::default() });
-        if meets.map_err(|error| error.about(&format!("the row \"{}\"", table.row_name(row))))? != 0 {
+        let scope = &mut Scope { locals, ..Scope::default() };
+        let in_row = |error: Diagnostic| error.about(&format!("the row \"{}\"", table.row_name(row)));
+        if lowerer.constant(condition, scope).map_err(in_row)? != 0 {
             kept.push(row);
+        } else if let Some(reason) = reason {
+            reasons.insert(row, lowerer.text(reason, scope).map_err(in_row)?);
         }
     }
-    Ok(kept.into())
+    Ok((kept.into(), reasons.into()))
 }
 
 struct Lowerer<'a> {
@@ -123,6 +151,14 @@ struct Lowerer<'a> {
     sums: Range<Var>,
     /// The first value that each parameter was found to have, by key.
     settings: FxHashMap<&'a str, Setting>,
+    hero: &'a Fields,
+    /// The keys of the parameters that the hero has filled.
+    filled: FxHashSet<&'a str>,
+    /// Whether the error in hand is only that a field of the hero's is not known.
+    lacks_a_field: bool,
+    /// The variable that is 0 once the play has been dropped, if it can be.
+    keep: Option<Var>,
+    if_none_fits: Option<Diagnostic>,
     /// How many copies of the present code the unrolled loops around it make.
     unrolled: i64,
     /// The user's call that led into the built-in code being lowered, where faults should point.
@@ -139,9 +175,31 @@ impl<'a> Lowerer<'a> {
             results: Results::default(),
             sums: 0..0,
             settings: FxHashMap::default(),
+            hero: &NO_HERO,
+            filled: FxHashSet::default(),
+            lacks_a_field: false,
+            keep: None,
+            if_none_fits: None,
             unrolled: 1,
             user_call: None,
         }
+    }
+
+    /// A lowerer for the last of the events, with an entry of `given` for each parameter that can be set.
+    fn at_point(
+        events: &'a [Event],
+        given: &[Option<Setting>],
+        hero: &'a Fields,
+        limits: &'a Limits,
+    ) -> Self {
+        let mut lowerer = Self { hero, ..Self::new(events, events.len() - 1, limits) };
+        for ((at, param), setting) in lowerer.play.event.open_params().into_iter().zip(given) {
+            (lowerer.play.given[at], lowerer.play.is_open[at]) = (setting.as_ref().map(Value::from), true);
+            // Names are noted once they have been looked up.
+            let setting = setting.clone().filter(|setting| !matches!(setting, Setting::Names(_)));
+            lowerer.settings.extend(setting.map(|setting| (param.declared.name.key.as_str(), setting)));
+        }
+        lowerer
     }
 
     fn site(&mut self, span: &Span, label: Option<String>) -> ir::SiteId {

@@ -10,7 +10,7 @@ use crate::ir::{self, Op, Pool, Stmt};
 use crate::lang::ast::{Dice, End};
 use crate::lang::notation;
 use crate::lang::primitive::Primitive;
-use crate::lang::tree::Node;
+use crate::lang::tree::{Kind, Node, Place};
 
 /// Dice as a cell names them, such as `2d4+1d6+1`.
 #[derive(Clone, Default)]
@@ -33,6 +33,12 @@ impl<'a> Lowerer<'a> {
             Primitive::Given => {
                 return self
                     .tabulate(&first, first_span, |value| Ok((!matches!(value, Value::Nothing)).into()));
+            }
+            Primitive::Asked => {
+                let Kind::Place(Place::Param(at)) = arguments[0].kind else {
+                    return Err(first_span.error("this is no parameter").help("write it like `asked(luck)`"));
+                };
+                return Ok(Const(self.play.given[at].is_some().into()));
             }
             Primitive::Roll => return self.roll(first, first_span),
             Primitive::Carried => {
@@ -86,7 +92,7 @@ impl<'a> Lowerer<'a> {
                 self.binary(Op::Min, raised, high, span)
             }
             Primitive::Sqrt => self.binary(Op::Root, first, Const(0), span),
-            Primitive::Given | Primitive::Roll | Primitive::Carried => first,
+            Primitive::Given | Primitive::Asked | Primitive::Roll | Primitive::Carried => first,
         })
     }
 
@@ -117,10 +123,14 @@ impl<'a> Lowerer<'a> {
         let (body, value) =
             self.in_own_block(|this| this.int(&rest[1], scope).map(|value| this.code.store(value)))?;
         let mut is_independent = true;
-        ir::assigned(&body, &mut |var| is_independent &= var >= first_own && !self.play.owns(var));
+        ir::assigned(&body, &mut |var| {
+            is_independent &= var >= first_own && !self.play.owns(var) && Some(var) != self.keep;
+        });
         if !is_independent {
             let error = rest[1].span.error("these draws must be independent, but this one changes something");
-            return Err(error.help("keep shared `var`s, parameters and `give` out of it, or write a loop"));
+            return Err(
+                error.help("keep shared `var`s, parameters, `given` and `give` out of it, or write a loop")
+            );
         }
         let (total, highest, site) = (self.code.variable(), end == End::Highest, self.site(span, None));
         self.code.block.push(Stmt::Pool(Pool { total, value, draws, kept, highest, site }, body));

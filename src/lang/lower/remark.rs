@@ -2,6 +2,7 @@
 
 use super::Lowerer;
 use super::scope::Scope;
+use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::lang::ast::Remark;
 use crate::lang::tree::Node;
@@ -28,17 +29,22 @@ impl<'a> Lowerer<'a> {
             let error = span.error("whether this is said cannot depend on a draw or a loop");
             return Err(error.help("put it under an `if` that asks only about parameters and tables"));
         }
-        let mut text = |at: usize| {
-            let value = self.expr(&texts[at], scope)?;
-            value.text().map(str::to_owned).ok_or_else(|| value.is_not("a text in quotes", &texts[at].span))
-        };
-        let first = text(0)?;
+        let first = self.text(&texts[0], scope)?;
         match remark {
-            Remark::Tries => self.play.remarks.tries = Some([first, text(1)?]),
+            Remark::Tries => self.play.remarks.tries = Some([first, self.text(&texts[1], scope)?]),
             Remark::WhyNot => _ = self.play.remarks.why_not.get_or_insert(first),
             Remark::Caution if self.play.remarks.cautions.contains(&first) => {}
             Remark::Caution => self.play.remarks.cautions.push(first),
         }
         Ok(())
+    }
+
+    /// A text, or the parts of a list with spaces between them. Those that are `none` are left out.
+    pub(super) fn text(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<String> {
+        let value = self.expr(node, scope)?;
+        let parts = if let Value::List(parts) = &value { parts } else { std::slice::from_ref(&value) };
+        let said = parts.iter().filter(|part| parts.len() == 1 || !matches!(part, Value::Nothing));
+        let said = said.map(|part| part.text().ok_or_else(|| part.is_not("a text in quotes", &node.span)));
+        Ok(said.collect::<Result<Vec<_>>>()?.join(" "))
     }
 }

@@ -7,7 +7,7 @@ use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op, Var};
-use crate::lang::tree::{Declaration, Node, Stmt, StmtKind};
+use crate::lang::tree::{Declaration, Kind, Node, Place, Stmt, StmtKind};
 
 /// Short loops are written out, so that their counter folds into the code, up to this many copies.
 const MOST_COPIES: i64 = 6;
@@ -119,6 +119,10 @@ impl<'a> Lowerer<'a> {
                 let condition = self.int(condition, scope)?;
                 self.fail_if(condition.not(), span, message)?;
             }
+            StmtKind::Given(condition, message) => {
+                let holds = self.int(condition, scope)?.truth();
+                self.given(holds, span, message.as_deref());
+            }
             StmtKind::Remark(remark, texts) => self.remark(*remark, texts, span, scope)?,
             StmtKind::Call(call) => drop(self.named(call, scope)?),
         }
@@ -143,9 +147,19 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         scope: &mut Scope<'a>,
     ) -> Result<()> {
-        let Binding::Assignable(store) = self.locate(target, scope)? else {
-            let error = target.span.error(format!("`{}` cannot be assigned to", target.span.text()));
-            return Err(error.help("only an array has elements; declare one with `var box = [0; 4]`"));
+        let store = match (self.locate(target, scope)?, &target.kind) {
+            (Binding::Assignable(store), _) => store,
+            (_, &Kind::Place(Place::Param(at)))
+                if op.is_none() && self.code.branch_depth == self.play.branch_depth =>
+            {
+                let start = self.expr(value, scope)?;
+                return self.make_assignable(at, start);
+            }
+            (_, Kind::Place(Place::Param(_))) => return Err(Value::Nothing.is_not("a number", &target.span)),
+            _ => {
+                let error = target.span.error(format!("`{}` cannot be assigned to", target.span.text()));
+                return Err(error.help("only an array has elements; declare one with `var box = [0; 4]`"));
+            }
         };
         let new = match op {
             None => self.expr(value, scope)?,

@@ -146,6 +146,9 @@ impl From<&Setting> for Value<'_> {
             Setting::Int(number) => Self::number(*number),
             Setting::Bool(truth) => Self::number((*truth).into()),
             Setting::Row(table, row) => Self::Row(Arc::clone(table), *row),
+            Setting::Names(names) => {
+                Self::List(names.iter().map(|name| Self::Word(name.as_str().into())).collect())
+            }
         }
     }
 }

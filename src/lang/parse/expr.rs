@@ -82,10 +82,8 @@ impl Parser<'_> {
                 Infix::Compare(op) => ExprKind::Compare(left.into(), self.links(op, level, &start)?),
                 Infix::And => ExprKind::And(left.into(), self.binary(level)?.into()),
                 Infix::Or => ExprKind::Or(left.into(), self.binary(level)?.into()),
-                Infix::In => {
-                    self.expect("[")?;
-                    ExprKind::In(left.into(), self.until("]", Self::pattern)?)
-                }
+                Infix::In if self.eat("[") => ExprKind::In(left.into(), self.until("]", Self::pattern)?),
+                Infix::In => ExprKind::Among(left.into(), self.postfix()?.into()),
             };
             left = self.node(&start, kind);
         }
@@ -202,6 +200,11 @@ impl Parser<'_> {
         if self.eat("param") {
             self.expect(".")?;
             return Ok(ExprKind::Param(self.name()?));
+        }
+        if self.hero_fields.is_some() && self.eat("hero") {
+            let field = self.expect(".").and_then(|()| self.name())?;
+            self.hero_fields.get_or_insert_default().push(field.clone());
+            return Ok(ExprKind::Hero(field));
         }
         if self.spelling(1) != "{" && self.eat_keyword("match") {
             return Ok(ExprKind::Match(self.arms(Self::expr)?.into()));

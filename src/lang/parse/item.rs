@@ -8,8 +8,6 @@
 //! item  = "event" NAME "{" {param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
-//! param = "param" (NAME [WORD {"or" WORD}] [":" takes ["=" expr]]),+
-//! takes = [INT] ".." [INT] | "bool" | "[" WORD,* "]" | NAME ["[" WORD,+ "]"] [where]
 //! where = "where" expr
 //! ```
 
@@ -17,10 +15,9 @@ use std::sync::Arc;
 
 use super::Parser;
 use crate::diagnostic::{Result, Span};
-use crate::lang::ast::{Body, Change, Entry, Event, File, Form, Game, Item, Name, Param, TableText, Takes};
+use crate::lang::ast::{Body, Change, Entry, Event, File, Form, Game, Item, Name, TableText};
 use crate::lang::doc;
 use crate::lang::lex::Kind;
-use crate::lang::table::Table;
 use crate::text::names::suggest;
 use crate::text::numbers::Comma;
 use crate::text::sheet::{Row, Sheet};
@@ -157,42 +154,6 @@ impl Parser<'_> {
         })?;
         distinct(event.params.iter().map(|param| (&param.name, &param.name.key)))?;
         Ok(event)
-    }
-
-    fn param(&mut self, doc: String) -> Result<Param> {
-        let name = self.name()?;
-        let mut phrases = Vec::new();
-        while if phrases.is_empty() { matches!(self.peek().kind, Kind::Word(_)) } else { self.eat("or") } {
-            phrases.push(self.word()?.text);
-        }
-        let alone = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}" | ","));
-        let takes = if alone { Takes::Shared } else { self.expect(":").and_then(|()| self.takes(&name))? };
-        let default = if self.eat("=") { Some(self.expr()?) } else { None };
-        Ok(Param { name, phrases, doc, takes, default })
-    }
-
-    fn takes(&mut self, name: &Name) -> Result<Takes> {
-        let start = self.peek().span.clone();
-        if self.eat("bool") {
-            return Ok(Takes::Bool);
-        }
-        if self.eat("[") {
-            let words = self.until("]", Self::word)?;
-            return Ok(Takes::Words(Table::of_names(&name.text, words.iter().map(|word| [&word.text]))));
-        }
-        if self.peek().kind == Kind::Name {
-            let table = self.name()?;
-            let listed = if self.eat("[") { Some(self.until("]", Self::word)?) } else { None };
-            return Ok(Takes::Rows { table, listed, condition: self.condition()?.map(Box::new) });
-        }
-        let low = if self.sees("..") { i32::MIN } else { self.int()? };
-        self.expect("..")?;
-        let open = !self.sees("-") && !matches!(self.peek().kind, Kind::Int(_));
-        let high = if open { i32::MAX } else { self.int()? };
-        if high < low {
-            return Err(self.since(&start).error("this range is empty").help("put the low end first"));
-        }
-        Ok(Takes::Numbers { low, high })
     }
 
     fn table(&mut self) -> Result<TableText> {

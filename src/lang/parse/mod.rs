@@ -7,6 +7,7 @@ mod advice;
 mod expr;
 mod item;
 mod kit;
+mod param;
 mod stmt;
 
 use std::sync::Arc;
@@ -43,11 +44,13 @@ struct Parser<'a> {
     at: usize,
     depth: u64,
     limits: &'a Limits,
+    /// After a parameter's `from`, the hero's fields that have been named so far.
+    hero_fields: Option<Vec<Name>>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &Span, limits: &'a Limits) -> Result<Self> {
-        Ok(Self { tokens: lex::tokens(text, limits)?, at: 0, depth: 0, limits })
+        Ok(Self { tokens: lex::tokens(text, limits)?, at: 0, depth: 0, limits, hero_fields: None })
     }
 
     fn peek(&self) -> &Token {

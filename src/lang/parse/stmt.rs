@@ -6,7 +6,7 @@
 //!       | "if" expr block ["else" (block | if)] | "while" expr block | match
 //!       | "for" NAME "in" expr [".." expr] block | "break" | "continue" | "return" [expr]
 //!       | "outcome" NAME [":" description] ["=" expr] | "require" expr "," WORD
-//!       | "tries" expr "," expr | "why_not" expr | "caution" expr
+//!       | "given" expr ["," WORD] | "tries" expr "," expr | "why_not" expr | "caution" expr
 //!       | "give" kit | "draw" NAME ["," NAME] "from" kit block
 //! description = "whether" WORD | WORD ["in" NAME "." NAME] ["or" "0" "if" WORD]
 //! ```
@@ -67,10 +67,14 @@ impl Parser<'_> {
         } else if self.eat_keyword("caution") {
             StmtKind::Remark(Remark::Caution, vec![self.expr()?])
         } else if self.eat_keyword("require") {
+            StmtKind::Require(self.expr()?, self.message()?)
+        } else if self.eat_keyword("given") {
             let condition = self.expr()?;
-            self.expect(",")?;
-            self.skip_breaks();
-            StmtKind::Require(condition, self.word()?.text)
+            let next = (1..).map(|by| &self.ahead(by).kind).find(|kind| **kind != Kind::Break);
+            // In a `match`, a comma may also stand before the next arm.
+            let has_message =
+                self.sees(",") && matches!(next, Some(Kind::Word(_))) && self.spelling(2) != "=>";
+            StmtKind::Given(condition, has_message.then(|| self.message()).transpose()?)
         } else if self.eat_keyword("give") {
             StmtKind::Give(self.kit()?)
         } else if self.eat_keyword("draw") {
@@ -95,6 +99,13 @@ impl Parser<'_> {
         self.expect("=")?;
         self.skip_breaks();
         Ok((name, self.expr()?))
+    }
+
+    /// A comma and a text.
+    fn message(&mut self) -> Result<String> {
+        self.expect(",")?;
+        self.skip_breaks();
+        Ok(self.word()?.text)
     }
 
     fn description(&mut self) -> Result<Description> {

@@ -54,8 +54,8 @@ impl Resolver<'_> {
             self.draft.layer = at;
             if let Some((name, condition)) = &layer.items {
                 let table = self.table(name)?;
-                let condition = condition.as_ref().map(|test| self.row_condition(name, &table, test));
-                self.draft.event.item_condition = condition.transpose()?;
+                let selection = condition.as_ref().map(|test| self.selection(name, &table, test, None));
+                self.draft.event.item_selection = selection.transpose()?;
                 self.draft.event.items.listed = Some((Arc::clone(&table), (0..table.len()).collect()));
             }
             let opening = layer.body.iter().take_while(|stmt| matches!(stmt.kind, StmtKind::Require(..)));
@@ -120,9 +120,7 @@ impl Resolver<'_> {
 
     fn codes(&mut self, table: &Name, column: &Name) -> Result<Codes> {
         let table = self.table(table)?;
-        let column =
-            table.column(&column.key).ok_or_else(|| table.no_column(&column.key).at(&column.span))?;
-        Ok(Codes { table, column })
+        Ok(Codes { column: table.named_column(column)?, table })
     }
 
     /// The words of an outcome of this type, each of which brings an outcome of its own.

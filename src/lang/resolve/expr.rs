@@ -53,6 +53,7 @@ impl Resolver<'_> {
             }
             ExprKind::Name(name) => return self.name(name, used, scope),
             ExprKind::Param(name) => return self.named_param(name, scope),
+            ExprKind::Hero(field) => return Ok((Kind::Hero(field.key.clone()), Sort::Unknown.into())),
             ExprKind::List(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| self.expr(part, scope)).collect::<Result<_>>()?;
                 let ty = any_of(&parts).list_of();
@@ -97,6 +98,11 @@ impl Resolver<'_> {
                     self.subject(subject, patterns.iter().flatten().map(|bound| &bound.1), scope)?;
                 let patterns = self.patterns(&subject, patterns, scope)?;
                 Kind::In(subject.into(), patterns)
+            }
+            ExprKind::Among(subject, list) => {
+                let parts = [self.expr(subject, scope)?, self.used(list, Used::NotAsNumber, scope)?];
+                self.lints.check_compared(&parts[1].ty.elements(), &parts[0], scope.takes_words);
+                Kind::Among(parts.into())
             }
             ExprKind::Match(cases) => {
                 let cases = self.cases(cases, scope, Self::expr)?;

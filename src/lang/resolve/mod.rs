@@ -6,6 +6,7 @@
 
 mod added;
 mod call;
+mod domain;
 mod event;
 mod expr;
 mod fraction;
@@ -24,6 +25,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::ast::{self, Name};
 use super::budget::Budget;
 use super::definition::Definition;
+use super::domain::Fields;
 use super::rulebook::Rulebook;
 use super::tree::Event;
 use super::types::Type;
@@ -43,6 +45,7 @@ pub struct Extras {
     pub until: Option<ast::Expr>,
     /// The names that it gives values to, which are parameters even if they look like dice.
     pub supplied: Vec<Name>,
+    pub hero: Fields,
 }
 
 pub struct Resolver<'a> {

@@ -6,14 +6,10 @@ use std::sync::Arc;
 use super::Resolver;
 use super::scope::{Context, Local, Scope};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::ast::{self, Body, Form, Name, Takes};
+use crate::lang::ast::{self, Body, Name, Takes};
 use crate::lang::definition::Definition;
-use crate::lang::domain::Domain;
-use crate::lang::namesakes::Space;
 use crate::lang::signature::Parameter;
-use crate::lang::table::Table;
 use crate::lang::tree::{Event, Node, Param};
-use crate::lang::types::Sort;
 use crate::text::names::advise;
 
 impl Resolver<'_> {
@@ -43,16 +39,17 @@ impl Resolver<'_> {
     pub(super) fn declare(&mut self, param: &ast::Param) -> Result<usize> {
         let shared = matches!(param.takes, Takes::Shared).then(|| self.book.shared_param(&param.name));
         let model = shared.flatten().unwrap_or(param);
-        let (domain, condition) = self.domain(model)?;
+        let (domain, selection) = self.domain(&model.name, &model.takes)?;
         let at = self.add_param(Parameter {
-            name: model.name.clone(),
             phrases: if param.phrases.is_empty() { &model.phrases } else { &param.phrases }.clone(),
             doc: if param.doc.is_empty() { &model.doc } else { &param.doc }.clone(),
             domain,
             default: model.default.clone(),
-            if_misspelt: None,
+            fill: param.fill.as_ref().or(model.fill.as_ref()).cloned(),
+            applies: param.applies.as_ref().or(model.applies.as_ref()).cloned(),
+            ..Parameter::free(&model.name)
         });
-        self.draft.event.params[at].condition = condition;
+        self.draft.event.params[at].selection = selection;
         Ok(at)
     }
 
@@ -66,15 +63,20 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn default(&mut self, param: usize) -> Result<()> {
-        if let Some(default) = self.draft.event.params[param].declared.default.clone() {
-            let mut scope = Scope::of(Context::Event);
-            scope.default_of = Some(param);
-            let default = self.expr(&default, &mut scope)?;
-            let param = &mut self.draft.event.params[param];
-            self.lints.check_word(&param.declared.domain.ty(), &default);
-            param.default = Some(default);
-        }
+    /// Reads the code in a parameter's declaration, which may name the others.
+    pub(super) fn default(&mut self, at: usize) -> Result<()> {
+        let Parameter { domain, default, fill, applies, .. } = self.draft.event.params[at].declared.clone();
+        let scope = &mut Scope::of(Context::Event);
+        scope.default_of = Some(at);
+        domain.short_names().map(|short| self.named_param(&short.by, scope)).transpose()?;
+        let mut value = |value: &ast::Expr| -> Result<Node> {
+            self.expr(value, scope).inspect(|value| self.lints.check_word(&domain.ty(), value))
+        };
+        let default = default.as_ref().map(&mut value).transpose()?;
+        let fill = fill.map(|fill| value(&fill.value)).transpose()?;
+        let applies = applies.map(|applies| self.number(&applies, scope)).transpose()?;
+        let param = &mut self.draft.event.params[at];
+        (param.default, param.fill, param.applies) = (default, fill, applies);
         Ok(())
     }
 
@@ -105,9 +107,7 @@ impl Resolver<'_> {
     /// A name that a scenario uses as a number of its own, unless something comes to declare it.
     pub(super) fn free_param(&mut self, name: &Name, if_misspelt: Option<Diagnostic>) -> usize {
         self.draft.event.params.get_index_of(&name.key).unwrap_or_else(|| {
-            let (name, doc, domain) = (name.clone(), String::new(), Domain::ANY_NUMBER);
-            let phrases = Vec::new();
-            let at = self.add_param(Parameter { name, phrases, doc, domain, default: None, if_misspelt });
+            let at = self.add_param(Parameter { if_misspelt, ..Parameter::free(name) });
             self.draft.free.insert(at);
             at
         })
@@ -135,63 +135,6 @@ impl Resolver<'_> {
             );
             self.lints.check(&callee.span, name, || Some(Diagnostic::new(warning).help(advice)));
         }
-    }
-
-    /// What a parameter takes, and any condition that is yet to narrow it.
-    fn domain(&mut self, param: &ast::Param) -> Result<(Domain, Option<Node>)> {
-        let (table, listed, condition) = match &param.takes {
-            Takes::Numbers { low, high } => return Ok((Domain::Numbers { low: *low, high: *high }, None)),
-            Takes::Bool => return Ok((Domain::Bool, None)),
-            Takes::Shared => {
-                let Name { text, span, .. } = &param.name;
-                let error = span.error(format!("`{text}` does not say what values it takes"));
-                return Err(error.help(format!("give it a range, as in `param {text}: 1..100`")));
-            }
-            Takes::Words(words) => (Arc::clone(words), &None, &None),
-            Takes::Rows { table, listed, condition } => (self.table(table)?, listed, condition),
-        };
-        let find = |name: &Name| table.lookup(&name.text).map_err(|error| error.at(&name.span));
-        let mut rows: Vec<usize> = match listed {
-            Some(listed) => listed.iter().map(find).collect::<Result<_>>()?,
-            None => (0..table.len()).collect(),
-        };
-        rows.sort_unstable();
-        let condition =
-            condition.as_ref().map(|test| self.row_condition(&param.name, &table, test)).transpose()?;
-        Ok((Domain::Rows { table, rows: rows.into() }, condition))
-    }
-
-    /// A `where`, in which `name` is the row.
-    pub(super) fn row_condition(
-        &mut self,
-        name: &Name,
-        table: &Arc<Table>,
-        condition: &ast::Expr,
-    ) -> Result<Node> {
-        let mut scope = Scope::of(Context::Row(Arc::clone(table)));
-        scope.bind(name, Local::Fixed(Sort::Row(Arc::clone(table)).into()));
-        let node = self.truth(condition, &mut scope)?;
-        let Some(&param) = scope.reads.first() else { return Ok(node) };
-        let param = &self.draft.event.params[param].declared.name.text;
-        let error =
-            condition.span.error(format!("which rows are taken cannot depend on the parameter `{param}`"));
-        Err(error.help("use the row's columns here, and `require` for what must go together"))
-    }
-
-    pub(super) fn table(&mut self, name: &Name) -> Result<Arc<Table>> {
-        let Some(definition) =
-            self.book.find(Space::Value, name).filter(|found| found.item.form == Form::Table)
-        else {
-            let advice = self.book.advise(Space::Value, name).unwrap_or_else(|| {
-                "a parameter takes a range like 1..30, `bool`, a list of words, or a table".into()
-            });
-            return Err(name.span.error(format!("there is no table `{}`", name.text)).help(advice));
-        };
-        let table = self.book.table(definition).map_err(|error| error.at(&name.span))?;
-        if let Some(warning) = &table.warning {
-            self.lints.check(&definition.item.name.span, "its first column", || Some(warning.clone()));
-        }
-        Ok(table)
     }
 }
 

@@ -124,6 +124,7 @@ impl Resolver<'_> {
                 StmtKind::Outcome { outcome, layer, value, is_new_local }
             }
             Written::Require(test, message) => StmtKind::Require(self.number(test, scope)?, message.clone()),
+            Written::Given(test, message) => StmtKind::Given(self.number(test, scope)?, message.clone()),
             Written::Remark(remark, texts) => StmtKind::Remark(
                 *remark,
                 texts.iter().map(|text| self.expr(text, scope)).collect::<Result<_>>()?,

@@ -57,7 +57,7 @@ pub fn effort(view: &View) -> String {
     let (settings, counted) = (view.run.settings, || summaries(view).filter_map(|summary| summary.trials));
     let (fewest, most) = counted().min().zip(counted().max()).unwrap_or((settings.trials, settings.trials));
     let trials = |count| words::counted(count, "trial", "trials");
-    let has_given = view.scenario.sweeps[0].question.extras.given.is_some() && fewest < settings.trials;
+    let has_given = view.digest.all().any(|point| point.drops_plays) && fewest < settings.trials;
     let trials = match (fewest == most, has_given) {
         (true, false) => trials(most),
         (true, true) => format!("{} kept", trials(most)),

@@ -20,7 +20,7 @@ use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
 use crate::distribution::Counts;
 use crate::games::Games;
-use crate::lang::Setting;
+use crate::lang::{Setting, SettingKey};
 use crate::limits::{Limit, Limits};
 use crate::text::names::{Name, fold, listed};
 use layout::Layout;
@@ -40,7 +40,7 @@ pub struct Log {
 }
 
 /// One game's groups: by the parameters that their rows fill in, then by the positions of those values.
-type Index = BTreeMap<Vec<usize>, BTreeMap<Vec<i64>, Vec<usize>>>;
+type Index = BTreeMap<Vec<usize>, BTreeMap<Vec<SettingKey>, Vec<usize>>>;
 
 /// What a log has of one outcome at one point.
 pub struct Logged<'l> {
@@ -54,7 +54,7 @@ pub struct Logged<'l> {
 impl Log {
     fn groups_at(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> impl Iterator<Item = usize> {
         let params = &sweep.question.signature.params;
-        let position = |&param: &usize| Some(params[param].domain.position(settings[param].as_ref()?));
+        let position = |&param: &usize| Some(params[param].domain.key(settings[param].as_ref()?));
         let index = self.by_game.get(sweep.game.name()).into_iter().flatten();
         index
             .filter_map(move |(named, groups)| {
@@ -115,8 +115,8 @@ impl Log {
             let params = &sweep.question.signature.params;
             let all = index.iter().flat_map(|(named, groups)| groups.iter().map(move |group| (named, group)));
             let values = all.filter(|found| found.1.1.contains(first)).flat_map(|(named, (positions, _))| {
-                let said = |(&at, &position): (&usize, &i64)| {
-                    format!("{} = {}", params[at].name.text, params[at].domain.at(position))
+                let said = |(&at, key): (&usize, &SettingKey)| {
+                    format!("{} = {}", params[at].name.text, params[at].domain.of_key(key))
                 };
                 named.iter().zip(positions).map(said)
             });
@@ -177,9 +177,9 @@ pub(super) fn read(
             for &(at, param, is_open) in columns.iter().filter(|column| !row.cell(column.0).is_empty()) {
                 let value = setting(sweep, param, row.cell(at), sheet.comma, games)
                     .map_err(|error| error.at(&row.span))?;
-                let position = signature.params[param].domain.position(&value);
+                let position = signature.params[param].domain.key(&value);
                 named.push(param);
-                positions.push(position);
+                positions.push(position.clone());
                 point.extend(is_open.then_some((param, position)));
             }
             index
