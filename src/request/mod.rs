@@ -6,11 +6,9 @@
 
 mod file;
 mod form;
-mod item;
 mod keys;
 mod line;
 mod link;
-mod mend;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::files::{Files, Open, Sources};
 use crate::text::names::Name;
+pub use crate::text::toml::{Item, Value};
 pub use form::{Field, FieldName};
-pub use item::{Item, Value};
 pub use keys::{Key, Shape};
 pub use words::Word;
 

@@ -1,4 +1,4 @@
-//! Text as people type and save it: encodings, names, numbers and CSV.
+//! Text as people type and save it: encodings, names, numbers, CSV and TOML.
 
 pub mod encoding;
 pub mod files;
@@ -7,6 +7,7 @@ pub mod numbers;
 mod row;
 pub mod sheet;
 pub mod summaries;
+pub mod toml;
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! A value of a request, which knows where it was written.
+//! A value, which knows where it was written.
 
 use crate::diagnostic::{Result, Source, Span};
 use crate::text::names::Name;
@@ -19,12 +19,12 @@ pub enum Value {
 
 impl Item {
     /// The text just as it stands at `span`.
-    pub(super) fn at(span: Span) -> Self {
+    pub fn at(span: Span) -> Self {
         Self { value: Value::Text(span.text().to_owned()), span }
     }
 
     /// A text that is part of no longer one. Errors call its place `place`.
-    pub(super) fn alone(place: &str, text: &str) -> Self {
+    pub fn alone(place: &str, text: &str) -> Self {
         Self::at(Source::new(place, text).span(0..text.len()))
     }
 
