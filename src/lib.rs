@@ -50,6 +50,7 @@ mod games;
 
 mod request;
 
+mod hero;
 mod lang;
 mod simulate;
 mod solve;
@@ -70,3 +71,6 @@ pub use api::{Error, Outcome, Point, Scenario};
 #[cfg(feature = "native")]
 #[doc(hidden)]
 pub use cli::main;
+// For the fuzzer.
+#[doc(hidden)]
+pub use hero::Hero;

@@ -87,6 +87,11 @@ pub enum Command {
         #[arg(long)]
         rule: bool,
     },
+    /// Read your hero from the game's text, and print it as a hero file
+    Hero {
+        /// A file with the status lines, ^X, the inventory, a dumplog or the like; - reads standard input
+        file: PathBuf,
+    },
     /// Write the example scenarios to a folder; no file is overwritten
     Init {
         /// Where to put them

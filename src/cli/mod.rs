@@ -6,6 +6,7 @@ mod browse;
 mod changes;
 mod console;
 mod diff;
+mod hero;
 mod init;
 mod job;
 mod joint;
@@ -84,6 +85,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         Command::Search { words, flags } => browse::search(words, flags, &limits)?,
         Command::List { what, flags } => browse::list(what, flags, &limits)?,
         Command::Show { event, flags, rule } => browse::show(event, flags, *rule, &limits)?,
+        Command::Hero { file } => hero::hero(file, &limits, console)?,
         Command::Init { folder } => init::init(folder)?,
         Command::Schema => schema(&Library::built_in(&limits)?)?,
         Command::Manual { docs } => manual::write(docs, &limits)?,

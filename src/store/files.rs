@@ -22,14 +22,20 @@ pub fn read(path: impl AsRef<Path>, limits: &Limits) -> Result<Arc<Source>> {
     if !path.metadata().map_err(unreadable)?.is_file() {
         return Err(Diagnostic::new(format!("{name} is not an ordinary file")).help("name a text file"));
     }
+    read_from(&name, std::fs::File::open(path).map_err(unreadable)?, limits)
+}
+
+/// The text of a stream, which is read no further than the limit on a file's size.
+pub fn read_from(name: &str, stream: impl Read, limits: &Limits) -> Result<Arc<Source>> {
     let (most, mut bytes) = (limits.get(Limit::FileSize), Vec::new());
-    std::fs::File::open(path)
-        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
+    stream
+        .take(most + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| failure("read", Path::new(name), &error))?;
     if bytes.len() as u64 > most {
-        return Err(limits.exceeded(Limit::FileSize).about(&name));
+        return Err(limits.exceeded(Limit::FileSize).about(name));
     }
-    let text = encoding::decode(&bytes).map_err(|error| error.about(&name))?;
+    let text = encoding::decode(&bytes).map_err(|error| error.about(name))?;
     Ok(Source::new(name, text))
 }
 

@@ -10,7 +10,7 @@ mod stored;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-pub use files::read;
+pub use files::{read, read_from};
 pub use find::{Input, find};
 pub use folder::{Folder, is_marked};
 pub use new_file::NewFile;
