@@ -65,9 +65,9 @@ impl Field {
         let found = FIELDS.iter().find(|field| same(&field.name, name) || same(&field.label, name));
         found.ok_or_else(|| {
             let names = || FIELDS.iter().map(|field| &field.name);
-            let advice = suggest(name, names())
-                .unwrap_or_else(|| format!("remove it; the fields are {}", listed(names())));
-            Diagnostic::new(format!("a hero has no field `{name}`")).help(advice)
+            Diagnostic::new(format!("a hero has no field `{name}`"))
+                .help_if(suggest(name, names()))
+                .help(format!("the fields are {}; remove any other", listed(names())))
         })
     }
 
@@ -77,8 +77,9 @@ impl Field {
         let word = |choices: &Choices, text: &str| {
             choices.find(text).ok_or_else(|| {
                 let advice = advise(text, choices.names());
-                refusal(text)
-                    .help(advice.unwrap_or_else(|| "write it as the game does, or leave it out".into()))
+                refusal(text).help(advice.unwrap_or_else(|| {
+                    "check the spelling; if it is right, no event covers it, so leave it out".into()
+                }))
             })
         };
         match &self.takes {

@@ -14,7 +14,7 @@ const MOST_ERRORS: usize = 5;
 
 /// A line such as `role = wizard` or `luck: 3`, whose value needs no quotes to be understood.
 static BARE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^\s*([\w -]+?)\s*[=:]\s*([^\s"\[{#'][^"\\#]*?)\s*(#.*)?$"#)
+    Regex::new(r#"^\s*([\w -]+?)\s*(?:=|:\s)\s*([^\s"\[{#'][^"\\#]*?)\s*(#.*)?$"#)
         .expect("the expression is sound")
 });
 
