@@ -81,8 +81,10 @@ pub fn search(words: &[String], flags: &RuleFlags, limits: &Limits) -> Result<St
     let query = words.join(" ");
     let found = browse(flags, limits, |library, chosen| search::find(library, &query, chosen))?;
     if found.is_empty() {
-        let error = Diagnostic::new(format!("no event has to do with \"{query}\""));
-        return Err(error.help("try other words, or `luckstone list`, which shows every event by topic"));
+        let error = Diagnostic::new(format!("no event covers \"{query}\""));
+        return Err(
+            error.help("try fewer or other words, or `luckstone list`, which shows every event by topic")
+        );
     }
     Ok(text::suggestions(&found, MOST_FOUND, width()))
 }

@@ -39,16 +39,12 @@ impl Question {
         ))
     }
 
-    /// The arguments after the question that set nothing, and the values of those that do.
+    /// The arguments after the question that set no key.
     pub fn loose_words(&self) -> String {
         let is_key =
             |setting: &&String| setting.split_once('=').is_some_and(|(name, _)| Key::called(name).is_some());
-        let words = self
-            .settings
-            .iter()
-            .filter(|setting| !is_key(setting))
-            .flat_map(|setting| setting.rsplit('=').next());
-        words.collect::<Vec<_>>().join(" ")
+        let words = self.settings.iter().filter(|setting| !is_key(setting));
+        words.map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 
     /// Advice for a NAME=VALUE whose name is that of a flag and of no key, such as `format=csv`.

@@ -91,6 +91,17 @@ impl<'l> Library<'l> {
         Ok(found.into_values().collect())
     }
 
+    /// Every event, as the chosen game has it if it does.
+    pub fn events_from(&self, chosen: Option<&Arc<Game>>) -> Result<Vec<Listed>> {
+        let mut events = self.events(chosen)?;
+        if chosen.is_some() {
+            let mut others = self.events(None)?;
+            others.retain(|other| events.iter().all(|own| own.name() != other.name()));
+            events.extend(others);
+        }
+        Ok(events)
+    }
+
     /// One event, as the first game in reach has it.
     pub fn event(&self, name: &Name, chosen: Option<&Arc<Game>>) -> Result<Listed> {
         let games = self.in_reach(chosen)?;
@@ -105,7 +116,7 @@ impl<'l> Library<'l> {
         self.games.all().iter().any(|game| self.has(game, event))
     }
 
-    fn has(&self, game: &Game, event: &Name) -> bool {
+    pub fn has(&self, game: &Game, event: &Name) -> bool {
         self.rules(game).is_ok_and(|book| book.offers(event))
     }
 }

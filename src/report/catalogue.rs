@@ -68,12 +68,12 @@ pub fn list_events(events: &[Listed], width: usize) -> String {
 /// The first few questions, each with its command, and then the names of the other events.
 pub fn suggestions(found: &[Suggestion], most: usize, width: usize) -> String {
     let (shown, others) = found.split_at(most.min(found.len()));
-    let shown = shown.iter().map(|Suggestion { event, request }| {
-        format!("{}  {}\n", wrapped("", &event.about.question, width), command(request))
+    let shown = shown.iter().map(|Suggestion { question, request, remarks, .. }| {
+        let remarks: String = remarks.iter().map(|remark| wrapped("  ", remark, width)).collect();
+        format!("{}  {}\n{remarks}", wrapped("", question, width), command(request))
     });
-    let others = (!others.is_empty()).then(|| {
-        wrapped("", &format!("See also {}.", listed(others.iter().map(|other| other.event.name()))), width)
-    });
+    let others = listed(others.iter().filter_map(|other| other.event.as_ref()));
+    let others = (!others.is_empty()).then(|| wrapped("", &format!("See also {others}."), width));
     paragraphs(shown.chain(others))
 }
 

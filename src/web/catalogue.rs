@@ -87,7 +87,7 @@ pub fn whole(limits: &Limits) -> Result<Catalogue> {
 
 pub fn search(words: &str, limits: &Limits) -> Result<Vec<Offer>> {
     let found = search::find(&Library::built_in(limits)?, words, None)?;
-    found.iter().map(|found| Offer::new(&found.event.about.question, &found.request)).collect()
+    found.iter().map(|found| Offer::new(&found.question, &found.request)).collect()
 }
 
 /// The scenario's title stays out of the link, since a change to the question would make it false.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::search::commands;
 use crate::workdir::Workdir;
 
 pub fn project_file(path: &str) -> String {
@@ -108,40 +109,6 @@ fn the_example_scenarios_run_and_the_engines_agree() {
 #[test]
 fn the_readmes_questions_give_its_answers() {
     trycmd::TestCases::new().case("README.md");
-}
-
-/// The commands that a text offers.
-fn commands(text: &str) -> Vec<&str> {
-    text.lines().map(str::trim).filter(|line| line.starts_with("luckstone ask")).collect()
-}
-
-#[test]
-fn a_search_puts_its_words_into_commands_that_run() {
-    let workdir = Workdir::new();
-    for (words, parts) in [
-        ("tame medusa", &["monster=Medusa", "effect=\"scroll of taming\""][..]),
-        ("What are the odds of taming Meduza?", &["monster=Medusa", "taming"]),
-        ("gold golem drop", &["ask death_drop", "monster=\"gold golem\""]),
-        ("soldier carries wand of death", &["monster=soldier", "--only \"wand of death\""]),
-        ("conflict slashem", &["ask conflict", "game=slashem"]),
-        ("katana damage 3.6", &["weapon=katana", "game=nethack-3.6"]),
-    ] {
-        let found = workdir.ok(&["search", words]);
-        assert!(parts.iter().all(|part| commands(&found)[0].contains(part)), "{words}:\n{found}");
-        commands(&found).into_iter().for_each(|command| run_example(&workdir, command));
-    }
-    assert_eq!(workdir.run(&["search", "xylophone"]).code, Some(2));
-}
-
-#[test]
-fn a_name_that_is_no_event_ends_in_what_a_search_finds() {
-    let workdir = Workdir::new();
-    for args in [&["ask", "pray"][..], &["ask", "taming"], &["show", "Archon"], &["ask", "tame", "medusa"]] {
-        let (ran, found) = (workdir.run(args), workdir.ok(&[&["search"], &args[1..]].concat()));
-        let offered = commands(&ran.stderr);
-        assert!(ran.code == Some(2) && ran.stderr.matches("error:").count() == 1, "{}", ran.stderr);
-        assert!(!offered.is_empty() && commands(&found).starts_with(&offered), "{}", ran.stderr);
-    }
 }
 
 #[test]

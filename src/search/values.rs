@@ -1,0 +1,189 @@
+//! The monsters, items and other values that a search names for one event.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::entry::{Entry, Slot};
+use super::terms::{Role, Term};
+use crate::diagnostic::Diagnostic;
+use crate::lang::{Domain, Parameter};
+use crate::text::numbers::Comma;
+
+/// Words that fit a few values ask about them all. Words that fit more name none.
+const MOST_MEANT: usize = 3;
+/// A table with more rows is one of proper names, and not of plain words such as "cursed".
+const MOST_PLAIN_WORDS: usize = 20;
+
+/// What some of the words set.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// None for an item that the event gives.
+    pub param: Option<usize>,
+    pub values: Vec<String>,
+    pub words: Range<usize>,
+    /// Whether the words are only the end of a name, as "mattock" is, or more often mean something else.
+    pub is_weak: bool,
+    /// Why the parameter cannot take what they name.
+    pub refusal: Option<Diagnostic>,
+}
+
+impl Claim {
+    pub fn of(param: usize, value: String, words: Range<usize>) -> Self {
+        Self { param: Some(param), values: vec![value], words, is_weak: false, refusal: None }
+    }
+
+    pub fn refused(param: usize, error: Diagnostic, words: Range<usize>) -> Self {
+        Self { param: Some(param), values: Vec::new(), words, is_weak: false, refusal: Some(error) }
+    }
+}
+
+/// Gives each word to at most one value. The longest name goes first, so that "wand of death" is not
+/// taken for the monster Death. `phrases` are where the search has the event's name or keywords.
+pub fn claims(terms: &[Term], entries: &[Entry], entry: &Entry, phrases: &[Range<usize>]) -> Vec<Claim> {
+    let is_plain =
+        |claim: &Claim| claim.param.is_some_and(|at| entry.slots[at].names.len() <= MOST_PLAIN_WORDS);
+    // Nor is Death meant in "death drop".
+    let is_subject = |claim: &Claim| {
+        let holds =
+            |phrase: &Range<usize>| phrase.start <= claim.words.start && claim.words.end <= phrase.end;
+        !is_plain(claim) && phrases.iter().any(|phrase| holds(phrase) && *phrase != claim.words)
+    };
+    let mut found: Vec<_> =
+        runs(terms).flat_map(|run| run.claims(entry)).filter(|claim| !is_subject(claim)).collect();
+    // A "valkyrie" is more often the hero than the monster of that name.
+    let is_doubtful = |claim: &Claim| !is_plain(claim) && is_plain_word(&terms[claim.words.clone()], entries);
+    found.iter_mut().for_each(|claim| claim.is_weak |= is_doubtful(claim));
+    let is_cued =
+        |claim: &Claim| claim.param.is_some_and(|at| is_cued(terms, &claim.words, &entry.slots[at]));
+    let is_list =
+        |claim: &Claim| claim.param.is_some_and(|at| entry.event.signature().params[at].domain.is_list());
+    found.retain(|claim| is_cued(claim) || !is_list(claim));
+    found.sort_by_key(|claim| {
+        (Reverse(claim.words.len()), claim.is_weak, claim.refusal.is_some(), !is_cued(claim))
+    });
+
+    let (mut chosen, mut is_spent) = (Vec::<Claim>::new(), vec![false; terms.len()]);
+    for claim in found {
+        if is_spent[claim.words.clone()].contains(&true) {
+            continue;
+        }
+        is_spent[claim.words.clone()].fill(true);
+        let mut earlier = chosen.iter().filter(|known| known.param == claim.param).peekable();
+        if earlier.peek().is_none()
+            || (!is_doubtful(&claim) && earlier.any(|known| are_choices(terms, known, &claim)))
+        {
+            chosen.push(claim);
+        }
+    }
+    chosen.sort_by_key(|claim| claim.words.start);
+    chosen
+}
+
+fn is_plain_word(words: &[Term], entries: &[Entry]) -> bool {
+    let lists =
+        entries.iter().flat_map(|entry| &entry.slots).filter(|slot| slot.names.len() <= MOST_PLAIN_WORDS);
+    let mut names = lists.flat_map(|slot| slot.names.iter());
+    matches!(words, [word] if names.any(|name| matches!(&name.1[..], [only] if word.is(only))))
+}
+
+/// Whether the parameter's own phrase stands beside the value.
+fn is_cued(terms: &[Term], value: &Range<usize>, slot: &Slot) -> bool {
+    let before = terms[..value.start].iter().rev().filter(|term| term.has_meaning());
+    slot.phrases.iter().any(|phrase| {
+        let follows = terms.get(value.end).is_some_and(|next| next.is(&phrase[0]));
+        follows
+            || before.clone().zip(phrase.iter().rev()).filter(|(term, cue)| term.is(cue)).count()
+                == phrase.len()
+    })
+}
+
+/// "Katana or long sword".
+fn are_choices(terms: &[Term], a: &Claim, b: &Claim) -> bool {
+    let between = &terms[a.words.end.min(b.words.end)..a.words.start.max(b.words.start)];
+    !between.iter().any(Term::has_meaning)
+        && between.iter().any(|term| matches!(term.role, Role::Choice | Role::Break))
+}
+
+/// Words that follow one another, with only small ones between them.
+struct Run<'t> {
+    span: Range<usize>,
+    words: Vec<&'t Term>,
+    is_negated: bool,
+}
+
+fn runs(terms: &[Term]) -> impl Iterator<Item = Run<'_>> {
+    let starts = (0..terms.len()).filter(|&start| terms[start].has_meaning());
+    starts.flat_map(move |start| {
+        let ends =
+            (start..terms.len()).take_while(|&last| !matches!(terms[last].role, Role::Break | Role::Choice));
+        let earlier = terms[..start].iter().rfind(|term| term.role != Role::Empty && term.role != Role::Link);
+        ends.filter(|&last| terms[last].has_meaning()).take(6).map(move |last| Run {
+            span: start..last + 1,
+            words: terms[start..=last].iter().filter(|term| term.has_meaning()).collect(),
+            is_negated: earlier.is_some_and(|term| term.role == Role::Negation)
+                || terms.get(last + 1).is_some_and(|next| next.word == false.to_string()),
+        })
+    })
+}
+
+impl Run<'_> {
+    /// In any order, since a "sleep wand" is a wand of sleep.
+    fn is(&self, name: &[Term]) -> bool {
+        name.len() == self.words.len()
+            && name.iter().all(|known| self.words.iter().any(|word| word.is(known)))
+    }
+
+    fn ends(&self, name: &[Term]) -> bool {
+        name.len() > self.words.len() && self.is(&name[name.len() - self.words.len()..])
+    }
+
+    fn claims(&self, entry: &Entry) -> Vec<Claim> {
+        // "Turns" are no wand of undead turning, and a "skill" is not skilled.
+        let mut phrases = entry.slots.iter().flat_map(|slot| &slot.phrases);
+        let is_a_phrase = phrases
+            .any(|phrase| phrase.iter().map(|term| &term.word).eq(self.words.iter().map(|term| &term.word)));
+        let of_params = entry.params().enumerate().filter_map(|(at, (param, slot))| match &param.domain {
+            Domain::Bool => self.truth(at, slot),
+            _ => self.row(at, param, slot, is_a_phrase).filter(|_| !self.is_negated),
+        });
+        let items = entry
+            .items
+            .iter()
+            .filter(|item| self.is(&item.1))
+            .take(1)
+            .map(|item| Claim { param: None, ..Claim::of(0, item.0.clone(), self.span.clone()) });
+        of_params.chain(items).collect()
+    }
+
+    fn truth(&self, at: usize, slot: &Slot) -> Option<Claim> {
+        let is_named = slot.phrases.iter().any(|phrase| self.is(phrase));
+        is_named.then(|| Claim::of(at, (!self.is_negated).to_string(), self.span.clone()))
+    }
+
+    fn row(&self, at: usize, param: &Parameter, slot: &Slot, is_a_phrase: bool) -> Option<Claim> {
+        let (table, rows) = param.domain.rows()?;
+        let fitting = |fits: &dyn Fn(&[Term]) -> bool| {
+            let mut found: Vec<_> =
+                slot.names.iter().filter(|name| fits(&name.1)).map(|name| name.0).collect();
+            found.dedup();
+            Some(found).filter(|found| !found.is_empty())
+        };
+        let as_typed =
+            fitting(&|name| name.iter().map(|term| &term.word).eq(self.words.iter().map(|term| &term.word)));
+        let whole = as_typed.or_else(|| fitting(&|name| !is_a_phrase && self.is(name)));
+        let is_weak = whole.is_none();
+        let meant = whole.or_else(|| fitting(&|name| !is_a_phrase && self.ends(name)))?;
+        let taken = meant.iter().filter(|row| rows.binary_search(row).is_ok());
+        let values: Vec<_> = taken.map(|&row| table.row_name(row).to_owned()).collect();
+        let words = self.span.clone();
+        match values.len() {
+            0 if is_weak => None,
+            0 => Some(Claim::refused(at, param.read(table.row_name(meant[0]), Comma::Unknown).err()?, words)),
+            1..=MOST_MEANT => Some(Claim { param: Some(at), values, words, is_weak, refusal: None }),
+            _ => {
+                let error = format!("there are {} of that name, such as {}", values.len(), values[0]);
+                Some(Claim { is_weak: true, ..Claim::refused(at, Diagnostic::new(error), words) })
+            }
+        }
+    }
+}
