@@ -18,6 +18,8 @@ pub struct Field {
     /// What players call it.
     pub label: String,
     pub takes: Takes,
+    /// The field that would mislead without this one, or `*` for all.
+    qualifies: String,
 }
 
 #[derive(Debug)]
@@ -39,7 +41,12 @@ pub enum Value {
 }
 
 static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
-    let field = |[name, label, takes]: [String; 3]| Field { name, label, takes: Takes::declared(&takes) };
+    let field = |[name, label, takes, qualifies]: [String; 4]| Field {
+        name,
+        label,
+        takes: Takes::declared(&takes),
+        qualifies,
+    };
     rows(table!("fields")).map(field).collect()
 });
 
@@ -69,6 +76,10 @@ impl Field {
                 .help_if(suggest(name, names()))
                 .help(format!("the fields are {}; remove any other", listed(names())))
         })
+    }
+
+    pub(super) fn qualifies(&self, other: &Self) -> bool {
+        self.qualifies == "*" || self.qualifies == other.name
     }
 
     /// Reads a value as a person types it. A list has commas, semicolons or line breaks.

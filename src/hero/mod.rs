@@ -18,6 +18,7 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limit, Limits};
 use facts::Facts;
 pub use field::{Field, Takes, Value};
+pub use file::is_hero_file;
 use rules::Rules;
 use table::table;
 
@@ -41,7 +42,7 @@ impl Hero {
         if source.text.len() as u64 > limits.get(Limit::FileSize) {
             return Err(limits.exceeded(Limit::FileSize).about(&source.name).into());
         }
-        let reading = if file::is_hero_file(&source.text) {
+        let reading = if is_hero_file(&source.text) {
             Reading { hero: file::read(source)?, notes: Vec::new() }
         } else {
             let facts = paste::facts(&source.text);
@@ -87,11 +88,14 @@ impl Hero {
         self.0.insert(&field.name, value);
     }
 
-    /// Forgets all but some fields.
+    /// Forgets all but some fields, and what must be said of them: that the hero is polymorphed, say.
     pub fn retain(&mut self, mut keep: impl FnMut(&Field) -> bool) {
-        for field in Field::all().iter().filter(|field| !keep(field)) {
-            self.0.remove(&*field.name);
-        }
+        let kept: Vec<_> = self.values().map(|(field, _)| field).filter(|field| keep(field)).collect();
+        let stays = |(field, value): &(&Field, &Value)| {
+            let is_true = **value == Value::Truth(true);
+            kept.iter().any(|kept| kept.name == field.name || (is_true && field.qualifies(kept)))
+        };
+        self.0 = self.values().filter(stays).map(|(field, value)| (&*field.name, value.clone())).collect();
     }
 
     /// The ways in which this hero is not the one that the events assume.

@@ -41,11 +41,13 @@ pub static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let bare = parts(&aliases).next().unwrap_or_default().to_owned();
         ["strengths".to_owned(), bare, format!("{labelled};{aliases}")]
     });
+    let plain =
+        rows(table!("plain-artifacts")).map(|[name]| ["plain_artifacts".to_owned(), name, String::new()]);
     let entry = |[list, name, aliases]: [String; 3]| {
         let spellings = parts(&name).chain(parts(&aliases)).map(str::to_owned).collect();
         Entry { list, name, spellings }
     };
-    listed.chain(strengths).map(entry).collect()
+    listed.chain(strengths).chain(plain).map(entry).collect()
 });
 
 /// The names that a field can take.

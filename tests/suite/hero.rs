@@ -377,6 +377,19 @@ fn a_field_is_set_with_the_checks_of_a_file() {
 }
 
 #[test]
+fn a_field_is_kept_with_what_must_be_said_of_it() {
+    let kept = |truth: bool, name: &str| {
+        let file = format!("xl = 3\nweapon = 'axe'\ntwo_weapons = {truth}\npolymorphed = {truth}");
+        let mut hero: Hero = file.parse().unwrap();
+        hero.retain(|field| field.name == name);
+        read(&hero.to_string())
+    };
+    assert_eq!(kept(true, "weapon"), "weapon=axe; two_weapons=true; polymorphed=true");
+    assert_eq!(kept(true, "xl"), "xl=3; polymorphed=true");
+    assert_eq!([kept(true, "luck"), kept(false, "weapon")], ["", "weapon=axe"]);
+}
+
+#[test]
 fn the_command_warns_apart_from_the_file_that_it_prints() {
     let work = Workdir::new();
     for (more, said) in [
@@ -384,6 +397,7 @@ fn the_command_warns_apart_from_the_file_that_it_prints() {
         ("HD:4", "polymorphed"),
         ("b - a club (wielded in other hand)", "two weapons"),
         ("b - a lance (weapon in hand)", "wielded lance"),
+        ("b - the +1 Sting (weapon in hand)", "powers of Sting"),
         ("b - a burnt club (weapon in hand)", "eroded"),
         ("Current Attributes:\nYou are very lucky.", "from 5 to 9"),
         ("Unix EvilHack Version 0.8.4 - last build today", "variant"),
