@@ -1,4 +1,4 @@
-//! `run --set`: the game or some parameters, set for every scenario of a batch that has them.
+//! `run --set`: the game, the hero or some parameters, set for every scenario of a batch that has them.
 
 use indexmap::IndexMap;
 
@@ -6,12 +6,17 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
-use crate::store::Input;
+use crate::store::{self, Input};
+use crate::text::beside;
 use crate::text::names::{Name, advise};
 
-/// By the parameter's key, or none for the game.
 #[derive(Clone, Default)]
-pub struct Changes(IndexMap<Option<String>, Change>);
+pub struct Changes {
+    /// By the parameter's key, or none for the game.
+    values: IndexMap<Option<String>, Change>,
+    /// A request that holds the hero alone. A record keeps its values, and not how it was typed.
+    hero: Request,
+}
 
 #[derive(Clone)]
 struct Change {
@@ -24,30 +29,42 @@ struct Change {
 
 impl Changes {
     /// Of two for one name, the later holds.
-    pub fn read<'t>(typed: impl IntoIterator<Item = &'t String>) -> Result<Self, Vec<Diagnostic>> {
-        let mut changes = IndexMap::new();
+    pub fn read<'t>(
+        typed: impl IntoIterator<Item = &'t String>,
+        limits: &Limits,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let mut changes = Self::default();
         for typed in typed {
-            let request = Request::from_setting(typed)?;
+            let mut request = Request::from_setting(typed)?;
+            if let Some(hero) = request.get(Key::Hero) {
+                // Its path starts from here, and not from each scenario's folder.
+                let path =
+                    hero.text().map_err(|_| hero.span.error("name a paste or a hero file: `hero=FILE`"))?;
+                request.carry([(beside("", path), store::read(path, limits)?.text.to_string())]);
+                changes.hero = request;
+                continue;
+            }
             let param =
                 request.get(Key::Params).and_then(|params| Some(params.table().ok()?.first()?.0.clone()));
             if param.is_none() && request.get(Key::Game).is_none() {
-                let error =
-                    Diagnostic::new(format!("`--set {typed}` names neither a parameter nor the game"));
+                let error = Diagnostic::new(format!(
+                    "`--set {typed}` names neither a parameter, the game nor the hero"
+                ));
                 let advice = "`--seed`, `--trials` and `--method` are flags; a parameter that is named like a key is `param.NAME`";
                 return Err(error.help(advice).into());
             }
-            changes.insert(
+            changes.values.insert(
                 param.as_ref().map(|name| name.key.clone()),
                 Change { typed: typed.clone(), request, param },
             );
         }
-        Ok(Self(changes))
+        Ok(changes)
     }
 
     /// Refuses a name that none of the scenarios has. One that cannot be read may have any.
     pub fn for_batch(typed: &[String], inputs: &[Input], limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
-        let changes = Self::read(typed)?;
-        let mut unknown: Vec<&Name> = changes.0.values().flat_map(|change| &change.param).collect();
+        let changes = Self::read(typed, limits)?;
+        let mut unknown: Vec<&Name> = changes.values.values().flat_map(|change| &change.param).collect();
         let mut known = Vec::new();
         for input in inputs {
             if unknown.is_empty() {
@@ -70,17 +87,18 @@ impl Changes {
     }
 
     /// These, after the ones that an earlier run was made with.
-    pub fn after(&self, earlier: &[String]) -> Result<Self, Vec<Diagnostic>> {
-        let mut all = Self::read(earlier)?;
-        all.0.extend(self.0.clone());
-        Ok(all)
+    pub fn after(&self, earlier: &[String], limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
+        let mut values = Self::read(earlier, limits)?.values;
+        values.extend(self.values.clone());
+        Ok(Self { values, hero: self.hero.clone() })
     }
 
     /// Lays over a scenario those that it has use for, and gives them as they were typed.
     pub fn apply(&self, request: &mut Request, input: &Input, limits: &Limits) -> Vec<String> {
-        let params = if self.0.is_empty() { None } else { self.set_game(request, input, limits) };
+        request.overlay(&self.hero);
+        let params = if self.values.is_empty() { None } else { self.set_game(request, input, limits) };
         let is_taken = |key: &String| params.as_ref().is_some_and(|params| params.contains(key));
-        let taken = self.0.iter().filter(|change| change.0.as_ref().is_none_or(is_taken));
+        let taken = self.values.iter().filter(|change| change.0.as_ref().is_none_or(is_taken));
         let mut typed = Vec::new();
         for (key, change) in taken {
             request.overlay(&change.request);
@@ -96,7 +114,7 @@ impl Changes {
 
     /// Gives the keys of the parameters that the scenario then has, unless it cannot be read.
     fn set_game(&self, request: &mut Request, input: &Input, limits: &Limits) -> Option<Vec<String>> {
-        self.0.get(&None).inspect(|game| request.overlay(&game.request));
+        self.values.get(&None).inspect(|game| request.overlay(&game.request));
         let sweeps = Scenario::sweeps_of(request, &|path| input.open(path, limits), limits)?;
         let params = sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
         Some(params.map(|param| param.name.key.clone()).collect())

@@ -1,23 +1,23 @@
 //! One scenario made ready to run: its file, with a record's settings and the flags laid over its keys.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::args::Overrides;
 use super::changes::Changes;
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::host;
 use crate::limits::Limits;
 use crate::report::record::Record;
 use crate::report::{Options, Run};
-use crate::request::Request;
+use crate::request::{Item, Key, Request};
 use crate::scenario::Scenario;
 use crate::store::{self, Input};
 use crate::study::Settings;
 
 pub struct Job<'j> {
     input: &'j Input,
-    source: Arc<Source>,
+    /// The scenario, as its record keeps it.
+    text: String,
     /// What `--set` changed in it.
     set: Vec<String>,
     scenario: Scenario,
@@ -34,13 +34,23 @@ impl<'j> Job<'j> {
     ) -> Result<Self, Vec<Diagnostic>> {
         let source = input.open(&input.file(), limits)?;
         let mut request = Request::from_file(&source);
-        input.record.iter().for_each(|record| Overrides::of(record).apply(&mut request));
+        // A paste's file is often named for the player.
+        let text = match request.get(Key::Hero).filter(|hero| hero.text().is_ok()) {
+            Some(Item { span, .. }) => {
+                [&span.source.text[..span.start], &span.source.text[span.end..]].join("{}")
+            }
+            None => source.text.to_string(),
+        };
+        if let Some(record) = &input.record {
+            Overrides::of(record).apply(&mut request);
+            record.hero.iter().for_each(|fields| request.set_hero(fields));
+        }
         flags.apply(&mut request);
         let earlier = input.record.as_ref().map_or(&[][..], |record| &record.set);
-        let set = changes.after(earlier)?.apply(&mut request, input, limits);
+        let set = changes.after(earlier, limits)?.apply(&mut request, input, limits);
         let scenario = Scenario::of(&request, &|path| input.open(path, limits), limits)?;
         let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
-        Ok(Self { input, source, set, scenario, settings })
+        Ok(Self { input, text, set, scenario, settings })
     }
 
     pub fn run(&self) -> Run<'_> {
@@ -56,7 +66,7 @@ impl<'j> Job<'j> {
         Ok(Record {
             origin,
             set: self.set.clone(),
-            ..Record::new(self.run(), options, &self.input.file(), &self.source.text)
+            ..Record::new(self.run(), options, &self.input.file(), &self.text)
         })
     }
 

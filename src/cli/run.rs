@@ -31,9 +31,16 @@ struct Finished {
 
 pub fn run(cli: &Cli, flags: &args::RunFlags, console: &Console) -> Status {
     let limits = &cli.limits_over(Limits::default());
-    let (inputs, errors) = store::find(&flags.paths, limits);
+    let is_setting = |word: &PathBuf| word.to_string_lossy().contains('=') && !word.exists();
+    let (settings, paths): (Vec<_>, Vec<_>) = flags.paths.iter().cloned().partition(is_setting);
+    let settings = settings.iter().map(|word| word.to_string_lossy().into_owned()).chain(flags.set.clone());
+    if paths.is_empty() {
+        return console
+            .errors(&[Diagnostic::new("there is no scenario to run").help("name a file or a folder")]);
+    }
+    let (inputs, errors) = store::find(&paths, limits);
     let mut status = console.errors(&errors);
-    let changes = match Changes::for_batch(&flags.set, &inputs, limits) {
+    let changes = match Changes::for_batch(&settings.collect::<Vec<_>>(), &inputs, limits) {
         Ok(changes) => changes,
         Err(errors) => return console.errors(&errors),
     };

@@ -66,6 +66,10 @@ pub struct About {
     pub keywords: String,
     /// The name of the outcome that people come for, then perhaps a comma and its wording.
     pub main_outcome: String,
+    /// The outcomes that are told straight after it, with commas between them.
+    pub next_outcomes: String,
+    /// The outcome by whose chance points are compared for safety.
+    pub danger: String,
     pub held_fixed: String,
     /// The arguments of an `ask` that runs.
     pub example: String,
@@ -78,6 +82,8 @@ pub fn about(signature: &Signature) -> About {
             Some(("Topic", text)) => (&mut about.topic, text),
             Some(("Keywords", text)) => (&mut about.keywords, text),
             Some(("Main outcome", text)) => (&mut about.main_outcome, text),
+            Some(("Next outcomes", text)) => (&mut about.next_outcomes, text),
+            Some(("Danger", text)) => (&mut about.danger, text),
             Some(("Held fixed", text)) => (&mut about.held_fixed, text),
             Some(("Example", text)) => (&mut about.example, text),
             Some(("Note", text)) => (&mut about.notes, text),

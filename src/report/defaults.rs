@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::amount::Amount;
 use super::axes::spaced;
 use super::subject::Subject;
+use super::words::Origin;
 use super::{Digest, Run, words};
 use crate::lang::ast::ExprKind;
 use crate::lang::{Domain, Parameter, Setting};
@@ -55,10 +56,12 @@ pub struct Swing {
     pub size: f64,
 }
 
-/// Each parameter that the scenario gives no value. With no `lead`, all the outcomes are the main figure.
+/// Each parameter that neither the scenario nor its hero gives a value. With no `lead`, all the outcomes are the main figure.
 pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> Vec<Assumption> {
     let scenario = run.scenario;
-    let columns: Vec<_> = (0..scenario.columns.len()).filter(|&at| !scenario.columns[at].is_given).collect();
+    let columns: Vec<_> = (0..scenario.columns.len())
+        .filter(|&at| Origin::of(scenario, &digest.points, at) == Origin::Default)
+        .collect();
     let sound =
         digest.points.iter().enumerate().filter(|point| point.1.failure.is_none() && !columns.is_empty());
     let outcome = lead.map(|lead| lead.name.trim_start_matches('!'));
@@ -139,6 +142,8 @@ impl ProbedPoint<'_> {
                 break;
             }
         }
+        // The values that could be solved would be the odd ones, such as a fight of one turn.
+        moves.retain(|_| !is_unsolved);
         let was_certain = figure.as_ref().and_then(|figure| figure.odds).and_then(words::certainty).is_some();
         is_unsolved |= was_certain && moves.iter().any(|moved| moved.0 != 0.0);
         moves.retain(|moved| moved.0.abs() >= NOTICEABLE);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::aim::asked_for;
-use super::subject::{Kind, Subject, subjects};
+use super::subject::{ITEM, Kind, Subject, subjects};
 use super::{Digest, words};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
 use crate::text::names::fold;
@@ -21,6 +21,12 @@ pub struct Focus<'d> {
     /// What the user came for. It is empty where that is a list, or all the outcomes alike.
     pub leads: Vec<Subject<'d>>,
     pub lists: Vec<List<'d>>,
+    /// What the rule wants told straight after its main outcome.
+    pub next: Vec<Subject<'d>>,
+    /// The outcome by which points are compared for safety.
+    pub danger: Option<Subject<'d>>,
+    /// Whether the items are the main outcome, and so rivals for one place.
+    pub is_one_item: bool,
     /// The rest, without those that cannot occur.
     pub others: Vec<Subject<'d>>,
     /// The main outcome, where the user asked for its opposite.
@@ -51,6 +57,12 @@ impl<'d> Focus<'d> {
             }
         }
         let gives_items = gives_items(scenario) && scenario.only.is_empty();
+        let is_one_item =
+            gives_items && asked.is_empty() && main.as_ref().is_some_and(|main| main.outcome == ITEM);
+        let danger = main.as_ref().and_then(|main| main.danger.as_ref());
+        let danger = leads.iter().chain(rest.values()).find(|it| danger == Some(&fold(it.name))).cloned();
+        let next = main.iter().filter(|_| asked.is_empty()).flat_map(|main| &main.next);
+        let next: Vec<_> = next.filter_map(|key| rest.shift_remove(key)).collect();
         // Where a rule only works out some figures, a 0 is as much of an answer as any other.
         let is_a_reckoning =
             !digest.has_draws() && !gives_items && leads.iter().all(|lead| lead.kind != Kind::Chance);
@@ -60,7 +72,7 @@ impl<'d> Focus<'d> {
         }
         let (mut listed, mut others): (Vec<_>, Vec<_>) = rest.into_values().partition(is_listed);
         let are_items = listed.iter().all(Subject::is_item);
-        if are_items && listed.len() <= FEW {
+        if are_items && listed.len() <= FEW && !is_one_item {
             if leads.is_empty() { &mut leads } else { &mut others }.append(&mut listed);
         }
         if leads.is_empty() && listed.is_empty() && !gives_items {
@@ -74,13 +86,21 @@ impl<'d> Focus<'d> {
         let has_a_list = |lead: &&Subject| listed.iter().any(|other| list_of(other) == list_of(lead));
         let also_listed: Vec<_> = leads.iter().filter(has_a_list).cloned().collect();
         let first = main.map(|main| words::heading(scenario, &main.outcome));
-        Self { leads, lists: lists([also_listed, listed].concat(), first), others, converse }
+        Self {
+            leads,
+            lists: lists([also_listed, listed].concat(), first),
+            next,
+            danger,
+            is_one_item,
+            others,
+            converse,
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Subject<'d>> {
         let members = self.lists.iter().flat_map(|list| &list.members);
         let members = members.filter(|member| self.leads.iter().all(|lead| lead.name != member.name));
-        self.leads.iter().chain(members).chain(&self.others)
+        self.leads.iter().chain(members).chain(&self.next).chain(&self.others)
     }
 }
 

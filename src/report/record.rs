@@ -10,7 +10,7 @@ use super::batch::Outline;
 use super::{Options, Run};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::Limits;
-use crate::scenario::Method;
+use crate::scenario::{Method, UsedHero};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -33,6 +33,9 @@ pub struct Record {
     /// What `run --set` laid over the scenario, each as `NAME=VALUE`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set: Vec<String>,
+    /// The fields of the hero that were used, which take the place of the scenario's `hero`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hero: Option<BTreeMap<String, String>>,
     /// The limits that were not at their defaults.
     #[serde(default)]
     pub limits: Limits,
@@ -140,6 +143,7 @@ impl Record {
             method: run.settings.method,
             raw: run.scenario.raw,
             set: Vec::new(),
+            hero: run.scenario.hero.as_ref().map(UsedHero::texts),
             limits: run.settings.limits.clone(),
             output: options.clone(),
             file: file.to_owned(),

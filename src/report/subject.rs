@@ -14,7 +14,7 @@ use crate::text::names::{fold, same};
 pub const SCARCE: f64 = 1.5;
 /// Zeros that are rarer than this hardly move a mean.
 const NEGLIGIBLE: f64 = 1e-4;
-const ITEM: &str = "item";
+pub const ITEM: &str = "item";
 
 /// Which figure of an outcome a reader wants first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

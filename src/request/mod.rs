@@ -14,6 +14,7 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::text::beside;
 use crate::text::files::{Files, Open, Sources};
 use crate::text::names::Name;
 pub use crate::text::toml::{Item, Value};
@@ -90,7 +91,19 @@ impl Request {
                 _ => drop(self.entries.insert(key, item.clone())),
             }
         }
+        self.files.extend(other.files.clone());
         self.ambiguous_lists.extend(other.ambiguous_lists.iter().cloned());
+    }
+
+    /// Gives it a hero of just these fields. A text that it carried for the hero is dropped.
+    pub fn set_hero<'f>(&mut self, fields: impl IntoIterator<Item = (&'f String, &'f String)>) {
+        if let Some(Item { value: Value::Text(path), .. }) = self.remove(Key::Hero) {
+            self.files.remove(&beside("", path.trim()));
+        }
+        let alone = |text| Item::alone(Key::Hero.name(), text);
+        let entry = |(name, text): (&'f String, &'f String)| (Name::new(name, alone(name).span), alone(text));
+        let value = Value::Table(fields.into_iter().map(entry).collect());
+        self.entries.insert(Key::Hero, Item { value, ..alone("") });
     }
 
     pub fn retain_params(&mut self, is_kept: impl Fn(&str) -> bool) {

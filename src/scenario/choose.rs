@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::headings;
+use super::hero::{self, GameFrom};
 use super::sweep::Sweep;
 use super::written::{Subject, Written};
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,8 +18,14 @@ use crate::text::names::{Name, fold};
 use crate::text::sheet::Sheet;
 
 /// The question in each game, with no values given yet.
-pub fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limits) -> Result<Vec<Sweep>> {
-    let extras = Extras { supplied: supplied_names(written), ..written.extras.clone() };
+pub fn sweeps(
+    written: &Written,
+    games: &Games,
+    files: &dyn Load,
+    limits: &Limits,
+) -> Result<(Vec<Sweep>, GameFrom)> {
+    let hero = written.hero.as_ref().map(|reading| hero::cells(&reading.hero)).unwrap_or_default();
+    let extras = Extras { supplied: supplied_names(written), hero, ..written.extras.clone() };
     let sweep = |game: Arc<Game>| {
         let book = games.rules(&game, files, limits)?;
         let question = match &written.subject {
@@ -41,10 +48,17 @@ pub fn sweeps(written: &Written, games: &Games, files: &dyn Load, limits: &Limit
         lang::check_unused(&mut question, games.own_items(), limits)?;
         Ok(Sweep::new(game, question))
     };
-    let sweeps: Vec<_> = chosen_games(written, games)?.into_iter().map(sweep).collect::<Result<_>>()?;
+    let (chosen, from) =
+        match (chosen_games(written, games)?, written.hero.as_ref().and_then(|it| hero::game(&it.hero))) {
+            (chosen, _) if !chosen.is_empty() => (chosen, GameFrom::Question),
+            (_, Some(name)) => (vec![games.find(&name)?], GameFrom::Hero),
+            _ => (vec![games.default_game()?], GameFrom::Default),
+        };
+    let sweeps: Vec<_> = chosen.into_iter().map(sweep).collect::<Result<_>>()?;
+    sweeps.iter().try_for_each(hero::check_fields)?;
     // Rules may name what only some of the games have.
     Lints::merged(sweeps.iter().map(|sweep| &sweep.question.lints)).enforce()?;
-    Ok(sweeps)
+    Ok((sweeps, from))
 }
 
 /// The names under `[params]`, and the headings of `cases`.
@@ -74,9 +88,6 @@ fn chosen_games(written: &Written, games: &Games) -> Result<Vec<Arc<Game>>> {
                 chosen.push(game);
             }
         }
-    }
-    if chosen.is_empty() {
-        chosen.push(games.default_game()?);
     }
     Ok(chosen)
 }

@@ -4,6 +4,7 @@
 use indexmap::IndexSet;
 
 use super::choose;
+use super::hero::UsedHero;
 use super::inputs::Inputs;
 use super::sweep::{Point, Sweep};
 use super::written::{Reader, Repetition, Written};
@@ -38,6 +39,7 @@ pub struct Experiment {
     pub columns: Vec<Column>,
     /// The outcomes to report; all of them if empty.
     pub only: Vec<Name>,
+    pub hero: Option<UsedHero>,
     /// What the user should know, though nothing is wrong.
     pub notices: Vec<String>,
     pub inputs: Inputs,
@@ -49,15 +51,20 @@ impl Experiment {
         let files = keys.request.files(open);
         let written = Written::read(keys, &files, limits)?;
         let games = keys.keep(Games::with_rules(&written.rules, limits))?;
-        let sweeps = keys.keep(choose::sweeps(&written, &games, &files, limits))?;
+        let (sweeps, game) = keys.keep(choose::sweeps(&written, &games, &files, limits))?;
         let warnings = sweeps.iter().flat_map(|sweep| &sweep.question.warnings).map(Diagnostic::one_line);
+        let of_paste = written.hero.iter().flat_map(|reading| reading.notes.clone());
         let mut experiment = Self {
             span: written.span.clone(),
             event: sweeps[0].question.signature.name().trim().to_owned(),
             repetition: written.repetition.clone(),
             columns: columns(&sweeps),
             only: Vec::new(),
-            notices: warnings.collect::<IndexSet<_>>().into_iter().collect(),
+            hero: written
+                .hero
+                .as_ref()
+                .map(|read| UsedHero::new(read.hero.clone(), &sweeps, &written.params, game)),
+            notices: warnings.chain(of_paste).collect::<IndexSet<_>>().into_iter().collect(),
             inputs: Inputs::new(files.into_loaded()),
             sweeps,
         };

@@ -10,6 +10,7 @@ mod experiment;
 mod figure;
 mod filter;
 pub mod headings;
+mod hero;
 mod inputs;
 mod observed;
 mod parameters;
@@ -37,6 +38,7 @@ pub use example::example;
 pub use experiment::Experiment;
 pub use figure::{Figure, Level};
 pub use filter::Filter;
+pub use hero::{GameFrom, UsedHero};
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style, Tail};
 pub use showing::{Labels, MainOutcome, Ranking};
@@ -50,7 +52,7 @@ pub const DEFAULT_TRIALS: u64 = 1_000_000;
 /// A scenario in which nothing is left to check but what running its points will show.
 #[derive(Debug)]
 pub struct Scenario {
-    /// What was asked, from which it can be written in any form.
+    /// What was asked, from which it can be written in any form. Of a hero it has only the values that are used.
     pub request: Request,
     experiment: Experiment,
     pub title: Option<String>,
@@ -133,8 +135,10 @@ impl Scenario {
         experiment.note_left_out(games);
         experiment.note_hidden_parameters(keys, &written);
         let Written { title, trials, seed, method, raw, .. } = written;
+        let mut request = keys.request.clone();
+        experiment.hero.iter().for_each(|hero| request.set_hero(&hero.texts()));
         has_points.then(|| Self {
-            request: keys.request.clone(),
+            request,
             experiment,
             title,
             trials,

@@ -17,18 +17,28 @@ pub struct MainOutcome {
     /// Whether they come for the chance that it is 0.
     pub is_negated: bool,
     pub wording: String,
+    /// The keys of the outcomes that are told straight after it.
+    pub next: Vec<String>,
+    /// The key of the outcome that is least likely at the safest point.
+    pub danger: Option<String>,
 }
 
 impl MainOutcome {
     pub fn of(experiment: &Experiment) -> Option<Self> {
-        let mut said = experiment.sweeps.iter().map(|sweep| about(&sweep.question.signature).main_outcome);
-        let said = said.find(|said| !said.is_empty())?;
-        let (name, wording) =
-            said.trim_end_matches('.').split_once(',').unwrap_or((said.trim_end_matches('.'), ""));
+        let mut all = experiment.sweeps.iter().map(|sweep| about(&sweep.question.signature));
+        let about = all.find(|about| !about.main_outcome.is_empty())?;
+        let said = about.main_outcome.trim_end_matches('.');
+        let (name, wording) = said.split_once(',').unwrap_or((said, ""));
+        let keys = |names: &str| {
+            let keys = names.trim_end_matches('.').split(',').map(fold);
+            keys.filter(|key| !key.is_empty()).collect::<Vec<_>>()
+        };
         Some(Self {
             outcome: name.trim_start_matches('!').trim().to_owned(),
             is_negated: name.starts_with('!'),
             wording: wording.trim().to_owned(),
+            next: keys(&about.next_outcomes),
+            danger: keys(&about.danger).pop(),
         })
     }
 

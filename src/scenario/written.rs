@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::choices::{self, Method};
+use super::hero;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::hero::Reading;
 use crate::lang::ast::Expr;
 use crate::lang::{Extras, parse};
 use crate::limits::{Limit, Limits};
 use crate::request::{Item, Key, Request};
 use crate::text::Load;
+use crate::text::files::Files;
 use crate::text::names::Name;
 use crate::text::numbers::boolean;
 
@@ -32,6 +35,7 @@ pub struct Written {
     pub title: Option<String>,
     pub rules: Vec<Arc<Source>>,
     pub games: Vec<Name>,
+    pub hero: Option<Reading>,
     pub trials: Option<u64>,
     pub seed: Option<u64>,
     pub method: Option<Method>,
@@ -72,7 +76,8 @@ impl<'r> Reader<'r> {
 
 impl Written {
     /// None if a key is wrong that others depend on, since their errors would then mislead.
-    pub fn read(keys: &mut Reader, files: &dyn Load, limits: &Limits) -> Option<Self> {
+    /// The hero's file is opened apart from the others, since it must not travel with them.
+    pub fn read(keys: &mut Reader, files: &Files, limits: &Limits) -> Option<Self> {
         let expr = |item: &Item| parse::expression(&item.code()?, limits);
         let load = |item: &Item| item.read(|path| files.load(path, &item.span.source));
         let count = |what: &'static str| {
@@ -127,6 +132,9 @@ impl Written {
         let max_tries = keys.get(Key::MaxTries, count("max_tries"));
         let until = extras.until.as_ref().map(|_| Repetition::Until { max_tries });
 
+        let apart = keys.request.files(files.open);
+        let hero = keys.request.get(Key::Hero).and_then(|item| keys.keep(hero::read(item, &apart, limits)));
+
         let (subject, span) = subject?;
         let written = Self {
             span,
@@ -134,6 +142,7 @@ impl Written {
             title,
             rules: keys.get(Key::Rules, |item| item.each()?.iter().map(load).collect()).unwrap_or_default(),
             games: keys.get(Key::Game, Item::names).unwrap_or_default(),
+            hero,
             trials,
             seed,
             method,

@@ -18,6 +18,8 @@ pub struct PointResult {
     pub game: Arc<Game>,
     /// A value for each of the scenario's columns that this point has, defaults included.
     pub params: Vec<Option<Setting>>,
+    /// The columns among those that the hero filled.
+    pub filled: Vec<usize>,
     /// Never empty: a point with nothing to report has one outcome with no name, and a note.
     pub outcomes: Vec<OutcomeResult>,
     pub failure: Option<Failure>,
@@ -53,6 +55,7 @@ impl PointResult {
             number,
             game,
             params,
+            filled: Vec::new(),
             outcomes: Vec::new(),
             failure: None,
             is_baseline: false,

@@ -106,6 +106,9 @@ impl<'s> Study<'s> {
         self.check_cancel().map_err(Failure::Refused)?;
         let prepared = Prepared::new(self.scenario, point, &settings.limits).map_err(Failure::Refused)?;
         result.params = self.scenario.in_columns(point.sweep, &prepared.settings);
+        let params = point.sweep.question.signature.params.iter().zip(&prepared.filled);
+        result.filled =
+            params.filter_map(|(param, &is)| self.scenario.column(&param.name.key).filter(|_| is)).collect();
         (result.has_draws, result.remarks) = (prepared.has_draws(), prepared.remarks.clone());
         result.drops_plays = prepared.play.keep.is_some();
         result.outcomes = self.engines.answer(&prepared, self.progress)?;

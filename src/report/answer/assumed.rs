@@ -1,11 +1,12 @@
-//! What an answer takes for granted: the defaults that bear on it, and what its rule leaves out.
+//! What an answer takes for granted: the hero, the defaults that bear on it, and what its rule leaves out.
 
 use indexmap::IndexMap;
 
 use crate::report::axes;
 use crate::report::defaults::{Assumption, Bearing, Swing};
 use crate::report::table::{View, in_passing};
-use crate::report::words::{self, Fixed};
+use crate::report::words::{self, Fixed, Origin};
+use crate::scenario::GameFrom;
 use crate::study::PointResult;
 
 /// The defaults that get a sentence each, at a lone point and over a sweep.
@@ -16,12 +17,26 @@ const MOST_NAMED: usize = 3;
 
 /// The defaults that may change some figure, each with its bearing on the main one.
 pub fn defaults<'v>(view: &'v View) -> Vec<(Fixed<'v>, &'v Assumption)> {
-    let [_, defaults] = words::fixed(view.scenario, &view.digest.points);
+    let defaults = words::fixed(view.scenario, &view.digest.points, Origin::Default);
     let judged = defaults.into_iter().filter_map(|fixed| {
         let assumption = view.assumptions().iter().find(|found| found.column == fixed.column)?;
         Some((fixed, assumption))
     });
     judged.filter(|default| !matches!(default.1.bearing, Bearing::Nothing)).collect()
+}
+
+/// What came from the hero, if there is one.
+pub fn of_hero(view: &View) -> Vec<String> {
+    let Some(hero) = &view.scenario.hero else { return Vec::new() };
+    let game = view.scenario.sweeps[0].game.title();
+    let filled = words::typed(&words::fixed(view.scenario, &view.digest.points, Origin::Hero));
+    let parts = [if hero.game == GameFrom::Hero { game } else { "" }, &filled];
+    let taken = match parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ") {
+        nothing if nothing.is_empty() => "Nothing that is known of your hero bears on this.".to_owned(),
+        parts => format!("From your hero: {parts}."),
+    };
+    let assumed = format!("Your hero's game is not known, so this is for {game}.");
+    [taken].into_iter().chain((hero.game == GameFrom::Default).then_some(assumed)).collect()
 }
 
 /// The sentences on the defaults that change the main figure, and the list of the others.
@@ -64,7 +79,7 @@ fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
     format!("{it} would be {}.", ends.join(", and "))
 }
 
-/// What the rule warns of, and at which points unless it is at all of them.
+/// What is amiss with the hero, and what the rule warns of, and at which points unless it is at all of them.
 pub fn cautions(view: &View) -> Vec<String> {
     let sound = || view.digest.all().filter(|point| point.failure.is_none());
     let mut cautions: IndexMap<&str, Vec<&PointResult>> = IndexMap::new();
@@ -83,5 +98,6 @@ pub fn cautions(view: &View) -> Vec<String> {
     };
     let more =
         (unlisted > 0).then(|| "Some points have other cautions. Ask about one point to see its own.".into());
-    cautions.into_iter().take(MOST_CAUTIONS).map(placed).chain(more).collect()
+    let of_hero = view.scenario.hero.iter().flat_map(|hero| hero.used.warnings());
+    of_hero.chain(cautions.into_iter().take(MOST_CAUTIONS).map(placed)).chain(more).collect()
 }

@@ -4,7 +4,7 @@ use super::assumed;
 use super::method::effort;
 use crate::report::axes::Place;
 use crate::report::table::{ROUGHLY, Table, View};
-use crate::report::words::{self, Fixed};
+use crate::report::words::{self, Fixed, Origin};
 
 pub struct Caption {
     /// The title, the figure, the game and the values that the scenario fixes.
@@ -16,7 +16,8 @@ pub struct Caption {
 impl Caption {
     pub fn new(view: &View, table: &Table) -> Self {
         let scenario = view.scenario;
-        let [given, _] = words::fixed(scenario, &view.digest.points);
+        let fixed = |origin| words::fixed(scenario, &view.digest.points, origin);
+        let given = [Origin::Question, Origin::Hero].into_iter().flat_map(fixed).collect::<Vec<_>>();
         let defaults = assumed::defaults(view).into_iter().map(|default| default.0).collect();
         let [given, defaults] = [given, defaults].map(|params| {
             let told = |fixed: &Fixed| {

@@ -6,7 +6,7 @@ use super::lead::{Lead, is_open, why_not};
 use crate::report::amount::Amount;
 use crate::report::axes;
 use crate::report::subject::{Kind, Subject};
-use crate::report::table::{Entry, View, in_passing, range};
+use crate::report::table::{Entry, View, in_passing, range, ties};
 use crate::report::words;
 use crate::scenario::Dimension;
 use crate::study::PointResult;
@@ -21,12 +21,6 @@ struct Found<'f> {
 }
 
 impl Found<'_> {
-    /// Whether a reader could not tell the two apart: they read the same, or differ by noise alone.
-    fn ties_with(&self, other: &Self) -> bool {
-        let noise = self.amount.margin.unwrap_or(0.0) + other.amount.margin.unwrap_or(0.0);
-        (self.number - other.number).abs() <= noise || in_passing(&self.amount) == in_passing(&other.amount)
-    }
-
     /// As one end of a range, where "never" is 0%.
     fn as_end(&self) -> String {
         let certain = self.amount.odds.filter(|_| !is_open(&self.amount) && self.amount.words.is_none());
@@ -56,10 +50,13 @@ pub fn lead<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
     let place = |end: &Found| {
         place(
             view,
-            &all.iter().filter(|found| found.ties_with(end)).map(|found| found.point).collect::<Vec<_>>(),
+            &all.iter()
+                .filter(|found| ties(&found.amount, &end.amount))
+                .map(|found| found.point)
+                .collect::<Vec<_>>(),
         )
     };
-    let places = match lowest.ties_with(highest) {
+    let places = match ties(&lowest.amount, &highest.amount) {
         true => ", which is within the noise of the simulation".to_owned(),
         false => format!("; lowest for {}, and highest for {}", place(lowest), place(highest)),
     };

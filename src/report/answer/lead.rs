@@ -7,6 +7,10 @@ use crate::report::table::{Entry, View, alone};
 use crate::report::words;
 use crate::scenario::{Figure, Level, Repetition};
 use crate::study::{OutcomeResult, PointResult, Summary};
+use crate::text::names::listed;
+
+/// The members of a list that are named when they tie for its head.
+const MOST_RIVALS: usize = 4;
 
 /// Reads as "{subject}: {figure}{aside}." and then its further sentences.
 pub struct Lead<'l> {
@@ -39,13 +43,30 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
         let none = Lead { sentences, ..plain("Items".into(), "none".into(), String::new()) };
         return (is_empty_handed && has_figures).then_some(none);
     };
-    let ([point], [first, rest @ ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
+    let ([point], [first, ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
     let chance = |subject| Entry { subject, point }.first_figure();
-    let (best, next) = (chance(first), rest.first().and_then(|next| chance(next).number).unwrap_or(0.0));
-    let is_clear = best.number? - next > 2.0 * best.margin.unwrap_or(0.0) + 1e-9;
-    let is_once = first.plays.is_none();
-    let subject = format!("The likeliest {}", words::uncapitalised(&list.heading));
-    (is_clear && is_once).then(|| plain(subject, first.heading.clone(), format!(" ({})", alone(&best))))
+    let best = chance(first);
+    let least = best.number? - 2.0 * best.margin.unwrap_or(0.0) - 1e-9;
+    let rivals = list.members.iter().take_while(|member| chance(member).number.unwrap_or(0.0) >= least);
+    let (rivals, noun) =
+        (rivals.map(|it| &it.heading).collect::<Vec<_>>(), words::uncapitalised(&list.heading));
+    let (subject, figure, aside) = match rivals[..] {
+        _ if first.plays.is_some() => return None,
+        [only] if view.focus.is_one_item && !is_open(&best) && best.words.is_none() => {
+            (format!("The only {noun} that fits"), only.clone(), String::new())
+        }
+        [only] => (format!("The likeliest {noun}"), only.clone(), format!(" ({})", alone(&best))),
+        _ if !view.focus.is_one_item => return None,
+        _ if rivals.len() <= MOST_RIVALS => {
+            (format!("The likeliest {noun}s"), listed(rivals), format!(" ({} each)", alone(&best)))
+        }
+        _ => (
+            format!("The likeliest {noun}s"),
+            format!("{} of them", rivals.len()),
+            format!(" ({} each)", alone(&best)),
+        ),
+    };
+    Some(plain(subject, figure, aside))
 }
 
 pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {

@@ -8,7 +8,9 @@ mod method;
 
 use indexmap::IndexSet;
 
+use super::focus::Focus;
 use super::table::{Medium, Table, View};
+use super::words::Origin;
 use super::{axes, digest, focus, words};
 use crate::games::catalogue;
 use crate::study::Verdict;
@@ -28,7 +30,9 @@ pub struct Answer<'a> {
     /// What a reader must not miss, each with whether it is bad news.
     pub findings: Vec<(String, bool)>,
     pub leads: Vec<Lead<'a>>,
-    /// The defaults that change the leading figure, with what it could be.
+    /// How many of those are read before the defaults.
+    pub opening: usize,
+    /// What came from the hero; then the defaults that change the leading figure, with what it could be.
     pub defaults: Vec<String>,
     pub pivot: Option<Table>,
     pub tables: Vec<Table>,
@@ -43,8 +47,9 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub fn new(view: &'a View) -> Self {
-        let given = words::typed(&words::fixed(view.scenario, &view.digest.points)[0]);
+        let given = words::typed(&words::fixed(view.scenario, &view.digest.points, Origin::Question));
         let (defaults, slight_defaults) = assumed::sentences(view);
+        let defaults = assumed::of_hero(view).into_iter().chain(defaults).collect();
         let (pivot, tally) = (view.grid(), &view.digest.tally);
         let is_text = matches!(view.medium, Medium::Brief | Medium::Terminal);
         let is_judged = tally.claims_held + tally.claims_failed + tally.logs_tested > 0;
@@ -53,6 +58,7 @@ impl<'a> Answer<'a> {
             question: format!("{} in {}", view.scenario.event, words::setting(view.scenario, &given)),
             findings: findings(view),
             leads: leads(view),
+            opening: 1 + view.focus.next.len(),
             defaults,
             tables: if wants_tables { view.tables(view.medium == Medium::Workbook) } else { Vec::new() },
             pivot,
@@ -65,20 +71,19 @@ impl<'a> Answer<'a> {
 }
 
 fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
-    if view.focus.leads.is_empty() {
-        return lead::of_list(view).into_iter().collect();
-    }
-    let leads = view.focus.leads.iter();
-    match &view.digest.points[..] {
-        [point] => leads
-            .chain(&view.focus.converse)
-            .filter_map(|subject| lead::at_point(view, subject, point))
-            .collect(),
-        _ if view.digest.is_whole() => {
-            leads.take(MOST_RANGES).filter_map(|lead| extremes::lead(view, lead)).collect()
+    let Focus { leads, converse, next, .. } = &view.focus;
+    let of_list = leads.is_empty().then(|| lead::of_list(view)).flatten();
+    let told: Vec<_> = match &view.digest.points[..] {
+        [point] => {
+            let subjects = leads.iter().chain(converse).chain(next);
+            subjects.filter_map(|subject| lead::at_point(view, subject, point)).collect()
+        }
+        _ if view.digest.is_whole() && !leads.is_empty() => {
+            leads.iter().chain(next).take(MOST_RANGES).filter_map(|lead| extremes::lead(view, lead)).collect()
         }
         _ => Vec::new(),
-    }
+    };
+    of_list.into_iter().chain(told).collect()
 }
 
 fn findings(view: &View) -> Vec<(String, bool)> {

@@ -12,7 +12,11 @@ const MOST_COLUMNS: usize = 32;
 pub fn table(view: &View) -> Option<Table> {
     let (scenario, points) = (view.scenario, &view.digest.points);
     let ([lead], mut rows) = (&view.focus.leads[..], axes::swept(scenario)) else { return None };
-    if rows.len() < 2 || wants_rows(scenario) || !view.digest.is_whole() || sweep::is_best_ranked(view, lead)
+    if rows.len() < 2
+        || wants_rows(scenario)
+        || view.focus.danger.is_some()
+        || !view.digest.is_whole()
+        || sweep::is_best_ranked(view, lead)
     {
         return None;
     }

@@ -20,7 +20,7 @@ use super::{Digest, Run};
 use crate::scenario::{Dimension, Ranking, Scenario};
 use crate::stats::figures::Odds;
 pub use columns::Entry;
-pub use notation::{Notation, ROUGHLY, alone, in_passing};
+pub use notation::{Notation, ROUGHLY, alone, in_passing, ties};
 pub use ranges::range;
 
 /// With more lesser outcomes than this over a few points, they are rows and the points are columns.
@@ -88,8 +88,9 @@ impl<'v> View<'v> {
 
     /// The tables of all the outcomes, but for the leading ones of a lone point unless `with_leads`.
     pub fn tables(&self, with_leads: bool) -> Vec<Table> {
-        let Focus { leads, lists, others, .. } = &self.focus;
-        let (leads, mut others): (Vec<&Subject>, Vec<_>) = (leads.iter().collect(), others.iter().collect());
+        let Focus { leads, lists, next, others, .. } = &self.focus;
+        let [leads, next, mut others] =
+            [leads, next, others].map(|all| all.iter().collect::<Vec<&Subject>>());
         let is_ranked = self.ranking_of_points().is_some();
         let mut lists: Vec<_> =
             lists.iter().map(|list| outcomes::of_list(self, &list.heading, &list.members)).collect();
@@ -100,14 +101,14 @@ impl<'v> View<'v> {
         }
         match &self.digest.points[..] {
             [point] => {
-                let leads_told = if with_leads { &leads[..] } else { &[] };
-                tables.push(outcomes::of_point(self, leads_told, &others, point));
+                let leads_told = if with_leads { [&leads[..], &next].concat() } else { Vec::new() };
+                tables.push(outcomes::of_point(self, &leads_told, &others, point));
                 if !with_leads || leads.is_empty() {
                     lists.append(&mut tables);
                 }
             }
             few if few.len() <= outcomes::FEW_POINTS && others.len() > MOST_BESIDE && !is_ranked => {
-                tables.extend(sweep::table(self, &leads, &[]));
+                tables.extend(sweep::table(self, &leads, &next));
                 let heading = axes::heading(self.scenario, Dimension::Outcome);
                 lists.push(outcomes::side_by_side(
                     self,
@@ -115,8 +116,8 @@ impl<'v> View<'v> {
                     &self.focus.others.iter().collect::<Vec<_>>(),
                 ));
             }
-            _ if leads.is_empty() => lists.extend(sweep::table(self, &leads, &others)),
-            _ => tables.extend(sweep::table(self, &leads, &others)),
+            _ if leads.is_empty() => lists.extend(sweep::table(self, &leads, &[next, others].concat())),
+            _ => tables.extend(sweep::table(self, &leads, &[next, others].concat())),
         }
         tables
             .into_iter()

@@ -179,6 +179,12 @@ fn telling_decimals(numbers: &[f64], is_percent: bool, are_exact: bool) -> usize
     (usual..=usual + if are_exact { further } else { 0 }).min_by_key(alike).unwrap_or(usual)
 }
 
+/// Whether a reader could not tell two figures apart: they read the same, or differ by noise alone.
+pub fn ties(a: &Amount, b: &Amount) -> bool {
+    let noise = a.margin.unwrap_or(0.0) + b.margin.unwrap_or(0.0);
+    a.number.zip(b.number).is_some_and(|(x, y)| (x - y).abs() <= noise || in_passing(a) == in_passing(b))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use super::columns::{Detail, Draft, Entry};
-use super::{Medium, Table, View, filter, ranges};
+use super::notation::ties;
+use super::{Cell, Medium, Table, View, filter, ranges};
+use crate::report::amount::Amount;
 use crate::report::axes::{self, spaced};
 use crate::report::digest::MOST_RANKED;
 use crate::report::number::grouped;
@@ -90,7 +92,23 @@ fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Su
             several => several.iter_mut().for_each(|column| column.group.clone_from(&subject.heading)),
         }
     }
+    if let Some(danger) = &view.focus.danger {
+        draft.push("Safest", safest(view, points, danger));
+    }
     draft.table
+}
+
+/// Marks those of the points at which the danger is least, unless that is all of them.
+fn safest(view: &View, points: &[&PointResult], danger: &Subject) -> Vec<Cell> {
+    let risk = |point| Entry { subject: danger, point }.first_figure();
+    let all: Vec<_> = view.digest.all().map(risk).filter(|risk| risk.number.is_some()).collect();
+    let least = all.iter().min_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
+    let is_least = |risk: &Amount| least.is_some_and(|least| ties(least, risk));
+    let is_told = view.digest.is_whole() && !all.iter().all(is_least);
+    points
+        .iter()
+        .map(|point| Cell::text(if is_told && is_least(&risk(point)) { "safest" } else { "" }))
+        .collect()
 }
 
 /// The points in order of one outcome, as many as were asked for or have room, and what to say of them.

@@ -31,14 +31,18 @@ fn text(view: &View, gap: &str) -> String {
         |(text, is_bad): &(String, bool)| line(&format!("{}{text}", if *is_bad { "!! " } else { "" }));
     parts.push(answer.findings.iter().map(finding).collect());
     let mut defaults = answer.defaults.iter().map(|sentence| line(sentence));
-    for lead in &answer.leads {
-        let mut part = line(&lead.headline());
-        part.extend((!lead.sentences.is_empty()).then(|| line(&lead.sentences.join(" "))));
+    let (opening, later) = answer.leads.split_at(answer.opening.min(answer.leads.len()));
+    for leads in [opening].into_iter().chain(later.chunks(1)) {
+        let mut part = String::new();
+        for lead in leads {
+            part += &line(&lead.headline());
+            part.extend((!lead.sentences.is_empty()).then(|| line(&lead.sentences.join(" "))));
+        }
         part.extend(&mut defaults);
-        part.extend(lead.spread.filter(|_| view.medium == Medium::Terminal).map(histogram));
+        let spread = leads.first().and_then(|lead| lead.spread);
+        part.extend(spread.filter(|_| view.medium == Medium::Terminal).map(histogram));
         parts.push(part);
     }
-    parts.push(defaults.collect());
     parts.extend(answer.pivot.iter().map(|pivot| {
         let is_said = matches!(&answer.leads[..], [lead] if lead.subject == pivot.subject)
             || pivot.columns.iter().any(|column| column.heading == pivot.subject);

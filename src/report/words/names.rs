@@ -13,6 +13,9 @@ const SHORT_WORDS: [&str; 18] = [
     "up",
 ];
 
+/// A longer list is cut short in a sentence.
+const MOST_NAMES: usize = 6;
+
 /// The scenario's label for a name; else `monster_level` as "Monster level", and `spell_ac` as "Spell AC".
 pub fn heading(scenario: &Scenario, name: &str) -> String {
     scenario.labels.of(name).map_or_else(|| humane(name), str::to_owned)
@@ -25,6 +28,11 @@ pub fn in_passing(scenario: &Scenario, name: &str) -> String {
 
 /// A parameter's value without what keeps a spreadsheet from changing it: "18/50" for `St:18/50`.
 pub fn spoken(setting: &Setting) -> String {
+    if let Setting::Names(names) = setting
+        && names.len() > MOST_NAMES
+    {
+        return format!("{} and {} more", names[0], names.len() - 1);
+    }
     let name = setting.to_string();
     let number =
         name.rsplit(':').next().filter(|last| last.starts_with(|first: char| first.is_ascii_digit()));

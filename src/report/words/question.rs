@@ -72,20 +72,37 @@ pub struct Fixed<'f> {
     pub value: Option<&'f Setting>,
 }
 
-/// The parameters that the scenario holds fixed, and those that it leaves to their defaults.
-pub fn fixed<'f>(scenario: &'f Scenario, points: &'f [PointResult]) -> [Vec<Fixed<'f>>; 2] {
-    [true, false].map(|is_given| {
-        let columns = scenario.columns.iter().enumerate();
-        let columns = columns.filter(|(_, column)| column.is_given == is_given && !column.is_swept);
-        let found = columns.filter_map(|(at, column)| {
-            let mut values = points.iter().filter_map(|point| point.params[at].as_ref());
-            let first = values.next()?;
-            let text = first.to_string();
-            let value = values.all(|value| value.to_string() == text).then_some(first);
-            Some(Fixed { column: at, name: &column.name.text, value })
-        });
-        found.collect()
-    })
+/// Where a parameter's value comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Question,
+    Hero,
+    Default,
+}
+
+impl Origin {
+    pub fn of(scenario: &Scenario, points: &[PointResult], column: usize) -> Self {
+        match scenario.columns[column].is_given {
+            true => Self::Question,
+            false if points.iter().any(|point| point.filled.contains(&column)) => Self::Hero,
+            false => Self::Default,
+        }
+    }
+}
+
+/// The parameters that are not swept, and have their values from there.
+pub fn fixed<'f>(scenario: &'f Scenario, points: &'f [PointResult], origin: Origin) -> Vec<Fixed<'f>> {
+    let columns = scenario.columns.iter().enumerate();
+    let columns =
+        columns.filter(|(at, column)| !column.is_swept && Origin::of(scenario, points, *at) == origin);
+    let found = columns.filter_map(|(at, column)| {
+        let mut values = points.iter().filter_map(|point| point.params[at].as_ref());
+        let first = values.next()?;
+        let text = first.to_string();
+        let value = values.all(|value| value.to_string() == text).then_some(first);
+        Some(Fixed { column: at, name: &column.name.text, value })
+    });
+    found.collect()
 }
 
 /// Parameters as they would be typed: "monster = Archon, xl = 1".

@@ -15,6 +15,7 @@ use super::answer::Answer;
 use super::number::{self, grouped};
 use super::rows::{Cell, Listing};
 use super::table::{Medium, View};
+use super::words::Origin;
 use super::{Digest, Output, Run, Stream, axes, charts, words};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::Method;
@@ -101,7 +102,8 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
 }
 
 fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
-    let [given, assumed] = words::fixed(run.scenario, &digest.points).map(|params| words::typed(&params));
+    let [given, filled, assumed] = [Origin::Question, Origin::Hero, Origin::Default]
+        .map(|origin| words::typed(&words::fixed(run.scenario, &digest.points, origin)));
     let text = |text: &str| Cell::Text(text.to_owned().into());
     let played = |cell| if run.settings.method == Method::Exact { Cell::Empty } else { cell };
     let seed = number::seed(run.settings.seed);
@@ -124,6 +126,7 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
         ("given", text(&given)),
         ("assumed", text(&assumed)),
     ];
+    rows.extend((!filled.is_empty()).then(|| ("from the hero", text(&filled))));
     rows.extend(words::held_fixed(run.scenario).iter().map(|held| ("held fixed", text(held))));
     rows.push(("findings", text(&digest.tally.verdicts())));
     rows.extend(digest.omissions.iter().map(|omission| ("left out", text(omission))));
