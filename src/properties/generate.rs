@@ -33,6 +33,10 @@ pub enum Expr {
     /// A list, and the place at which it is read.
     Listed(Vec<Expr>, Box<Expr>),
     Compare(&'static str, Word, Word),
+    /// Whether a word is in the parameter `picks`, a list that holds the last two rows of `t`.
+    Picked(Word),
+    /// Whether a number is in `box`.
+    Held(Box<Expr>),
     /// The number in a row of `t`, or with `true` a roll of its die.
     Cell(Word, bool),
     /// Arms for up to 0, for 1 and 3, and for 4 or more. Without the last arm, 2 is an error.
@@ -77,6 +81,7 @@ pub enum Stmt {
         options: u32,
         var: usize,
     },
+    Given(Expr),
     Break,
     Return(Expr),
 }
@@ -127,6 +132,7 @@ impl Maker<'_> {
             4 if self.below(3) == 0 => {
                 Stmt::Draw { options: self.one_of(&[2, 3, 5]), var: self.below(VARS as u32) }
             }
+            6 if self.below(2) == 0 => Stmt::Given(self.condition()),
             0..=8 => {
                 let target = match self.below(8) {
                     0 => Target::Luck,
@@ -177,7 +183,9 @@ impl Maker<'_> {
     /// An expression that is more than arithmetic and dice.
     fn look_up(&mut self, depth: u32) -> Expr {
         let some = |maker: &mut Self, count| (0..count).map(|_| maker.expr(depth)).collect::<Vec<_>>();
-        match self.below(12) {
+        match self.below(14) {
+            12 => Expr::Picked(self.word(1)),
+            13 => Expr::Held(self.expr(depth).into()),
             0 => Expr::Luck,
             1 => Expr::IsGame(self.below(2) == 0),
             2 | 3 => Expr::Element(self.place(depth).into()),

@@ -88,16 +88,16 @@ impl Roller for Odometer {
     }
 }
 
-/// Each outcome's chances, or `Err` if any path fails; `None` if there are too many paths.
+/// Each outcome's chances among the plays that have outcomes, or `Err` if any path fails; `None` if there are too many paths.
 type Enumerated = Option<Result<Vec<BTreeMap<i32, f64>>, ()>>;
 
 fn enumerate(mut play: impl FnMut(&mut Odometer) -> Option<Vec<i32>>) -> Enumerated {
-    let (mut dice, mut chances) = (Odometer::default(), Vec::new());
+    let (mut dice, mut chances) = (Odometer::default(), Vec::<BTreeMap<i32, f64>>::new());
     for _ in 0..20_000 {
         dice.used = 0;
         let Some(values) = play(&mut dice) else { return Some(Err(())) };
         let chance: f64 = dice.faces.iter().map(|die| 1.0 / f64::from(die.1)).product();
-        chances.resize(values.len(), BTreeMap::new());
+        chances.resize(values.len().max(chances.len()), BTreeMap::new());
         chances
             .iter_mut()
             .zip(values)
@@ -105,7 +105,11 @@ fn enumerate(mut play: impl FnMut(&mut Odometer) -> Option<Vec<i32>>) -> Enumera
         while dice.faces.pop_if(|die| die.0 + 1 == die.1).is_some() {}
         match dice.faces.last_mut() {
             Some(die) => die.0 += 1,
-            None => return Some(Ok(chances)),
+            None => {
+                let kept: f64 = chances.iter().take(1).flat_map(BTreeMap::values).sum();
+                chances.iter_mut().flat_map(BTreeMap::values_mut).for_each(|chance| *chance /= kept);
+                return Some(Ok(chances));
+            }
         }
     }
     None
@@ -123,7 +127,8 @@ fn cases() -> impl Iterator<Item = Case> {
         let rule = generate::rule(&mut Pcg64Mcg::seed_from_u64(seed));
         let (truth, text) = (enumerate(|dice| reference::play(&rule, dice))?, rule.to_string());
         // Lowering itself reports a bad index or a missing arm that every trial would meet.
-        let program = if truth.is_err() { try_to_compile(&text).ok()? } else { compile(&text) };
+        let may_be_refused = truth.as_ref().map_or(true, Vec::is_empty);
+        let program = if may_be_refused { try_to_compile(&text).ok()? } else { compile(&text) };
         Some(Case { program, text, truth })
     })
 }
@@ -156,6 +161,10 @@ fn the_random_rules_are_worth_testing_with() {
         .iter()
         .filter(|case| case.truth.as_ref().is_ok_and(|truth| truth.iter().any(|one| one.len() > 3)))
         .count();
+    let is_thinned = |case: &&Case| {
+        case.program.keep.is_some() && case.truth.as_ref().is_ok_and(|truth| !truth.is_empty())
+    };
+    assert!(cases.iter().filter(is_thinned).count() * 25 > rules() as usize);
     assert!(
         failing * 20 > rules() as usize && rich * 6 > rules() as usize,
         "{failing} fail and {rich} are rich, of {}",
@@ -168,10 +177,12 @@ fn lowering_keeps_a_rules_meaning() {
     for Case { text, program, truth } in cases() {
         let play = |dice: &mut Odometer| {
             let vars = single::play(&program, dice, &Limits::default()).ok()?;
-            Some(program.outputs.iter().map(|output| vars[output.var]).collect())
+            let is_kept = program.keep.is_none_or(|keep| vars[keep] == 1);
+            Some(program.outputs.iter().filter(|_| is_kept).map(|output| vars[output.var]).collect())
         };
         match (enumerate(play), truth) {
             (Some(Ok(found)), Ok(truth)) => {
+                assert_eq!(found.len(), truth.len(), "{text}");
                 found
                     .iter()
                     .zip(&truth)
@@ -199,7 +210,9 @@ fn the_solver_finds_every_chance_and_every_error_with_any_optimisation_off() {
     for Case { text, program, truth } in cases() {
         for tuning in tunings {
             match (Solver::tuned(&program, Plays::Once, &limits, &NEVER, tuning).solve(), &truth) {
+                (Err(Halt::NeverKept), Ok(truth)) => assert!(truth.is_empty(), "{tuning:?}\n{text}"),
                 (Ok(found), Ok(truth)) => {
+                    assert!(!truth.is_empty(), "no play is kept: {tuning:?}\n{text}");
                     found.outputs.iter().zip(truth).for_each(|(found, truth)| {
                         assert_same(&found.as_ref().unwrap().chances, truth, &text)
                     });
@@ -235,11 +248,9 @@ fn the_simulator_agrees_with_any_optimisation_off() {
             let counts = simulate(&program, seed, 9001, tuning)
                 .unwrap_or_else(|halt| panic!("{halt:?} {tuning:?}\n{text}"));
             for (counts, truth) in counts.iter().zip(&truth) {
-                assert_eq!(
-                    (counts.trials(), compare(counts, &distribution(truth), 1).disagreement),
-                    (9001, None),
-                    "{tuning:?}\n{text}"
-                );
+                assert!(counts.trials() == 9001 || program.keep.is_some(), "{tuning:?}\n{text}");
+                let disagreement = compare(counts, &distribution(truth), 1).disagreement;
+                assert_eq!(disagreement, None, "{tuning:?}\n{text}");
             }
         }
     }

@@ -3,10 +3,12 @@
 use super::generate::{Expr, MOST_PASSES, ROWS, Rule, SHARED, Stmt, Target, VARS, Word};
 use crate::simulate::single::Roller;
 
-/// The outcomes of one trial; none if it meets an error.
+/// The outcomes of one trial, of which a dropped one has none; or nothing, if it meets an error.
 pub fn play(rule: &Rule, dice: &mut dyn Roller) -> Option<Vec<i32>> {
-    let mut trial = Trial { rule, dice, vars: [0; VARS], luck: 1, locals: Locals::FRESH };
-    trial.run(&rule.event)?;
+    let mut trial = Trial { rule, dice, vars: [0; VARS], luck: 1, locals: Locals::FRESH, is_dropped: false };
+    if trial.run(&rule.event).is_none() {
+        return trial.is_dropped.then(Vec::new);
+    }
     let Trial { vars, locals, .. } = trial;
     let numbers = [vars[0], vars[1], vars[SHARED], locals.array[1]].map(|number| number as i32);
     Some(numbers.into_iter().chain((0..3).map(|word| i32::from(locals.word == word))).collect())
@@ -26,6 +28,7 @@ struct Trial<'t> {
     vars: [i64; VARS],
     luck: i64,
     locals: Locals,
+    is_dropped: bool,
 }
 
 /// What each function has of its own, beside its numbered variables.
@@ -96,6 +99,10 @@ impl Trial<'_> {
             Stmt::Draw { options, var } => {
                 self.vars[*var] = fit(self.vars[*var] + 2 * i64::from(self.dice.roll(*options) == 0))?
             }
+            Stmt::Given(condition) => {
+                self.is_dropped = self.eval(condition)? == 0;
+                return (!self.is_dropped).then_some(Flow::Next);
+            }
             Stmt::Break => return Some(Flow::Break),
             Stmt::Continue => return Some(Flow::Continue),
             Stmt::Return(value) => ended = Flow::Return(self.eval(value)?),
@@ -152,6 +159,8 @@ impl Trial<'_> {
             Expr::Compare(op, left, right) => {
                 ((self.word(left)? == self.word(right)?) == (*op == "==")).into()
             }
+            Expr::Picked(word) => (self.word(word)? > 0).into(),
+            Expr::Held(number) => self.eval(number).map(|number| self.locals.array.contains(&number))?.into(),
             Expr::Cell(row, is_rolled) => match ROWS[self.word(row)?] {
                 (_, sides, bonus) if *is_rolled => 1 + self.rn2(sides.into())? + i64::from(bonus),
                 (number, ..) => number.into(),

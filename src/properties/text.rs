@@ -35,6 +35,8 @@ impl Display for Expr {
             Self::Element(place) => write!(f, "box[{place}]"),
             Self::Listed(parts, place) => write!(f, "[{}][{place}]", commas(parts)),
             Self::Compare(op, left, right) => write!(f, "({left} {op} {right})"),
+            Self::Picked(word) => write!(f, "({word} in picks)"),
+            Self::Held(number) => write!(f, "({number} in box)"),
             Self::Cell(row, false) => write!(f, "t[{row}].number"),
             Self::Cell(row, true) => write!(f, "roll(t[{row}].die)"),
             Self::Match(subject, arms) => {
@@ -80,6 +82,7 @@ fn text(block: &[Stmt]) -> String {
             let words: Vec<_> = (0..*options).map(|option| format!("\"w{option}\"")).collect();
             format!("draw word from [{}] {{ if word == \"w0\" {{ v{var} += 2 }} }}", words.join(", "))
         }
+        Stmt::Given(condition) => format!("given {condition}"),
         Stmt::Break => "break".to_owned(),
         Stmt::Return(value) => format!("return {value}"),
     };
@@ -90,11 +93,15 @@ impl Display for Rule {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         const LOCALS: &str = "var v1 = 0; var v2 = 0; let i = 0; var box = [0, 1, 2]\n\
             var w = \"a\"; if 0 { w = \"b\"; w = \"c\" }";
-        writeln!(f, "var v{SHARED} = 0\nparam luck: 0..1 = 1\ntable t {{\n| name | number | die |")?;
-        for (name, (number, sides, bonus)) in WORDS.iter().zip(ROWS) {
-            writeln!(f, "| {name} | {number} | 1d{sides}+{bonus} |")?;
+        writeln!(
+            f,
+            "var v{SHARED} = 0\nparam luck: 0..1 = 1\ntable t {{\n| name | number | die | short | group |"
+        )?;
+        for ((name, group), (number, sides, bonus)) in WORDS.iter().zip(["p", "q", "r"]).zip(ROWS) {
+            writeln!(f, "| {name} | {number} | 1d{sides}+{bonus} | it | {group} |")?;
         }
-        writeln!(f, "}}")?;
+        writeln!(f, "}}\nparam group: [\"p\", \"q\"] = \"q\"")?;
+        writeln!(f, "param picks: list of t or short by group = [\"c\", \"it\"]")?;
         for (at, body) in self.functions.iter().enumerate() {
             writeln!(f, "fn f{at}(argument) {{\nvar v0 = argument; {LOCALS}\n{}return v1\n}}", text(body))?;
         }

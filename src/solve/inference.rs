@@ -93,7 +93,11 @@ impl<'p> Inference<'p> {
         }
 
         let (mut deep, mut obstacle) = (None, Obstacle { limit: Limit::Passes, cause: Cause::Tail });
-        let needed = |found: &Found| found.values.iter().map(Marginal::tolerance).fold(1.0, f64::min);
+        // Beside values that vary, one that has yet to is told with a bound on its chance of doing so.
+        let has_varied = first.values.iter().any(|value| value.chances.len() > 1);
+        let tolerance =
+            |value: &Marginal| if has_varied && value.is_steady() { 1.0 } else { value.tolerance() };
+        let needed = |found: &Found| found.values.iter().map(tolerance).fold(1.0, f64::min);
         while let last = deep.as_ref().unwrap_or(&first)
             && let Some(cutoff) = last.next_cutoff(needed(last))
         {
@@ -114,7 +118,7 @@ impl<'p> Inference<'p> {
         let choose = |value: Marginal| {
             let deep = deeper.next();
             let best = deep.as_ref().unwrap_or(&value);
-            if best.unassigned > best.tolerance() {
+            if best.unassigned > tolerance(best) {
                 return Err(Unlisted { obstacle, outline: None });
             }
             Ok(deep.into_iter().fold(value, Marginal::refined).listed())

@@ -16,6 +16,9 @@ use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
 use crate::stats::figures::Odds;
 use crate::text::names::fold;
 
+/// Where a rule drops so many plays that fewer than these are kept, that gets a note.
+const FEW_TRIALS: u64 = 10_000;
+
 #[derive(Clone, Copy)]
 pub struct Engines<'s> {
     pub settings: &'s Settings,
@@ -122,8 +125,9 @@ impl Engines<'_> {
                         simulated.cap
                     )
                 }));
-                found.notes.extend(simulated.stopped_at.map(|plays| {
-                    let kept = simulated.counts.first().map_or(0, Counts::trials);
+                let kept = simulated.counts.first().map_or(0, Counts::trials);
+                let is_missed = kept < FEW_TRIALS || prepared.scenario.trials.is_some();
+                found.notes.extend(simulated.stopped_at.filter(|_| is_missed).map(|plays| {
                     format!("few plays fit what was given, so the simulation kept only {kept} of the {plays} that it made")
                 }));
                 found.simulated = Some(simulated);

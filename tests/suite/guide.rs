@@ -18,6 +18,9 @@ fn each_command_of_the_guide_gives_what_is_promised() {
         work.write(name, text);
     }
     let promised = [
+        "scroll of remove curse (42.03%)",
+        "scroll of remove curse (70.91%)",
+        "wand of sleep",
         "The claim of 70% holds",
         "The claim fails in 2 of 4 cases",
         "The claim fails in 1 of 2 cases",
