@@ -102,6 +102,11 @@ impl Progress {
         Self(bar.with_style(style).with_message(label.to_owned()).with_finish(ProgressFinish::AndClear))
     }
 
+    /// Prints without spoiling the bar.
+    pub fn above(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+
     pub fn advance(&self, points: f64) {
         self.0.inc((points * STEPS_PER_POINT) as u64);
     }

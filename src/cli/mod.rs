@@ -12,6 +12,7 @@ mod job;
 mod joint;
 mod manual;
 mod play;
+mod preview;
 mod question;
 mod run;
 mod signals;

@@ -1,9 +1,10 @@
 //! Runs a study in the terminal: with a progress bar, warnings of long files, and the points' errors.
 
-use super::CANCEL;
 use super::console::{Console, Progress};
+use super::{CANCEL, preview};
 use crate::diagnostic::Result;
 use crate::report::{Digest, Reports, Run, SHEET_ROWS, axes};
+use crate::scenario::Method;
 use crate::study::{Block, OutcomeResult, PointResult, Receiver, Study};
 
 /// About how long a row is, with the names and the parameters that lead it.
@@ -13,7 +14,16 @@ const TRIAL_BYTES: u64 = 50;
 pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, console: &'r Console, has_bar: bool) -> Result<Digest> {
     let mut checked = RowCheck { run, console, values: reports.lists_values.then_some(0), reports };
     let progress = Progress::new(run.name, run.scenario.points(), has_bar);
-    Study::new(run.scenario, run.settings, &CANCEL, &|points| progress.advance(points)).run(&mut checked)?;
+    let mut work = || {
+        Study::new(run.scenario, run.settings, &CANCEL, &|points| progress.advance(points)).run(&mut checked)
+    };
+    let show = |said| {
+        progress.above(|| {
+            console.note(&format!("while the exact answer is worked out, a quick simulation says: {said}"))
+        })
+    };
+    let is_lone = run.scenario.points() == 1 && run.settings.method == Method::Both && !run.scenario.raw;
+    if has_bar && is_lone { preview::beside(run, show, work) } else { work() }?;
     drop(progress);
     let digest = checked.reports.finish()?;
     console.failures(&digest, |point| axes::label(run.scenario, point));

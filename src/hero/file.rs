@@ -32,6 +32,11 @@ pub fn is_hero_file(text: &str) -> bool {
     settings > 0 && settings >= others
 }
 
+/// Whether a TOML file has a hero's fields and nothing else, and so is no scenario.
+pub fn is_kept_in(source: &Source) -> bool {
+    read(source).is_ok_and(|hero| hero.values().count() > usize::from(hero.get("game").is_some()))
+}
+
 pub fn read(source: &Source) -> Result<Hero, Vec<Diagnostic>> {
     let lines: Vec<String> = source.text.lines().map(quoted).collect();
     let source: Arc<Source> = Source::new(&source.name, lines.join("\n"));

@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limit, Limits};
 use facts::Facts;
 pub use field::{Field, Takes, Value};
-pub use file::is_hero_file;
+pub use file::is_kept_in;
 use rules::Rules;
 use table::table;
 
@@ -42,7 +42,7 @@ impl Hero {
         if source.text.len() as u64 > limits.get(Limit::FileSize) {
             return Err(limits.exceeded(Limit::FileSize).about(&source.name).into());
         }
-        let reading = if is_hero_file(&source.text) {
+        let reading = if file::is_hero_file(&source.text) {
             Reading { hero: file::read(source)?, notes: Vec::new() }
         } else {
             let facts = paste::facts(&source.text);

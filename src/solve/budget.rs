@@ -21,6 +21,11 @@ pub fn slowness(cells: usize) -> u64 {
     if cells > 2 * CACHED { 3 } else { 1 }
 }
 
+/// What a new list of so many entries costs. A long one needs fresh pages of memory, which are slow to come by.
+pub fn allocation(entries: usize) -> u64 {
+    10 * entries.saturating_sub(1 << 14) as u64
+}
+
 pub struct Budget<'p> {
     left: u64,
     spent: u64,

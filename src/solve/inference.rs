@@ -96,12 +96,12 @@ impl<'p> Inference<'p> {
         // Beside values that vary, one that has yet to is told with a bound on its chance of doing so.
         let has_varied = first.values.iter().any(|value| value.chances.len() > 1);
         let tolerance =
-            |value: &Marginal| if has_varied && value.is_steady() { 1.0 } else { value.tolerance() };
+            |value: &Marginal| if has_varied && value.chances.len() == 1 { 1.0 } else { value.tolerance() };
         let needed = |found: &Found| found.values.iter().map(tolerance).fold(1.0, f64::min);
         while let last = deep.as_ref().unwrap_or(&first)
             && let Some(cutoff) = last.next_cutoff(needed(last))
         {
-            match budget.within(budget.left() / 2, |budget| self.find(&slice, query, cutoff, budget)) {
+            match budget.within(budget.left() / 4 * 3, |budget| self.find(&slice, query, cutoff, budget)) {
                 Err(Halt::TooBig(limit)) => {
                     (obstacle.limit, budget.cause) = (limit, None);
                     break;
@@ -130,7 +130,9 @@ impl<'p> Inference<'p> {
     pub fn search(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let query = Query { values: Vec::new(), conditions: Vec::new(), allowed: 1.0 };
         while let Some(slice) = self.slicer.for_errors() {
-            let mut analysis = IntervalAnalysis { unrolling: UNROLLING, ..IntervalAnalysis::default() };
+            let searched = self.slicer.searched(&slice);
+            let mut analysis =
+                IntervalAnalysis { unrolling: UNROLLING, searched, ..IntervalAnalysis::default() };
             budget.spend(slice.cost)?;
             analysis.of_slice(&slice, budget)?;
             if analysis.risks[0] {

@@ -3,6 +3,8 @@
 //! That is cheap, and errs only towards "possible". It shows that code cannot fail, that a variable
 //! will not change again, and where the states that were cut from a loop could have ended.
 
+use rustc_hash::FxHashSet;
+
 use super::budget::Budget;
 use super::cut::Tail;
 use super::slice::Slice;
@@ -27,6 +29,8 @@ const CUT: usize = 1;
 #[derive(Default)]
 pub struct IntervalAnalysis<'t> {
     pub tails: &'t [Tail],
+    /// The statements whose risks to all trials have been settled in some other way.
+    pub searched: FxHashSet<*const Stmt>,
     /// The limit on passes and on dice.
     pub most_passes: u64,
     /// Until this much work is done, counted loops are followed pass by pass.
@@ -59,41 +63,45 @@ impl IntervalAnalysis<'_> {
     fn stmt(&mut self, stmt: &Stmt, mut flow: Flow, left: &mut Flow) -> Flow {
         self.work += 1;
         match stmt {
-            Stmt::Set(var, value) => self.each(&mut flow, value, |ranges, value| ranges[*var] = value),
-            Stmt::SetElement { vars, value, .. } => self.each(&mut flow, value, |ranges, value| {
+            Stmt::Set(var, _) => self.each(&mut flow, stmt, |ranges, value| ranges[*var] = value),
+            Stmt::SetElement { vars, .. } => self.each(&mut flow, stmt, |ranges, value| {
                 ranges[vars.clone()].iter_mut().for_each(|range| *range = range.join(value))
             }),
             Stmt::If(condition, then, otherwise) => {
-                let [no, yes] = self.split(condition, flow);
+                let [no, yes] = self.split(stmt, condition, flow);
                 return join(self.block(then, yes, left), self.block(otherwise, no, left));
             }
             Stmt::Leave(condition) => {
-                let [no, yes] = self.split(condition, flow);
+                let [no, yes] = self.split(stmt, condition, flow);
                 *left = join(std::mem::take(left), yes);
                 return no;
             }
             Stmt::Loop { body, counted, .. } => return self.repeat(stmt, body, *counted, flow),
-            Stmt::Pool(pool, body) => return self.pool(pool, body, flow),
+            Stmt::Pool(pool, body) => return self.pool(stmt, pool, body, flow),
             Stmt::Fail(_) => {
-                [ALL, CUT].into_iter().for_each(|side| self.risks[side] |= flow[side].take().is_some())
+                [ALL, CUT].into_iter().for_each(|side| self.note(stmt, side, flow[side].take().is_some()))
             }
         }
         flow
     }
 
-    /// Hands the range of an expression to `apply`, on each side of the flow.
-    fn each(&mut self, flow: &mut Flow, expr: &Expr, mut apply: impl FnMut(&mut Vec<Bounds>, Bounds)) {
+    fn note(&mut self, stmt: &Stmt, side: usize, may_fail: bool) {
+        self.risks[side] |= may_fail && (side == CUT || !self.searched.contains(&std::ptr::from_ref(stmt)));
+    }
+
+    /// Hands the range of a statement's expression to `apply`, on each side of the flow.
+    fn each(&mut self, flow: &mut Flow, stmt: &Stmt, mut apply: impl FnMut(&mut Vec<Bounds>, Bounds)) {
         for (side, ranges) in flow.iter_mut().enumerate() {
-            let Some(ranges) = ranges else { continue };
+            let Some((ranges, expr)) = ranges.as_mut().zip(stmt.expr()) else { continue };
             let (value, may_fail) = evaluate(expr, ranges, self.most_passes, side == CUT);
-            self.risks[side] |= may_fail;
+            self.note(stmt, side, may_fail);
             apply(ranges, value);
         }
     }
 
     /// Where the condition fails, and where it holds.
-    fn split(&mut self, condition: &Expr, mut flow: Flow) -> [Flow; 2] {
-        self.each(&mut flow, condition, |_, _| {});
+    fn split(&mut self, stmt: &Stmt, condition: &Expr, mut flow: Flow) -> [Flow; 2] {
+        self.each(&mut flow, stmt, |_, _| {});
         self.work += 2 + flow[ALL].as_ref().map_or(0, Vec::len) as u64 / 32;
         [(flow.clone(), false), (flow, true)]
             .map(|(flow, holds)| flow.map(|ranges| narrow(ranges?, condition, holds)))
@@ -115,7 +123,7 @@ impl IntervalAnalysis<'_> {
         while counted && self.work < self.unrolling && flow != [None, None] {
             (flow, passes) = (self.block(body, flow, &mut left), passes + 1);
         }
-        self.risks[ALL] |= flow[ALL].is_some() || passes > self.most_passes;
+        self.note(stmt, ALL, flow[ALL].is_some() || passes > self.most_passes);
         if flow == [None, None] {
             return left;
         }
@@ -156,7 +164,7 @@ impl IntervalAnalysis<'_> {
         head
     }
 
-    fn pool(&mut self, pool: &Pool, body: &[Stmt], flow: Flow) -> Flow {
+    fn pool(&mut self, stmt: &Stmt, pool: &Pool, body: &[Stmt], flow: Flow) -> Flow {
         let drawn = self.block(body, flow.clone(), &mut Flow::default());
         let mut flow = join(flow, drawn.clone());
         // One draw may have been cut and the others not.
@@ -164,8 +172,8 @@ impl IntervalAnalysis<'_> {
         for (side, ranges) in flow.iter_mut().enumerate() {
             let Some(ranges) = ranges else { continue };
             let value = value.unwrap_or(Bounds::exactly(0));
-            self.risks[side] |= i64::from(ranges[pool.draws].high) > self.most_passes as i64
-                || Bounds::of(Op::Mul, value, ranges[pool.kept]).is_none();
+            let is_too_long = i64::from(ranges[pool.draws].high) > self.most_passes as i64;
+            self.note(stmt, side, is_too_long || Bounds::of(Op::Mul, value, ranges[pool.kept]).is_none());
             ranges[pool.total] = Bounds::saturated(Op::Mul, value, ranges[pool.kept]);
         }
         flow

@@ -57,11 +57,6 @@ impl Marginal {
         self.beyond.is_none_or(|beyond| beyond.width() < 1 << 24)
     }
 
-    /// Whether only one value has turned up, and no other can lie very far from it.
-    pub fn is_steady(&self) -> bool {
-        self.chances.len() == 1 && self.is_bounded()
-    }
-
     /// The most that may be cut from an answer that is called exact. Plays with no known bound are
     /// taken to end just beyond the listed ones that are as rare.
     pub fn tolerance(&self) -> f64 {

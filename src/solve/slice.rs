@@ -95,6 +95,14 @@ impl<'p> Slicer<'p> {
         Some(self.slice(&[], Some(self.offered)))
     }
 
+    /// The statements of a slice that cannot fail, or that another slice has been searched with.
+    pub fn searched(&self, slice: &Slice) -> FxHashSet<*const Stmt> {
+        let mut stmts = Vec::new();
+        slice.body.iter().for_each(|stmt| stmt.walk(&mut |stmt| stmts.push(std::ptr::from_ref(stmt))));
+        let with_places = stmts.into_iter().zip(&slice.places);
+        with_places.filter(|found| !self.places[*found.1].is_unchecked).map(|found| found.0).collect()
+    }
+
     /// Notes that a slice's code needs no further search for errors.
     pub fn clear(&mut self, slice: &Slice) {
         slice.places.iter().for_each(|&at| self.places[at].is_unchecked = false);

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::files::{not_found, read};
 use super::{failure, read_record};
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::hero;
 use crate::limits::Limits;
 use crate::report::record::Record;
 use crate::text::files::among;
@@ -44,7 +45,9 @@ pub fn find(paths: &[PathBuf], limits: &Limits) -> (Vec<Input>, Vec<Diagnostic>)
     for path in &paths.iter().flat_map(|path| expand(path)).collect::<Vec<_>>() {
         let before = (inputs.len(), errors.len());
         if path.is_dir() {
-            search(path).for_each(|found| errors.extend(found.map(|input| inputs.push(input)).err()));
+            let is_hero = |input: &Input| read(&input.path, limits).is_ok_and(|text| hero::is_kept_in(&text));
+            let scenarios = search(path).filter(|found| !found.as_ref().is_ok_and(is_hero));
+            scenarios.for_each(|found| errors.extend(found.map(|input| inputs.push(input)).err()));
         } else {
             errors.extend(one_file(path, limits).map(|input| inputs.push(input)).err());
         }

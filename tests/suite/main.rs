@@ -32,4 +32,5 @@ mod store;
 mod stored;
 mod surprises;
 mod totals;
+mod with_hero;
 mod workdir;

@@ -68,9 +68,25 @@ const FILLED: &[(&str, &str, &[&str])] = &[
     ("depth", "12", EVERY),
     ("luck", "5", EVERY),
     ("from_xl", "9", &["level_up_hp", "level_up_pw"]),
-    ("hp", "45", &["protection_fight", "touch_of_death", "heal", "prayer_heal", "duel", "duel_tactic", "protection_tactic"]),
+    (
+        "hp",
+        "45",
+        &[
+            "protection_fight",
+            "touch_of_death",
+            "heal",
+            "prayer_heal",
+            "duel",
+            "duel_tactic",
+            "protection_tactic",
+        ],
+    ),
     ("max_hp", "52", &["heal", "prayer_heal", "duel", "duel_tactic"]),
-    ("ac", "-3", &["mind_flayer", "protection_cast", "protection_decay", "protection_fight", "protection_tactic"]),
+    (
+        "ac",
+        "-3",
+        &["mind_flayer", "protection_cast", "protection_decay", "protection_fight", "protection_tactic"],
+    ),
     ("ac", "-3", &["monster_attack", "duel", "duel_tactic", "stoning", "ray_at_hero", "drowning"]),
     ("shown_ac", "-3", &["ac_roll"]),
     ("turn", "4321", &["altar_conversion"]),
@@ -140,7 +156,9 @@ fn each_field_fills_the_parameters_that_are_the_heros_and_no_others() {
     let events = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let (events, mut faults) = (events.filter(|event| !event.is_empty()).collect::<Vec<_>>(), Vec::new());
     for &event in &events {
-        let ask = |more: &str| format!("ask {event} {} hero=me.toml method=simulate trials=10 {more}", needs(event));
+        let ask = |more: &str| {
+            format!("ask {event} {} hero=me.toml method=simulate trials=10 {more}", needs(event))
+        };
         let mut more = "";
         if run(&workdir, &ask("")).stderr.contains("`monster` needs a value") {
             more = "monster=jackal";
@@ -184,10 +202,19 @@ fn some_fields_fill_nothing_beside_what_the_question_gives() {
     assert_eq!(filled(&answer("role = 'tourist'\nxl = 15", "shop_price"))["dupe"], "false");
     assert!(filled(&answer("role = 'tourist'\ndex = 15", "shop_price")).is_empty());
     assert!(filled(&answer("weapon_enchantment = 3\nweapon_skill = 'expert'", "melee")).is_empty());
-    assert!(!filled(&answer("weapon = 'katana'\nweapon_enchantment = 3", "search")).contains_key("excalibur"));
+    assert!(
+        !filled(&answer("weapon = 'katana'\nweapon_enchantment = 3", "search")).contains_key("excalibur")
+    );
     let cold_alone = "cold_resistant = true\nfire_resistant = false";
-    let resistant = |ray| filled(&answer(cold_alone, &format!("ray_at_hero 'ray={ray}'"))).get("resistant").map(|it| it.to_string());
-    assert_eq!(["wand of cold", "red dragon", "wand of sleep"].map(resistant), [Some("true".into()), Some("false".into()), None]);
+    let resistant = |ray| {
+        filled(&answer(cold_alone, &format!("ray_at_hero 'ray={ray}'")))
+            .get("resistant")
+            .map(|it| it.to_string())
+    };
+    assert_eq!(
+        ["wand of cold", "red dragon", "wand of sleep"].map(resistant),
+        [Some("true".into()), Some("false".into()), None]
+    );
 }
 
 #[test]
@@ -204,11 +231,17 @@ fn the_answer_says_which_game_it_is_for_and_what_is_still_assumed() {
 fn a_hero_that_the_events_do_not_cover_is_warned_of_where_it_matters() {
     assert!(answer("polymorphed = true\nluck = 2", "rnl x=20").contains("!! The hero is polymorphed"));
     let two = "two_weapons = true\nweapon = 'katana'\nluck = 1";
-    assert!(answer(two, "melee").contains("two weapons. No event") && !answer(two, "rnl x=20").contains("!!"));
+    assert!(
+        answer(two, "melee").contains("two weapons. No event") && !answer(two, "rnl x=20").contains("!!")
+    );
     let dead = answer("hp = 0\nmax_hp = 30", "heal");
     assert!(dead.contains("!! The hero is dead") && filled(&dead)["hp"] == "30", "{dead}");
     let plain = answer("weapon = 'Sting'\nweapon_enchantment = 2", "melee");
-    assert!(plain.contains("!!") && filled(&plain)["weapon"] == "elven dagger" && filled(&plain)["enchantment"] == "2");
+    assert!(
+        plain.contains("!!")
+            && filled(&plain)["weapon"] == "elven dagger"
+            && filled(&plain)["enchantment"] == "2"
+    );
     assert!(answer(WHOLE, "monster_attack monster=jackal").contains("already counted"));
     assert!(!answer(WHOLE, "monster_attack monster=jackal ac=0").contains("already counted"));
 }
@@ -225,7 +258,10 @@ fn a_value_out_of_range_is_an_error_that_names_the_field() {
 fn a_users_event_declares_its_fields_and_a_like_name_fills_nothing() {
     let workdir = Workdir::new();
     let rules = "event own {\nparam life: 0..99 = 1 from hero.hp\nparam hp: 0..99 = 2\noutcome x = life + hp + play rnl(x: 1).value\n}";
-    workdir.write("me.txt", WHOLE).write("own.rules", rules).write("slip.rules", rules.replace("hero.hp", "hero.hpp"));
+    workdir
+        .write("me.txt", WHOLE)
+        .write("own.rules", rules)
+        .write("slip.rules", rules.replace("hero.hp", "hero.hpp"));
     let answer = ok(&workdir, "ask own hero=me.txt --rules own.rules method=exact");
     assert_eq!(filled(&answer), [("life", "45"), ("luck", "5")].into(), "{answer}");
     let slip = run(&workdir, "ask own --rules slip.rules");
@@ -241,22 +277,45 @@ fn links_scenarios_and_records_carry_the_values_used_and_nothing_else() {
     workdir.write("all/named.toml", format!("hero = 'Wilhelmina.toml'\n{plain}")).write("plain.toml", plain);
     let summary = ok(&workdir, &format!("{question} --format csv"));
     let link = ok(&workdir, &format!("{question} --link --save saved.toml"));
-    for line in ["run all", "run plain.toml hero=Wilhelmina.txt", "run plain.toml --set hero=Wilhelmina.txt --out set"] {
+    for line in [
+        "run all",
+        "run plain.toml hero=Wilhelmina.txt",
+        "run plain.toml --set hero=Wilhelmina.txt --out set",
+    ] {
         ok(&workdir, line);
     }
     for name in ["Wilhelmina.txt", "all/Wilhelmina.toml"] {
         std::fs::remove_file(workdir.path(name)).unwrap();
     }
 
-    let figures = |csv: &str| rows(csv).iter().map(|row| ["xl", "str", "dex", "mean"].map(|it| row[it].clone())).collect::<Vec<_>>();
+    let figures = |csv: &str| {
+        rows(csv).iter().map(|row| ["xl", "str", "dex", "mean"].map(|it| row[it].clone())).collect::<Vec<_>>()
+    };
     assert_eq!(figures(&summary)[0][..3], ["7", "St:18/50", "18"]);
     assert_eq!(summary, ok(&workdir, &format!("ask '{}' --format csv", link.trim())));
     let stored = ["saved.toml", "out/named/run.json", "out/plain/run.json", "set/plain/run.json"];
     for (at, (file, name)) in stored.into_iter().zip(["saved", "named", "plain", "plain"]).enumerate() {
         ok(&workdir, &format!("run {file} --out again{at}"));
-        assert_eq!(figures(&workdir.read(&format!("again{at}/{name}/summary.csv"))), figures(&summary), "{file}");
+        assert_eq!(
+            figures(&workdir.read(&format!("again{at}/{name}/summary.csv"))),
+            figures(&summary),
+            "{file}"
+        );
     }
     for text in stored.map(|file| workdir.read(file)).into_iter().chain([link]) {
         assert!(["Wilhelmina", "Dlvl", "gold", "Fighter"].iter().all(|part| !text.contains(part)), "{text}");
     }
+}
+
+#[test]
+fn a_hero_can_know_just_the_items_that_can_be_identified() {
+    let workdir = Workdir::new();
+    let table = include_str!("../../src/games/rules/tables/hero/items.csv");
+    let mut of_heroes: Vec<_> =
+        table.lines().filter_map(|row| row.strip_prefix("items,")?.split(',').next()).collect();
+    let listing = ok(&workdir, "ask identify kind=scroll 'known=*' only=cursed method=exact --format csv");
+    let mut of_rules: Vec<_> = rows(&listing).into_iter().map(|row| row["known"].clone()).collect();
+    of_heroes.sort_unstable();
+    of_rules.sort_unstable();
+    assert_eq!(of_heroes, of_rules);
 }

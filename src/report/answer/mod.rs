@@ -70,7 +70,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
+pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
     let Focus { leads, converse, next, .. } = &view.focus;
     let of_list = leads.is_empty().then(|| lead::of_list(view)).flatten();
     let told: Vec<_> = match &view.digest.points[..] {

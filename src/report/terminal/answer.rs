@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::histogram::histogram;
-use crate::report::answer::Answer;
+use crate::report::answer::{Answer, Lead, leads};
 use crate::report::table::{Medium, Table, View};
 use crate::report::words::{printable, printable_lines};
 use crate::report::{Digest, Run};
@@ -21,6 +21,12 @@ pub fn brief(run: Run, digest: &Digest) -> String {
     let indented: String =
         body.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect();
     format!("{}\n{indented}", printable(&format!("{}{title}", run.name)))
+}
+
+/// Its first sentences alone, on one line.
+pub fn headlines(run: Run, digest: &Digest) -> String {
+    let view = View::new(run, digest, Medium::Brief);
+    printable(&leads(&view).iter().map(Lead::headline).collect::<Vec<_>>().join(" "))
 }
 
 fn text(view: &View, gap: &str) -> String {

@@ -8,7 +8,7 @@ use comfy_table::{Table, presets};
 use super::Run;
 use super::words::{self, printable, printable_lines};
 use crate::study::Trace;
-pub use answer::{answer, brief, draw};
+pub use answer::{answer, brief, draw, headlines};
 
 /// Columns with nothing in them are left out.
 pub fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {

@@ -6,14 +6,18 @@ mod mixture;
 pub mod pool;
 pub mod sums;
 
-use super::budget::{Budget, PER_SORTED, PER_STATEMENT};
+use super::budget::{Budget, PER_SORTED, PER_STATEMENT, allocation};
 use super::memory::Lease;
 use crate::ir::{DieTest, Expr, Halt, Op, Var, place};
 pub use mixture::{Chances, bounds, sorted};
 
 /// `read` gives a variable's chances. One that is not certain must be read only once.
 pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> Result<Chances, Halt> {
-    budget.spend(PER_STATEMENT / 2)?;
+    let chances = of_parts(expr, read, budget)?;
+    budget.spend(PER_STATEMENT / 2 + allocation(chances.len())).map(|()| chances)
+}
+
+fn of_parts(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> Result<Chances, Halt> {
     let mut both = |a, b| {
         let a = of(a, read, budget)?;
         let _lease = Lease::on(&a);

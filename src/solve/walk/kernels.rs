@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::state::{Isolated, Walk, unless_overflow};
 use crate::ir::{Expr, FaultKind, Halt, Op, Pool, Var};
 use crate::limits::Limit;
-use crate::solve::budget::PER_HASHED;
+use crate::solve::budget::{PER_HASHED, allocation};
 use crate::solve::cache::Kernel;
 use crate::solve::draws::{self, Chances};
 use crate::solve::obstacle::Cause;
@@ -171,10 +171,9 @@ impl Walk<'_, '_> {
                 continue;
             }
             let Isolated { result: ends, cut, reach } = self.isolated(|walk| make(walk, first as usize))?;
-            // A long list needs fresh pages of memory, which are slow to come by.
             let count = ends.chances.len();
-            let size = 2 * states.vars.len() + 10 * count + 40 * count.saturating_sub(1 << 14);
-            self.budget.spend(self.caches.cost_of_one_more() + size as u64)?;
+            let size = (2 * states.vars.len() + 10 * count) as u64 + 3 * allocation(count);
+            self.budget.spend(self.caches.cost_of_one_more() + size)?;
             kernels.push(self.caches.insert(effect.id, &key, Kernel::new(ends, cut, reach, &key)));
         }
         Ok((groups, kernels))
