@@ -15,7 +15,7 @@ use crate::text::names::listed;
 /// With more games than this, they are counted and not named.
 const MOST_GAMES: usize = 4;
 
-/// "resist in NetHack 3.6, until !resisted".
+/// "resist in NetHack 3.6, until 1d6 > 4".
 pub fn question(scenario: &Scenario) -> String {
     format!("{} in {}", scenario.event, setting(scenario, ""))
 }
@@ -46,8 +46,11 @@ fn games(scenario: &Scenario) -> String {
 /// How plays are kept, repeated and compared.
 fn conditions(scenario: &Scenario) -> Vec<String> {
     let (extras, mut parts) = (&scenario.sweeps[0].question.extras, Vec::new());
-    parts.extend(extras.given.iter().map(|given| format!("given {}", given.span.text())));
-    parts.extend(extras.until.iter().map(|until| format!("until {}", until.span.text())));
+    for (word, condition) in [("given", &extras.given), ("until", &extras.until)] {
+        parts.extend(
+            condition.iter().map(|condition| format!("{word} {}", in_words(scenario, condition.span.text()))),
+        );
+    }
     match scenario.repetition {
         Repetition::Repeat(times, _) => {
             parts.push(format!("added up over {}", counted(times as u64, "play", "plays")));
@@ -62,6 +65,15 @@ fn conditions(scenario: &Scenario) -> Vec<String> {
         Baseline::Param { .. } => format!("against {}", baseline.describe(scenario)),
     }));
     parts
+}
+
+/// A condition as its rule words it, if it is one outcome or its opposite; and otherwise as it was typed.
+fn in_words(scenario: &Scenario, typed: &str) -> String {
+    let (opening, name) = typed.strip_prefix('!').map_or(("", typed), |name| ("it is not so that ", name));
+    let wording = scenario.sweeps[0].question.signature.outcome(name.trim()).map(|outcome| &outcome.wording);
+    wording
+        .filter(|wording| wording.is_truth)
+        .map_or(typed.to_owned(), |wording| format!("{opening}{}", wording.text))
 }
 
 /// A parameter that is not swept.
