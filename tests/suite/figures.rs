@@ -6,14 +6,19 @@ use crate::workdir::{Row, Workdir};
 use luckstone::{Outcome, Point, Scenario};
 
 const TRIALS: f64 = 3000.0;
-/// The one event that has too many states for the solver.
-const SIMULATED_ALONE: &str = "starting_attributes";
-/// Its trials, five times as many as were made in the game.
-const TRIALS_ALONE: f64 = 2e6;
 /// Exact figures have 12 digits.
 const TOLERANCE: f64 = 1e-9;
 /// Minus the logarithm of the chance that one sampled share is flagged wrongly.
 const SURPRISE: f64 = 30.0;
+
+/// The trials of an event that is too big to solve, or to solve quickly, and so is only simulated.
+fn trials_alone(event: &str) -> Option<f64> {
+    match event {
+        "starting_attributes" => Some(2e6),
+        "duel" => Some(1e5),
+        _ => None,
+    }
+}
 
 fn figures() -> BTreeMap<String, Vec<Row>> {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/figures")).unwrap();
@@ -38,8 +43,7 @@ fn scenario(event: &str, game: &str, params: &str) -> String {
         .filter_map(|pair| pair.split_once('='))
         .map(|(name, value)| format!("{name} = {value:?}\n"))
         .collect();
-    let (method, trials) =
-        if event == SIMULATED_ALONE { ("simulate", TRIALS_ALONE) } else { ("both", TRIALS) };
+    let (method, trials) = trials_alone(event).map_or(("both", TRIALS), |trials| ("simulate", trials));
     format!(
         "event = {event:?}\ngame = {game:?}\nseed = 1\nmethod = {method:?}\ntrials = {trials}\n[params]\n{params}"
     )
@@ -71,15 +75,15 @@ fn fault(
     ours: Option<&Outcome>,
     mut game: BTreeMap<i32, f64>,
     trials: Option<f64>,
-    is_simulated_alone: bool,
+    alone: Option<f64>,
 ) -> Option<String> {
     let listed: f64 = game.values().sum();
     game.entry(0).or_insert((1.0 - listed).max(0.0));
     let exact: BTreeMap<i32, f64> = match (ours, trials) {
         (None, _) => [(0, 1.0)].into(),
         // If both samples come from the same chances, the two pooled stand for those.
-        (Some(ours), Some(trials)) if is_simulated_alone => {
-            let all = trials + TRIALS_ALONE;
+        (Some(ours), Some(trials)) if let Some(alone) = alone => {
+            let all = trials + alone;
             let mut pooled: BTreeMap<_, _> =
                 game.iter().map(|(&value, share)| (value, share * trials / all)).collect();
             for &(value, count) in ours.counts().unwrap() {
@@ -115,14 +119,14 @@ fn the_rules_give_the_games_figures() {
                 let is_lost = point.outcome(name).is_none() && !is_item(&event, game, params, name);
                 faults.extend(is_lost.then(|| format!("{event} {game} {params}: there is no {name}")));
                 faults.extend(
-                    fault(point.outcome(name), chances, trials, event == SIMULATED_ALONE)
+                    fault(point.outcome(name), chances, trials, trials_alone(&event))
                         .map(|fault| format!("{event} {game} {params}: {name}: {fault}")),
                 );
             };
             for row in rows {
                 check(&row["outcome"], chances(row), trials(row));
             }
-            let gives_items = event.ends_with("_drop") || event.ends_with("_inventory");
+            let gives_items = ["_drop", "_inventory", "_gear"].iter().any(|end| event.ends_with(end));
             for unseen in point
                 .outcomes()
                 .iter()
@@ -137,17 +141,23 @@ fn the_rules_give_the_games_figures() {
 
 #[test]
 fn a_slightly_wrong_rule_for_starting_attributes_is_noticed() {
-    let rows = &figures()[SIMULATED_ALONE][..7];
-    let text =
-        format!("rules = 'own.rules'\n{}", scenario(SIMULATED_ALONE, &rows[0]["game"], &rows[0]["params"]));
+    let event = "starting_attributes";
+    let rows = &figures()[event][..7];
+    let text = format!("rules = 'own.rules'\n{}", scenario(event, &rows[0]["game"], &rows[0]["params"]));
     for wrong in [
         "override fn starting_variation() { return one_in(21) ? rn1(7, -2) : 0 }",
         "override fn starting_strength_bias() { return 0 }",
     ] {
         let point =
             Scenario::parse_with_files(&text, &[("own.rules", wrong)]).unwrap().run().unwrap().remove(0);
-        let fault =
-            |row: &Row| fault(point.outcome(&row["outcome"]), chances(row), row["trials"].parse().ok(), true);
+        let fault = |row: &Row| {
+            fault(
+                point.outcome(&row["outcome"]),
+                chances(row),
+                row["trials"].parse().ok(),
+                trials_alone(event),
+            )
+        };
         assert!(point.error().is_none() && rows.iter().any(|row| fault(row).is_some()), "{wrong}");
     }
 }
