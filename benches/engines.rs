@@ -5,8 +5,8 @@ mod workloads;
 use criterion::{Criterion, Throughput};
 use luckstone::Scenario;
 
-/// The one workload that is too big to solve.
-const UNSOLVED: &str = "uneven_bounds";
+/// The workloads that are too big to solve.
+const UNSOLVED: [&str; 2] = ["uneven_bounds", "duel"];
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
@@ -14,7 +14,7 @@ fn main() {
         workload.assert_same_rule();
         let (simulated, solved) = (workload.scenario("simulate"), workload.scenario("exact"));
         let mut group = criterion.benchmark_group(workload.name);
-        if workload.name != UNSOLVED {
+        if !UNSOLVED.contains(&workload.name) {
             group.bench_function("solver", |bench| bench.iter(|| workloads::on_one_thread(&solved)));
         }
         group.throughput(Throughput::Elements(workload.trials));

@@ -1,5 +1,6 @@
 //! Workloads, each as a scenario and as the loop that a competent Rust user would write for it.
 
+mod duel;
 mod events;
 mod shapes;
 
@@ -102,6 +103,7 @@ pub const ALL: &[Workload] = &[
     workload!(big_dice, "thousands", 2_000_000, "large dice and 32-bit division"),
     workload!(events::rnz, "value", 10_000_000, "built in", "event = 'rnz'\nparams = { x = 350 }"),
     workload!(events::protection_fight, "damage", 400_000, "built in", FIGHT),
+    workload!(duel::duel, "hp_left", 1_000_000, "built in", duel::SCENARIO),
     workload!(events::starting_inventory, "armor_ac", 2_000_000, "built in", INVENTORY),
     workload!(events::exercise, "value", 65_536, "built in", EXERCISE),
     workload!(events::exercise_skipping, "value", 65_536, "the loop skips idle turns", EXERCISE),
