@@ -144,7 +144,7 @@ fn a_caution_names_the_event_that_covers_the_danger() {
 #[test]
 fn there_are_no_tries_where_the_next_would_meet_the_same_gear() {
     let ask = |gear| Workdir::new().ok(&["ask", "use_on", "monster=Aleax", "effect=wand of death", gear]);
-    assert!(ask("gear=none").contains("zaps") && !ask("gear=as made").contains("zaps"));
+    assert!(ask("gear=none").contains("It takes") && !ask("gear=as made").contains("It takes"));
 }
 
 #[test]
