@@ -121,11 +121,11 @@ fn a_monster_that_is_not_covered_is_refused_with_the_reason_and_where_to_ask() {
         ("duel", "Vlad the Impaler", &["teleports away", "`monster_attack`"]),
         ("monster_attack", "kraken", &["`drowning`"]),
     ] {
-        let error = run(event, &format!("monster = '{monster}'"), "").err().expect(monster);
+        let error = run(event, &format!("monster = '{monster}'"), "").expect_err(monster);
         assert!(phrases.iter().all(|phrase| error.contains(phrase)), "{error}");
     }
     // No lich is made at a level high enough for that spell.
-    assert!(!run("duel", "monster = 'lich'", "").err().unwrap().contains("touch_of_death"));
+    assert!(!run("duel", "monster = 'lich'", "").unwrap_err().contains("touch_of_death"));
 }
 
 #[test]
