@@ -75,13 +75,15 @@ pub struct Diagnostic {
     message: String,
     span: Option<Span>,
     help: Vec<String>,
+    /// The same advice for the web page, which has no flags and no shell.
+    help_on_page: Vec<String>,
 }
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, help: Vec::new() }
+        Self { message: message.into(), span: None, help: Vec::new(), help_on_page: Vec::new() }
     }
 
     /// Gives the error a place, unless it has one in the user's text already.
@@ -97,7 +99,15 @@ impl Diagnostic {
     }
 
     pub(crate) fn help_if(mut self, advice: Option<String>) -> Self {
-        self.help.extend(advice);
+        self.help.extend(advice.clone());
+        self.help_on_page.extend(advice);
+        self
+    }
+
+    /// Words the last advice for the web page.
+    pub(crate) fn on_page(mut self, advice: impl Into<String>) -> Self {
+        self.help_on_page.pop();
+        self.help_on_page.push(advice.into());
         self
     }
 
@@ -114,6 +124,10 @@ impl Diagnostic {
 
     pub(crate) fn advice(&self) -> &[String] {
         &self.help
+    }
+
+    pub(crate) fn advice_on_page(&self) -> &[String] {
+        &self.help_on_page
     }
 
     pub(crate) fn place(&self) -> Option<&Span> {

@@ -1,5 +1,6 @@
 //! A request as the end of an address: `#event=throne&game=3.6&luck=0`.
 //! A file that it names travels in a part of its own, as in `file.my.rules=TEXT`.
+//! Those that luckstone writes stand between two marks, so that one which was cut short shows it.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -7,7 +8,11 @@ use super::{Item, Key, Request, Word};
 use crate::diagnostic::{Diagnostic, Result};
 
 const PLACE: &str = "the link";
+const COPY_IT: &str = "copy it again, from its start to its end";
 const FILE: &str = "file.";
+/// These have no `=`, so that they can be no key or parameter.
+const BEGIN: &str = "begin";
+const END: &str = "end";
 const MOST_PARTS: usize = 1000;
 /// Every browser takes an address of this length.
 const MOST_BYTES: usize = 500_000;
@@ -20,11 +25,12 @@ impl Request {
     /// A key's name always means the key; a parameter of that name is written `param.NAME`.
     pub fn from_link(link: &str) -> Self {
         let (mut request, mut files) = (Self::default(), Vec::new());
-        let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
-        if let Err(error) = check_length(fragment) {
+        let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim_end();
+        if let Err(error) = check_length(fragment).and(check_whole(fragment)) {
             return Self { errors: vec![error], ..request };
         }
-        for (at, part) in fragment.split('&').filter(|part| !part.is_empty()).enumerate() {
+        let is_setting = |part: &&str| !part.is_empty() && *part != BEGIN && !is_end(part);
+        for (at, part) in fragment.split('&').filter(is_setting).enumerate() {
             let as_written = || Item::alone(PLACE, part).span;
             if at == MOST_PARTS {
                 let error = as_written().error(format!("this link has more than {MOST_PARTS} parts"));
@@ -40,7 +46,7 @@ impl Request {
                 Ok(text) => request.add(&Word::Setting(Item::alone(PLACE, &text).span)),
                 Err(_) => {
                     let error = as_written().error("this part of the link is damaged");
-                    request.errors.push(error.help("copy the whole link again"));
+                    request.errors.push(error.help(COPY_IT));
                 }
             }
         }
@@ -55,24 +61,50 @@ impl Request {
 
     /// The part of an address from its `#` on, with no files in it.
     pub fn to_bare_link(&self) -> String {
-        let word = |(key, entry, value): (Key, Option<&str>, String)| match entry {
-            Some(name) if key == Key::Params && Key::called(name).is_none() => part(name, &value),
-            Some(name) => part(&format!("{}.{name}", key.word()), &value),
-            None => part(key.name(), &value),
-        };
-        format!("#{}", self.words().into_iter().map(word).collect::<Vec<_>>().join("&"))
+        self.link_with([])
     }
 
     /// The same with the files that it carries.
     pub fn to_link(&self) -> Result<String> {
         let files = self.files.iter().map(|(path, file)| part(&format!("{FILE}{path}"), &file.text));
-        let link = [self.to_bare_link()].into_iter().chain(files).collect::<Vec<_>>().join("&");
+        let link = self.link_with(files);
         check_length(&link).map(|()| link)
+    }
+
+    fn link_with(&self, files: impl IntoIterator<Item = String>) -> String {
+        let word = |(key, entry, value): (Key, Option<&str>, String)| match entry {
+            Some(name) if key == Key::Params && Key::called(name).is_none() => part(name, &value),
+            Some(name) => part(&format!("{}.{name}", key.word()), &value),
+            None => part(key.name(), &value),
+        };
+        let parts: Vec<_> = self.words().into_iter().map(word).chain(files).collect();
+        format!("#{BEGIN}&{}&{END}", parts.join("&"))
     }
 }
 
 fn part(name: &str, value: &str) -> String {
-    format!("{}={}", utf8_percent_encode(name, ESCAPED), utf8_percent_encode(value, ESCAPED))
+    let part = format!("{}={}", utf8_percent_encode(name, ESCAPED), utf8_percent_encode(value, ESCAPED));
+    // Programs that find links in a text end one at two dots with a sign after them.
+    "-_,:"
+        .chars()
+        .fold(part, |part, sign| part.replace(&format!("..{sign}"), &format!("..%{:X}", sign as u8)))
+}
+
+/// A link may have picked up the punctuation of the sentence that it stood in.
+fn is_end(part: &str) -> bool {
+    part.trim_end_matches(['.', ',', ';', '!', '?', ')', ']', '>']) == END
+}
+
+fn check_whole(fragment: &str) -> Result<()> {
+    let has_begun =
+        fragment.split('&').next() == Some(BEGIN) || !fragment.is_empty() && BEGIN.starts_with(fragment);
+    match has_begun && !fragment.split('&').any(is_end) {
+        true => {
+            Err(Diagnostic::new(format!("this link is incomplete: a whole one ends with `&{END}`"))
+                .help(COPY_IT))
+        }
+        false => Ok(()),
+    }
 }
 
 fn check_length(link: &str) -> Result<()> {
@@ -80,5 +112,7 @@ fn check_length(link: &str) -> Result<()> {
         return Ok(());
     }
     let error = Diagnostic::new(format!("this link is too long: it has more than {MOST_BYTES} characters"));
-    Err(error.help("share the files themselves, or the run.json of a run, which holds them all"))
+    Err(error
+        .help("share the files themselves, or the run.json of a run, which holds them all")
+        .on_page("ask for its files, or for its run.json, and drop them on this page"))
 }

@@ -41,7 +41,7 @@ fn the_table_of_keys_is_in_their_order() {
 fn a_link_is_in_the_words_of_ask() {
     let link = Request::from_link("https://example.org/odds/#event=throne&game=3.6&luck=0");
     assert_eq!(json(&link), json!({ "event": "throne", "game": "3.6", "params": { "luck": "0" } }));
-    assert_eq!(link.to_link().unwrap(), "#event=throne&game=3.6&luck=0");
+    assert_eq!(link.to_link().unwrap(), "#begin&event=throne&game=3.6&luck=0&end");
     assert_eq!(link.to_line(), "luckstone ask throne game=3.6 luck=0");
     assert_eq!(link.to_file(), "event = \"throne\"\ngame = \"3.6\"\n\n[params]\nluck = 0\n");
     assert_eq!(json(&Request::from_link("#expr=1d6+2"))["expr"], "1d6+2");
@@ -87,6 +87,20 @@ fn a_link_carries_its_files_to_the_letter() {
 
     request.carry([("log.csv".to_owned(), "1\n".repeat(200_000))]);
     assert!(request.to_link().unwrap_err().message().contains("too long"));
+}
+
+#[test]
+fn a_link_that_is_cut_anywhere_says_so() {
+    let mut request = Request::from_link("#expr=1d6+luck&luck=-13..-1&observed=log.csv");
+    request.carry([("log.csv".to_owned(), "value\n1\n2\n".to_owned())]);
+    let link = request.to_link().unwrap();
+    assert!(link.contains("&luck=-13..%2D1&"), "{link}");
+    for length in 2..link.len() {
+        let cut = Request::from_link(&link[..length]);
+        assert!(cut.errors()[0].one_line().contains("copy it again"), "{}", &link[..length]);
+    }
+    assert_eq!(json(&Request::from_link(&format!("{link})."))), json(&request));
+    assert_eq!(json(&Request::from_link(&format!("{link}&end=3")))["params"]["end"], "3");
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! What the first page offers: a few good questions, every event by topic, and the search.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::diagnostic::{Result, Source};
+use super::rules::{self, Rules};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::games::library::{Library, Listed, by_topic};
+use crate::lang::ast::Form;
 use crate::limits::{Limit, Limits};
+use crate::report::catalogue::{list_games, list_table};
 use crate::request::{Key, Request};
 use crate::scenario::{self, Method};
-use crate::search;
+use crate::search::{self, Suggestion};
 
 const MOST_STARTERS: usize = 9;
 
@@ -16,7 +20,7 @@ const MOST_STARTERS: usize = 9;
 #[folder = "scenarios/questions"]
 struct Starters;
 
-/// A question that is ready to ask.
+/// A question that is ready to ask. Its link has no seed, and so takes the rules of whoever opens it.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
@@ -25,6 +29,8 @@ pub struct Offer {
     /// The line for `ask` that would ask it.
     line: String,
     link: String,
+    /// How it departs from what was searched for.
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +42,17 @@ pub struct Catalogue {
     topics: Vec<Topic>,
     keys: Vec<KeyTerms>,
     most_bytes_in_file: u64,
+}
+
+/// What a visitor's rules add.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Own {
+    events: Vec<Offer>,
+    /// Their titles.
+    games: Vec<String>,
+    /// The games and their bases, as the key `game` takes them.
+    compared: String,
 }
 
 #[derive(Serialize)]
@@ -60,12 +77,33 @@ struct KeyTerms {
 impl Offer {
     pub fn new(question: &str, request: &Request) -> Result<Self> {
         let event = request.get(Key::Event).map(|event| event.text()).transpose()?.unwrap_or_default();
+        let mut request = request.clone();
+        request.remove(Key::Seed);
+        // Rule files that it does not carry are the visitor's.
+        if request.carried().is_empty() {
+            request.remove(Key::Rules);
+        }
         Ok(Self {
             event: event.to_owned(),
             question: question.to_owned(),
             line: request.to_line().trim_start_matches("luckstone ask ").to_owned(),
             link: request.to_link()?,
+            remarks: Vec::new(),
         })
+    }
+}
+
+impl Own {
+    pub fn of(library: &Library) -> Self {
+        let offer =
+            |event: Listed| Offer::new(&event.about.question, &scenario::example(library, &event)).ok();
+        let with_bases = rules::own_games(library).flat_map(|game| game.base.iter().chain([game]));
+        let compared: IndexSet<_> = with_bases.map(|game| super::form::short_name(game, library)).collect();
+        Self {
+            events: rules::own_events(library).into_iter().filter_map(offer).collect(),
+            games: rules::own_games(library).map(|game| game.title().to_owned()).collect(),
+            compared: Vec::from_iter(compared).join(","),
+        }
     }
 }
 
@@ -85,9 +123,30 @@ pub fn whole(limits: &Limits) -> Result<Catalogue> {
     })
 }
 
-pub fn search(words: &str, limits: &Limits) -> Result<Vec<Offer>> {
-    let found = search::find(&Library::built_in(limits)?, words, None)?;
-    found.iter().map(|found| Offer::new(&found.question, &found.request)).collect()
+/// Rules with a mistake in them are left out.
+pub fn search(words: &str, rules: &Rules, limits: &Limits) -> Result<Vec<Offer>> {
+    let find = |library: &Library| search::find(library, words, None);
+    let found = rules.browse(limits, find).or_else(|_| find(&Library::built_in(limits)?))?;
+    let offer = |found: Suggestion| {
+        Ok(Offer { remarks: found.remarks, ..Offer::new(&found.question, &found.request)? })
+    };
+    found.into_iter().map(offer).collect()
+}
+
+/// What `luckstone list` prints for these words, as the rules' own documentation gives them.
+pub fn list(words: &str, limits: &Limits) -> Result<String> {
+    let library = Library::built_in(limits)?;
+    let (what, game) = words.split_once(" --game ").unzip();
+    let what = what.unwrap_or(words);
+    if what == "games" {
+        return list_games(&library.games);
+    }
+    let book = library
+        .rules(&*game.map_or_else(|| library.games.default_game(), |game| library.games.find(game))?)?;
+    let table =
+        book.definitions().find(|found| found.item.form == Form::Table && found.item.name.key == what);
+    let table = table.ok_or_else(|| Diagnostic::new(format!("there is no list of \"{what}\"")))?;
+    Ok(list_table(&*book.table(table)?, &table.layers()[0].item.doc()))
 }
 
 /// The scenario's title stays out of the link, since a change to the question would make it false.

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::asked::{Question, Texts, nowhere};
-use super::catalogue::Offer;
+use super::catalogue::Own;
 use super::form::Form;
-use crate::games::library::{Library, Listed};
+use super::rules;
+use crate::games::library::Library;
 use crate::limits::Limits;
-use crate::request::{Field, Item, Key, Request};
+use crate::request::{Field, Key, Request};
 use crate::scenario::{self, Scenario};
 
 #[derive(Serialize)]
@@ -21,8 +22,12 @@ pub struct Examined {
     written: Option<Written>,
     #[serde(skip_serializing_if = "Option::is_none")]
     form: Option<Form>,
-    /// The events in the visitor's own rules.
-    own_events: Vec<Offer>,
+    own: Own,
+    /// If its event is gone from the visitor's rules, the question for one that they have now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    successor: Option<Vec<Field>>,
+    /// The files that it carries, and nothing names.
+    unused: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -38,24 +43,30 @@ struct Written {
     scenario: String,
 }
 
-pub fn examine(Question { request, damage }: &Question, limits: &Limits) -> Examined {
-    let paths = request.get(Key::Rules).and_then(|rules| Item::names(rules).ok()).unwrap_or_default();
-    let paths: Vec<_> = paths.into_iter().map(|path| path.text).collect();
+pub fn examine(question: &Question, limits: &Limits) -> Examined {
+    let Question { request, damage, .. } = question;
+    let with_rules = rules::library(request, &nowhere, limits).ok();
     // A built-in event keeps its form while the visitor's rules are broken.
-    let library =
-        Library::open(&paths, request.files(&nowhere), limits).or_else(|_| Library::built_in(limits)).ok();
-    let with_rules = library.as_ref().filter(|_| !paths.is_empty());
+    let built_in = Library::built_in(limits).ok();
+    let form = with_rules.as_ref().or(built_in.as_ref()).and_then(|library| Form::of(request, library));
+    let is_read = damage.is_empty() && request.errors().is_empty();
     Examined {
         fields: request.to_form(),
         files: request.carried(),
-        written: (damage.is_empty() && request.errors().is_empty()).then(|| written(request, &paths, limits)),
-        form: library.as_ref().and_then(|library| Form::of(request, library)),
-        own_events: with_rules.map(|library| own_events(request, library)).unwrap_or_default(),
+        written: is_read.then(|| written(question, limits)),
+        own: with_rules.as_ref().map(Own::of).unwrap_or_default(),
+        successor: with_rules
+            .as_ref()
+            .filter(|_| form.is_none())
+            .and_then(|library| successor(request, library)),
+        form,
+        unused: with_rules.filter(|_| is_read).map(|library| unused(request, library)).unwrap_or_default(),
     }
 }
 
 /// Until a question is sound, nobody knows which columns of its log it uses, or what its `1,200` means.
-fn written(request: &Request, rules: &[String], limits: &Limits) -> Written {
+fn written(question: &Question, limits: &Limits) -> Written {
+    let (request, rules) = (&question.request, rules::paths(&question.request, Key::Rules));
     let has_other_files = request.carried().keys().any(|path| !rules.contains(path));
     let shared = match has_other_files || request.has_ambiguous_lists() {
         true => Scenario::of(request, &nowhere, limits).ok().map(|scenario| scenario.portable()),
@@ -66,16 +77,25 @@ fn written(request: &Request, rules: &[String], limits: &Limits) -> Written {
         is_link_whole: !matches!(whole, Some(Err(_))),
         link: whole.map(|whole| whole.unwrap_or_else(|_| request.to_bare_link())),
         line: request.to_line(),
-        scenario: request.to_file(),
+        scenario: question.to_file(),
     }
 }
 
-fn own_events(request: &Request, library: &Library) -> Vec<Offer> {
-    let is_own = |event: &&Listed| !event.signature().event.layers()[0].item.span.source.built_in;
-    let offer = |event: &Listed| {
-        let mut example = scenario::example(library, event);
-        example.carry(request.carried());
-        Offer::new(&event.about.question, &example).ok()
-    };
-    library.events(None).unwrap_or_default().iter().filter(is_own).filter_map(offer).collect()
+/// It keeps every key, and those values that the other event takes too.
+fn successor(request: &Request, library: &Library) -> Option<Vec<Field>> {
+    let asked = request.get(Key::Event).and_then(|event| event.name().ok());
+    if request.get(Key::Expr).is_some() || asked.is_some_and(|event| library.knows(&event)) {
+        return None;
+    }
+    let event = rules::own_events(library).into_iter().next()?;
+    let (mut successor, mut kept) = (scenario::example(library, &event), request.clone());
+    kept.remove(Key::Event);
+    kept.retain_params(|name| event.signature().param(name).is_some());
+    successor.overlay(&kept);
+    Some(successor.to_form())
+}
+
+fn unused(request: &Request, library: Library) -> Vec<String> {
+    let named = rules::files_named(request, Some(library));
+    request.carried().into_keys().filter(|path| !named.contains(path)).collect()
 }

@@ -27,6 +27,8 @@ pub struct Form {
     outcomes: Vec<OutcomeDoc>,
     items: Vec<String>,
     rule: String,
+    /// The public functions that the rule uses.
+    overridable: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,7 @@ pub struct Form {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 struct Parameter {
     name: String,
+    label: String,
     doc: String,
     domain: Domain,
     takes: String,
@@ -114,6 +117,10 @@ impl Form {
                 && game.built_in_rules().is_ok_and(|book| book.is_partly_checked()),
         };
         let rule = rule_text(first);
+        let functions =
+            first.definitions().filter(|used| matches!(used.item.form, lang::ast::Form::Fn { .. }));
+        let public = functions.filter(|used| used.is_built_in() && !used.item.is_private);
+        let overridable: IndexSet<_> = public.map(|used| used.item.name.text.clone()).collect();
         Self {
             question,
             notes: if rule.contains('†') { format!("{notes} {DAGGER}") } else { notes },
@@ -123,12 +130,13 @@ impl Form {
             outcomes: outcomes.into_iter().map(|(name, doc)| OutcomeDoc { name, doc }).collect(),
             items: items.into_iter().map(str::to_owned).collect(),
             rule,
+            overridable: Vec::from_iter(overridable),
         }
     }
 }
 
 /// A game's name as people type it: from its number on, if that is enough to find it.
-fn short_name<'g>(game: &'g Game, library: &Library) -> &'g str {
+pub fn short_name<'g>(game: &'g Game, library: &Library) -> &'g str {
     let number = game.name().trim_start_matches(|c: char| !c.is_ascii_digit());
     let is_enough = library.games.find(number).is_ok_and(|found| found.name() == game.name());
     if is_enough { number } else { game.name() }
@@ -145,6 +153,7 @@ impl Parameter {
         };
         Self {
             name: param.name.text.clone(),
+            label: param.label(),
             doc: one_line(&param.doc),
             domain,
             takes: param.domain.to_string(),

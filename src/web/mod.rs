@@ -3,14 +3,18 @@
 
 #[cfg(target_family = "wasm")]
 mod abi;
+mod amend;
 mod asked;
 mod catalogue;
+mod compare;
+mod dropped;
 mod examine;
 mod form;
 mod problem;
 #[cfg(test)]
 mod protocol;
 mod results;
+mod rules;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,17 +22,30 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
 use crate::text::encoding;
 use asked::Seeded;
+use dropped::Dropped;
 use problem::Problem;
+use rules::Rules;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 enum Task {
     Catalogue(()),
-    Search(String),
+    Own(Rules),
+    Search {
+        words: String,
+        rules: Rules,
+    },
+    List(String),
     /// The name of the file whose bytes come with the task.
     Decode(String),
+    Take(Dropped),
     Examine(Seeded),
+    Check(Seeded),
+    Compare {
+        question: Seeded,
+        games: Vec<String>,
+    },
     Answer(Seeded),
     Export(Seeded),
 }
@@ -49,11 +66,18 @@ fn serve(input: &[u8], progress: &(dyn Fn(f64) + Sync)) -> String {
     let limits = &Limits::default();
     match serde_json::from_slice(task) {
         Ok(Task::Catalogue(())) => reply(catalogue::whole(limits)),
-        Ok(Task::Search(words)) => reply(catalogue::search(&words, limits)),
+        Ok(Task::Own(rules)) => reply(rules.browse(limits, |library| Ok(catalogue::Own::of(library)))),
+        Ok(Task::Search { words, rules }) => reply(catalogue::search(&words, &rules, limits)),
+        Ok(Task::List(words)) => reply(catalogue::list(&words, limits)),
         Ok(Task::Decode(name)) => reply(decode(bytes, limits).map_err(|error| error.about(&name))),
-        Ok(Task::Examine(asked)) => reply::<_, Diagnostic>(Ok(examine::examine(&asked.read(), limits))),
-        Ok(Task::Answer(asked)) => reply(results::answer(asked.read(), limits, progress)),
-        Ok(Task::Export(asked)) => reply(results::export(&asked.read(), limits, progress)),
+        Ok(Task::Take(dropped)) => reply(dropped::take(dropped, limits)),
+        Ok(Task::Check(asked)) => reply(results::check(&asked.read(limits), limits)),
+        Ok(Task::Compare { question, games }) => {
+            reply::<_, Diagnostic>(Ok(compare::refusals(&question.read(limits).request, games, limits)))
+        }
+        Ok(Task::Examine(asked)) => reply::<_, Diagnostic>(Ok(examine::examine(&asked.read(limits), limits))),
+        Ok(Task::Answer(asked)) => reply(results::answer(asked.read(limits), limits, progress)),
+        Ok(Task::Export(asked)) => reply(results::export(&asked.read(limits), limits, progress)),
         Err(error) => reply::<(), _>(Err(Diagnostic::new(format!("the question cannot be read: {error}")))),
     }
 }

@@ -29,7 +29,7 @@ struct Place {
 impl Problem {
     pub fn new(error: &Diagnostic, field: Option<FieldName>) -> Self {
         let place = error.place().filter(|span| !span.source.built_in).map(Place::of);
-        Self { message: error.message().to_owned(), help: error.advice().to_vec(), field, place }
+        Self { message: error.message().to_owned(), help: error.advice_on_page().to_vec(), field, place }
     }
 }
 

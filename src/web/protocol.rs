@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Reply, Task, catalogue, examine, results};
+use super::{Reply, Task, catalogue, compare, dropped, examine, results};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/engine/protocol.ts");
 const HEAD: &str = "// Made from the types in src/web by `cargo test --lib protocol`.\n";
@@ -27,7 +27,15 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_pages_types_are_not_stale() {
     let mut found = Declarations(BTreeMap::new());
-    <(Task, Reply<()>, catalogue::Catalogue, examine::Examined, results::Answer)>::visit_generics(&mut found);
+    <(
+        Task,
+        Reply<()>,
+        catalogue::Catalogue,
+        examine::Examined,
+        results::Answer,
+        dropped::Taken,
+        compare::Refusal,
+    )>::visit_generics(&mut found);
     let text = HEAD.to_owned() + &found.0.into_values().collect::<String>();
     if std::fs::read_to_string(FILE).unwrap_or_default().replace("\r\n", "\n") != text {
         std::fs::write(FILE, text).unwrap();

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::asked::{NAME, Question, SCENARIO_FILE, nowhere};
 use super::problem::Problem;
+use super::rules;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::batch::Outline;
@@ -21,6 +22,9 @@ use crate::study::{Settings, Study};
 use crate::text::numbers::boolean;
 
 type Progress<'p> = &'p (dyn Fn(f64) + Sync);
+
+/// Room for any table that a browser can lay out at once.
+const TABLE_BYTES: usize = 1_000_000;
 
 /// What can be taken away beside the files of a run.
 const EXTRAS: [Document; 3] =
@@ -46,7 +50,10 @@ pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Re
     let failure = digest.points.first().and_then(|point| point.failure.as_ref());
     match failure.filter(|_| digest.tally.failed_points == digest.tally.points) {
         Some(failure) => Err(problems(&question, limits, std::slice::from_ref(failure.error()))),
-        None => Ok(Answer { fragments: Fragments::new(run, &digest)?, notices: scenario.notices.clone() }),
+        None => Ok(Answer {
+            fragments: Fragments::new(run, &digest, TABLE_BYTES)?,
+            notices: scenario.notices.clone(),
+        }),
     }
 }
 
@@ -63,7 +70,7 @@ pub fn export(
     let outputs = files.iter_mut().map(|(document, bytes)| (*document, Box::new(bytes) as Output));
     let digest = play(run, outputs.collect(), progress)?;
 
-    let mut record = Record::new(run, &options, SCENARIO_FILE, &question.request.to_file());
+    let mut record = Record::new(run, &options, SCENARIO_FILE, &question.to_file());
     record.outline = Outline::new(run, digest.tally);
     // As from `out/ask`, where the command would put these results.
     record.origin = Some(Record::origin_of(&format!("../../{SCENARIO_FILE}")));
@@ -78,9 +85,18 @@ pub fn export(
     Ok(texts)
 }
 
+/// What is wrong with a question, short of running it.
+pub fn check(question: &Question, limits: &Limits) -> Result<(), Vec<Problem>> {
+    prepare(question, limits).map(drop)
+}
+
 fn prepare(question: &Question, limits: &Limits) -> Result<(Scenario, Settings), Vec<Problem>> {
     if !question.damage.is_empty() {
         return Err(question.damage.iter().map(|error| Problem::new(error, None)).collect());
+    }
+    // Rules can be written, and their mistakes shown, before there is an event to ask.
+    if question.request.get(Key::Event).or(question.request.get(Key::Expr)).is_none() {
+        rules::library(&question.request, &nowhere, limits)?;
     }
     let scenario = Scenario::of(&question.request, &nowhere, limits)
         .map_err(|errors| problems(question, limits, &errors))?;

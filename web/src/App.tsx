@@ -4,10 +4,20 @@ import { useLayoutEffect } from "preact/hooks";
 import logo from "./logo.svg";
 import { Home } from "./home/Home";
 import { Problems } from "./Problems";
+import { Listing } from "./Prose";
 import { Question } from "./question/Question";
-import { openAndShow } from "./question/Workbench";
-import { fileProblems } from "./state/edits";
-import { asked, catalogue, examined, fields, known, problems, visit, visits } from "./state/session";
+import { openFiles } from "./state/dropped";
+import {
+  asked,
+  catalogue,
+  examined,
+  fields,
+  fileProblems,
+  known,
+  problems,
+  visit,
+  visits,
+} from "./state/session";
 
 function holdsFiles(event: TargetedDragEvent<HTMLElement>) {
   return event.dataTransfer?.types.includes("Files") ?? false;
@@ -34,10 +44,7 @@ function Page() {
 
 export function App() {
   const isDragging = useSignal(false);
-  useLayoutEffect(() => {
-    scrollTo(0, 0);
-    fileProblems.value = [];
-  }, [visits.value]);
+  useLayoutEffect(() => scrollTo(0, 0), [visits.value]);
 
   return (
     <div
@@ -54,7 +61,7 @@ export function App() {
         event.preventDefault();
         event.stopPropagation();
         isDragging.value = false;
-        void openAndShow([...(event.dataTransfer?.files ?? [])]);
+        void openFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
       <header class="masthead">
@@ -74,6 +81,7 @@ export function App() {
       <main>
         <Problems heading="That file could not be used." list={fileProblems.value} />
         <Page />
+        <Listing />
       </main>
       <footer>
         luckstone {known.value?.version} works everything out in your browser, and sends nothing anywhere.

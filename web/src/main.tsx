@@ -8,7 +8,9 @@ import "./styles/question.css";
 import "./styles/form.css";
 import "./styles/editor.css";
 import { App } from "./App";
+import { keepFocus } from "./focus";
 import { start } from "./state/session";
 
 void start();
+keepFocus();
 render(<App />, document.body);

@@ -32,6 +32,7 @@ test("a wrong value is marked at its field, with the command's message", async (
 
 test.each([
   ["a damaged part", "#event=resist&monster=%FF", "damaged"],
+  ["its end cut off", "#begin&expr=1d6&observed=l.csv&file.l.csv=value%0A1%0A2", "copy it again"],
   ["no question", "#section-2", "expected NAME=VALUE"],
   ["an unknown event", "#event=nothing_like_it", "there is no event"],
   ["a missing file", "#event=mine&rules=gone.rules", "did not come with this question"],

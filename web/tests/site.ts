@@ -31,10 +31,16 @@ const server = createServer(({ url = "" }, response) => {
 let browser: Browser;
 let home = "";
 
+/** A browser on the PATH, unless this environment variable names another. */
+export function installed(program: string, variable: string) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`put ${program} on the PATH, or name a browser in ${variable}`);
+  return path;
+}
+
 export function launch(...flags: string[]) {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("put chromium on the PATH, or name a browser in CHROMIUM");
+  const executablePath = installed("chromium", "CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }
 
@@ -71,8 +77,12 @@ export async function blank(options: BrowserContextOptions = {}, within = browse
   return page;
 }
 
+export function address(link: string) {
+  return new URL(link, home).href;
+}
+
 export async function go(page: Page, link = "") {
-  await page.goto(new URL(link, home).href);
+  await page.goto(address(link));
 }
 
 export async function open(link = "", options: BrowserContextOptions = {}) {
@@ -86,8 +96,32 @@ export function lead(page: Page) {
   return page.locator(".lead[data-freshness=fresh] .answer").innerText({ timeout: 100_000 });
 }
 
+/** The control of a parameter or a key, or the editor of a file. */
 export function field(page: Page, name: string) {
-  return page.getByLabel(name, { exact: true });
+  return page.locator(`[data-name="${name}"], .editor [aria-label="${name}"]`);
+}
+
+/** One of the buttons beside a field's label. */
+export function action(page: Page, name: string, button: string) {
+  return page.locator(".field", { has: field(page, name) }).getByRole("button", { name: button });
+}
+
+export function openTab(page: Page, name: string) {
+  return page.getByRole("tab", { name, exact: true }).click();
+}
+
+/** Drops files on the page, each by its name. */
+export async function drop(page: Page, files: Record<string, string | Uint8Array>) {
+  await page.locator(".offers, .workbench").first().waitFor();
+  const dataTransfer = await page.evaluateHandle(
+    (all) => {
+      const transfer = new DataTransfer();
+      for (const { name, bytes } of all) transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, contents]) => ({ name, bytes: [...Buffer.from(contents)] })),
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
 export async function copied(page: Page, button: string) {

@@ -1,20 +1,8 @@
-import type { Page } from "playwright-core";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { copied, field, lead, open } from "./site";
+import { copied, drop, field, lead, open, openTab } from "./site";
 
 const RULES = "## Is it a one? 100% ünïcode & more\nevent rolls_needed {\n    outcome one = 1d8 == 1\n}";
-
-async function drop(page: Page, name: string, bytes: Uint8Array) {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
-      return transfer;
-    },
-    { name, bytes: [...bytes] },
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-}
 
 test("a user's own rules travel in the link to a fresh profile", async () => {
   const page = await open();
@@ -61,14 +49,12 @@ test("a log can be pasted, or dropped as a spreadsheet saved it", async () => {
   await field(page, "log.csv").fill("value\n1\n7\n");
   expect(await lead(page)).toMatch(/impossible|never gives/);
 
-  await drop(
-    page,
-    "rolls.csv",
-    Buffer.from("\ufeffvalue;count\r\n1;9\r\n2;9\r\n3;9\r\n4;9\r\n5;9\r\n6;9\r\n", "utf16le"),
-  );
+  await drop(page, {
+    "rolls.csv": Buffer.from("\ufeffvalue;count\r\n1;9\r\n2;9\r\n3;9\r\n4;9\r\n5;9\r\n6;9\r\n", "utf16le"),
+  });
   await expect.poll(() => lead(page)).toMatch(/\b54\b/);
 
-  await drop(page, "book.xlsx", Uint8Array.of(80, 75, 3, 4, 0, 0));
+  await drop(page, { "book.xlsx": Uint8Array.of(80, 75, 3, 4, 0, 0) });
   expect(await page.getByRole("alert").innerText()).toContain("book.xlsx: this is not plain text");
 });
 
@@ -79,6 +65,51 @@ test("a log too large for a link says so, and survives a reload", async () => {
   await page.getByRole("tab", { name: "Log" }).click();
   await page.locator("input[type=file]").setInputFiles({ name: "big.csv", mimeType: "text/csv", buffer });
   await page.getByText("too large for a link").waitFor();
+  expect(await page.evaluate(() => JSON.stringify(history.state).length)).toBeLessThan(100);
   await page.reload();
   expect(await lead(page)).toContain("200,000");
+});
+
+test("the log's own placeholder is taken, and the verdict leads", async () => {
+  const page = await open("#event=death_drop&monster=gold%20golem&trials=1000");
+  await lead(page);
+  await openTab(page, "Log");
+  expect(await page.getByRole("tabpanel").innerText()).toContain("Head a column with gold piece");
+  await field(page, "log.csv").fill((await page.locator(".cm-placeholder").textContent()) ?? "");
+  await expect.poll(() => lead(page)).toMatch(/^.*\n+The log's 2 events/);
+});
+
+test("an event that replaces the sample is the one that is asked", async () => {
+  const page = await open();
+  await page.getByRole("button", { name: "Write your own rules" }).click();
+  await field(page, "my.rules").fill("event coin { outcome heads = 1d16 == 1 }");
+  await expect.poll(() => lead(page)).toContain("6.25%");
+});
+
+test("a variant starts as a game of its own, ticked beside its base, and the manual is at hand", async () => {
+  const page = await open("#event=resist&monster=Archon&trials=1000");
+  await openTab(page, "Rule");
+  await page.getByRole("button", { name: "Start a variant" }).click();
+  await expect.poll(() => lead(page)).toContain("NetHack 5.0 and My variant");
+  expect(await field(page, "my.rules").innerText()).toContain('game mine extends "5.0" {');
+
+  const manual = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "manual" }).click();
+  await (await manual).getByRole("heading", { name: "Your own game" }).waitFor();
+});
+
+test("a dropped game, whatever its file is called, offers the events to try it on", async () => {
+  const page = await open();
+  await drop(page, { "mine.rules.txt": 'game mine extends "5.0" { title "Homebrew" }' });
+  const link = await page.locator("option", { hasText: /^rnl:/ }).getAttribute("value");
+  expect(await page.getByRole("alert").count()).toBe(0);
+  await page.getByLabel("Pick an event").selectOption(link);
+  await expect.poll(() => lead(page)).toContain("rnl in NetHack 5.0 and Homebrew");
+});
+
+test("a dropped run.json repeats its run", async () => {
+  const page = await open("#expr=1d6");
+  const folder = new URL("../../tests/stored/", import.meta.url);
+  await drop(page, { "run.json": readFileSync(new URL("format-3.json", folder)) });
+  await expect.poll(() => lead(page)).toMatch(/My variant.*monster = Archon.*seed 7/s);
 });

@@ -174,7 +174,7 @@ pub fn of_points(view: &View) -> Gallery {
             let row =
                 |subject: &Subject| Some((subject.heading.clone(), Reading::of(Entry { subject, point })?));
             let title = title(&format!("The chance of each {}", list.heading.to_lowercase()));
-            gallery.charts.push(ranking(
+            gallery.charts.extend(ranking(
                 title,
                 true,
                 false,
@@ -207,18 +207,20 @@ fn spread_out<'v>(
     })
 }
 
+/// None if there is nothing but zeros to rank.
 fn ranking(
     title: String,
     is_chance: bool,
     is_lowest_first: bool,
     headings: [&str; 2],
     mut rows: Vec<(String, Reading)>,
-) -> Chart {
+) -> Option<Chart> {
+    rows.iter().find(|row| row.1.best() != 0.0)?;
     let sign = if is_lowest_first { 1.0 } else { -1.0 };
     rows.sort_by(|a, b| (sign * a.1.best()).total_cmp(&(sign * b.1.best())));
     let is_nothing = |reading: &Reading| reading.exact == Some(0.0);
     let zeros = rows.iter().rev().take_while(|row| is_nothing(&row.1)).count();
-    let zeros = (zeros > FEW_ZEROS && zeros < rows.len()).then(|| {
+    let zeros = (zeros > FEW_ZEROS).then(|| {
         rows.truncate(rows.len() - zeros);
         format!("For the other {} it is exactly 0.", grouped(zeros as u64))
     });
@@ -226,5 +228,5 @@ fn ranking(
         .then(|| format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len() as u64)));
     rows.truncate(MOST_RANKS);
     let shape = Shape::Ranking(Ranking { headings: headings.map(str::to_owned), rows });
-    Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape }
+    Some(Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape })
 }

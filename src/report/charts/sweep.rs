@@ -119,7 +119,7 @@ impl Series<'_> {
             let names = joined(self.axes, &varying);
             let rows = self.marks.iter().map(|mark| (joined(mark.0, &varying), mark.1.clone())).collect();
             let title = format!("{}, ranked", self.what);
-            charts.push(ranking(title, self.is_chance, self.is_lowest_first, [&names, self.figure], rows));
+            charts.extend(ranking(title, self.is_chance, self.is_lowest_first, [&names, self.figure], rows));
         }
         charts
     }

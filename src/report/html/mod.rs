@@ -1,6 +1,7 @@
 //! An answer as HTML that needs no script and no network: in fragments for any page, and whole as
 //! `report.html`. The templates escape all text.
 
+mod cues;
 mod index;
 mod plot;
 mod scale;
@@ -14,6 +15,7 @@ use super::charts::{self, Chart, Gallery, Shape};
 use super::table::{Medium, View};
 use super::{Digest, Run, words};
 use crate::diagnostic::{Diagnostic, Result};
+use cues::Cues;
 pub use index::{INDEX, is_ours, write_index};
 
 pub const FILE: &str = "report.html";
@@ -21,6 +23,9 @@ pub const FILE: &str = "report.html";
 /// The bytes that each of the two galleries may fill. With the tables', they keep a page under 300 KB.
 const SWEEP_BYTES: usize = 110_000;
 const POINT_BYTES: usize = 70_000;
+const TABLE_BYTES: usize = 50_000;
+/// The verdicts on a log that stand at the head of an answer.
+const MOST_VERDICTS: usize = 3;
 
 impl From<askama::Error> for Diagnostic {
     fn from(error: askama::Error) -> Self {
@@ -40,12 +45,14 @@ pub struct Fragments {
     pub tables: String,
     /// The notes, the defaults, and what is held fixed.
     pub terms: String,
+    pub cues: Cues,
 }
 
 #[derive(Template)]
 #[template(path = "lead.html")]
 struct Lead<'l> {
     answer: &'l Answer<'l>,
+    verdicts: Vec<(String, bool)>,
 }
 
 #[derive(Template)]
@@ -72,38 +79,59 @@ struct Page<'p> {
 }
 
 impl Fragments {
-    pub fn new(run: Run, digest: &Digest) -> Result<Self> {
+    /// A table is cut where it would fill more than `table_bytes`.
+    pub fn new(run: Run, digest: &Digest, table_bytes: usize) -> Result<Self> {
         let view = View::new(run, digest, Medium::Page);
-        let answer = &Answer::new(&view);
+        let (mut answer, verdicts) = (Answer::new(&view), verdicts(digest));
+        for lead in &mut answer.leads {
+            lead.sentences.retain(|said| verdicts.iter().all(|verdict| !verdict.0.ends_with(said)));
+        }
+        let answer = &answer;
         let heading = if digest.tally.points == 1 { "In detail" } else { "Point by point" };
         let galleries = [
             gallery("Over the sweep", charts::of_sweep(&view), SWEEP_BYTES)?,
             gallery(heading, charts::of_points(&view), POINT_BYTES)?,
         ];
         let section = |heading, tables: &[_], is_asked_for| {
-            let figures = tables.iter().map(|table| tables::Figures::new(table, is_asked_for).render());
+            let figures =
+                tables.iter().map(|table| tables::Figures::new(table, is_asked_for, table_bytes).render());
             Section { heading, remarks: Vec::new(), figures: figures.collect::<askama::Result<_>>()? }
                 .render()
         };
         let is_lesser = digest.tally.points == 1 && !view.focus.leads.is_empty();
         let is_asked_for = run.scenario.ranking.is_some() || run.scenario.baseline.is_some();
         let [lead, pivot, charts, tables, terms] = [
-            Lead { answer }.render()?,
+            Lead { answer, verdicts }.render()?,
             section(answer.pivot.as_ref().map_or("", |pivot| &pivot.subject), answer.pivot.as_slice(), true)?,
             galleries.concat(),
             section(if is_lesser { "Other outcomes" } else { "The figures" }, &answer.tables, is_asked_for)?,
             Terms { answer }.render()?,
         ]
         .map(|fragment| words::printable_lines(fragment.trim()));
-        Ok(Self { lead, pivot, charts, tables, terms })
+        Ok(Self { lead, pivot, charts, tables, terms, cues: Cues::of(&view, answer) })
     }
+}
+
+/// How a lone point's log fits, the worst outcome first, each with whether it is bad news.
+fn verdicts(digest: &Digest) -> Vec<(String, bool)> {
+    let [point] = &digest.points[..] else { return Vec::new() };
+    let tested =
+        point.outcomes.iter().filter_map(|outcome| Some((&outcome.name, outcome.summary.fit.as_ref()?)));
+    let mut fits: Vec<_> = tested.filter(|(name, _)| !name.starts_with('!')).collect();
+    fits.sort_by(|a, b| a.1.p_value.total_cmp(&b.1.p_value));
+    let told = fits.iter().take(MOST_VERDICTS).map(|(name, fit)| {
+        let name = if fits.len() > 1 { format!("`{name}`: ") } else { String::new() };
+        (name + &words::fit_in_full(fit), fit.is_rejected())
+    });
+    told.collect()
 }
 
 pub fn report(run: Run, digest: &Digest, is_alone: bool) -> Result<String> {
     // A page that stands alone has no scenario file to be named after.
     let is_nameless = is_alone && run.scenario.title.is_none();
     let title = if is_nameless { "What are the odds?" } else { run.title() };
-    Ok(Page { title: &words::printable(title), parts: Fragments::new(run, digest)?, is_alone }.render()?)
+    Ok(Page { title: &words::printable(title), parts: Fragments::new(run, digest, TABLE_BYTES)?, is_alone }
+        .render()?)
 }
 
 fn gallery(heading: &str, gallery: Gallery, mut room: usize) -> askama::Result<String> {

@@ -18,6 +18,7 @@ pub struct Plot<'p> {
     x_ticks: Vec<Tick>,
     y_ticks: Vec<Tick>,
     bars: Vec<Bar>,
+    bands: Vec<Band>,
     /// Each path's classes and commands.
     paths: Vec<(String, String)>,
     dots: Vec<Dot>,
@@ -37,13 +38,29 @@ struct Dot {
     x: f64,
     y: f64,
     colour: usize,
+}
+
+/// The strip of a plot that is nearest to one swept value. Dots may overlap, so it tells of them all.
+struct Band {
+    x: f64,
+    width: f64,
     tip: String,
 }
 
 impl<'p> Plot<'p> {
     fn new(chart: &'p Chart, across: &'p str, x: Scale, y: Scale) -> Self {
         let (x_ticks, y_ticks) = (x.ticks(false, Scale::place), y.ticks(chart.is_chance, Scale::depth));
-        Self { chart, across, x_ticks, y_ticks, bars: vec![], paths: vec![], dots: vec![], legend: vec![] }
+        Self {
+            chart,
+            across,
+            x_ticks,
+            y_ticks,
+            bars: vec![],
+            bands: vec![],
+            paths: vec![],
+            dots: vec![],
+            legend: vec![],
+        }
     }
 
     /// Room on the left for the upright axis's labels, and on the right for half of the other's last.
@@ -86,9 +103,11 @@ pub fn of_lines<'p>(chart: &'p Chart, lines: &'p Lines) -> Plot<'p> {
             x: x.place(*at),
             y: y.depth(reading.simulated.unwrap_or(reading.best())),
             colour,
-            tip: tip(&format!("{} = {at}", lines.across), reading, chart.is_chance),
         };
         plot.dots.extend(entries.iter().filter(|_| has_dots).map(dot));
+    }
+    if has_dots {
+        plot.bands = bands(lines, x, chart.is_chance);
     }
     let colour = if lines.lines.len() == 1 { "c0" } else { "ink" };
     let source = match readings.iter().any(|reading| reading.exact.is_some()) {
@@ -103,6 +122,26 @@ pub fn of_lines<'p>(chart: &'p Chart, lines: &'p Lines) -> Plot<'p> {
     plot.key(&format!("whisker {colour}"), "95% interval", !has_dots && has_whiskers);
     plot.key(&format!("line claim {colour}"), "claimed", has_claims);
     plot
+}
+
+fn bands(lines: &Lines, x: Scale, is_chance: bool) -> Vec<Band> {
+    let named = lines.lines.iter().flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry)));
+    let mut named: Vec<_> = named.map(|(name, (at, reading))| (*at, name, reading)).collect();
+    named.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let groups: Vec<_> = named.chunk_by(|a, b| a.0 == b.0).collect();
+    let between = groups.windows(2).map(|pair| x.place((pair[0][0].0 + pair[1][0].0) / 2.0));
+    let edges: Vec<_> = [0.0].into_iter().chain(between).chain([100.0]).collect();
+    let band = |(group, edges): (&&[(f64, &String, &Reading)], &[f64])| {
+        let place = format!("{} = {}", lines.across, group[0].0);
+        let tip = match group {
+            [(_, name, reading)] if name.is_empty() => tip(&place, reading, is_chance),
+            _ => group
+                .iter()
+                .fold(place, |all, (_, name, reading)| all + "\n" + &tip(name, reading, is_chance)),
+        };
+        Band { x: edges[0], width: hundredths(edges[1] - edges[0]), tip }
+    };
+    groups.iter().zip(edges.windows(2)).map(band).collect()
 }
 
 pub fn of_histogram<'p>(chart: &'p Chart, histogram: &'p Histogram) -> Plot<'p> {

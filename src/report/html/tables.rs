@@ -15,9 +15,10 @@ const MOST_WRITTEN: usize = 12;
 const MOST_LABELS: usize = 8;
 /// The rows of a ranking or of a table that show without a click.
 const OPEN_ROWS: usize = 25;
-/// The most that a table of figures may take of a page, and a cell of it.
-const MOST_BYTES: usize = 50_000;
+/// The most that a cell of a table may take.
 const MOST_CHARACTERS: usize = 200;
+/// The columns of row labels that stay in view while a table scrolls sideways.
+const MOST_PINNED: usize = 3;
 
 #[derive(Template)]
 #[template(path = "heat.html")]
@@ -43,6 +44,10 @@ impl<'h> HeatMap<'h> {
         let span = if is_dense { heat.columns.len().div_ceil(MOST_LABELS) } else { 1 };
         let labels = heat.columns.chunks(span).map(|chunk| (chunk[0].as_str(), chunk.len())).collect();
         Self { chart, heat, is_dense, labels, range, ends: [text(range.0), text(range.1)] }
+    }
+
+    fn longest_label(&self) -> usize {
+        longest(self.heat.rows.iter().map(|row| row.0.as_str()).chain(self.heat.down.split(' ')))
     }
 
     fn shade(&self, reading: &Reading) -> u8 {
@@ -102,12 +107,12 @@ pub struct Figures<'f> {
 }
 
 impl<'f> Figures<'f> {
-    pub fn new(table: &'f Table, is_asked_for: bool) -> Self {
+    pub fn new(table: &'f Table, is_asked_for: bool, most_bytes: usize) -> Self {
         let mut bytes = 0;
         let fitting = table.rows.iter().take_while(|row| {
             bytes +=
                 row.texts().map(|text| text.len().min(MOST_CHARACTERS) + "<td></td>".len()).sum::<usize>();
-            bytes <= MOST_BYTES
+            bytes <= most_bytes
         });
         let is_open =
             is_asked_for || table.rows.len() <= OPEN_ROWS || table.rows.iter().any(|row| row.is_troubled);
@@ -115,7 +120,25 @@ impl<'f> Figures<'f> {
         Self { table, rows: fitting.count(), is_open, is_numeric }
     }
 
+    fn pinned(&self) -> usize {
+        self.table.rows.first().map_or(0, |row| row.places.len().min(MOST_PINNED))
+    }
+
+    /// A pinned column must know how wide those before it are, so each is given its width.
+    fn widths(&self) -> String {
+        let width = |at: usize| {
+            let labels = self.table.rows.iter().filter_map(|row| Some(row.places.get(at)?.text.as_str()));
+            let longest = longest(labels.chain(self.table.columns[at].heading.split(' ')));
+            format!("--w{at}:min({}ch,{}vw);", longest + 3, 56 / self.pinned())
+        };
+        (0..self.pinned()).map(width).collect()
+    }
+
     fn short(&self, text: &str) -> String {
         words::shortened(text, MOST_CHARACTERS).into_owned()
     }
+}
+
+fn longest<'t>(texts: impl Iterator<Item = &'t str>) -> usize {
+    texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }

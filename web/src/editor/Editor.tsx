@@ -8,10 +8,11 @@ import type { Mounted, Setup } from "./codemirror";
 
 interface Props extends Setup {
   text: string;
+  placeholder?: string;
   problems?: Problem[];
 }
 
-export function Editor({ text, problems = [], ...setup }: Props) {
+export function Editor({ text, placeholder = "", problems = [], ...setup }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const mounted = useSignal<Mounted | "missing">();
   const editor = mounted.value === "missing" ? undefined : mounted.value;
@@ -30,6 +31,7 @@ export function Editor({ text, problems = [], ...setup }: Props) {
   }, []);
   useEffect(() => () => editor?.destroy(), [editor]);
   useLayoutEffect(() => editor?.setText(text), [editor, text]);
+  useLayoutEffect(() => editor?.setPlaceholder(placeholder), [editor, placeholder]);
   useLayoutEffect(() => editor?.mark(problems), [editor, JSON.stringify(problems)]);
 
   return (

@@ -3,7 +3,7 @@ import { bracketMatching, indentUnit, StreamLanguage, syntaxHighlighting } from 
 import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, EditorState } from "@codemirror/state";
+import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Problem } from "../engine/protocol";
@@ -13,13 +13,13 @@ export interface Setup {
   language: keyof typeof LANGUAGES;
   /** Whether it is for a line or two, which need no numbers. */
   isShort?: boolean;
-  placeholder?: string;
   /** Without it, the text can only be read. */
   onChange?: (text: string) => void;
 }
 
 export interface Mounted {
   setText(text: string): void;
+  setPlaceholder(text: string): void;
   mark(problems: Problem[]): void;
   destroy(): void;
 }
@@ -45,6 +45,7 @@ const LANGUAGES = { rules: StreamLanguage.define(rules), toml: StreamLanguage.de
 const fromPage = Annotation.define<true>();
 
 export function mount(parent: HTMLElement, text: string, setup: Setup): Mounted {
+  const hint = new Compartment();
   const view = new EditorView({
     parent,
     doc: text,
@@ -54,7 +55,7 @@ export function mount(parent: HTMLElement, text: string, setup: Setup): Mounted 
       bracketMatching(),
       indentUnit.of("    "),
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      setup.placeholder ? placeholder(setup.placeholder) : [],
+      hint.of([]),
       LANGUAGES[setup.language],
       syntaxHighlighting(classHighlighter),
       EditorView.lineWrapping,
@@ -74,6 +75,7 @@ export function mount(parent: HTMLElement, text: string, setup: Setup): Mounted 
         annotations: fromPage.of(true),
       });
     },
+    setPlaceholder: (words) => view.dispatch({ effects: hint.reconfigure(words ? placeholder(words) : []) }),
     mark(problems) {
       const within = (offset: number) => Math.min(offset, view.state.doc.length);
       const marks = problems.flatMap(({ place, message }) =>

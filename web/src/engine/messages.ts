@@ -1,15 +1,31 @@
 /** What the page and its workers say to each other. `protocol.ts` has the engine's own types. */
 
-import type { Answer, Catalogue, Examined, Offer, Problem, Reply, Task } from "./protocol";
+import type {
+  Answer,
+  Catalogue,
+  Examined,
+  Offer,
+  Own,
+  Problem,
+  Refusal,
+  Reply,
+  Taken,
+  Task,
+} from "./protocol";
 
 export type Files = Record<string, string>;
 
 /** What the engine answers to each task. */
 export interface Replies {
   catalogue: Catalogue;
+  own: Own;
   search: Offer[];
+  list: string;
   decode: string;
+  take: Taken;
   examine: Examined;
+  check: null;
+  compare: Refusal[];
   answer: Answer;
   export: Files;
 }

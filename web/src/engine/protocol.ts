@@ -11,23 +11,63 @@ lead: string, pivot: string, charts: string, tables: string,
 /**
  * The notes, the defaults, and what is held fixed.
  */
-terms: string, };
+terms: string, cues: Cues, };
 
-export type Asked = { link: string, } | { fields: Array<Field>, files: { [key in string]: string }, } | { scenario: string, files: { [key in string]: string }, };
+export type Asked = { link: string,
+/**
+ * A link with no seed is nobody's answer yet, so it is asked with the visitor's rules.
+ */
+rules: Rules, } | { fields: Array<Field>, files: { [key in string]: string },
+/**
+ * The scenario that the fields came from, whose comments and layout are kept.
+ */
+base?: string, } | { scenario: string, files: { [key in string]: string }, };
 
 export type Catalogue = { version: string, starters: Array<Offer>, topics: Array<Topic>, keys: Array<KeyTerms>, mostBytesInFile: number, };
 
+export type Cues = {
+/**
+ * The answer in a line.
+ */
+headline: string,
+/**
+ * The parameters whose defaults move the leading figure most.
+ */
+deciding: Array<string>,
+/**
+ * The outcomes that a log can hold.
+ */
+logHeadings: Array<string>,
+/**
+ * A log that could have come from this question.
+ */
+logExample: string, };
+
 export type Domain = { "kind": "number", low: number, high: number, } | { "kind": "truth" } | { "kind": "name", names: Array<string>, };
+
+export type Dropped = {
+/**
+ * Each under its name, with no folder.
+ */
+files: { [key in string]: string },
+/**
+ * The question at hand.
+ */
+onto?: Asked, rules: Rules, };
 
 export type Examined = { fields: Array<Field>, files: { [key in string]: string },
 /**
  * None if part of the question could not be read, and so would be lost.
  */
-written?: Written, form?: Form,
+written?: Written, form?: Form, own: Own,
 /**
- * The events in the visitor's own rules.
+ * If its event is gone from the visitor's rules, the question for one that they have now.
  */
-ownEvents: Array<Offer>, };
+successor?: Array<Field>,
+/**
+ * The files that it carries, and nothing names.
+ */
+unused: Array<string>, };
 
 export type Field = {
 /**
@@ -40,24 +80,45 @@ text: string, key: string, param?: string, };
  */
 export type FieldName = { key: string, param?: string, };
 
-export type Form = { question: string, notes: string, topic: string, params: Array<Parameter>, games: Array<GameChoice>, outcomes: Array<OutcomeDoc>, items: Array<string>, rule: string, };
+export type Form = { question: string, notes: string, topic: string, params: Array<Parameter>, games: Array<GameChoice>, outcomes: Array<OutcomeDoc>, items: Array<string>, rule: string,
+/**
+ * The public functions that the rule uses.
+ */
+overridable: Array<string>, };
 
 export type GameChoice = { name: string, title: string, isChosen: boolean, isVariant: boolean, };
 
 export type KeyTerms = { key: string, meaning: string, example: string, hasEntries: boolean, isFile: boolean, choices: Array<string>, };
 
 /**
- * A question that is ready to ask.
+ * A question that is ready to ask. Its link has no seed, and so takes the rules of whoever opens it.
  */
 export type Offer = { event: string, question: string,
 /**
  * The line for `ask` that would ask it.
  */
-line: string, link: string, };
+line: string, link: string,
+/**
+ * How it departs from what was searched for.
+ */
+remarks: Array<string>, };
 
 export type OutcomeDoc = { name: string, doc: string, };
 
-export type Parameter = { name: string, doc: string, domain: Domain, takes: string, default?: string, isProminent: boolean, };
+/**
+ * What a visitor's rules add.
+ */
+export type Own = { events: Array<Offer>,
+/**
+ * Their titles.
+ */
+games: Array<string>,
+/**
+ * The games and their bases, as the key `game` takes them.
+ */
+compared: string, };
+
+export type Parameter = { name: string, label: string, doc: string, domain: Domain, takes: string, default?: string, isProminent: boolean, };
 
 /**
  * `from` and `to` count UTF-16 units, as JavaScript does.
@@ -66,7 +127,19 @@ export type Place = { source: string, line: number, from: number, to: number, };
 
 export type Problem = { message: string, help: Array<string>, field?: FieldName, place?: Place, };
 
+export type Refusal = { game: string, reason: string, };
+
 export type Reply<T> = { "ok": T } | { "problems": Array<Problem> };
+
+export type Rules = {
+/**
+ * The rule files.
+ */
+paths: Array<string>,
+/**
+ * Their texts, and those of the files that they name.
+ */
+files: { [key in string]: string }, };
 
 export type Seeded = { asked: Asked,
 /**
@@ -74,7 +147,13 @@ export type Seeded = { asked: Asked,
  */
 seed: string, };
 
-export type Task = { "catalogue": null } | { "search": string } | { "decode": string } | { "examine": Seeded } | { "answer": Seeded } | { "export": Seeded };
+export type Taken = { asked: Asked,
+/**
+ * Whether the files brought a question of their own.
+ */
+isScenario: boolean, };
+
+export type Task = { "catalogue": null } | { "own": Rules } | { "search": { words: string, rules: Rules, } } | { "list": string } | { "decode": string } | { "take": Dropped } | { "examine": Seeded } | { "check": Seeded } | { "compare": { question: Seeded, games: Array<string>, } } | { "answer": Seeded } | { "export": Seeded };
 
 export type Topic = { name: string, events: Array<Offer>, };
 

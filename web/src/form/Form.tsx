@@ -7,10 +7,10 @@ import { Editor } from "../editor/Editor";
 import type { KeyTerms, Parameter } from "../engine/protocol";
 import { Prose } from "../Prose";
 import { fold, problemsOf, setField, textOf, type Name } from "../state/edits";
-import { examined, fields, freshSeed, known } from "../state/session";
+import { answer, examined, fields, freshSeed, known } from "../state/session";
 import { Games } from "./Games";
 import { KeyField } from "./KeyField";
-import { ParameterField } from "./ParameterField";
+import { nameOf, ParameterField } from "./ParameterField";
 
 /** The keys that turn one play of an event into a larger question, in the order shown. */
 const QUESTION_KEYS = ["given", "repeat", "until", "max_tries", "outcomes"];
@@ -28,10 +28,11 @@ interface FoldProps {
   names: Name[];
   /** Whether it starts open if any of its fields is filled. */
   showsFilled?: boolean;
+  onToggle?: (isOpen: boolean) => void;
   children: ComponentChildren;
 }
 
-function Fold({ heading, names, showsFilled = false, children }: FoldProps) {
+function Fold({ heading, names, showsFilled = false, onToggle, children }: FoldProps) {
   const filled = names.filter((name) => name.key !== "seed" && textOf(name).trim()).length;
   const isOpen = useSignal(showsFilled && filled > 0);
   const hasProblems = names.some((name) => problemsOf(name).length > 0);
@@ -40,7 +41,14 @@ function Fold({ heading, names, showsFilled = false, children }: FoldProps) {
   }, [hasProblems]);
   if (names.length === 0) return null;
   return (
-    <details class="fold" open={isOpen.value} onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
+    <details
+      class="fold"
+      open={isOpen.value}
+      onToggle={({ currentTarget }) => {
+        isOpen.value = currentTarget.open;
+        onToggle?.(currentTarget.open);
+      }}
+    >
       <summary>
         {heading} {filled > 0 && <span class="badge">{filled} set</span>}
       </summary>
@@ -93,16 +101,30 @@ function parameters(): Parameter[] {
     param && text && declared.every(({ name }) => fold(name) !== fold(param)) ? [param] : [],
   );
   const domain = { kind: "name" as const, names: [] };
-  return [...declared, ...strays.map((name) => ({ name, doc: "", domain, takes: "", isProminent: true }))];
+  return [
+    ...declared,
+    ...strays.map((name) => ({ name, label: name, doc: "", domain, takes: "", isProminent: true })),
+  ];
+}
+
+/**
+ * Parameters come out of their fold if they are given, or if an answer turns on them. Each joins the end
+ * and none goes back, so that no field moves while it is typed in.
+ */
+function useShown(params: Parameter[], isUnfolded: boolean) {
+  const names = useRef(new Set<string>()).current;
+  const deciding = isUnfolded ? [] : (answer.value?.cues.deciding ?? []);
+  for (const param of params) {
+    const isGiven = !isUnfolded && textOf(nameOf(param)) !== "";
+    if (param.isProminent || isGiven || deciding.includes(param.name)) names.add(param.name);
+  }
+  return [...names].flatMap((name) => params.filter((param) => param.name === name));
 }
 
 export function Form() {
-  // A field does not jump out of its fold as it is typed in.
-  const givenAtFirst = useRef(fields.value.filter(({ text }) => text).map(({ param }) => fold(param)));
-  const isShown = ({ name, isProminent }: Parameter) =>
-    isProminent || givenAtFirst.current.includes(fold(name));
-  const params = parameters();
-  const folded = params.filter((param) => !isShown(param));
+  const [params, isUnfolded] = [parameters(), useSignal(false)];
+  const shown = useShown(params, isUnfolded.value);
+  const folded = params.filter((param) => !shown.includes(param));
   const paramField = (param: Parameter) => <ParameterField key={param.name} param={param} />;
 
   const keys = known.value?.keys.filter(({ key, isFile }) => !isFile && !OWN_CONTROLS.includes(key)) ?? [];
@@ -122,7 +144,7 @@ export function Form() {
   return (
     <div class="form">
       {fields.value.some(({ key }) => key === "expr") && <Expression />}
-      {params.filter(isShown).map(paramField)}
+      {shown.map(paramField)}
       {upFront.map(keyField)}
       {params.length > 0 && (
         <p class="hint tip">
@@ -130,7 +152,11 @@ export function Form() {
         </p>
       )}
       <Games />
-      <Fold heading="More parameters" names={folded.map(({ name }) => ({ key: "params", param: name }))}>
+      <Fold
+        heading="More parameters"
+        names={folded.map(nameOf)}
+        onToggle={(isOpen) => (isUnfolded.value = isOpen)}
+      >
         {folded.map(paramField)}
       </Fold>
       <Fold heading="Conditions and repeats" names={questions.map(({ key }) => ({ key }))} showsFilled>

@@ -1,14 +1,25 @@
 import { useSignal } from "@preact/signals";
-import type { GameChoice } from "../engine/protocol";
+import { reader } from "../engine/engine";
+import type { Asked, GameChoice, Refusal } from "../engine/protocol";
 import { setField, textOf } from "../state/edits";
-import { examined } from "../state/session";
+import { asked, examined, seeded } from "../state/session";
 import { Labelled } from "./Labelled";
 
 const NAME = { key: "game" };
 
+/** The games that were left out of a comparison, with each reason once. */
+function leftOut(refusals: Refusal[], games: GameChoice[]) {
+  const titleOf = ({ game }: Refusal) => games.find(({ name }) => name === game)?.title ?? game;
+  return [...new Set(refusals.map(({ reason }) => reason))].map((reason) => {
+    const titles = refusals.filter((refusal) => refusal.reason === reason).map(titleOf);
+    return `${new Intl.ListFormat("en-GB").format(titles)} ${titles.length > 1 ? "are" : "is"} left out: there, ${reason}.`;
+  });
+}
+
 /** A tick for each game that has the event. */
 export function Games() {
   const showsVariants = useSignal(false);
+  const compared = useSignal<{ question: Asked | undefined; remarks: string[] }>();
   const games = examined.value?.form?.games;
   if (!games) return null;
 
@@ -20,13 +31,23 @@ export function Games() {
   const shown = games.filter((game) => showsVariants.value || !game.isVariant || isChosen(game));
   const hidden = games.length - shown.length;
 
+  const compareAll = async () => {
+    const [question, others] = [asked.value, games.filter((game) => !isChosen(game)).map(({ name }) => name)];
+    const result = question && (await reader.run("compare", { question: seeded(question), games: others }));
+    if (!result || asked.value !== question) return;
+    const refusals = "ok" in result ? result.ok : [];
+    choose(games.filter(({ name }) => refusals.every(({ game }) => game !== name)));
+    compared.value = { question: asked.value, remarks: leftOut(refusals, games) };
+  };
+  const remarks = compared.value?.question === asked.value ? compared.value?.remarks : undefined;
+
   const action = games.length > 1 && !games.every(isChosen) && (
-    <button class="small" aria-label="Compare all games" onClick={() => choose(games)}>
+    <button class="small" aria-label="Compare all games" onClick={() => void compareAll()}>
       Compare all
     </button>
   );
   return (
-    <Labelled name={NAME} label="game" action={action}>
+    <Labelled name={NAME} hint={remarks?.join(" ")} action={action}>
       {({ id, "aria-labelledby": label, "aria-describedby": description }) => (
         <div class="chips" role="group" id={id} aria-labelledby={label} aria-describedby={description}>
           {shown.map((game) => (

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { KeyTerms } from "../engine/protocol";
 import { setField, textOf } from "../state/edits";
 import { examined } from "../state/session";
-import { Combobox } from "./Combobox";
+import { AddValue, Combobox } from "./Combobox";
 import { Labelled, VERBATIM, type Ties } from "./Labelled";
 
 function choicesOf({ key, choices }: KeyTerms) {
@@ -19,13 +19,7 @@ export function KeyField({ terms, children }: { terms: KeyTerms; children?: Comp
   const control = (ties: Ties) => {
     if (choices.length > 0)
       return (
-        <Combobox
-          ties={ties}
-          text={text}
-          choices={choices}
-          placeholder={terms.key === "only" ? "all" : ""}
-          onChange={onChange}
-        />
+        <Combobox name={name} ties={ties} choices={choices} placeholder={terms.key === "only" ? "all" : ""} />
       );
     const shared = { ...ties, ...VERBATIM, value: text };
     return terms.hasEntries ? (
@@ -41,7 +35,16 @@ export function KeyField({ terms, children }: { terms: KeyTerms; children?: Comp
   const example = terms.example && choices.length === 0 ? ` For example: \`${terms.example}\`.` : "";
   const hint = `${terms.meaning}.${terms.hasEntries ? " Write one on each line." : ""}${example}`;
   return (
-    <Labelled name={name} label={terms.key} hint={hint} action={children}>
+    <Labelled
+      name={name}
+      hint={hint}
+      action={
+        <>
+          {terms.key === "only" && <AddValue name={name} />}
+          {children}
+        </>
+      }
+    >
       {control}
     </Labelled>
   );

@@ -2,11 +2,12 @@ import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import { Told } from "../Problems";
 import { Prose } from "../Prose";
-import { problemsOf, type Name } from "../state/edits";
+import { fold, problemsOf, setField, textOf, type Name } from "../state/edits";
 
 /** What ties a control to its label, its hint and its problems. */
 export interface Ties {
   id: string;
+  "data-name": string;
   "aria-labelledby": string;
   "aria-describedby": string;
   "aria-invalid": boolean;
@@ -17,26 +18,37 @@ export const VERBATIM = { autocomplete: "off", autocapitalize: "off", spellcheck
 
 interface Props {
   name: Name;
-  label: string;
+  /** By default, the name in words. */
+  label?: string;
   hint?: string;
-  /** A button beside the label. */
+  /** Buttons beside the label. */
   action?: ComponentChildren;
   children: (ties: Ties) => ComponentChildren;
 }
 
 export function Labelled({ name, label, hint, action, children }: Props) {
   const id = useId();
-  const problems = problemsOf(name);
+  const [problems, code] = [problemsOf(name), name.param ?? name.key];
+  const words = label ?? fold(code).replace(/^./, (first) => first.toUpperCase());
   return (
     <div class="field">
       <div class="label">
         <label id={`${id}-label`} for={id}>
-          {label}
+          {words}
         </label>
-        {action}
+        {fold(words) !== fold(code) && <code>{code}</code>}
+        <span class="actions">
+          {textOf(name) && name.key !== "seed" && (
+            <button class="small" aria-label={`Reset ${words}`} onClick={() => setField(name, "", "reset")}>
+              Reset
+            </button>
+          )}
+          {action}
+        </span>
       </div>
       {children({
         id,
+        "data-name": code,
         "aria-labelledby": `${id}-label`,
         "aria-describedby": `${id}-problems ${id}-hint`,
         "aria-invalid": problems.length > 0,

@@ -1,6 +1,6 @@
 import type { Parameter } from "../engine/protocol";
 import { setField, textOf } from "../state/edits";
-import { Combobox } from "./Combobox";
+import { AddValue, Combobox } from "./Combobox";
 import { Labelled, VERBATIM, type Ties } from "./Labelled";
 
 /** A number with more values than this has no slider, and no button that asks for them all. */
@@ -11,6 +11,10 @@ interface ControlProps {
   ties: Ties;
   text: string;
   onChange: (text: string) => void;
+}
+
+export function nameOf({ name }: Parameter) {
+  return { key: "params", param: name };
 }
 
 function placeholder(param: Parameter) {
@@ -82,7 +86,14 @@ function Control(props: ControlProps) {
     case "number":
       return <Whole {...props} low={domain.low} high={domain.high} />;
     case "name":
-      return <Combobox {...props} choices={domain.names} placeholder={placeholder(props.param)} />;
+      return (
+        <Combobox
+          name={nameOf(props.param)}
+          ties={props.ties}
+          choices={domain.names}
+          placeholder={placeholder(props.param)}
+        />
+      );
   }
 }
 
@@ -95,17 +106,26 @@ function everyValue({ domain }: Parameter) {
 }
 
 export function ParameterField({ param }: { param: Parameter }) {
-  const name = { key: "params", param: param.name };
+  const name = nameOf(param);
   const [text, all] = [textOf(name), everyValue(param)];
   const onChange = (typed: string) => setField(name, typed);
-  const action = all && text !== all && (
-    <button class="small" aria-label={`Compare all values of ${param.name}`} onClick={() => onChange(all)}>
-      Compare all
-    </button>
+  const action = (
+    <>
+      {param.domain.kind === "name" && all && <AddValue name={name} />}
+      {all && text !== all && (
+        <button
+          class="small"
+          aria-label={`Compare all values of ${param.label}`}
+          onClick={() => onChange(all)}
+        >
+          Compare all
+        </button>
+      )}
+    </>
   );
   const hint = param.domain.kind === "number" ? `${param.doc} It takes ${param.takes}.` : param.doc;
   return (
-    <Labelled name={name} label={param.name} hint={hint} action={action}>
+    <Labelled name={name} label={param.label} hint={hint} action={action}>
       {(ties) => <Control param={param} ties={ties} text={text} onChange={onChange} />}
     </Labelled>
   );

@@ -1,22 +1,28 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { reader } from "../engine/engine";
-import type { Catalogue, Offer, Reply } from "../engine/protocol";
+import type { Catalogue, Offer, Own, Reply } from "../engine/protocol";
 import { Problems } from "../Problems";
 import { Prose } from "../Prose";
-import { OpenFile } from "../question/Workbench";
-import { known, query, search, visit } from "../state/session";
-import { FIRST_EXPRESSION, FIRST_RULES } from "./blanks";
+import { OpenFile } from "../question/OpenFile";
+import { keptRules, opened } from "../state/kept";
+import { known, query, search, tab, visit } from "../state/session";
+import { aboutRules, FIRST_EXPRESSION } from "./blanks";
 
 function Cards({ offers, hasLines = false }: { offers: Offer[]; hasLines?: boolean }) {
   return (
     <ul class="offers">
-      {offers.map(({ question, line, link }) => (
+      {offers.map(({ event, question, line, link, remarks }) => (
         <li key={link}>
           <a href={link}>
             <span>
-              <Prose text={question} />
+              <Prose text={question || event} />
             </span>
+            {remarks.length > 0 && (
+              <p class="hint">
+                <Prose text={remarks.join(" ")} />
+              </p>
+            )}
             {hasLines && <small>{line}</small>}
           </a>
         </li>
@@ -25,15 +31,52 @@ function Cards({ offers, hasLines = false }: { offers: Offer[]; hasLines?: boole
   );
 }
 
+function writeRules() {
+  const { path, question } = aboutRules(keptRules.now.value);
+  visit(question);
+  tab.value = path;
+}
+
+/** What the rules that are kept in this browser add. */
+function Yours() {
+  const [rules, own] = [keptRules.now.value, useSignal<Reply<Own>>()];
+  useEffect(() => {
+    if (rules.paths.length > 0) void reader.run("own", rules).then((result) => (own.value = result));
+  }, [rules]);
+  if (rules.paths.length === 0 || !own.value) return null;
+  return (
+    <>
+      <h2>Your rules</h2>
+      {"problems" in own.value ? (
+        <Problems
+          heading="They are left out of your questions until this is mended."
+          list={own.value.problems}
+        />
+      ) : (
+        <Cards offers={own.value.ok.events} />
+      )}
+      <p>
+        {"ok" in own.value &&
+          own.value.ok.games.length > 0 &&
+          `Beside any question you can tick ${new Intl.ListFormat("en-GB").format(own.value.ok.games)}. `}
+        <button class="inline" onClick={writeRules}>
+          Change your rules
+        </button>
+      </p>
+    </>
+  );
+}
+
 function Browse({ catalogue }: { catalogue: Catalogue }) {
   return (
     <>
+      <Yours />
       <h2>Try a question</h2>
       <Cards offers={catalogue.starters} />
       <h2>Or ask your own</h2>
       <div class="buttons">
         <button onClick={() => visit(FIRST_EXPRESSION)}>Write a dice expression</button>
-        <button onClick={() => visit(FIRST_RULES)}>Write your own rules</button>
+        <button onClick={writeRules}>Write your own rules</button>
         <OpenFile />
       </div>
       <h2>Every event, by topic</h2>
@@ -60,7 +103,7 @@ function Browse({ catalogue }: { catalogue: Catalogue }) {
 export function Home() {
   const found = useSignal<Reply<Offer[]>>();
   const box = useRef<HTMLInputElement>(null);
-  const words = query.value.trim();
+  const [words, rules] = [query.value.trim(), keptRules.now.value];
 
   useEffect(() => {
     document.title = "luckstone: the odds in NetHack";
@@ -71,20 +114,20 @@ export function Home() {
   useEffect(() => {
     const searching = new AbortController();
     if (words) {
-      void reader.run("search", words, { signal: searching.signal }).then((result) => {
+      void reader.run("search", { words, rules }, { signal: searching.signal }).then((result) => {
         if (result) found.value = result;
       });
     } else {
       found.value = undefined;
     }
     return () => searching.abort();
-  }, [words]);
+  }, [words, rules]);
 
   const offers = found.value && "ok" in found.value ? found.value.ok : undefined;
   const openFirst = async () => {
-    const result = await reader.run("search", words);
+    const result = await reader.run("search", { words, rules });
     const first = result && "ok" in result ? result.ok[0] : undefined;
-    if (first) visit({ link: first.link });
+    if (first) visit(opened(first.link), first.remarks);
   };
   return (
     <div class="home">

@@ -1,11 +1,14 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Problem } from "../engine/protocol";
 import { Problems } from "../Problems";
-import { Prose } from "../Prose";
-import { answer, examined, problems, run, stop, work } from "../state/session";
+import { Fragment, Prose } from "../Prose";
+import { answer, examined, problems, remarks, run, stop, work } from "../state/session";
+import { EventPicker, needsEvent } from "./EventPicker";
 import { isMarked } from "./Workbench";
 
-function Fragment({ html }: { html: string }) {
-  return <div dangerouslySetInnerHTML={{ __html: html }} />;
-}
+/** How many pixels of the answer may scroll away before its headline is pinned to the window. */
+const SLACK = 48;
 
 /** Whether the answer that is shown belongs to the question that is. */
 function freshness() {
@@ -38,14 +41,41 @@ function Status() {
   );
 }
 
-export function Lead() {
-  const unmarked = problems.value.filter((problem) => !isMarked(problem));
+/** The answer in a line, or what stands in its way. */
+function Headline({ onClick }: { onClick: () => void }) {
+  const text = problems.value[0]?.message.replaceAll("`", "") ?? answer.value?.cues.headline;
   return (
-    <section class="lead" aria-label="The answer" data-freshness={freshness()}>
-      <Status />
+    <button class="headline" data-freshness={freshness()} onClick={onClick}>
+      <span>{text}</span>
+    </button>
+  );
+}
+
+export function Lead() {
+  const [top, isOutOfView] = [useRef<HTMLElement>(null), useSignal(false)];
+  useEffect(() => {
+    const watch = () => (isOutOfView.value = (top.current?.getBoundingClientRect().top ?? 0) < -SLACK);
+    addEventListener("scroll", watch);
+    return () => removeEventListener("scroll", watch);
+  }, []);
+  const isPicked = ({ field }: Problem) => needsEvent() && ["event", "expr"].includes(field?.key ?? "");
+  const told = problems.value.filter((problem) => !isPicked(problem));
+  const unmarked = told.filter((problem) => !isMarked(problem));
+  return (
+    <section ref={top} class="lead" aria-label="The answer" data-freshness={freshness()}>
+      <div class="status" data-pinned={isOutOfView.value}>
+        {isOutOfView.value && work.value.is !== "stopped" && <Headline onClick={() => scrollTo(0, 0)} />}
+        <Status />
+      </div>
+      {remarks.value.length > 0 && (
+        <p class="notice">
+          <Prose text={remarks.value.join(" ")} />
+        </p>
+      )}
+      {needsEvent() && <EventPicker />}
       <Problems list={unmarked} />
       <div aria-live="polite">
-        {unmarked.length < problems.value.length && (
+        {unmarked.length < told.length && (
           <p class="notice waiting">The answer will follow once the marked text is right.</p>
         )}
         {answer.value && (

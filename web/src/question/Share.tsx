@@ -1,12 +1,14 @@
 /** The link to an answer, and the files and texts that can be taken away. */
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { Dialog } from "../Dialog";
 import { exporter } from "../engine/engine";
 import { SCENARIO, type Files } from "../engine/messages";
-import type { Reply } from "../engine/protocol";
+import type { Asked, Reply } from "../engine/protocol";
 import { Problems } from "../Problems";
-import { asked, examined, files, problems, seed } from "../state/session";
+import { isBackedUp } from "../state/history";
+import { asked, examined, files, problems, seeded } from "../state/session";
 import { Progress } from "./Answer";
 
 const SAID_MS = 2000;
@@ -19,20 +21,34 @@ function download(name: string, contents: BlobPart) {
 
 /** A page that is not served over HTTPS has no clipboard, so the text is offered for copying by hand. */
 function Copy({ text, label, isPrimary = false }: { text: string; label: string; isPrimary?: boolean }) {
-  const isCopied = useSignal(false);
+  const [isCopied, isShown] = [useSignal(false), useSignal(false)];
   const copy = async () => {
     try {
       await navigator.clipboard.writeText(text);
       isCopied.value = true;
       setTimeout(() => (isCopied.value = false), SAID_MS);
     } catch {
-      prompt("Copy this:", text);
+      isShown.value = true;
     }
   };
   return (
-    <button class={isPrimary ? "primary" : ""} aria-live="polite" onClick={() => void copy()}>
-      {isCopied.value ? "Copied" : label}
-    </button>
+    <>
+      <button class={isPrimary ? "primary" : ""} aria-live="polite" onClick={() => void copy()}>
+        {isCopied.value ? "Copied" : label}
+      </button>
+      {isShown.value && (
+        <Dialog heading="Copy this text" onClose={() => (isShown.value = false)}>
+          <textarea
+            aria-label="The text to copy"
+            readOnly
+            autofocus
+            rows={12}
+            value={text}
+            onFocus={(event) => event.currentTarget.select()}
+          />
+        </Dialog>
+      )}
+    </>
   );
 }
 
@@ -49,16 +65,13 @@ function Downloads({ texts }: { texts: [string, string][] }) {
 }
 
 /** The question is run again for its files, and its seed makes that the same run. */
-function Results({ onStop }: { onStop: () => void }) {
+function Results({ question, onStop }: { question: Asked; onStop: () => void }) {
   const result = useSignal<Reply<Files>>();
   const share = useSignal<number>();
   useEffect(() => {
     const exporting = new AbortController();
     const options = { signal: exporting.signal, onProgress: (done: number) => (share.value = done) };
-    if (asked.value)
-      void exporter
-        .run("export", { asked: asked.value, seed }, options)
-        .then((made) => (result.value = made));
+    void exporter.run("export", seeded(question), options).then((made) => (result.value = made));
     return () => exporting.abort();
   }, []);
 
@@ -79,36 +92,13 @@ function Results({ onStop }: { onStop: () => void }) {
   );
 }
 
-function TakeAway({ line, scenario, onClose }: { line: string; scenario: string; onClose: () => void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const close = () => dialog.current?.close();
-  useEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog
-      ref={dialog}
-      aria-labelledby="take-away"
-      onClose={onClose}
-      onClick={(event) => event.target === dialog.current && close()}
-    >
-      <div>
-        <header>
-          <h2 id="take-away">Take the result away</h2>
-          <button onClick={close}>Close</button>
-        </header>
-        <Results onStop={close} />
-        <h3>The question, for the command</h3>
-        <pre>{line}</pre>
-        <div class="buttons">
-          <Copy text={line} label="Copy the line" />
-          <Downloads texts={[[SCENARIO, scenario], ...Object.entries(files.value)]} />
-        </div>
-      </div>
-    </dialog>
-  );
-}
-
 export function Share() {
-  const isOpen = useSignal(false);
+  // What is taken away belongs to one question, and closes with it.
+  const taken = useSignal<Asked>();
+  const close = () => {
+    taken.value = undefined;
+  };
+  useEffect(close, [asked.value]);
   const written = examined.value?.written;
   if (!written) return null;
   return (
@@ -116,13 +106,24 @@ export function Share() {
       {written.isLinkWhole ? (
         written.link && <Copy text={new URL(written.link, location.href).href} label="Copy link" isPrimary />
       ) : (
-        <p class="hint">This is too large for a link. Share run.json instead.</p>
+        <p class="hint">
+          This is too large for a link{!isBackedUp.value && ", and a reload would lose its files"}. Share
+          run.json instead.
+        </p>
       )}
-      <button disabled={problems.value.length > 0} onClick={() => (isOpen.value = true)}>
+      <button disabled={problems.value.length > 0} onClick={() => (taken.value = asked.value)}>
         Take away…
       </button>
-      {isOpen.value && (
-        <TakeAway line={written.line} scenario={written.scenario} onClose={() => (isOpen.value = false)} />
+      {taken.value && taken.value === asked.value && (
+        <Dialog heading="Take the result away" onClose={close}>
+          <Results question={taken.value} onStop={close} />
+          <h3>The question, for the command</h3>
+          <pre>{written.line}</pre>
+          <div class="buttons">
+            <Copy text={written.line} label="Copy the line" />
+            <Downloads texts={[[SCENARIO, written.scenario], ...Object.entries(files.value)]} />
+          </div>
+        </Dialog>
       )}
     </div>
   );

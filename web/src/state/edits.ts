@@ -1,15 +1,15 @@
 /** Reading and changing the fields and files of the question at hand. */
 
-import { signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { reader } from "../engine/engine";
-import { failure, type Files } from "../engine/messages";
-import type { Field, Problem } from "../engine/protocol";
-import { asked, change, fields, files, known, problems, visit } from "./session";
+import type { Files } from "../engine/messages";
+import type { Field, Rules } from "../engine/protocol";
+import { keptRules } from "./kept";
+import { asked, change, examined, fields, files, problems, seeded } from "./session";
 
 export type Name = Omit<Field, "text">;
 
-/** Why the last file that was opened or dropped was refused. */
-export const fileProblems = signal<Problem[]>([]);
+export const RULES_FILE = "my.rules";
 
 /** Names match in any letter case, and a space, a hyphen and an underscore match each other. */
 export function fold(name = "") {
@@ -39,8 +39,32 @@ function withField(name: Name, text: string) {
   return isThere ? fields.value.map((old) => (isCalled(old, name) ? field : old)) : [...fields.value, field];
 }
 
-export function setField(name: Name, text: string) {
-  change({ fields: withField(name, text), files: files.value }, `${name.key}.${name.param ?? ""}`);
+/** Whether the question is a scenario's text that cannot be read. Its fields are then not the whole of it. */
+export function isScenarioBroken() {
+  return asked.value !== undefined && "scenario" in asked.value && !examined.value?.written;
+}
+
+/** A scenario stays as it was written until a field changes, and is then the base of the new one. */
+function edit(named: Field[], texts: Files, control: string) {
+  const now = asked.value ?? { fields: [], files: {} };
+  const base = "scenario" in now ? now.scenario : "base" in now ? now.base : undefined;
+  const isSame = JSON.stringify(named) === JSON.stringify(fields.value);
+  if ("scenario" in now && (isSame || isScenarioBroken())) change({ ...now, files: texts }, control);
+  else change({ fields: named, files: texts, base }, control);
+}
+
+export function setField(name: Name, text: string, control = `${name.key}.${name.param ?? ""}`) {
+  edit(withField(name, text), files.value, control);
+}
+
+/** Whether the engine takes what a field now holds. */
+export async function isValid(name: Name) {
+  const result = asked.value && (await reader.run("check", seeded(asked.value)));
+  return !result || "ok" in result || !result.problems.some(({ field }) => field && isCalled(field, name));
+}
+
+export function setScenario(text: string) {
+  change({ scenario: text, files: files.value }, "scenario");
 }
 
 /** The files that a key names, one on each line. */
@@ -48,64 +72,61 @@ export function pathsOf(key: string) {
   return textOf({ key }).split("\n").filter(Boolean);
 }
 
-/** Writes a file, and has `key` name it. A file that is emptied is removed. */
+export function textIn(path: string) {
+  return Object.hasOwn(files.value, path) ? (files.value[path] ?? "") : "";
+}
+
+function filesBut(paths: string[]): Files {
+  return Object.fromEntries(Object.entries(files.value).filter(([path]) => !paths.includes(path)));
+}
+
+function withPaths(key: string | undefined, alter: (paths: string[]) => string[]) {
+  return key ? withField({ key }, [...new Set(alter(pathsOf(key)))].join("\n")) : fields.value;
+}
+
+/** Writes a file, and has `key` name it. */
 export function setFile(path: string, text: string, key?: string) {
-  const others: Files = Object.fromEntries(Object.entries(files.value).filter(([name]) => name !== path));
-  let named = fields.value;
-  if (key) {
-    const paths = key === "rules" ? pathsOf(key) : [];
-    const kept = text ? [...new Set([...paths, path])] : paths.filter((other) => other !== path);
-    named = withField({ key }, kept.join("\n"));
-  }
-  change({ fields: named, files: text ? { ...others, [path]: text } : others }, path);
+  const named = withPaths(key, (paths) => (key === "rules" ? [...paths, path] : [path]));
+  keepingRules(() => edit(named, { ...files.value, [path]: text }, path));
 }
 
-export function setScenario(text: string) {
-  change({ scenario: text, files: files.value }, "scenario");
+export function removeFile(path: string, key?: string) {
+  const named = withPaths(key, (paths) => paths.filter((other) => other !== path));
+  keepingRules(() => edit(named, filesBut([path]), path));
 }
 
-async function decode(file: File) {
-  const most = known.value?.mostBytesInFile ?? 0;
-  // One byte past the limit is enough for the engine to refuse the file.
-  const bytes = await file
-    .slice(0, most + 1)
-    .arrayBuffer()
-    .catch(() => undefined);
-  if (!bytes) return failure(`${file.name} cannot be read`, "choose a file, and not a folder");
-  return reader.run("decode", file.name, { bytes: new Uint8Array(bytes) });
+/** The question's rule files, and the files that they name. */
+export const rules = computed((): Rules => {
+  const paths = pathsOf("rules");
+  return { paths, files: paths.length > 0 ? filesBut([...pathsOf("observed"), ...pathsOf("cases")]) : {} };
+});
+
+export function rulesPath() {
+  return rules.value.paths[0] ?? RULES_FILE;
 }
 
-/**
- * Takes in a scenario, rules, a log of play, or any file that the question already names.
- * Gives the name of the last one.
- */
-export async function openFiles(chosen: File[]) {
-  const texts: [string, string][] = [];
-  for (const file of chosen) {
-    const result = await decode(file);
-    fileProblems.value = result && "problems" in result ? result.problems : [];
-    if (!result || "problems" in result) return undefined;
-    texts.push([file.name, result.ok]);
-  }
-  const scenario = texts.find(([name]) => /\.toml$/i.test(name));
-  if (scenario) {
-    visit({ scenario: scenario[1], files: Object.fromEntries(texts.filter((text) => text !== scenario)) });
-    return undefined;
-  }
-  for (const [name, text] of texts) {
-    const isRules = /\.rules$/i.test(name);
-    const mentions = [...fields.value.map((field) => field.text), ...Object.values(files.value)];
-    if (asked.value) {
-      const isNamed = mentions.some((mention) => mention.includes(name));
-      setFile(name, text, isNamed ? undefined : isRules ? "rules" : "observed");
-    } else if (isRules) {
-      visit({ fields: [{ key: "rules", text: name }], files: { [name]: text } });
-    } else {
-      fileProblems.value = failure(
-        "a log of play needs a question",
-        "pick its event, then drop the file again",
-      ).problems;
-    }
-  }
-  return texts.at(-1)?.[0];
+export function setRules({ paths, files: texts }: Rules) {
+  const others = filesBut(Object.keys(rules.value.files));
+  edit(
+    withPaths("rules", () => paths),
+    { ...others, ...texts },
+    "rules",
+  );
+}
+
+function areSame(a: Rules, b: Rules) {
+  const paths = Object.keys({ ...a.files, ...b.files });
+  return a.paths.join() === b.paths.join() && paths.every((path) => a.files[path] === b.files[path]);
+}
+
+export function areRulesKept() {
+  return areSame(rules.value, keptRules.now.value);
+}
+
+/** Stores what `act` does to the question's rules, unless that would overwrite others that are stored. */
+export function keepingRules(act: () => void) {
+  const before = rules.value;
+  const isFree = !asked.value || areRulesKept() || keptRules.now.value.paths.length === 0;
+  act();
+  if (isFree && !areSame(before, rules.value)) keptRules.set(rules.value);
 }

@@ -1,0 +1,53 @@
+//! What an answer tells the form that stands beside it.
+
+use serde::Serialize;
+
+use crate::report::answer::{Answer, Lead};
+use crate::report::defaults::{Assumption, Bearing};
+use crate::report::table::View;
+
+const MOST_DECIDING: usize = 10;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Cues {
+    /// The answer in a line.
+    headline: String,
+    /// The parameters whose defaults move the leading figure most.
+    deciding: Vec<String>,
+    /// The outcomes that a log can hold.
+    log_headings: Vec<String>,
+    /// A log that could have come from this question.
+    log_example: String,
+}
+
+impl Cues {
+    pub fn of(view: &View, answer: &Answer) -> Self {
+        let size = |default: &Assumption| match &default.bearing {
+            Bearing::Measured(swing) => Some(swing.size),
+            Bearing::Unmeasured => Some(0.0),
+            Bearing::Nothing | Bearing::Slight => None,
+        };
+        let mut sized: Vec<_> = view.assumptions().iter().filter_map(|it| Some((it, size(it)?))).collect();
+        sized.sort_by(|a, b| a.0.is_derived.cmp(&b.0.is_derived).then(b.1.total_cmp(&a.1)));
+        let deciding =
+            sized.iter().take(MOST_DECIDING).map(|it| &view.scenario.columns[it.0.column].name.text);
+
+        let outcomes = view.digest.points.iter().take(1).flat_map(|point| &point.outcomes);
+        let outcomes: Vec<_> =
+            outcomes.filter(|outcome| !outcome.name.is_empty() && !outcome.name.starts_with('!')).collect();
+        let leading = view.focus.leads.first().map(|lead| lead.name.trim_start_matches('!'));
+        let logged = outcomes.iter().find(|outcome| Some(&*outcome.name) == leading).or(outcomes.first());
+        let example = logged.map(|outcome| {
+            let values = outcome.summary.max.into_iter().chain(outcome.summary.min);
+            values.fold(outcome.name.clone(), |log, value| format!("{log}\n{value}"))
+        });
+        Self {
+            headline: answer.leads.first().map_or_else(|| answer.question.clone(), Lead::headline),
+            deciding: deciding.cloned().collect(),
+            log_headings: outcomes.iter().map(|outcome| outcome.name.clone()).collect(),
+            log_example: example.unwrap_or_default(),
+        }
+    }
+}
