@@ -64,6 +64,10 @@ impl<'l> Library<'l> {
         self.games.rules(game, &self.files, self.limits)
     }
 
+    pub fn is_default(&self, game: &Arc<Game>) -> bool {
+        self.games.default_game().is_ok_and(|default| Arc::ptr_eq(&default, game))
+    }
+
     /// The chosen game alone; or else the default one, and then every other.
     fn in_reach(&self, chosen: Option<&Arc<Game>>) -> Result<Vec<Arc<Game>>> {
         let Some(game) = chosen else {

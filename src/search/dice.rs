@@ -1,7 +1,8 @@
 //! A search that is a throw of dice, such as "3d6 >= 15".
 
-use super::propose::{self, Suggestion, not_used, sound};
+use super::propose::{self, sound};
 use super::query::NamedGame;
+use super::suggestion::{Suggestion, not_used};
 use super::terms::Language;
 use crate::games::library::Library;
 use crate::request::{Key, Request};

@@ -8,67 +8,90 @@ use super::terms::{Role, Term};
 use super::values::{self, Claim};
 
 /// What a word is worth as the event's whole name, or as a whole keyword. The first keywords get up
-/// to twice as much.
+/// to half as much again, as the name does.
 const PHRASE: f64 = 6.0;
 const IN_NAME: f64 = 4.0;
 const IN_KEYWORD: f64 = 2.5;
 const IN_QUESTION: f64 = 2.0;
 const IN_DETAILS: f64 = 1.0;
-/// What a word is worth as a value: in full, only in part or in vain, and for a parameter that the
+/// What a word is worth as a value: in full, weak or refused, and for a parameter that the
 /// event's example sets, since the event is most about those.
 const VALUE: f64 = 6.0;
 const WEAK_VALUE: f64 = 2.0;
+const REFUSED_VALUE: f64 = 0.5;
 const AS_IN_EXAMPLE: f64 = 1.0;
 /// What it is worth that a word is found at all. This is what puts the fullest fit first.
 const FOUND: f64 = 6.0;
-/// How much an unused word speaks against the event, if other events have it and if none has. The
-/// latter is likely the very thing that was asked about.
-const OF_OTHERS: f64 = 3.0;
-const UNKNOWN: f64 = 12.0;
+/// Of a word's worth as subject and as value, the lesser counts for this share.
+const TWICE_OVER: f64 = 0.25;
+/// How much an unused word speaks against the event. One that is no event's value may be the very
+/// thing that was asked about, and only an event's name or first keyword outweighs it.
+const STRAY_VALUE: f64 = 3.0;
+const STRAY_WORD: f64 = 10.0;
 
 pub struct Fit {
     pub score: f64,
-    /// Whether the event accounts for enough of the words to be what was asked about.
-    pub covers: bool,
     pub claims: Vec<Claim>,
-    /// For each term, whether it has a meaning that found no use.
-    pub is_unused: Vec<bool>,
+    /// The places of the terms that have a meaning, and found no use.
+    pub unused: Vec<usize>,
+    /// Those of them that are words, and name no number.
+    strays: Vec<usize>,
+    /// What the other terms are worth.
+    evidence: f64,
 }
 
-pub fn fit(terms: &[Term], sites: &[Site], entries: &[Entry], entry: &Entry) -> Fit {
-    let phrases = phrases(terms, entry);
-    let spans: Vec<_> = phrases.iter().map(|phrase| phrase.0.clone()).collect();
-    let mut claims = values::claims(terms, entries, entry, &spans);
-    for site in sites {
-        claims.extend(site.claim(terms, entry, &claims));
-    }
-    let claim_on = |at: usize| claims.iter().find(|claim| claim.words.contains(&at));
-    let is_by_number = |at: usize| sites.iter().any(|site| site.words.contains(&at));
+impl Fit {
+    pub fn of(terms: &[Term], sites: &[Site], entries: &[Entry], entry: &Entry) -> Self {
+        let phrases = phrases(terms, entry);
+        let spans: Vec<_> = phrases.iter().map(|phrase| phrase.0.clone()).collect();
+        let values = values::claims(terms, entries, entry, &spans);
+        let mut claims = values.clone();
+        for site in sites {
+            claims.extend(site.claim(terms, entry, &claims));
+        }
 
-    let negates_a_value = |at: usize| {
-        (at + 1..terms.len()).find(|&next| terms[next].has_meaning()).and_then(claim_on).is_some()
-    };
-
-    let (mut score, mut evidence, mut is_unused) = (0.0, 0.0, vec![false; terms.len()]);
-    for (at, term) in terms.iter().enumerate().filter(|(_, term)| term.has_meaning()) {
-        let in_phrases = phrases.iter().filter(|phrase| phrase.0.contains(&at));
-        let as_phrase = in_phrases.map(|phrase| phrase.1).fold(0.0, f64::max);
-        let as_value = claim_on(at).map_or(0.0, |claim| as_value(claim, entry));
-        // The words beside a number say what it is, and little of what is asked.
-        let (worth, doubt) = match term.role {
-            Role::Number => (as_value / 2.0, 0.0),
-            _ if is_by_number(at) => (as_phrase / 2.0, 0.0),
-            Role::Unknown => (0.0, UNKNOWN),
-            Role::Word => (as_phrase + as_word(term, entry) + as_value, OF_OTHERS),
-            _ => (as_phrase, 0.0),
-        };
-        let is_used =
-            worth > 0.0 || claim_on(at).is_some() || (term.role == Role::Negation && negates_a_value(at));
-        is_unused[at] = !is_used;
-        score += if worth > 0.0 && !is_by_number(at) { FOUND + worth } else { worth };
-        evidence += if is_used { worth } else { -doubt };
+        let (mut score, mut evidence, mut unused, mut strays) = (0.0, 0.0, Vec::new(), Vec::new());
+        for (at, term) in terms.iter().enumerate().filter(|(_, term)| term.has_meaning()) {
+            let in_phrases = phrases.iter().filter(|phrase| phrase.0.contains(&at));
+            let as_phrase = in_phrases.map(|phrase| phrase.1).fold(0.0, f64::max);
+            let as_value = claim_on(&claims, at).map_or(0.0, |claim| as_value(claim, entry));
+            // A number and its words say little of what is asked.
+            let is_by_number =
+                sites.iter().any(|site| site.words.contains(&at)) && claim_on(&values, at).is_none();
+            let worth = match term.role {
+                Role::Number => as_value,
+                Role::Word if !is_by_number => {
+                    let as_subject = as_phrase + as_word(term, entry);
+                    as_subject.max(as_value) + TWICE_OVER * as_subject.min(as_value)
+                }
+                _ => as_phrase / 2.0,
+            };
+            evidence += worth;
+            score += if worth > 0.0 && !is_by_number { FOUND + worth } else { worth };
+            let is_next_claimed = || {
+                (at + 1..terms.len())
+                    .find(|&next| terms[next].has_meaning())
+                    .is_some_and(|next| claim_on(&claims, next).is_some())
+            };
+            if worth + as_value == 0.0 && !(term.role == Role::Negation && is_next_claimed()) {
+                unused.push(at);
+                strays.extend((term.role == Role::Word && !is_by_number).then_some(at));
+            }
+        }
+        Self { score, claims, unused, strays, evidence }
     }
-    Fit { score, covers: evidence > IN_DETAILS, claims, is_unused }
+
+    /// Whether the event accounts for enough of the words to be what was asked about.
+    pub fn covers(&self, all: &[Self]) -> bool {
+        let is_value =
+            |at: usize| all.iter().filter_map(|fit| claim_on(&fit.claims, at)).any(|claim| !claim.is_weak);
+        let doubts = self.strays.iter().map(|&at| if is_value(at) { STRAY_VALUE } else { STRAY_WORD });
+        self.evidence - doubts.sum::<f64>() > IN_DETAILS
+    }
+}
+
+fn claim_on(claims: &[Claim], at: usize) -> Option<&Claim> {
+    claims.iter().find(|claim| claim.words.contains(&at))
 }
 
 /// Where the search has the event's name or one of its keywords, and what each word is worth there.
@@ -110,7 +133,7 @@ fn as_value(claim: &Claim, entry: &Entry) -> f64 {
     let param = claim.param.map(|at| &entry.event.signature().params[at].name.text);
     let is_in_example = param.is_some_and(|name| entry.event.about.example.contains(&format!("{name}=")));
     match claim.refusal {
-        Some(_) => IN_DETAILS / 2.0,
+        Some(_) => REFUSED_VALUE,
         None if claim.is_weak => WEAK_VALUE,
         None => VALUE + if is_in_example { AS_IN_EXAMPLE } else { 0.0 },
     }

@@ -1,30 +1,34 @@
 //! From a few words, such as "tame medusa", to questions that are ready to ask.
 //!
 //! [`query`] reads the words, and each event's [`entry`] is held against them. [`values`] and
-//! [`numbers`] find what they set, [`fit`] scores the event, and [`propose`] writes the request.
-//! Every word that search knows comes from the rule files.
+//! [`numbers`] find what they set, [`fit`] scores the event, [`propose`] writes the request, and
+//! [`suggestion`] adds the remarks. Every word that search knows comes from the rule files.
 
 mod cue;
 mod dice;
 mod entry;
 mod fit;
 mod numbers;
+mod pieces;
 mod propose;
 mod query;
+mod suggestion;
 mod terms;
 mod values;
 
 use std::sync::Arc;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Game;
 use crate::games::library::Library;
 use crate::text::names::capitalised;
 use entry::Entry;
-pub use propose::Suggestion;
+use fit::Fit;
 use query::NamedGame;
-use terms::Language;
+pub use suggestion::Suggestion;
+use terms::{Language, Term};
 
+const MOST_LETTERS: usize = 300;
 /// An event is left out if it scores less than this share of the best.
 const WORTH_SHOWING: f64 = 0.7;
 /// The share of its score that an event keeps if the game that was asked for lacks it.
@@ -32,16 +36,19 @@ const IN_ANOTHER_GAME: f64 = 0.9;
 
 /// The questions that fit the words, the best first. There are none if nothing covers them.
 pub fn find(library: &Library, words: &str, game: Option<&Arc<Game>>) -> Result<Vec<Suggestion>> {
+    if words.chars().count() > MOST_LETTERS {
+        let error = Diagnostic::new(format!("a search has at most {MOST_LETTERS} characters"));
+        return Err(error.help("keep to the few words that matter"));
+    }
     let language = Language::of(&*library.rules(&*library.games.default_game()?)?)?;
-    let pieces = query::pieces(words, &language)?;
     let chosen = game.map(|game| NamedGame { game: Arc::clone(game), name: game.name().to_owned() });
-    let (games, pieces) = query::take_games(&pieces, &library.games, chosen);
+    let (games, pieces) = query::take_games(&language.pieces(words), &library.games, chosen);
     let mut found = events(library, &language, &pieces, &games)?;
     if let Some((dice, is_most)) = dice::suggestion(library, &language, &pieces, &games) {
         found.insert(if is_most { 0 } else { found.len() }, dice);
     }
     for error in query::unknown_releases(&pieces, &library.games) {
-        found.iter_mut().for_each(|found| found.remarks.push(capitalised(&propose::reason(&error)) + "."));
+        found.iter_mut().for_each(|found| found.remarks.push(capitalised(&suggestion::reason(&error)) + "."));
     }
     Ok(found)
 }
@@ -60,19 +67,18 @@ fn events(
     });
 
     let sites = numbers::sites(&terms, &entries);
-    let is_game_alone = game.is_some() && !terms.iter().any(terms::Term::has_meaning);
-    let mut fits = Vec::new();
-    for entry in &entries {
-        let mut fit = fit::fit(&terms, &sites, &entries, entry);
-        let is_its_own = game.is_none_or(|game| Arc::ptr_eq(game, &entry.event.game));
-        fit.score *= if is_its_own { 1.0 } else { IN_ANOTHER_GAME };
-        if fit.covers || (is_game_alone && is_its_own) {
-            fits.push((fit, &entry.event));
+    let fits: Vec<_> = entries.iter().map(|entry| Fit::of(&terms, &sites, &entries, entry)).collect();
+    let is_game_alone = game.is_some() && !terms.iter().any(Term::has_meaning);
+    let mut ranked = Vec::new();
+    for (fit, Entry { event, .. }) in fits.iter().zip(&entries) {
+        let is_its_own = game.is_none_or(|game| Arc::ptr_eq(game, &event.game));
+        if fit.covers(&fits) || (is_game_alone && is_its_own) {
+            ranked.push((fit.score * if is_its_own { 1.0 } else { IN_ANOTHER_GAME }, fit, event));
         }
     }
-    fits.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let least = fits.first().map_or(0.0, |best| WORTH_SHOWING * best.0.score);
-    let worthy = fits.iter().take_while(|(fit, _)| fit.score >= least);
-    Ok(worthy.filter_map(|(fit, event)| propose::suggestion(library, event, games, &terms, fit)).collect())
+    let least = ranked.first().map_or(0.0, |best| WORTH_SHOWING * best.0);
+    let worthy = ranked.into_iter().take_while(|found| found.0 >= least);
+    Ok(worthy.filter_map(|(_, fit, event)| Suggestion::of(library, event, games, &terms, fit)).collect())
 }

@@ -56,11 +56,13 @@ impl Site {
                 claim.words.contains(&at) && claim.param.is_some_and(|param| params[param].name.key == name)
             })
         };
-        // A cue must be all the words on its side: "level" is not enough in "dungeon level 5".
+        let is_taken = |at: usize| taken.iter().any(|claim| claim.words.contains(&at));
+        // A cue must be all the words on its side: "level" is not enough in "dungeon level 5". A sign
+        // counts only if those words are none, or are a value here, as in "+3 Excalibur".
         let is_whole = |span: &Range<usize>| match (span.start < self.at, span.end > self.at + 1) {
             (true, has_more) => span.start == self.words.start || (has_more && self.words.start == self.at),
             (false, true) => span.end == self.words.end || self.words.len() == 1,
-            (false, false) => self.words.len() == 1,
+            (false, false) => self.words.clone().all(|at| at == self.at || is_taken(at)),
         };
         let free = entry
             .slots

@@ -5,17 +5,15 @@ use std::sync::Arc;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
+use super::pieces;
 use crate::diagnostic::Result;
 use crate::lang::{Rulebook, Space, Table};
 use crate::text::names::fold;
-use crate::text::plain;
 
 /// What a term does in a search. The table `small_words` gives those that are neither word nor number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Word,
-    /// A word that no event has.
-    Unknown,
     Number,
     /// It tells no question from another: "the".
     Empty,
@@ -45,7 +43,7 @@ impl Term {
     }
 
     pub fn has_meaning(&self) -> bool {
-        matches!(self.role, Role::Word | Role::Unknown | Role::Number | Role::Negation)
+        matches!(self.role, Role::Word | Role::Number | Role::Negation)
     }
 }
 
@@ -74,13 +72,13 @@ impl Language {
         Ok(Self { roles, nicknames: table("nicknames")?, stemmer: Stemmer::create(Algorithm::English) })
     }
 
-    /// What the rules call the thing that has this nickname.
-    pub fn proper_name(&self, nickname: &str) -> Option<&str> {
-        self.nicknames.find(nickname).map(|row| self.nicknames.row_name(row))
+    pub fn pieces(&self, text: &str) -> Vec<String> {
+        pieces::of(text, &self.nicknames)
     }
 
+    /// A search and the rules' own texts are read alike, so either may use a nickname.
     pub fn terms(&self, text: &str) -> Vec<Term> {
-        let text = text.chars().map(plain).collect::<String>().to_lowercase().replace("'s ", " ");
+        let text = self.pieces(text).join(" ").to_lowercase().replace("'s ", " ");
         let (mut rest, mut terms) = (text.as_str(), Vec::new());
         while let Some(first) = rest.chars().next() {
             let (role, length) = match first {

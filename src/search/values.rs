@@ -12,7 +12,7 @@ use crate::text::numbers::Comma;
 /// Words that fit a few values ask about them all. Words that fit more name none.
 const MOST_MEANT: usize = 3;
 /// A table with more rows is one of proper names, and not of plain words such as "cursed".
-const MOST_PLAIN_WORDS: usize = 20;
+const MOST_PLAIN_WORDS: usize = 30;
 
 /// What some of the words set.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Claim {
     pub param: Option<usize>,
     pub values: Vec<String>,
     pub words: Range<usize>,
-    /// Whether the words are only the end of a name, as "mattock" is, or more often mean something else.
+    /// Whether the words may well mean something else, as the mere end of a name may.
     pub is_weak: bool,
     /// Why the parameter cannot take what they name.
     pub refusal: Option<Diagnostic>,
@@ -42,41 +42,53 @@ impl Claim {
 pub fn claims(terms: &[Term], entries: &[Entry], entry: &Entry, phrases: &[Range<usize>]) -> Vec<Claim> {
     let is_plain =
         |claim: &Claim| claim.param.is_some_and(|at| entry.slots[at].names.len() <= MOST_PLAIN_WORDS);
-    // Nor is Death meant in "death drop".
-    let is_subject = |claim: &Claim| {
-        let holds =
-            |phrase: &Range<usize>| phrase.start <= claim.words.start && claim.words.end <= phrase.end;
-        !is_plain(claim) && phrases.iter().any(|phrase| holds(phrase) && *phrase != claim.words)
-    };
-    let mut found: Vec<_> =
-        runs(terms).flat_map(|run| run.claims(entry)).filter(|claim| !is_subject(claim)).collect();
     // A "valkyrie" is more often the hero than the monster of that name.
     let is_doubtful = |claim: &Claim| !is_plain(claim) && is_plain_word(&terms[claim.words.clone()], entries);
-    found.iter_mut().for_each(|claim| claim.is_weak |= is_doubtful(claim));
     let is_cued =
         |claim: &Claim| claim.param.is_some_and(|at| is_cued(terms, &claim.words, &entry.slots[at]));
-    let is_list =
-        |claim: &Claim| claim.param.is_some_and(|at| entry.event.signature().params[at].domain.is_list());
-    found.retain(|claim| is_cued(claim) || !is_list(claim));
+    let is_guessed = |claim: &Claim| terms[claim.words.clone()].iter().all(|term| !term.guesses.is_empty());
+    let is_subject = |claim: &Claim| phrases.iter().any(|phrase| overlap(phrase, &claim.words));
+    let is_meant = |claim: &Claim| match claim.param.map(|at| &entry.event.signature().params[at].domain) {
+        Some(domain) if domain.is_list() && !is_cued(claim) => false,
+        _ if claim.refusal.is_some() && is_subject(claim) => false,
+        _ if is_plain(claim) => true,
+        // Remove curse is not meant by "cursed", nor Death in "death drop".
+        _ if claim.is_weak && is_doubtful(claim) => false,
+        _ => !phrases.iter().any(|phrase| overlap(phrase, &claim.words) && phrase.len() > claim.words.len()),
+    };
+    let mut found: Vec<_> = runs(terms).flat_map(|run| run.claims(entry)).filter(is_meant).collect();
+    found
+        .iter_mut()
+        .for_each(|claim| claim.is_weak |= is_doubtful(claim) || is_guessed(claim) || claim.param.is_none());
     found.sort_by_key(|claim| {
-        (Reverse(claim.words.len()), claim.is_weak, claim.refusal.is_some(), !is_cued(claim))
+        (
+            Reverse(claim.words.len()),
+            claim.is_weak,
+            claim.refusal.is_some(),
+            !is_cued(claim),
+            is_plain(claim) && is_subject(claim),
+        )
     });
 
-    let (mut chosen, mut is_spent) = (Vec::<Claim>::new(), vec![false; terms.len()]);
-    for claim in found {
-        if is_spent[claim.words.clone()].contains(&true) {
-            continue;
-        }
-        is_spent[claim.words.clone()].fill(true);
+    let mut chosen = Vec::<Claim>::new();
+    for (at, claim) in found.iter().enumerate() {
+        // An item's name may also say what kind of thing it is.
+        let takes_its_words = |better: &Claim| {
+            overlap(&better.words, &claim.words) && (better.param.is_some() || !is_plain(claim))
+        };
         let mut earlier = chosen.iter().filter(|known| known.param == claim.param).peekable();
-        if earlier.peek().is_none()
-            || (!is_doubtful(&claim) && earlier.any(|known| are_choices(terms, known, &claim)))
-        {
-            chosen.push(claim);
+        let has_room = earlier.peek().is_none()
+            || (!is_doubtful(claim) && earlier.any(|known| are_choices(terms, known, claim)));
+        if has_room && !found[..at].iter().any(takes_its_words) {
+            chosen.push(claim.clone());
         }
     }
     chosen.sort_by_key(|claim| claim.words.start);
     chosen
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 fn is_plain_word(words: &[Term], entries: &[Entry]) -> bool {
@@ -99,7 +111,8 @@ fn is_cued(terms: &[Term], value: &Range<usize>, slot: &Slot) -> bool {
 
 /// "Katana or long sword".
 fn are_choices(terms: &[Term], a: &Claim, b: &Claim) -> bool {
-    let between = &terms[a.words.end.min(b.words.end)..a.words.start.max(b.words.start)];
+    let between =
+        terms.get(a.words.end.min(b.words.end)..a.words.start.max(b.words.start)).unwrap_or_default();
     !between.iter().any(Term::has_meaning)
         && between.iter().any(|term| matches!(term.role, Role::Choice | Role::Break))
 }

@@ -1,0 +1,78 @@
+//! A question that is ready to ask, with remarks on where it is not what the words said.
+
+use super::fit::Fit;
+use super::propose::{self, Proposal};
+use super::query::NamedGame;
+use super::terms::Term;
+use crate::diagnostic::Diagnostic;
+use crate::games::library::{Library, Listed};
+use crate::request::Request;
+use crate::text::names::listed;
+
+pub struct Suggestion {
+    pub question: String,
+    /// None for a throw of dice.
+    pub event: Option<String>,
+    /// It has been checked, and runs.
+    pub request: Request,
+    /// Each is a sentence or two of plain text.
+    pub remarks: Vec<String>,
+}
+
+impl Suggestion {
+    pub(super) fn of(
+        library: &Library,
+        event: &Listed,
+        games: &[NamedGame],
+        terms: &[Term],
+        fit: &Fit,
+    ) -> Option<Self> {
+        let has_it = |named: &NamedGame| library.has(&named.game, &event.signature().event.item.name);
+        let (having, lacking): (Vec<_>, Vec<_>) = games.iter().cloned().partition(has_it);
+        let Proposal { request, claims, borrowed } = propose::proposal(library, event, &having, &fit.claims)?;
+
+        let mut remarks = Vec::new();
+        if !lacking.is_empty() {
+            let titles = listed(lacking.iter().map(|named| named.game.title()));
+            let instead =
+                having.is_empty().then(|| format!(" The answer is for {} instead.", event.game.title()));
+            remarks.push(format!(
+                "This has not been checked for {titles}, or does not exist there.{}",
+                instead.unwrap_or_default()
+            ));
+        }
+        for claim in &claims {
+            let words = text(&terms[claim.words.clone()]);
+            remarks.extend(
+                claim.refusal.iter().map(|error| format!("\"{words}\" was not used: {}.", reason(error))),
+            );
+        }
+        let runs = fit.unused.chunk_by(|a, b| a + 1 == *b);
+        remarks.extend(not_used(runs.map(|run| text(&terms[run[0]..][..run.len()]))));
+        if !borrowed.is_empty() {
+            remarks.push(format!("Only an example, so put in your own: {}.", listed(borrowed)));
+        }
+        Some(Self {
+            question: event.about.question.clone(),
+            event: Some(event.name().to_owned()),
+            request,
+            remarks,
+        })
+    }
+}
+
+fn text(terms: &[Term]) -> String {
+    terms.iter().map(|term| term.word.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// An error's message and advice, without its place.
+pub fn reason(error: &Diagnostic) -> String {
+    let parts: Vec<_> =
+        [error.message()].into_iter().chain(error.advice().iter().map(String::as_str)).collect();
+    parts.join("; ").trim_end_matches('.').to_owned()
+}
+
+pub fn not_used(phrases: impl Iterator<Item = String>) -> Option<String> {
+    let phrases: Vec<_> = phrases.map(|phrase| format!("\"{phrase}\"")).collect();
+    (!phrases.is_empty()).then(|| format!("Not used: {}.", listed(phrases)))
+}
