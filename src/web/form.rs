@@ -27,8 +27,6 @@ pub struct Form {
     outcomes: Vec<OutcomeDoc>,
     items: Vec<String>,
     rule: String,
-    /// The public functions that the rule uses.
-    overridable: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -117,10 +115,6 @@ impl Form {
                 && game.built_in_rules().is_ok_and(|book| book.is_partly_checked()),
         };
         let rule = rule_text(first);
-        let functions =
-            first.definitions().filter(|used| matches!(used.item.form, lang::ast::Form::Fn { .. }));
-        let public = functions.filter(|used| used.is_built_in() && !used.item.is_private);
-        let overridable: IndexSet<_> = public.map(|used| used.item.name.text.clone()).collect();
         Self {
             question,
             notes: if rule.contains('†') { format!("{notes} {DAGGER}") } else { notes },
@@ -130,7 +124,6 @@ impl Form {
             outcomes: outcomes.into_iter().map(|(name, doc)| OutcomeDoc { name, doc }).collect(),
             items: items.into_iter().map(str::to_owned).collect(),
             rule,
-            overridable: Vec::from_iter(overridable),
         }
     }
 }

@@ -170,7 +170,7 @@ impl Series<'_> {
             title: format!(
                 "{}, by {} and {}",
                 self.what,
-                uncapitalised(&down),
+                others.iter().map(|&axis| uncapitalised(&self.axes[axis])).collect::<Vec<_>>().join(", "),
                 uncapitalised(&self.axes[across])
             ),
             remarks: remarks.into_iter().flatten().collect(),

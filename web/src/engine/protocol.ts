@@ -80,11 +80,7 @@ text: string, key: string, param?: string, };
  */
 export type FieldName = { key: string, param?: string, };
 
-export type Form = { question: string, notes: string, topic: string, params: Array<Parameter>, games: Array<GameChoice>, outcomes: Array<OutcomeDoc>, items: Array<string>, rule: string,
-/**
- * The public functions that the rule uses.
- */
-overridable: Array<string>, };
+export type Form = { question: string, notes: string, topic: string, params: Array<Parameter>, games: Array<GameChoice>, outcomes: Array<OutcomeDoc>, items: Array<string>, rule: string, };
 
 export type GameChoice = { name: string, title: string, isChosen: boolean, isVariant: boolean, };
 

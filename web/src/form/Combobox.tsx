@@ -41,8 +41,8 @@ export function AddValue({ name }: { name: Name }) {
   };
   if (!text || text === "*") return null;
   return (
-    <button class="small" onClick={add}>
-      Add another
+    <button class="small" aria-label="Add another value" onClick={add}>
+      Add
     </button>
   );
 }

@@ -3,8 +3,6 @@
 import type { Asked, Form, Rules } from "../engine/protocol";
 import { RULES_FILE } from "../state/edits";
 
-const MOST_NAMED = 12;
-
 export const FIRST_EXPRESSION: Asked = { fields: [{ key: "expr", text: "2d6 + 1d4" }], files: {} };
 
 export const SAMPLE_RULES = `## How many rolls does it take to reach a total?
@@ -31,16 +29,19 @@ export function aboutRules(kept: Rules) {
 }
 
 /** A game that is the same as its base so far, under a name that no other has. */
-export function variant(base: string, { games, overridable }: Form) {
+export function variant(base: string, { games }: Form) {
   let count = 1;
   const numbered = (word: string) => (count > 1 ? `${word}${count}` : word.trim());
   while (games.some(({ name }) => name === numbered("mine"))) count += 1;
-  const names = overridable.slice(0, MOST_NAMED).map((name) => `    #   ${name}\n`);
   const block = `game ${numbered("mine")} extends "${base}" {
     title "${numbered("My variant ")}"
 
-    # Copy a part from the tab Rule, write \`override\` before it, and change it.
-${names.length > 0 ? `    # These are among the functions that you can override:\n${names.join("")}` : ""}}
+    # Copy here any part that the tab Rule marks
+    # "can be overridden". Write \`override\` before it,
+    # and change it. Or let the old one do the work:
+    #
+    #     override fn NAME() { return base() + 1 }
+}
 `;
   return { name: numbered("mine"), block };
 }

@@ -18,7 +18,7 @@ function Manual() {
 /** Adds a game to the visitor's rules, and ticks it beside its base. */
 function StartVariant() {
   const form = examined.value?.form;
-  const base = form?.games.find(({ isChosen }) => isChosen);
+  const base = form?.games.findLast(({ isChosen }) => isChosen);
   if (!form || !base) return null;
   const start = () => {
     const [path, { name, block }] = [rulesPath(), variant(base.name, form)];
