@@ -43,6 +43,8 @@ pub struct Cache {
     /// will be before its keys are looked at again.
     pub refusals: usize,
     pub pause: usize,
+    /// The steps for each state that the region took when it was last walked.
+    pub walk_cost: Option<u64>,
 }
 
 /// A cache for each effect of a plan.

@@ -45,14 +45,14 @@ impl IntervalAnalysis<'_> {
     /// The ranges of all trials and of the cut ones at the end of a slice.
     pub fn of_slice(&mut self, slice: &Slice, budget: &mut Budget) -> Result<Flow, Halt> {
         self.most_passes = budget.limits.get(Limit::Passes);
-        self.run(&slice.body, vec![Bounds::exactly(0); slice.vars], budget)
+        self.run(&slice.body, vec![Bounds::exactly(0); slice.vars], budget).map(|[end, _]| end)
     }
 
-    /// The ranges of all trials and of the cut ones after a block, or on leaving it.
-    pub fn run(&mut self, body: &[Stmt], start: Vec<Bounds>, budget: &mut Budget) -> Result<Flow, Halt> {
+    /// The ranges of all trials and of the cut ones at the end of a block, and on leaving it.
+    pub fn run(&mut self, body: &[Stmt], start: Vec<Bounds>, budget: &mut Budget) -> Result<[Flow; 2], Halt> {
         let mut left = Flow::default();
         let end = self.block(body, [Some(start), None], &mut left);
-        budget.spend(self.work * STEPS_PER_WORK).map(|()| join(end, left))
+        budget.spend(self.work * STEPS_PER_WORK).map(|()| [end, left])
     }
 
     fn block(&mut self, body: &[Stmt], flow: Flow, left: &mut Flow) -> Flow {

@@ -75,8 +75,11 @@ impl Walk<'_, '_> {
             if !early_exit.verdicts.contains_key(&values) {
                 let mut start = ahead.clone();
                 keys.iter().zip(&values).for_each(|(&var, &value)| start[var] = Bounds::exactly(value));
-                let [end, _] = IntervalAnalysis::default().run(body, start.clone(), self.budget)?;
-                let is_final = end.is_some_and(|end| keys.iter().all(|&var| end[var] == start[var]));
+                let [[staying, _], [leaving, _]] =
+                    IntervalAnalysis::default().run(body, start.clone(), self.budget)?;
+                let is_same = |end: &Vec<Bounds>| keys.iter().all(|&var| end[var] == start[var]);
+                // A state that is about to leave anyway is let be, so that no search for errors is owed for it.
+                let is_final = staying.is_some() && staying.iter().chain(&leaving).all(is_same);
                 early_exit.verdicts.insert(values.clone(), (is_final, Lease::on(&values)));
             }
             verdicts.push(i32::from(early_exit.verdicts[&values].0));

@@ -52,16 +52,19 @@ impl Walk<'_, '_> {
             let is_costly = factors.are_costly_to_join(&node.touched, self.tuning.threshold(SMALL));
             match &node.kind {
                 Kind::Region { body, effect } => {
-                    let mut applied = false;
+                    let (mut applied, mut count) = (false, 0);
                     if !is_costly {
                         self.on_table(node, factors, |walk, table| {
                             let spread = walk.by_kernels(body, effect, &table)?;
-                            applied = spread.is_some();
+                            (applied, count) = (spread.is_some(), table.len() as u64);
                             Ok(spread.unwrap_or(table))
                         })?;
                     }
                     if !applied {
+                        let began = self.budget.spent();
                         self.advance(body, factors)?;
+                        self.caches.of[effect.id].walk_cost =
+                            (self.budget.spent() - began).checked_div(count);
                     }
                 }
                 Kind::Set { var, value, added, .. }

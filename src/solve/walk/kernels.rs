@@ -20,6 +20,9 @@ const STATES_PER_KERNEL: usize = 32;
 /// The most visits for which a region that keeps being walked is not looked at.
 const LONGEST_PAUSE: usize = 16;
 
+/// The kernels from which the length of a region's others is judged.
+const SAMPLED: usize = 8;
+
 /// The groups of a table by an effect's keys, and the kernel of each.
 type Kernels = (Groups, Vec<Rc<Kernel>>);
 
@@ -68,19 +71,42 @@ impl Walk<'_, '_> {
         states: &States,
     ) -> Result<Option<States>, Halt> {
         let Some(groups) = self.worth_kernels(body, effect, states)? else { return Ok(None) };
-        let kernels = self.kernels(effect, groups, states, |walk, state| {
+        let make = |walk: &mut Self, state| {
             let ends = walk.run(body, start(effect, states, state))?;
             let column = |change: &Change| ends.vars.get(change.var).map_or(Column::same(0), Column::clone);
             Ok(Ends { columns: effect.changes.iter().map(column).collect(), chances: ends.weights })
+        };
+        let kernels = self.are_too_long(effect, &groups, states, make).and_then(|are_too_long| {
+            (!are_too_long).then(|| self.kernels(effect, groups, states, make)).transpose()
         });
         let added = effect.changes.iter().filter(|change| change.added);
         let start = added.map(|change| states.vars[change.var].reach()).max();
-        let Some(kernels) = unless_overflow(kernels, start.is_some())? else { return Ok(None) };
+        let Some(Some(kernels)) = unless_overflow(kernels, start.is_some())? else { return Ok(None) };
         let reach = kernels.1.iter().map(|kernel| kernel.reach).max().unwrap_or(0);
         if start.is_some_and(|start| !self.may_reach(start + reach)) {
             return Ok(None);
         }
         self.apply(&kernels, effect, states).map(Some)
+    }
+
+    /// Whether applying a region's kernels would cost more than walking it did, to judge by a few of them.
+    /// A kernel has an end for each combination of its draws, where a walk merges after each.
+    fn are_too_long(
+        &mut self,
+        effect: &Effect,
+        groups: &Groups,
+        states: &States,
+        make: impl Fn(&mut Self, usize) -> Result<Ends, Halt>,
+    ) -> Result<bool, Halt> {
+        let walk_cost = self.caches.of[effect.id].walk_cost;
+        let Some(walk_cost) = walk_cost.filter(|_| groups.len() >= 8 * SAMPLED) else { return Ok(false) };
+        let firsts = groups.firsts.iter().copied().step_by(groups.len() / SAMPLED).take(SAMPLED).collect();
+        let (_, sample) = self.kernels(effect, Groups { of: Vec::new(), firsts }, states, make)?;
+        let ends = sample.iter().map(|kernel| kernel.ends.chances.len()).sum::<usize>() / SAMPLED;
+        let is_dearer =
+            ends as u64 * (4 * groups.len() + states.len() / 2) as u64 > walk_cost * states.len() as u64;
+        self.caches.of[effect.id].pause = if is_dearer { LONGEST_PAUSE } else { 0 };
+        Ok(is_dearer)
     }
 
     /// The groups of the states by a region's keys, if their kernels will pay for themselves.
