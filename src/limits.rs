@@ -82,6 +82,7 @@ impl Limits {
         let Terms { name, unit, .. } = limit.terms();
         Diagnostic::new(format!("over the limit of {} {unit}", self.get(limit)))
             .help(format!("raise the limit with `--limit {name}=N`"))
+            .on_page("ask for less, or take the question to the command, which can raise the limit")
     }
 
     /// Calls add their nesting to their caller's, so inlined code may go deeper than any one text.

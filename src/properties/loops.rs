@@ -299,3 +299,33 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
     // Each rule has five outcomes, and is solved in two ways.
     assert!(compared > 8 * rules(), "{compared}");
 }
+
+/// Each blow overwrites one side's hit points, whatever the other has, so the solver moves whole rows.
+#[test]
+fn fights_end_alike_with_rows_and_kernels_and_without() {
+    for seed in 0..rules() / 40 {
+        let mut generator = Pcg64Mcg::seed_from_u64(seed);
+        let [ours, theirs, blow, turns] =
+            [30..60, 30..60, 8..20, 8..14].map(|range| generator.random_range(range));
+        let body = format!(
+            "var a = {ours}; var b = {theirs}
+            for turn in 1..{turns} {{
+                if rn2(4) {{ b -= rnd({blow}); b = max(b, 0) }}
+                if b > 0 && rn2(3) {{ a -= d(2, {blow}) - 2; a = clamp(a, 0, {ours}) }}
+                if a == 0 || b == 0 {{ break }}
+            }}
+            outcome lead = a - b"
+        );
+        let [quick, plain] =
+            [Tuning::ALL, Tuning { dense: false, regions: false, ..Tuning::ALL }].map(|tuning| {
+                solution(&body, Plays::Once, &Limits::default(), tuning)
+                    .unwrap()
+                    .outputs
+                    .remove(0)
+                    .unwrap()
+                    .chances
+            });
+        assert!(quick.iter().map(|entry| entry.0).eq(plain.iter().map(|entry| entry.0)), "{body}");
+        quick.iter().zip(&plain).for_each(|(quick, plain)| assert_close(quick.1, plain.1));
+    }
+}

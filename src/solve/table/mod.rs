@@ -2,6 +2,7 @@
 
 mod column;
 mod groups;
+mod matrix;
 mod spread;
 mod states;
 

@@ -59,6 +59,10 @@ pub fn spread(
     if others.len() == states.len() {
         // No two moves can meet.
         spread.listed(0..states.len(), budget)
+    } else if array.is_some()
+        && let Some(result) = spread.by_rows(&others, moves, budget)?
+    {
+        Ok(result)
     } else if let Some(array) = array.filter(|_| cells <= 16 * moves + 256 && budget.can_hold(cells / 4)) {
         budget.afford(moves / 4)?;
         budget.spend(slowness(cells as usize) * cells)?;
@@ -73,13 +77,13 @@ pub fn spread(
     }
 }
 
-struct Spread<'s> {
-    states: &'s States,
+pub(super) struct Spread<'s> {
+    pub states: &'s States,
     /// The columns that do not change, with 0 for the rest.
-    kept: States,
-    changes: &'s [Change],
-    groups: &'s Groups,
-    ends: &'s [&'s Ends],
+    pub kept: States,
+    pub changes: &'s [Change],
+    pub groups: &'s Groups,
+    pub ends: &'s [&'s Ends],
 }
 
 /// A changed variable, as one dimension of an array.
