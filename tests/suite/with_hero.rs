@@ -123,6 +123,8 @@ fn needs(event: &str) -> &'static str {
         "level_up_hp" | "level_up_pw" => "to_xl=12",
         "write" => "'item=scroll of identify'",
         "use_on" => "monster=jackal 'effect=wand of sleep'",
+        "conflict" | "conflict_turns" => "monster=jackal",
+        "player_monster_inventory" => "monster=wizard",
         "resist" => "monster=jackal source=scroll",
         _ => "",
     }
@@ -188,7 +190,7 @@ fn some_fields_fill_nothing_beside_what_the_question_gives() {
         ("melee weapon=katana", &["enchantment", "buc", "skill"]),
         ("level_up_hp to_xl=9", &["from_xl"]),
         ("monster_hp monster=jackal planes=true", &["depth"]),
-        ("player_monster_inventory astral=true", &["depth"]),
+        ("player_monster_inventory monster=wizard astral=true", &["depth"]),
         ("throne luck=0", &["base_luck"]),
         ("heal hp=60", &["max_hp"]),
         ("identify 'kind=clear potion'", &["known"]),

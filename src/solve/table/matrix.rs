@@ -13,17 +13,16 @@ use crate::solve::memory::Held;
 use crate::solve::weight::{UNREACHED, add_scaled, flushed, is_reached};
 
 impl Spread<'_> {
-    /// `others` groups the states by what does not change. Declines unless that takes fewer steps than
-    /// making each of the `moves`.
+    /// `others` groups the states by what does not change. Declines if that takes more than `most` steps.
     pub(super) fn by_rows(
         &self,
         others: &Groups,
-        moves: u64,
+        most: u64,
         budget: &mut Budget,
     ) -> Result<Option<States>, Halt> {
         let (width, ends) = (others.len(), self.ends.iter().map(|ends| ends.chances.len()).sum::<usize>());
-        let steps = ends as u64 * (8 + width as u64 / 4) + self.ends.len() as u64 * width as u64;
-        if steps >= moves || self.changes.iter().any(|change| change.added) {
+        let steps = ends as u64 * (8 + width as u64 / 4) + 2 * self.states.len() as u64;
+        if steps > most || self.changes.iter().any(|change| change.added) {
             return Ok(None);
         }
         let lists = self.ends.iter().filter(|ends| !ends.chances.is_empty());
@@ -33,10 +32,10 @@ impl Spread<'_> {
         let columns: Vec<Column> = (0..self.changes.len()).map(column).collect();
         let targets = Groups::new(columns.iter(), ends, budget)?;
         let cells = (self.ends.len() + targets.len()) as u64 * width as u64;
-        if cells > moves || !budget.can_hold(cells / 4) {
+        if steps + 2 * cells > most || !budget.can_hold(cells / 4) {
             return Ok(None);
         }
-        budget.spend(steps + 2 * cells + 2 * self.states.len() as u64)?;
+        budget.spend(steps + 2 * cells)?;
 
         let [mut before, mut after] =
             [self.ends.len(), targets.len()].map(|rows| Held::from(vec![UNREACHED; rows * width]));

@@ -56,14 +56,16 @@ pub fn spread(
     let spread = Spread { states, kept, changes, groups, ends };
     let axes = spread.axes();
     let cells = axes.iter().fold(others.len() as u64, |cells, axis| cells.saturating_mul(axis.width));
+    let suits_array = cells <= 16 * moves + 256 && budget.can_hold(cells / 4);
+    let steps = if suits_array { slowness(cells as usize) * (cells + moves) } else { moves * PER_HASHED };
     if others.len() == states.len() {
         // No two moves can meet.
         spread.listed(0..states.len(), budget)
     } else if array.is_some()
-        && let Some(result) = spread.by_rows(&others, moves, budget)?
+        && let Some(result) = spread.by_rows(&others, steps, budget)?
     {
         Ok(result)
-    } else if let Some(array) = array.filter(|_| cells <= 16 * moves + 256 && budget.can_hold(cells / 4)) {
+    } else if let Some(array) = array.filter(|_| suits_array) {
         budget.afford(moves / 4)?;
         budget.spend(slowness(cells as usize) * cells)?;
         match array.get_mut(..cells as usize) {
