@@ -63,7 +63,7 @@ pub enum Command {
     /// Find the question for a few words, such as: tame medusa
     Search {
         /// Words for what happens, or the names of monsters, items, effects or a game
-        #[arg(required = true)]
+        #[arg(required = true, allow_negative_numbers = true)]
         words: Vec<String>,
         #[command(flatten)]
         flags: RuleFlags,

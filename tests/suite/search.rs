@@ -70,6 +70,7 @@ fn what_is_not_as_the_words_said_gets_a_remark() {
     }
     assert!(first(&["pray", "--game", "slashem"]).contains("does not exist there"));
     assert!(first(&["I prayed 300 turns ago"]).ends_with("turns=300"));
+    assert!(first(&["rothe", "hits", "me", "AC", "-10"]).ends_with("ac=-10"));
 }
 
 #[test]
