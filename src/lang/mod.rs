@@ -46,7 +46,7 @@ pub use lower::{Lowered, Remarks};
 pub use namesakes::Space;
 #[cfg(test)]
 pub use question::audit;
-pub use question::{Question, applying, check_own_rules, lower, of_event, of_expression};
+pub use question::{Question, applying, check_own_rules, filling, lower, of_event, of_expression};
 pub use resolve::{Extras, Lints};
 pub use rulebook::Rulebook;
 pub use signature::{Codes, DeclaredOutcome, Parameter, Signature, Wording};

@@ -88,6 +88,15 @@ pub fn applying(question: &Question, given: &[Option<Setting>], limits: &Limits)
     lower::applying(&question.events, given, &question.extras.hero, limits)
 }
 
+/// For each parameter, what the hero gives it at this point, whether or not the event can be played there.
+pub fn filling(
+    question: &Question,
+    given: &[Option<Setting>],
+    limits: &Limits,
+) -> Vec<Option<Result<Setting>>> {
+    lower::filling(&question.events, given, &question.extras.hero, limits)
+}
+
 /// Checks the user's events and functions, whether or not a scenario comes to use them.
 pub fn check_own_rules(book: &Rulebook, limits: &Limits) -> Result<()> {
     let mut functions = None;

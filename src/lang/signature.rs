@@ -23,7 +23,7 @@ pub struct Parameter {
     pub domain: Domain,
     pub default: Option<Expr>,
     pub fill: Option<Fill>,
-    pub(super) applies: Option<Expr>,
+    pub applies: Option<Expr>,
     /// Why each row that its `where` leaves out is, if the rule says.
     pub(super) reasons: Arc<Reasons>,
     /// For a name that a scenario uses and nothing declares: the error if it was a slip.

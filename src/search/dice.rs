@@ -32,7 +32,13 @@ pub fn suggestion(
         let remarks = not_used(others.iter().filter(|words| !words.is_empty()).map(|words| words.join(" ")));
         let question = format!("What comes of {}?", expression.trim_end_matches(','));
         Some((
-            Suggestion { question, event: None, request, remarks: remarks.into_iter().collect() },
+            Suggestion {
+                question,
+                event: None,
+                request,
+                remarks: remarks.into_iter().collect(),
+                borrowed: Vec::new(),
+            },
             2 * span.len() >= pieces.len(),
         ))
     })

@@ -17,6 +17,8 @@ pub struct Suggestion {
     pub request: Request,
     /// Each is a sentence or two of plain text.
     pub remarks: Vec<String>,
+    /// The parameters whose values come from the event's example.
+    pub borrowed: Vec<String>,
 }
 
 impl Suggestion {
@@ -49,16 +51,28 @@ impl Suggestion {
         }
         let runs = fit.unused.chunk_by(|a, b| a + 1 == *b);
         remarks.extend(not_used(runs.map(|run| text(&terms[run[0]..][..run.len()]))));
-        if !borrowed.is_empty() {
-            remarks.push(format!("Only an example, so put in your own: {}.", listed(borrowed)));
-        }
+        remarks.extend(only_an_example(&borrowed));
         Some(Self {
             question: event.about.question.clone(),
             event: Some(event.name().to_owned()),
             request,
             remarks,
+            borrowed,
         })
     }
+
+    /// Does without some of the values that it borrowed.
+    pub fn give_back(&mut self, params: &[String]) {
+        let former = only_an_example(&self.borrowed);
+        self.request.retain_params(|name| params.iter().all(|param| param != name));
+        self.borrowed.retain(|name| !params.contains(name));
+        self.remarks.retain(|remark| Some(remark) != former.as_ref());
+        self.remarks.extend(only_an_example(&self.borrowed));
+    }
+}
+
+fn only_an_example(params: &[String]) -> Option<String> {
+    (!params.is_empty()).then(|| format!("Only an example, so put in your own: {}.", listed(params)))
 }
 
 fn text(terms: &[Term]) -> String {

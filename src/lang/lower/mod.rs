@@ -116,6 +116,22 @@ pub fn applying(events: &[Event], given: &[Option<Setting>], hero: &Fields, limi
     params.iter().map(|param| !param.1.applies.as_ref().is_some_and(fails)).collect()
 }
 
+/// For each parameter of the last of the events, what the hero gives it, or why that does not suit.
+pub fn filling(
+    events: &[Event],
+    given: &[Option<Setting>],
+    hero: &Fields,
+    limits: &Limits,
+) -> Vec<Option<Result<Setting>>> {
+    let params = events[events.len() - 1].open_params().into_iter();
+    let filled = params.map(|(at, param)| {
+        let (mut lowerer, name) = (Lowerer::at_point(events, given, hero, limits), &param.declared.name);
+        let setting = lowerer.param(at, &name.span).map(|_| lowerer.settings.remove(name.key.as_str()));
+        setting.transpose().filter(|_| lowerer.filled.contains(name.key.as_str()))
+    });
+    filled.collect()
+}
+
 /// Those of a table's rows that meet a `where` in one of the events, and why the others do not.
 pub fn select(
     events: &[Event],
