@@ -74,6 +74,7 @@ test.each([
 ])("a question past %s says so, and the page works", async (_, link, message) => {
   const page = await open(link);
   await expect.poll(() => page.locator("main").innerText()).toMatch(message);
+  expect(await page.locator("main").innerText()).not.toContain("--limit");
   await expectItStillWorks(page);
 });
 
