@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Item, Key, Request, Shape};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::text::names::Name;
+use crate::text::names::{Name, fold};
 
 /// A key's field, or one parameter's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,11 +24,20 @@ pub struct Field {
     pub name: FieldName,
     /// A table's entries, and several paths, stand one on each line.
     pub text: String,
+    /// Whether the text is only an example, and not what anyone asked for.
+    #[serde(default, rename = "isExample", skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub is_example: bool,
 }
 
 impl FieldName {
     pub fn new(key: Key, param: Option<&str>) -> Self {
         Self { key: key.name().to_owned(), param: param.map(str::to_owned) }
+    }
+
+    /// The parameter's key, or else the key's name.
+    pub fn word(&self) -> String {
+        fold(self.param.as_ref().unwrap_or(&self.key))
     }
 }
 
@@ -36,7 +45,7 @@ impl Request {
     /// A blank field is left out. Errors lie in a text that is named for the field's key.
     pub fn from_form(fields: &[Field]) -> Self {
         let mut request = Self::default();
-        for Field { name, text } in fields.iter().filter(|field| !field.text.trim().is_empty()) {
+        for Field { name, text, .. } in fields.iter().filter(|field| !field.text.trim().is_empty()) {
             let Some(key) = Key::named(&name.key) else {
                 request.errors.push(Diagnostic::new(format!("there is no key `{}`", name.key)));
                 continue;
@@ -68,7 +77,7 @@ impl Request {
             let name = FieldName::new(key, param);
             match fields.last_mut().filter(|last| last.name == name) {
                 Some(last) => last.text += &format!("\n{text}"),
-                None => fields.push(Field { name, text }),
+                None => fields.push(Field { name, text, is_example: false }),
             }
         }
         fields

@@ -13,6 +13,8 @@ const FILE: &str = "file.";
 /// These have no `=`, so that they can be no key or parameter.
 const BEGIN: &str = "begin";
 const END: &str = "end";
+/// As in `example:xl,hp`: the values that are only an example, and give way to the hero on the page.
+const EXAMPLE: &str = "example:";
 const MOST_PARTS: usize = 1000;
 /// Every browser takes an address of this length.
 const MOST_BYTES: usize = 500_000;
@@ -29,7 +31,8 @@ impl Request {
         if let Err(error) = check_length(fragment).and(check_whole(fragment)) {
             return Self { errors: vec![error], ..request };
         }
-        let is_setting = |part: &&str| !part.is_empty() && *part != BEGIN && !is_end(part);
+        let is_setting =
+            |part: &&str| !part.is_empty() && *part != BEGIN && !is_end(part) && examples(part).is_none();
         for (at, part) in fragment.split('&').filter(is_setting).enumerate() {
             let as_written = || Item::alone(PLACE, part).span;
             if at == MOST_PARTS {
@@ -66,18 +69,31 @@ impl Request {
 
     /// The same with the files that it carries.
     pub fn to_link(&self) -> Result<String> {
+        self.to_example_link(&[])
+    }
+
+    /// The same, saying that these of its parameters and keys are only an example.
+    pub fn to_example_link(&self, examples: &[String]) -> Result<String> {
+        let mark = (!examples.is_empty())
+            .then(|| format!("{EXAMPLE}{}", utf8_percent_encode(&examples.join(","), ESCAPED)));
         let files = self.files.iter().map(|(path, file)| part(&format!("{FILE}{path}"), &file.text));
-        let link = self.link_with(files);
+        let link = self.link_with(files.chain(mark));
         check_length(&link).map(|()| link)
     }
 
-    fn link_with(&self, files: impl IntoIterator<Item = String>) -> String {
+    /// The parameters and keys that a link says are only an example.
+    pub fn examples_in(link: &str) -> Vec<String> {
+        let names = link.split('&').filter_map(examples).flat_map(|names| names.split(','));
+        names.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()).collect()
+    }
+
+    fn link_with(&self, others: impl IntoIterator<Item = String>) -> String {
         let word = |(key, entry, value): (Key, Option<&str>, String)| match entry {
             Some(name) if key == Key::Params && Key::called(name).is_none() => part(name, &value),
             Some(name) => part(&format!("{}.{name}", key.word()), &value),
             None => part(key.name(), &value),
         };
-        let parts: Vec<_> = self.words().into_iter().map(word).chain(files).collect();
+        let parts: Vec<_> = self.words().into_iter().map(word).chain(others).collect();
         format!("#{BEGIN}&{}&{END}", parts.join("&"))
     }
 }
@@ -88,6 +104,10 @@ fn part(name: &str, value: &str) -> String {
     "-_,:"
         .chars()
         .fold(part, |part, sign| part.replace(&format!("..{sign}"), &format!("..%{:X}", sign as u8)))
+}
+
+fn examples(part: &str) -> Option<&str> {
+    part.strip_prefix(EXAMPLE).filter(|names| !names.contains('='))
 }
 
 /// A link may have picked up the punctuation of the sentence that it stood in.

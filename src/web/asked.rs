@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::amend;
 use super::rules::Rules;
+use super::{amend, hero, standing};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::Limits;
-use crate::request::{Field, Key, Request};
+use crate::request::{Field, FieldName, Key, Request};
 
 /// The results have the name that `ask` gives them, so that its CSVs and the page's are the same.
 pub const NAME: &str = "ask";
@@ -23,8 +23,10 @@ pub type Texts = BTreeMap<String, String>;
 pub enum Asked {
     Link {
         link: String,
-        /// A link with no seed is nobody's answer yet, so it is asked with the visitor's rules.
+        /// A link with no seed is nobody's answer yet, so it is asked with the visitor's rules and hero.
         rules: Rules,
+        #[serde(default)]
+        hero: Texts,
     },
     Form {
         fields: Vec<Field>,
@@ -48,9 +50,14 @@ pub struct Seeded {
     seed: String,
 }
 
+#[derive(Default)]
 pub struct Question {
-    /// It carries its files.
+    /// What is asked. It carries its files.
     pub request: Request,
+    /// What the form holds, which may be more.
+    pub fields: Vec<Field>,
+    /// The parameters and keys whose examples have given way to the hero.
+    pub given_way: Vec<String>,
     /// The scenario as its author last wrote it.
     pub base: Option<String>,
     /// What was wrong with the link that it came in.
@@ -59,26 +66,19 @@ pub struct Question {
 
 impl Asked {
     pub fn read(self, limits: &Limits) -> Question {
-        let (mut request, files, base, damage) = match self {
-            Self::Link { link, rules } => {
-                let mut linked = Request::from_link(&link);
-                let is_open = linked.get(Key::Seed).or(linked.get(Key::Rules)).is_none();
-                if is_open && linked.errors().is_empty() && rules.browse(limits, |_| Ok(())).is_ok() {
-                    rules.join(&mut linked);
-                }
-                // A link's values are shown in the form, so that is where their errors must lie.
-                (Request::from_form(&linked.to_form()), linked.carried(), None, linked.errors().to_vec())
+        match self {
+            Self::Link { link, rules, hero } => Question::of_link(&link, &rules, &hero, limits),
+            Self::Form { fields, files, base } => {
+                let mut question = Question { base, ..Question::of_fields(fields, files, limits) };
+                standing::leave_out_hidden(&mut question.request, limits);
+                question
             }
-            Self::Form { fields, files, base } => (Request::from_form(&fields), files, base, Vec::new()),
-            Self::File { scenario, files } => (
-                Request::from_file(&Source::new(SCENARIO_FILE, &scenario)),
-                files,
-                Some(scenario),
-                Vec::new(),
-            ),
-        };
-        request.carry(files);
-        Question { request, base, damage }
+            Self::File { scenario, files } => {
+                let mut request = Request::from_file(&Source::new(SCENARIO_FILE, &scenario));
+                request.carry(files);
+                Question { fields: request.to_form(), request, base: Some(scenario), ..Question::default() }
+            }
+        }
     }
 }
 
@@ -87,15 +87,41 @@ impl Seeded {
         let mut question = self.asked.read(limits);
         if question.request.get(Key::Seed).is_none() {
             question.request.set(Key::Seed, &self.seed);
+            let name = FieldName::new(Key::Seed, None);
+            question.fields.push(Field { name, text: self.seed, is_example: false });
         }
         question
     }
 }
 
 impl Question {
-    pub fn to_file(&self) -> String {
-        let amended = self.base.as_ref().and_then(|base| amend::scenario(base, &self.request));
-        amended.unwrap_or_else(|| self.request.to_file())
+    fn of_link(link: &str, rules: &Rules, hero: &Texts, limits: &Limits) -> Self {
+        let mut linked = Request::from_link(link);
+        let is_open = linked.get(Key::Seed).is_none() && linked.errors().is_empty();
+        if is_open && linked.get(Key::Rules).is_none() && rules.browse(limits, |_| Ok(())).is_ok() {
+            rules.join(&mut linked);
+        }
+        if is_open && linked.get(Key::Hero).is_none() && !hero.is_empty() {
+            linked.set_hero(hero);
+        }
+        // A link's values are shown in the form, so that is where their errors must lie.
+        let (mut fields, examples) = (linked.to_form(), Request::examples_in(link));
+        fields.iter_mut().for_each(|field| field.is_example = examples.contains(&field.name.word()));
+        Self { damage: linked.errors().to_vec(), ..Self::of_fields(fields, linked.carried(), limits) }
+    }
+
+    fn of_fields(fields: Vec<Field>, files: Texts, limits: &Limits) -> Self {
+        let mut request = Request::from_form(&fields);
+        request.carry(files);
+        let examples: Vec<_> = fields.iter().filter(|it| it.is_example).map(|it| it.name.word()).collect();
+        let given_way = hero::give_way(&mut request, &examples, &nowhere, limits);
+        Self { request, fields, given_way, ..Self::default() }
+    }
+
+    /// `used` is its request, or that with less of the hero.
+    pub fn to_file(&self, used: &Request) -> String {
+        let amended = self.base.as_ref().and_then(|base| amend::scenario(base, used));
+        amended.unwrap_or_else(|| used.to_file())
     }
 }
 

@@ -3,13 +3,15 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::asked::Texts;
+use super::hero::{self, HeroField};
 use super::rules::{self, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::lang::ast::Form;
 use crate::limits::{Limit, Limits};
 use crate::report::catalogue::{list_games, list_table};
-use crate::request::{Key, Request};
+use crate::request::{FieldName, Key, Request};
 use crate::scenario::{self, Method};
 use crate::search::{self, Suggestion};
 
@@ -20,7 +22,7 @@ const MOST_STARTERS: usize = 9;
 #[folder = "scenarios/questions"]
 struct Starters;
 
-/// A question that is ready to ask. Its link has no seed, and so takes the rules of whoever opens it.
+/// A question that is ready to ask. Its link has no seed, and so takes the rules and the hero of whoever opens it.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
@@ -41,6 +43,7 @@ pub struct Catalogue {
     starters: Vec<Offer>,
     topics: Vec<Topic>,
     keys: Vec<KeyTerms>,
+    hero_fields: Vec<HeroField>,
     most_bytes_in_file: u64,
 }
 
@@ -75,7 +78,8 @@ struct KeyTerms {
 }
 
 impl Offer {
-    pub fn new(question: &str, request: &Request) -> Result<Self> {
+    /// `examples` are the parameters and keys that may give way to a hero.
+    fn new(question: &str, request: &Request, examples: &[String]) -> Result<Self> {
         let event = request.get(Key::Event).map(|event| event.text()).transpose()?.unwrap_or_default();
         let mut request = request.clone();
         request.remove(Key::Seed);
@@ -87,16 +91,25 @@ impl Offer {
             event: event.to_owned(),
             question: question.to_owned(),
             line: request.to_line().trim_start_matches("luckstone ask ").to_owned(),
-            link: request.to_link()?,
+            link: request.to_example_link(examples)?,
             remarks: Vec::new(),
         })
+    }
+
+    /// The game is no mere example where the default one lacks the event.
+    fn example(library: &Library, event: &Listed) -> Result<Self> {
+        let request = scenario::example(library, event);
+        let is_example = |name: &FieldName| {
+            name.param.is_some() || name.key == Key::Game.name() && library.is_default(&event.game)
+        };
+        let names = request.to_form().into_iter().map(|field| field.name).filter(is_example);
+        Self::new(&event.about.question, &request, &names.map(|name| name.word()).collect::<Vec<_>>())
     }
 }
 
 impl Own {
     pub fn of(library: &Library) -> Self {
-        let offer =
-            |event: Listed| Offer::new(&event.about.question, &scenario::example(library, &event)).ok();
+        let offer = |event: Listed| Offer::example(library, &event).ok();
         let with_bases = rules::own_games(library).flat_map(|game| game.base.iter().chain([game]));
         let compared: IndexSet<_> = with_bases.map(|game| super::form::short_name(game, library)).collect();
         Self {
@@ -109,7 +122,7 @@ impl Own {
 
 pub fn whole(limits: &Limits) -> Result<Catalogue> {
     let library = Library::built_in(limits)?;
-    let offer = |event: &Listed| Offer::new(&event.about.question, &scenario::example(&library, event));
+    let offer = |event: &Listed| Offer::example(&library, event);
     let topic = |(name, events): (&str, Vec<&Listed>)| {
         Ok(Topic { name: name.to_owned(), events: events.into_iter().map(offer).collect::<Result<_>>()? })
     };
@@ -119,18 +132,26 @@ pub fn whole(limits: &Limits) -> Result<Catalogue> {
         starters: scenarios.take(MOST_STARTERS).map(|path| starter(&path)).collect::<Result<_>>()?,
         topics: by_topic(&library.events(None)?).into_iter().map(topic).collect::<Result<_>>()?,
         keys: Key::all().map(terms).collect(),
+        hero_fields: hero::fields(),
         most_bytes_in_file: limits.get(Limit::FileSize),
     })
 }
 
 /// Rules with a mistake in them are left out.
-pub fn search(words: &str, rules: &Rules, limits: &Limits) -> Result<Vec<Offer>> {
-    let find = |library: &Library| search::find(library, words, None);
-    let found = rules.browse(limits, find).or_else(|_| find(&Library::built_in(limits)?))?;
-    let offer = |found: Suggestion| {
-        Ok(Offer { remarks: found.remarks, ..Offer::new(&found.question, &found.request)? })
+pub fn search(words: &str, rules: &Rules, hero: &Texts, limits: &Limits) -> Result<Vec<Offer>> {
+    let find = |library: &Library| {
+        let offer = |mut found: Suggestion| {
+            let mut with_hero = found.request.clone();
+            with_hero.set_hero(hero);
+            found.give_back(&hero::give_way(&mut with_hero, &found.borrowed, library.files.open, limits));
+            Ok(Offer {
+                remarks: found.remarks,
+                ..Offer::new(&found.question, &found.request, &found.borrowed)?
+            })
+        };
+        search::find(library, words, None)?.into_iter().map(offer).collect()
     };
-    found.into_iter().map(offer).collect()
+    rules.browse(limits, find).or_else(|_| find(&Library::built_in(limits)?))
 }
 
 /// What `luckstone list` prints for these words, as the rules' own documentation gives them.
@@ -160,7 +181,12 @@ fn starter(path: &str) -> Result<Offer> {
     })?;
     request.carry(files);
     let title = request.remove(Key::Title);
-    Offer::new(title.as_ref().map_or(Ok(path), |title| title.text())?, &request)
+    // What it compares is the point of it, and a claim or a log is about the values that it has.
+    let is_judged = request.get(Key::Claims).or(request.get(Key::Observed)).is_some();
+    let params = request.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
+    let single = params.iter().filter(|param| !is_judged && param.1.text().is_ok());
+    let examples: Vec<_> = single.map(|param| param.0.key.clone()).collect();
+    Offer::new(title.as_ref().map_or(Ok(path), |title| title.text())?, &request, &examples)
 }
 
 fn terms(key: Key) -> KeyTerms {

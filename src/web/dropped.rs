@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::asked::{Asked, Question, Texts, nowhere};
 use super::rules::{self, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::hero::{self, Hero};
 use crate::lang::parse;
 use crate::limits::Limits;
 use crate::report::record::Record;
@@ -25,11 +26,16 @@ pub struct Dropped {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Taken {
-    asked: Asked,
+    /// None if the files hold only a hero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    asked: Option<Asked>,
     /// Whether the files brought a question of their own.
     is_scenario: bool,
+    /// The text of a paste or a hero file. It is never among a question's files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hero: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -37,10 +43,23 @@ enum Kind {
     Record,
     Scenario,
     Rules,
+    Hero,
     Sheet,
 }
 
-pub fn take(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<Taken> {
+pub fn take(mut dropped: Dropped, limits: &Limits) -> Result<Taken> {
+    let heroes: Texts =
+        dropped.files.extract_if(.., |name, text| kind(name, text, limits) == Kind::Hero).collect();
+    let hero = sole(heroes.keys().collect(), "hero")?.map(|name| heroes[name].clone());
+    if dropped.files.is_empty() {
+        return Ok(Taken { asked: None, is_scenario: false, hero });
+    }
+    let (asked, is_scenario) = question(dropped, limits)?;
+    Ok(Taken { asked: Some(asked), is_scenario, hero })
+}
+
+/// And whether it came with the files.
+fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<(Asked, bool)> {
     let of = |wanted: &[Kind]| -> Vec<&String> {
         files
             .iter()
@@ -48,10 +67,7 @@ pub fn take(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
             .map(|file| file.0)
             .collect()
     };
-    let Question { mut request, mut base, .. } = match onto {
-        Some(asked) => asked.read(limits),
-        None => Question { request: Request::default(), base: None, damage: Vec::new() },
-    };
+    let Question { mut request, mut base, .. } = onto.map(|asked| asked.read(limits)).unwrap_or_default();
     let scenario = sole(of(&[Kind::Record, Kind::Scenario]), "scenario")?;
     let mut at_hand = Request::default();
     rules.join(&mut at_hand);
@@ -92,10 +108,7 @@ pub fn take(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
     // What a broken scenario names is not known, so everything waits beside it.
     if let Some(text) = base.clone().filter(|_| !request.errors().is_empty()) {
         pool.extend(files.clone().into_iter().filter(|file| Some(&file.0) != scenario));
-        return Ok(Taken {
-            asked: Asked::File { scenario: text, files: pool },
-            is_scenario: scenario.is_some(),
-        });
+        return Ok((Asked::File { scenario: text, files: pool }, scenario.is_some()));
     }
     let new_rules: Vec<_> = of(&[Kind::Rules]).into_iter().filter(gather(&mut request)).cloned().collect();
     request.add_rules(&new_rules);
@@ -116,7 +129,7 @@ pub fn take(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
         }
         base => Asked::Form { fields: request.to_form(), files: request.carried(), base },
     };
-    Ok(Taken { asked, is_scenario: scenario.is_some() })
+    Ok((asked, scenario.is_some()))
 }
 
 /// Editors and browsers add endings of their own, as in `mine.rules.txt`.
@@ -128,9 +141,11 @@ fn kind(name: &str, text: &str, limits: &Limits) -> Kind {
     };
     match () {
         () if has_ending("json") || Record::is_ours(text) => Kind::Record,
+        () if has_ending("toml") && hero::is_kept_in(&Source::new(name, text)) => Kind::Hero,
         () if has_ending("toml") => Kind::Scenario,
         () if has_ending("csv") => Kind::Sheet,
         () if has_ending("rules") || holds_rules() => Kind::Rules,
+        () if Hero::read(&Source::new(name, text), limits).is_ok() => Kind::Hero,
         () => Kind::Sheet,
     }
 }
@@ -154,6 +169,7 @@ fn repeated(record: &Record) -> Result<String> {
     for setting in &record.set {
         request.overlay(&Request::from_setting(setting)?);
     }
+    record.hero.iter().for_each(|fields| request.set_hero(fields));
     request.set(Key::Seed, &record.seed.to_string());
     request.set(Key::Method, record.method.name());
     if !record.trials_are_default {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::asked::{Question, Texts, nowhere};
 use super::catalogue::Own;
 use super::form::Form;
-use super::rules;
+use super::{rules, standing};
 use crate::games::library::Library;
 use crate::limits::Limits;
 use crate::request::{Field, Key, Request};
@@ -16,6 +16,8 @@ use crate::scenario::{self, Scenario};
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Examined {
     fields: Vec<Field>,
+    /// The parameters and keys whose examples have given way to the hero.
+    given_way: Vec<String>,
     files: Texts,
     /// None if part of the question could not be read, and so would be lost.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,7 +53,8 @@ pub fn examine(question: &Question, limits: &Limits) -> Examined {
     let form = with_rules.as_ref().or(built_in.as_ref()).and_then(|library| Form::of(request, library));
     let is_read = damage.is_empty() && request.errors().is_empty();
     Examined {
-        fields: request.to_form(),
+        fields: fields(question, limits),
+        given_way: question.given_way.clone(),
         files: request.carried(),
         written: is_read.then(|| written(question, limits)),
         own: with_rules.as_ref().map(Own::of).unwrap_or_default(),
@@ -64,20 +67,30 @@ pub fn examine(question: &Question, limits: &Limits) -> Examined {
     }
 }
 
-/// Until a question is sound, nobody knows which columns of its log it uses, or what its `1,200` means.
+fn fields(Question { fields, request, .. }: &Question, limits: &Limits) -> Vec<Field> {
+    let standings = standing::of(request, limits);
+    let in_full = |field: &Field| {
+        let text = standings.get(&field.name.word()).and_then(|standing| standing.in_full(request));
+        Field { text: text.unwrap_or_else(|| field.text.clone()), ..field.clone() }
+    };
+    fields.iter().map(in_full).collect()
+}
+
+/// Until a question is sound, nobody knows what it uses of its log and its hero, or what its `1,200` means.
 fn written(question: &Question, limits: &Limits) -> Written {
     let (request, rules) = (&question.request, rules::paths(&question.request, Key::Rules));
     let has_other_files = request.carried().keys().any(|path| !rules.contains(path));
-    let shared = match has_other_files || request.has_ambiguous_lists() {
+    let shared = match has_other_files || request.get(Key::Hero).is_some() || request.has_ambiguous_lists() {
         true => Scenario::of(request, &nowhere, limits).ok().map(|scenario| scenario.portable()),
         false => Some(request.clone()),
     };
     let whole = shared.as_ref().map(Request::to_link);
+    let used = shared.as_ref().unwrap_or(request);
     Written {
         is_link_whole: !matches!(whole, Some(Err(_))),
-        link: whole.map(|whole| whole.unwrap_or_else(|_| request.to_bare_link())),
-        line: request.to_line(),
-        scenario: question.to_file(),
+        link: whole.map(|whole| whole.unwrap_or_else(|_| used.to_bare_link())),
+        line: used.to_line(),
+        scenario: question.to_file(used),
     }
 }
 

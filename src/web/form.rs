@@ -1,10 +1,12 @@
 //! The controls that a question needs, from what its event takes in the games that are chosen.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
+use super::standing::{self, Standing};
 use crate::games::Game;
 use crate::games::catalogue::{self, About, one_line};
 use crate::games::library::Library;
@@ -40,7 +42,11 @@ struct Parameter {
     takes: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<String>,
+    /// What the hero gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filled: Option<String>,
     is_prominent: bool,
+    is_hidden: bool,
 }
 
 #[derive(Serialize)]
@@ -50,6 +56,14 @@ enum Domain {
     Number { low: i32, high: i32 },
     Truth,
     Name { names: Vec<String> },
+    List { choices: Vec<Choice> },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Choice {
+    name: String,
+    short: String,
 }
 
 #[derive(Serialize)]
@@ -75,13 +89,22 @@ impl Form {
         if let Some(sweeps) = Scenario::sweeps_of(request, library.files.open, library.limits) {
             let chosen: Vec<_> =
                 sweeps.iter().map(|sweep| (&sweep.game, &sweep.question.signature)).collect();
-            return Some(Self::new(&chosen, request, library));
+            let standings = standing::in_sweeps(request, &sweeps, library.limits);
+            return Some(Self::new(&chosen, &standings, request, library));
         }
         let event = library.event(&request.get(Key::Event)?.name().ok()?, None).ok()?;
-        Some(Self::new(&[(&event.game, event.signature())], request, library))
+        let mut form = Self::new(&[(&event.game, event.signature())], &BTreeMap::new(), request, library);
+        // The hero's game may be one that lacks the event. Ticking another is then the way out.
+        form.games.iter_mut().for_each(|game| game.is_chosen &= request.get(Key::Hero).is_none());
+        Some(form)
     }
 
-    fn new(chosen: &[(&Arc<Game>, &Signature)], request: &Request, library: &Library) -> Self {
+    fn new(
+        chosen: &[(&Arc<Game>, &Signature)],
+        standings: &BTreeMap<String, Standing>,
+        request: &Request,
+        library: &Library,
+    ) -> Self {
         let (first, signatures) = (chosen[0].1, || chosen.iter().map(|(_, signature)| signature));
         let is_event = request.get(Key::Event).is_some();
         let About { question, notes, topic, example, .. } =
@@ -91,10 +114,14 @@ impl Form {
         let in_example = example.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
         let mut params = IndexMap::new();
         for param in signatures().flat_map(|signature| &signature.params) {
+            // What is asked only at times, and has no value unless given, is a clue that the player may have.
             let is_prominent = param.default.is_none()
+                || param.applies.is_some() && default_of(param).is_some_and(|default| default == "none")
                 || first.params.len() <= FEW_PARAMETERS
                 || in_example.iter().any(|(name, _)| name.key == param.name.key);
-            params.entry(&param.name.key).or_insert_with(|| Parameter::new(param, is_prominent));
+            let alone = Standing::alone(param);
+            let standing = standings.get(&param.name.key).unwrap_or(&alone);
+            params.entry(&param.name.key).or_insert_with(|| Parameter::new(standing, is_prominent));
         }
 
         let mut outcomes = IndexMap::new();
@@ -136,13 +163,16 @@ pub fn short_name<'g>(game: &'g Game, library: &Library) -> &'g str {
 }
 
 impl Parameter {
-    fn new(param: &lang::Parameter, is_prominent: bool) -> Self {
+    fn new(standing: &Standing, is_prominent: bool) -> Self {
+        let (param, choices) = (&standing.param, standing.choices().into_iter());
         let domain = match &param.domain {
             &lang::Domain::Numbers { low, high } => Domain::Number { low, high },
             lang::Domain::Bool => Domain::Truth,
-            lang::Domain::Rows { table, rows } | lang::Domain::Names { table, rows, .. } => {
-                Domain::Name { names: rows.iter().map(|&row| table.row_name(row).to_owned()).collect() }
+            domain if domain.is_list() => {
+                let choice = |(name, short): (&str, &str)| Choice { name: name.into(), short: short.into() };
+                Domain::List { choices: choices.map(choice).collect() }
             }
+            _ => Domain::Name { names: choices.map(|(_, short)| short.to_owned()).collect() },
         };
         Self {
             name: param.name.text.clone(),
@@ -151,7 +181,9 @@ impl Parameter {
             domain,
             takes: param.domain.to_string(),
             default: default_of(param),
+            filled: standing.filled.iter().flatten().next().map(ToString::to_string),
             is_prominent,
+            is_hidden: !standing.applies && !standing.is_given,
         }
     }
 }

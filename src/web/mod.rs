@@ -10,19 +10,22 @@ mod compare;
 mod dropped;
 mod examine;
 mod form;
+mod hero;
 mod problem;
 #[cfg(test)]
 mod protocol;
 mod results;
 mod rules;
+mod standing;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Limits};
 use crate::text::encoding;
-use asked::Seeded;
+use asked::{Seeded, Texts};
 use dropped::Dropped;
+use hero::GivenHero;
 use problem::Problem;
 use rules::Rules;
 
@@ -35,7 +38,9 @@ enum Task {
     Search {
         words: String,
         rules: Rules,
+        hero: Texts,
     },
+    Hero(GivenHero),
     List(String),
     /// The name of the file whose bytes come with the task.
     Decode(String),
@@ -46,6 +51,7 @@ enum Task {
         question: Seeded,
         games: Vec<String>,
     },
+    Preview(Seeded),
     Answer(Seeded),
     Export(Seeded),
 }
@@ -67,7 +73,8 @@ fn serve(input: &[u8], progress: &(dyn Fn(f64) + Sync)) -> String {
     match serde_json::from_slice(task) {
         Ok(Task::Catalogue(())) => reply(catalogue::whole(limits)),
         Ok(Task::Own(rules)) => reply(rules.browse(limits, |library| Ok(catalogue::Own::of(library)))),
-        Ok(Task::Search { words, rules }) => reply(catalogue::search(&words, &rules, limits)),
+        Ok(Task::Search { words, rules, hero }) => reply(catalogue::search(&words, &rules, &hero, limits)),
+        Ok(Task::Hero(given)) => reply(given.card(limits).map_err(|errors| Problem::each(&errors))),
         Ok(Task::List(words)) => reply(catalogue::list(&words, limits)),
         Ok(Task::Decode(name)) => reply(decode(bytes, limits).map_err(|error| error.about(&name))),
         Ok(Task::Take(dropped)) => reply(dropped::take(dropped, limits)),
@@ -76,6 +83,7 @@ fn serve(input: &[u8], progress: &(dyn Fn(f64) + Sync)) -> String {
             reply::<_, Diagnostic>(Ok(compare::refusals(&question.read(limits).request, games, limits)))
         }
         Ok(Task::Examine(asked)) => reply::<_, Diagnostic>(Ok(examine::examine(&asked.read(limits), limits))),
+        Ok(Task::Preview(asked)) => reply(results::preview(asked.read(limits), limits)),
         Ok(Task::Answer(asked)) => reply(results::answer(asked.read(limits), limits, progress)),
         Ok(Task::Export(asked)) => reply(results::export(&asked.read(limits), limits, progress)),
         Err(error) => reply::<(), _>(Err(Diagnostic::new(format!("the question cannot be read: {error}")))),

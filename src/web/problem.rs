@@ -31,6 +31,11 @@ impl Problem {
         let place = error.place().filter(|span| !span.source.built_in).map(Place::of);
         Self { message: error.message().to_owned(), help: error.advice_on_page().to_vec(), field, place }
     }
+
+    /// For errors that have no field.
+    pub fn each(errors: &[Diagnostic]) -> Vec<Self> {
+        errors.iter().map(|error| Self::new(error, None)).collect()
+    }
 }
 
 impl Place {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Reply, Task, catalogue, compare, dropped, examine, results};
+use super::{Reply, Task, catalogue, compare, dropped, examine, hero, results};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/engine/protocol.ts");
 const HEAD: &str = "// Made from the types in src/web by `cargo test --lib protocol`.\n";
@@ -35,6 +35,7 @@ fn the_pages_types_are_not_stale() {
         results::Answer,
         dropped::Taken,
         compare::Refusal,
+        hero::Card,
     )>::visit_generics(&mut found);
     let text = HEAD.to_owned() + &found.0.into_values().collect::<String>();
     if std::fs::read_to_string(FILE).unwrap_or_default().replace("\r\n", "\n") != text {

@@ -8,16 +8,16 @@ use serde_json::{Map, Value};
 
 use super::asked::{NAME, Question, SCENARIO_FILE, nowhere};
 use super::problem::Problem;
-use super::rules;
+use super::{rules, standing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::report::batch::Outline;
 use crate::report::html::Fragments;
 use crate::report::markup::Markup;
 use crate::report::record::{Checksum, Record};
-use crate::report::{Digest, Document, Options, Output, Reports, Run};
+use crate::report::{Digest, Document, Options, Output, Reports, Run, terminal};
 use crate::request::{FieldName, Key};
-use crate::scenario::Scenario;
+use crate::scenario::{Method, Scenario};
 use crate::study::{Settings, Study};
 use crate::text::numbers::boolean;
 
@@ -25,6 +25,9 @@ type Progress<'p> = &'p (dyn Fn(f64) + Sync);
 
 /// Room for any table that a browser can lay out at once.
 const TABLE_BYTES: usize = 1_000_000;
+
+/// Enough for a first figure to be right within a point or so.
+const PREVIEW_TRIALS: u64 = 20_000;
 
 /// What can be taken away beside the files of a run.
 const EXTRAS: [Document; 3] =
@@ -40,10 +43,7 @@ pub struct Answer {
 }
 
 pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Result<Answer, Vec<Problem>> {
-    // The page shows no single trials, so they are not played again.
-    if question.request.get(Key::Raw).is_some_and(|raw| raw.text().ok().and_then(boolean).is_some()) {
-        question.request.remove(Key::Raw);
-    }
+    skip_single_trials(&mut question);
     let (scenario, settings) = prepare(&question, limits)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     let digest = play(run, Vec::new(), progress)?;
@@ -54,6 +54,26 @@ pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Re
             fragments: Fragments::new(run, &digest, TABLE_BYTES)?,
             notices: scenario.notices.clone(),
         }),
+    }
+}
+
+/// The headlines of a short simulation of a lone point, to show until its answer comes. Else nothing.
+pub fn preview(mut question: Question, limits: &Limits) -> Result<String, Vec<Problem>> {
+    skip_single_trials(&mut question);
+    let (scenario, settings) = prepare(&question, limits)?;
+    if scenario.points() > 1 {
+        return Ok(String::new());
+    }
+    let settings =
+        Settings { method: Method::Simulate, trials: settings.trials.min(PREVIEW_TRIALS), ..settings };
+    let run = Run { name: NAME, scenario: &scenario, settings: &settings };
+    Ok(terminal::headlines(run, &play(run, Vec::new(), &|_| {})?))
+}
+
+/// The page shows none, so they are not played again.
+fn skip_single_trials(Question { request, .. }: &mut Question) {
+    if request.get(Key::Raw).is_some_and(|raw| raw.text().ok().and_then(boolean).is_some()) {
+        request.remove(Key::Raw);
     }
 }
 
@@ -70,7 +90,7 @@ pub fn export(
     let outputs = files.iter_mut().map(|(document, bytes)| (*document, Box::new(bytes) as Output));
     let digest = play(run, outputs.collect(), progress)?;
 
-    let mut record = Record::new(run, &options, SCENARIO_FILE, &question.to_file());
+    let mut record = Record::new(run, &options, SCENARIO_FILE, &question.to_file(&scenario.request));
     record.outline = Outline::new(run, digest.tally);
     // As from `out/ask`, where the command would put these results.
     record.origin = Some(Record::origin_of(&format!("../../{SCENARIO_FILE}")));
@@ -92,7 +112,7 @@ pub fn check(question: &Question, limits: &Limits) -> Result<(), Vec<Problem>> {
 
 fn prepare(question: &Question, limits: &Limits) -> Result<(Scenario, Settings), Vec<Problem>> {
     if !question.damage.is_empty() {
-        return Err(question.damage.iter().map(|error| Problem::new(error, None)).collect());
+        return Err(Problem::each(&question.damage));
     }
     // Rules can be written, and their mistakes shown, before there is an event to ask.
     if question.request.get(Key::Event).or(question.request.get(Key::Expr)).is_none() {
@@ -118,13 +138,15 @@ fn play<'r>(run: Run<'r>, documents: Vec<(Document, Output<'r>)>, progress: Prog
     reports.finish()
 }
 
-/// Each error at its field. A value that is missing has no place of its own, but it has a field.
+/// Each error at its field. A value that is missing, or is the hero's, has no place, but it has a field.
 fn problems(Question { request, .. }: &Question, limits: &Limits, errors: &[Diagnostic]) -> Vec<Problem> {
-    let sweeps = Scenario::sweeps_of(request, &nowhere, limits).unwrap_or_default();
-    let params = || sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+    let standings = standing::of(request, limits);
     let problem = |error: &Diagnostic| {
-        let missing = params().find(|param| param.missing().message() == error.message());
-        let field = missing.map(|param| FieldName::new(Key::Params, Some(&param.name.text)));
+        let lacking = standings.values().find(|standing| match &standing.filled {
+            Some(Err(refusal)) => error.message().ends_with(refusal.message()),
+            _ => standing.param.missing().message() == error.message(),
+        });
+        let field = lacking.map(|standing| FieldName::new(Key::Params, Some(&standing.param.name.text)));
         Problem::new(error, field.or_else(|| request.field_of(error)))
     };
     errors.iter().map(problem).collect()

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { TargetedDragEvent } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import logo from "./logo.svg";
+import { YourHero } from "./hero/Hero";
 import { Home } from "./home/Home";
 import { Problems } from "./Problems";
 import { Listing } from "./Prose";
@@ -77,6 +78,7 @@ export function App() {
           <b>luckstone</b>
           {asked.value && <span>All questions</span>}
         </a>
+        <YourHero />
       </header>
       <main>
         <Problems heading="That file could not be used." list={fileProblems.value} />

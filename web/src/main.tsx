@@ -6,6 +6,7 @@ import "./styles/base.css";
 import "./styles/home.css";
 import "./styles/question.css";
 import "./styles/form.css";
+import "./styles/hero.css";
 import "./styles/editor.css";
 import { App } from "./App";
 import { keepFocus } from "./focus";

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use crate::report::answer::{Answer, Lead};
 use crate::report::defaults::{Assumption, Bearing};
-use crate::report::table::View;
+use crate::report::table::{Entry, View, alone};
 
 const MOST_DECIDING: usize = 10;
+const MOST_RIVALS: usize = 6;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +15,8 @@ const MOST_DECIDING: usize = 10;
 pub struct Cues {
     /// The answer in a line.
     headline: String,
+    /// Where the answer is one item out of several, the likeliest with their chances.
+    rivals: Vec<String>,
     /// The parameters whose defaults move the leading figure most.
     deciding: Vec<String>,
     /// The outcomes that a log can hold.
@@ -43,11 +46,24 @@ impl Cues {
             let values = outcome.summary.max.into_iter().chain(outcome.summary.min);
             values.fold(outcome.name.clone(), |log, value| format!("{log}\n{value}"))
         });
+        let opening: Vec<_> = answer.leads.iter().take(answer.opening).map(Lead::headline).collect();
         Self {
-            headline: answer.leads.first().map_or_else(|| answer.question.clone(), Lead::headline),
+            headline: if opening.is_empty() { answer.question.clone() } else { opening.join(" ") },
+            rivals: rivals(view),
             deciding: deciding.cloned().collect(),
             log_headings: outcomes.iter().map(|outcome| outcome.name.clone()).collect(),
             log_example: example.unwrap_or_default(),
         }
     }
+}
+
+fn rivals(view: &View) -> Vec<String> {
+    let list = view.focus.lists.first().filter(|list| view.focus.is_one_item && list.members.len() > 1);
+    let ([point], Some(list)) = (&view.digest.points[..], list) else { return Vec::new() };
+    let told =
+        list.members.iter().take(MOST_RIVALS).map(|subject| {
+            format!("{} {}", subject.heading, alone(&Entry { subject, point }.first_figure()))
+        });
+    let more = list.members.len().saturating_sub(MOST_RIVALS);
+    told.chain((more > 0).then(|| format!("{more} more"))).collect()
 }

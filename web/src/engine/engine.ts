@@ -79,4 +79,5 @@ export class Engine {
 /** For quick tasks, so that the form and the search stay alive while an answer is worked out. */
 export const reader = new Engine();
 export const runner = new Engine();
+export const previewer = new Engine();
 export const exporter = new Engine();

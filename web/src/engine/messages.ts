@@ -2,6 +2,7 @@
 
 import type {
   Answer,
+  Card,
   Catalogue,
   Examined,
   Offer,
@@ -20,12 +21,14 @@ export interface Replies {
   catalogue: Catalogue;
   own: Own;
   search: Offer[];
+  hero: Card;
   list: string;
   decode: string;
   take: Taken;
   examine: Examined;
   check: null;
   compare: Refusal[];
+  preview: string;
   answer: Answer;
   export: Files;
 }

@@ -15,21 +15,37 @@ terms: string, cues: Cues, };
 
 export type Asked = { link: string,
 /**
- * A link with no seed is nobody's answer yet, so it is asked with the visitor's rules.
+ * A link with no seed is nobody's answer yet, so it is asked with the visitor's rules and hero.
  */
-rules: Rules, } | { fields: Array<Field>, files: { [key in string]: string },
+rules: Rules, hero: { [key in string]: string }, } | { fields: Array<Field>, files: { [key in string]: string },
 /**
  * The scenario that the fields came from, whose comments and layout are kept.
  */
 base?: string, } | { scenario: string, files: { [key in string]: string }, };
 
-export type Catalogue = { version: string, starters: Array<Offer>, topics: Array<Topic>, keys: Array<KeyTerms>, mostBytesInFile: number, };
+export type Card = {
+/**
+ * Each that is known, as a person would type it.
+ */
+fields: { [key in string]: string },
+/**
+ * What only the paste showed.
+ */
+notes: Array<string>, warnings: Array<string>, };
+
+export type Catalogue = { version: string, starters: Array<Offer>, topics: Array<Topic>, keys: Array<KeyTerms>, heroFields: Array<HeroField>, mostBytesInFile: number, };
+
+export type Choice = { name: string, short: string, };
 
 export type Cues = {
 /**
  * The answer in a line.
  */
 headline: string,
+/**
+ * Where the answer is one item out of several, the likeliest with their chances.
+ */
+rivals: Array<string>,
 /**
  * The parameters whose defaults move the leading figure most.
  */
@@ -43,7 +59,7 @@ logHeadings: Array<string>,
  */
 logExample: string, };
 
-export type Domain = { "kind": "number", low: number, high: number, } | { "kind": "truth" } | { "kind": "name", names: Array<string>, };
+export type Domain = { "kind": "number", low: number, high: number, } | { "kind": "truth" } | { "kind": "name", names: Array<string>, } | { "kind": "list", choices: Array<Choice>, };
 
 export type Dropped = {
 /**
@@ -55,7 +71,11 @@ files: { [key in string]: string },
  */
 onto?: Asked, rules: Rules, };
 
-export type Examined = { fields: Array<Field>, files: { [key in string]: string },
+export type Examined = { fields: Array<Field>,
+/**
+ * The parameters and keys whose examples have given way to the hero.
+ */
+givenWay: Array<string>, files: { [key in string]: string },
 /**
  * None if part of the question could not be read, and so would be lost.
  */
@@ -73,7 +93,11 @@ export type Field = {
 /**
  * A table's entries, and several paths, stand one on each line.
  */
-text: string, key: string, param?: string, };
+text: string,
+/**
+ * Whether the text is only an example, and not what anyone asked for.
+ */
+isExample?: boolean, key: string, param?: string, };
 
 /**
  * A key's field, or one parameter's.
@@ -84,10 +108,18 @@ export type Form = { question: string, notes: string, topic: string, params: Arr
 
 export type GameChoice = { name: string, title: string, isChosen: boolean, isVariant: boolean, };
 
+export type GivenHero = { "text": string } | { "fields": { [key in string]: string } };
+
+export type HeroField = { name: string, label: string,
+/**
+ * Empty unless it takes one of a few texts.
+ */
+choices: Array<string>, isList: boolean, };
+
 export type KeyTerms = { key: string, meaning: string, example: string, hasEntries: boolean, isFile: boolean, choices: Array<string>, };
 
 /**
- * A question that is ready to ask. Its link has no seed, and so takes the rules of whoever opens it.
+ * A question that is ready to ask. Its link has no seed, and so takes the rules and the hero of whoever opens it.
  */
 export type Offer = { event: string, question: string,
 /**
@@ -114,7 +146,11 @@ games: Array<string>,
  */
 compared: string, };
 
-export type Parameter = { name: string, label: string, doc: string, domain: Domain, takes: string, default?: string, isProminent: boolean, };
+export type Parameter = { name: string, label: string, doc: string, domain: Domain, takes: string, default?: string,
+/**
+ * What the hero gives it.
+ */
+filled?: string, isProminent: boolean, isHidden: boolean, };
 
 /**
  * `from` and `to` count UTF-16 units, as JavaScript does.
@@ -143,13 +179,21 @@ export type Seeded = { asked: Asked,
  */
 seed: string, };
 
-export type Taken = { asked: Asked,
+export type Taken = {
+/**
+ * None if the files hold only a hero.
+ */
+asked?: Asked,
 /**
  * Whether the files brought a question of their own.
  */
-isScenario: boolean, };
+isScenario: boolean,
+/**
+ * The text of a paste or a hero file. It is never among a question's files.
+ */
+hero?: string, };
 
-export type Task = { "catalogue": null } | { "own": Rules } | { "search": { words: string, rules: Rules, } } | { "list": string } | { "decode": string } | { "take": Dropped } | { "examine": Seeded } | { "check": Seeded } | { "compare": { question: Seeded, games: Array<string>, } } | { "answer": Seeded } | { "export": Seeded };
+export type Task = { "catalogue": null } | { "own": Rules } | { "search": { words: string, rules: Rules, hero: { [key in string]: string }, } } | { "hero": GivenHero } | { "list": string } | { "decode": string } | { "take": Dropped } | { "examine": Seeded } | { "check": Seeded } | { "compare": { question: Seeded, games: Array<string>, } } | { "preview": Seeded } | { "answer": Seeded } | { "export": Seeded };
 
 export type Topic = { name: string, events: Array<Offer>, };
 

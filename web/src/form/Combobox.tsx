@@ -16,7 +16,7 @@ interface Props {
   placeholder?: string;
 }
 
-function inOrder(choices: string[]) {
+export function inOrder(choices: string[]) {
   const isScale = choices.length <= FEW_CHOICES || choices.every((choice) => /^\d/.test(choice));
   return isScale ? choices : choices.toSorted(new Intl.Collator("en").compare);
 }

@@ -15,12 +15,12 @@ import { nameOf, ParameterField } from "./ParameterField";
 /** The keys that turn one play of an event into a larger question, in the order shown. */
 const QUESTION_KEYS = ["given", "repeat", "until", "max_tries", "outcomes"];
 /** The keys that have controls of their own. */
-const OWN_CONTROLS = ["event", "expr", "game", "params"];
+const OWN_CONTROLS = ["event", "expr", "game", "hero", "params"];
 
 export function hasControl({ key, param }: Name) {
   if (key === "game") return examined.value?.form !== undefined;
   if (key === "params") return param !== undefined;
-  return key !== "event" && !known.value?.keys.find((terms) => terms.key === key)?.isFile;
+  return !["event", "hero"].includes(key) && !known.value?.keys.find((terms) => terms.key === key)?.isFile;
 }
 
 interface FoldProps {
@@ -103,19 +103,27 @@ function parameters(): Parameter[] {
   const domain = { kind: "name" as const, names: [] };
   return [
     ...declared,
-    ...strays.map((name) => ({ name, label: name, doc: "", domain, takes: "", isProminent: true })),
+    ...strays.map((name) => ({
+      name,
+      label: name,
+      doc: "",
+      domain,
+      takes: "",
+      isProminent: true,
+      isHidden: false,
+    })),
   ];
 }
 
 /**
- * Parameters come out of their fold if they are given, or if an answer turns on them. Each joins the end
+ * Parameters come out of their fold if they are given or filled, or if an answer turns on them. Each joins the end
  * and none goes back, so that no field moves while it is typed in.
  */
 function useShown(params: Parameter[], isUnfolded: boolean) {
   const names = useRef(new Set<string>()).current;
   const deciding = isUnfolded ? [] : (answer.value?.cues.deciding ?? []);
   for (const param of params) {
-    const isGiven = !isUnfolded && textOf(nameOf(param)) !== "";
+    const isGiven = !isUnfolded && (textOf(nameOf(param)) !== "" || param.filled !== undefined);
     if (param.isProminent || isGiven || deciding.includes(param.name)) names.add(param.name);
   }
   return [...names].flatMap((name) => params.filter((param) => param.name === name));
@@ -124,8 +132,9 @@ function useShown(params: Parameter[], isUnfolded: boolean) {
 export function Form() {
   const [params, isUnfolded] = [parameters(), useSignal(false)];
   const shown = useShown(params, isUnfolded.value);
-  const folded = params.filter((param) => !shown.includes(param));
-  const paramField = (param: Parameter) => <ParameterField key={param.name} param={param} />;
+  const folded = params.filter((param) => !shown.includes(param) && !param.isHidden);
+  const paramField = (param: Parameter) =>
+    !param.isHidden && <ParameterField key={param.name} param={param} />;
 
   const keys = known.value?.keys.filter(({ key, isFile }) => !isFile && !OWN_CONTROLS.includes(key)) ?? [];
   const upFront = keys.filter(({ key }) => key === "only" && examined.value?.form?.items.length);

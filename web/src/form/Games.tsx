@@ -46,8 +46,9 @@ export function Games() {
       Compare all
     </button>
   );
+  const isFromHero = !textOf(NAME) && /^game=/m.test(textOf({ key: "hero" }));
   return (
-    <Labelled name={NAME} hint={remarks?.join(" ")} action={action}>
+    <Labelled name={NAME} isFromHero={isFromHero} hint={remarks?.join(" ")} action={action}>
       {({ id, "aria-labelledby": label, "aria-describedby": description }) => (
         <div class="chips" role="group" id={id} aria-labelledby={label} aria-describedby={description}>
           {shown.map((game) => (

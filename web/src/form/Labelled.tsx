@@ -3,6 +3,7 @@ import { useId } from "preact/hooks";
 import { Told } from "../Problems";
 import { Prose } from "../Prose";
 import { fold, problemsOf, setField, textOf, type Name } from "../state/edits";
+import { whoseHero } from "../state/hero";
 
 /** What ties a control to its label, its hint and its problems. */
 export interface Ties {
@@ -21,22 +22,24 @@ interface Props {
   /** By default, the name in words. */
   label?: string;
   hint?: string;
+  isFromHero?: boolean;
   /** Buttons beside the label. */
   action?: ComponentChildren;
   children: (ties: Ties) => ComponentChildren;
 }
 
-export function Labelled({ name, label, hint, action, children }: Props) {
+export function Labelled({ name, label, hint, isFromHero = false, action, children }: Props) {
   const id = useId();
   const [problems, code] = [problemsOf(name), name.param ?? name.key];
   const words = label ?? fold(code).replace(/^./, (first) => first.toUpperCase());
   return (
-    <div class="field">
+    <div class="field" data-from-hero={isFromHero}>
       <div class="label">
         <label id={`${id}-label`} for={id}>
           {words}
         </label>
         {fold(words) !== fold(code) && <code>{code}</code>}
+        {isFromHero && <span class="badge">{whoseHero.value === "mine" ? "your" : "their"} hero</span>}
         <span class="actions">
           {textOf(name) && name.key !== "seed" && (
             <button class="small" aria-label={`Reset ${words}`} onClick={() => setField(name, "", "reset")}>

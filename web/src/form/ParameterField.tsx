@@ -2,6 +2,7 @@ import type { Parameter } from "../engine/protocol";
 import { setField, textOf } from "../state/edits";
 import { AddValue, Combobox } from "./Combobox";
 import { Labelled, VERBATIM, type Ties } from "./Labelled";
+import { Ticks } from "./Ticks";
 
 /** A number with more values than this has no slider, and no button that asks for them all. */
 const WIDEST_SLIDER = 300;
@@ -17,13 +18,23 @@ export function nameOf({ name }: Parameter) {
   return { key: "params", param: name };
 }
 
+/** What a parameter is while its field is empty. */
+function fallback(param: Parameter) {
+  return param.filled ?? param.default;
+}
+
 function placeholder(param: Parameter) {
-  return param.default ?? "must be given";
+  return fallback(param) ?? "must be given";
+}
+
+/** A phone's keypad has no minus, and may have no comma. Where there is a slider, it is not needed. */
+function hasKeypad({ domain }: Parameter) {
+  return domain.kind === "number" && domain.low >= 0 && domain.high - domain.low > WIDEST_SLIDER;
 }
 
 function Truth({ param, ties, text, onChange }: ControlProps) {
   const choices = { No: "false", Yes: "true", Both: "false,true" };
-  const now = text || param.default;
+  const now = text || fallback(param);
   const chosen = ["*", "true,false"].includes(now ?? "") ? choices.Both : now;
   return (
     <div class="segments" role="radiogroup" {...ties}>
@@ -33,7 +44,7 @@ function Truth({ param, ties, text, onChange }: ControlProps) {
             type="radio"
             name={ties.id}
             checked={chosen === value}
-            onChange={() => onChange(value === param.default ? "" : value)}
+            onChange={() => onChange(value === fallback(param) ? "" : value)}
           />
           {label}
         </label>
@@ -43,7 +54,7 @@ function Truth({ param, ties, text, onChange }: ControlProps) {
 }
 
 function Whole({ param, ties, text, onChange, low, high }: ControlProps & { low: number; high: number }) {
-  const now = text.trim() || (param.default ?? "");
+  const now = text.trim() || (fallback(param) ?? "");
   const isOneNumber = /^-?\d+$/.test(now);
   return (
     <div class="number">
@@ -51,6 +62,7 @@ function Whole({ param, ties, text, onChange, low, high }: ControlProps & { low:
         type="text"
         {...ties}
         {...VERBATIM}
+        inputMode={hasKeypad(param) ? "numeric" : "text"}
         value={text}
         placeholder={placeholder(param)}
         onInput={(event) => onChange(event.currentTarget.value)}
@@ -85,6 +97,11 @@ function Control(props: ControlProps) {
       return <Truth {...props} />;
     case "number":
       return <Whole {...props} low={domain.low} high={domain.high} />;
+    case "list":
+      // Several lists, to be compared, can only be typed.
+      if (/[,*]/.test(props.text))
+        return <Combobox name={nameOf(props.param)} ties={props.ties} choices={[]} />;
+      return <Ticks {...props} choices={domain.choices} text={props.text || (fallback(props.param) ?? "")} />;
     case "name":
       return (
         <Combobox
@@ -111,7 +128,7 @@ export function ParameterField({ param }: { param: Parameter }) {
   const onChange = (typed: string) => setField(name, typed);
   const action = (
     <>
-      {param.domain.kind === "name" && all && <AddValue name={name} />}
+      {((param.domain.kind === "name" && all !== undefined) || hasKeypad(param)) && <AddValue name={name} />}
       {all && text !== all && (
         <button
           class="small"
@@ -125,7 +142,13 @@ export function ParameterField({ param }: { param: Parameter }) {
   );
   const hint = param.domain.kind === "number" ? `${param.doc} It takes ${param.takes}.` : param.doc;
   return (
-    <Labelled name={name} label={param.label} hint={hint} action={action}>
+    <Labelled
+      name={name}
+      label={param.label}
+      hint={hint}
+      isFromHero={!text && param.filled !== undefined}
+      action={action}
+    >
       {(ties) => <Control param={param} ties={ties} text={text} onChange={onChange} />}
     </Labelled>
   );

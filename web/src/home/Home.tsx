@@ -5,7 +5,7 @@ import type { Catalogue, Offer, Own, Reply } from "../engine/protocol";
 import { Problems } from "../Problems";
 import { Prose } from "../Prose";
 import { OpenFile } from "../question/OpenFile";
-import { keptRules, opened } from "../state/kept";
+import { keptHero, keptRules, opened } from "../state/kept";
 import { known, query, search, tab, visit } from "../state/session";
 import { aboutRules, FIRST_EXPRESSION } from "./blanks";
 
@@ -103,7 +103,7 @@ function Browse({ catalogue }: { catalogue: Catalogue }) {
 export function Home() {
   const found = useSignal<Reply<Offer[]>>();
   const box = useRef<HTMLInputElement>(null);
-  const [words, rules] = [query.value.trim(), keptRules.now.value];
+  const [words, rules, hero] = [query.value.trim(), keptRules.now.value, keptHero.now.value];
 
   useEffect(() => {
     document.title = "luckstone: the odds in NetHack";
@@ -114,24 +114,24 @@ export function Home() {
   useEffect(() => {
     const searching = new AbortController();
     if (words) {
-      void reader.run("search", { words, rules }, { signal: searching.signal }).then((result) => {
+      void reader.run("search", { words, rules, hero }, { signal: searching.signal }).then((result) => {
         if (result) found.value = result;
       });
     } else {
       found.value = undefined;
     }
     return () => searching.abort();
-  }, [words, rules]);
+  }, [words, rules, hero]);
 
   const offers = found.value && "ok" in found.value ? found.value.ok : undefined;
   const openFirst = async () => {
-    const result = await reader.run("search", { words, rules });
+    const result = await reader.run("search", { words, rules, hero });
     const first = result && "ok" in result ? result.ok[0] : undefined;
     if (first) visit(opened(first.link), first.remarks);
   };
   return (
     <div class="home">
-      <div class="hero">
+      <div class="welcome">
         <h1>What are the odds?</h1>
         <p>Exact chances for NetHack and its variants, each checked against a million simulated tries.</p>
         <form

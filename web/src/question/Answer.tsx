@@ -1,6 +1,8 @@
 import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/protocol";
+import { WhoseHero } from "../hero/Hero";
 import { Problems } from "../Problems";
 import { Fragment, Prose } from "../Prose";
 import { answer, examined, problems, remarks, run, stop, work } from "../state/session";
@@ -16,9 +18,16 @@ function freshness() {
   return work.value.is === "running" ? "pending" : "fresh";
 }
 
-export function Progress({ share, onStop }: { share: number | undefined; onStop: () => void }) {
+interface ProgressProps {
+  share: number | undefined;
+  onStop: () => void;
+  children?: ComponentChildren;
+}
+
+export function Progress({ share, onStop, children }: ProgressProps) {
   return (
     <div class="progress">
+      {children}
       <progress aria-label="Work done" {...(share !== undefined && { value: share })} />
       <span>{share === undefined ? "Working…" : `${Math.floor(100 * share)}%`}</span>
       <button onClick={onStop}>Stop</button>
@@ -30,7 +39,15 @@ function Status() {
   const now = work.value;
   return (
     <>
-      {now.is === "running" && <Progress share={now.share} onStop={stop} />}
+      {now.is === "running" && (
+        <Progress share={now.share} onStop={stop}>
+          {now.preview && (
+            <p class="preview" role="status">
+              A first figure, from a short simulation. <b>{now.preview}</b>
+            </p>
+          )}
+        </Progress>
+      )}
       {now.is === "stopped" && (
         <p class="notice">
           Stopped. Fewer values or fewer trials would be quicker.{" "}
@@ -44,9 +61,15 @@ function Status() {
 /** The answer in a line, or what stands in its way. */
 function Headline({ onClick }: { onClick: () => void }) {
   const text = problems.value[0]?.message.replaceAll("`", "") ?? answer.value?.cues.headline;
+  const rivals = problems.value.length > 0 ? [] : (answer.value?.cues.rivals ?? []);
   return (
     <button class="headline" data-freshness={freshness()} onClick={onClick}>
       <span>{text}</span>
+      {rivals.length > 0 && (
+        <span>
+          <small>{rivals.join(" · ")}</small>
+        </span>
+      )}
     </button>
   );
 }
@@ -64,7 +87,9 @@ export function Lead() {
   return (
     <section ref={top} class="lead" aria-label="The answer" data-freshness={freshness()}>
       <div class="status" data-pinned={isOutOfView.value}>
-        {isOutOfView.value && work.value.is !== "stopped" && <Headline onClick={() => scrollTo(0, 0)} />}
+        {isOutOfView.value && work.value.is !== "stopped" && !("preview" in work.value) && (
+          <Headline onClick={() => scrollTo(0, 0)} />
+        )}
         <Status />
       </div>
       {remarks.value.length > 0 && (
@@ -72,6 +97,7 @@ export function Lead() {
           <Prose text={remarks.value.join(" ")} />
         </p>
       )}
+      <WhoseHero />
       {needsEvent() && <EventPicker />}
       <Problems list={unmarked} />
       <div aria-live="polite">

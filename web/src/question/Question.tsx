@@ -2,15 +2,17 @@ import { useEffect, useRef } from "preact/hooks";
 import { Problems } from "../Problems";
 import { Prose } from "../Prose";
 import { textOf } from "../state/edits";
-import { examined, fields, known, tab } from "../state/session";
+import { asked, examined, fields, known, tab } from "../state/session";
 import { Details, Lead } from "./Answer";
 import { Share } from "./Share";
 import { Workbench } from "./Workbench";
 
 /** A question from the first page keeps its wording until it is changed. */
 function starterTitle() {
-  const unseeded = (link = "") => link.replace(/&(seed|rules|file\.[^=]*)=[^&]*/g, "");
-  const here = unseeded(examined.value?.written?.link);
+  const unseeded = (link = "") => link.replace(/&((seed|rules|file\.[^=]*)=|example:)[^&]*/g, "");
+  const here = unseeded(
+    asked.value && "link" in asked.value ? asked.value.link : examined.value?.written?.link,
+  );
   return known.value?.starters.find(({ link }) => unseeded(link) === here)?.question ?? "";
 }
 

@@ -2,7 +2,9 @@
 
 import { reader } from "../engine/engine";
 import { failure, type Files } from "../engine/messages";
+import type { Reply, Taken } from "../engine/protocol";
 import { keepingRules } from "./edits";
+import { askAbout, isHeroOpen, readHero } from "./hero";
 import { keptRules } from "./kept";
 import { asked, change, fileProblems, files, known, tab, visit } from "./session";
 
@@ -17,14 +19,27 @@ async function decode(file: File) {
   return reader.run("decode", file.name, { bytes: new Uint8Array(bytes) });
 }
 
-async function take(chosen: File[]) {
+/** While the hero's place is open, all that is dropped is for the hero. */
+async function take(chosen: File[]): Promise<Reply<Taken> | undefined> {
   const texts: Files = {};
   for (const file of chosen) {
     const text = await decode(file);
     if (!text || "problems" in text) return text;
     texts[file.name] = text.ok;
   }
+  if (isHeroOpen.value) return { ok: { hero: Object.values(texts).join("\n\n"), isScenario: false } };
   return reader.run("take", { files: texts, onto: asked.value, rules: keptRules.now.value });
+}
+
+/** A hero that comes with a scenario is for that question alone. */
+async function takeHero(text: string, hasScenario: boolean) {
+  if (hasScenario) {
+    const card = await reader.run("hero", { text });
+    if (card && "ok" in card) askAbout(card.ok.fields);
+  } else {
+    await readHero(text);
+    isHeroOpen.value = true;
+  }
 }
 
 /** Takes in all of the files, or none. */
@@ -32,11 +47,11 @@ export async function openFiles(chosen: File[]) {
   const result = chosen.length > 0 ? await take(chosen) : undefined;
   fileProblems.value = result && "problems" in result ? result.problems : [];
   if (!result || "problems" in result) return;
-  const { asked: question, isScenario } = result.ok;
-  if (isScenario) {
-    visit(question);
-    return;
+  const { asked: question, isScenario, hero } = result.ok;
+  if (question && isScenario) visit(question);
+  else if (question) {
+    keepingRules(() => (asked.value ? change(question, "drop") : visit(question)));
+    tab.value = chosen.findLast(({ name }) => Object.hasOwn(files.value, name))?.name ?? tab.value;
   }
-  keepingRules(() => (asked.value ? change(question, "drop") : visit(question)));
-  tab.value = chosen.findLast(({ name }) => Object.hasOwn(files.value, name))?.name ?? tab.value;
+  if (hero !== undefined) await takeHero(hero, isScenario);
 }

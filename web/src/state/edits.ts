@@ -7,7 +7,7 @@ import type { Field, Rules } from "../engine/protocol";
 import { keptRules } from "./kept";
 import { asked, change, examined, fields, files, problems, seeded } from "./session";
 
-export type Name = Omit<Field, "text">;
+export type Name = Pick<Field, "key" | "param">;
 
 export const RULES_FILE = "my.rules";
 
@@ -20,8 +20,11 @@ function isCalled(field: Name, name: Name) {
   return field.key === name.key && fold(field.param) === fold(name.param);
 }
 
+/** An example that has given way to the hero is as good as gone. */
 export function textOf(name: Name) {
-  return fields.value.find((field) => isCalled(field, name))?.text ?? "";
+  const field = fields.value.find((field) => isCalled(field, name));
+  const hasGivenWay = examined.value?.givenWay.map(fold).includes(fold(name.param ?? name.key));
+  return !field || (field.isExample && hasGivenWay) ? "" : field.text;
 }
 
 export function problemsOf(name: Name) {
@@ -33,7 +36,7 @@ export function problemsIn(source: string) {
 }
 
 /** A field keeps its place, since the order of parameters is the order of a sweep. */
-function withField(name: Name, text: string) {
+export function withField(name: Name, text: string) {
   const field = { ...name, text };
   const isThere = fields.value.some((old) => isCalled(old, name));
   return isThere ? fields.value.map((old) => (isCalled(old, name) ? field : old)) : [...fields.value, field];
@@ -53,8 +56,12 @@ function edit(named: Field[], texts: Files, control: string) {
   else change({ fields: named, files: texts, base }, control);
 }
 
+export function setFields(named: Field[], control: string) {
+  edit(named, files.value, control);
+}
+
 export function setField(name: Name, text: string, control = `${name.key}.${name.param ?? ""}`) {
-  edit(withField(name, text), files.value, control);
+  setFields(withField(name, text), control);
 }
 
 /** Whether the engine takes what a field now holds. */

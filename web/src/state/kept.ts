@@ -14,7 +14,19 @@ function readRules(value: unknown): Rules {
 
 export const keptRules = stored("rules", 1, readRules);
 
+/** The fields that are known, each as a person would type it. */
+export type Hero = Record<string, string>;
+
+function readHero(value: unknown): Hero {
+  const entries = Object.entries(value instanceof Object ? value : {});
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"),
+  );
+}
+
+export const keptHero = stored("hero", 1, readHero);
+
 /** A link as this visitor opens it. The engine adds what is theirs unless the link has a seed. */
 export function opened(link: string, rules = keptRules.now.value): Asked {
-  return { link, rules };
+  return { link, rules, hero: keptHero.now.value };
 }

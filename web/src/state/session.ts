@@ -1,13 +1,17 @@
 /** The question at hand, and all that follows from it. Every change comes through `show`. */
 
 import { batch, computed, signal } from "@preact/signals";
-import { reader, runner } from "../engine/engine";
+import { previewer, reader, runner } from "../engine/engine";
 import { SCENARIO } from "../engine/messages";
 import type { Answer, Asked, Catalogue, Examined, Problem, Reply, Seeded } from "../engine/protocol";
 import * as history from "./history";
 import { opened } from "./kept";
 
-export type Work = { is: "done" } | { is: "stopped" } | { is: "running"; share?: number };
+/** `preview` is a first figure, from a short simulation. */
+export type Work = { is: "done" } | { is: "stopped" } | { is: "running"; share?: number; preview?: string };
+
+/** An answer that takes longer than this gets a first figure. */
+const PREVIEW_MS = 300;
 
 interface Findings extends Examined {
   /** Whether the question has no form now, though `form` may hold the last that it had. */
@@ -65,7 +69,7 @@ async function examine(question: Asked) {
   const found: Omit<Findings, "isFormless"> =
     "ok" in result
       ? result.ok
-      : { fields: fields.value, files: files.value, own, unused: [], refusal: result.problems };
+      : { fields: fields.value, files: files.value, own, unused: [], givenWay: [], refusal: result.problems };
   if (found.successor && "fields" in question) {
     const next = { ...question, fields: found.successor };
     history.rewrite(seeded(next));
@@ -89,9 +93,18 @@ export async function run() {
   running = new AbortController();
   if (!asked.value) return;
   work.value = { is: "running" };
-  const onProgress = (share: number) => (work.value = { is: "running", share });
-  const result = await runner.run("answer", seeded(asked.value), { signal: running.signal, onProgress });
+  const [question, { signal }] = [seeded(asked.value), running];
+  const tell = (news: { share: number } | { preview: string }) => {
+    if (work.value.is === "running") work.value = { ...work.value, ...news };
+  };
+  setTimeout(() => {
+    void previewer.run("preview", question, { signal }).then((first) => {
+      if (first && "ok" in first && first.ok) tell({ preview: first.ok });
+    });
+  }, PREVIEW_MS);
+  const result = await runner.run("answer", question, { signal, onProgress: (share) => tell({ share }) });
   if (!result) return;
+  running.abort();
   batch(() => {
     work.value = { is: "done" };
     problems.value = "problems" in result ? result.problems : [];
