@@ -114,9 +114,9 @@ impl Form {
         let in_example = example.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
         let mut params = IndexMap::new();
         for param in signatures().flat_map(|signature| &signature.params) {
-            // What is asked only at times, and has no value unless given, is a clue that the player may have.
+            // What is optional, and asked only at times, is a clue that the player may have.
             let is_prominent = param.default.is_none()
-                || param.applies.is_some() && default_of(param).is_some_and(|default| default == "none")
+                || param.applies.is_some() && standing::is_optional(param)
                 || first.params.len() <= FEW_PARAMETERS
                 || in_example.iter().any(|(name, _)| name.key == param.name.key);
             let alone = Standing::alone(param);

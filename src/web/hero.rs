@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::asked::Texts;
+use super::standing::is_optional;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::hero::{Field, Hero, Reading, Takes};
-use crate::lang::Parameter;
+use crate::lang::{Domain, Parameter};
 use crate::limits::Limits;
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
@@ -82,9 +83,10 @@ pub fn give_way(request: &mut Request, examples: &[String], open: Open, limits: 
     if known.contains(&game) && examples.contains(&game) {
         gone.extend(request.remove(Key::Game).map(|_| game));
     }
-    let can_go = |param: &&Parameter| {
-        let mut fields = param.fill.iter().flat_map(|fill| &fill.fields);
-        param.fill.is_some() && (param.default.is_some() || fields.all(|field| known.contains(&field.key)))
+    let can_go = |param: &&Parameter| match &param.fill {
+        Some(fill) => param.default.is_some() || fill.fields.iter().all(|field| known.contains(&field.key)),
+        // An optional number, such as a price, is what the made-up hero saw, and may not fit another.
+        None => matches!(param.domain, Domain::Numbers { .. }) && is_optional(param),
     };
     let sweeps = Scenario::sweeps_of(request, open, limits).unwrap_or_default();
     let params = sweeps.iter().flat_map(|sweep| &sweep.question.signature.params).filter(can_go);

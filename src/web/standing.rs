@@ -96,6 +96,11 @@ impl Standing {
     }
 }
 
+/// Whether it has no value unless it is given one.
+pub fn is_optional(param: &Parameter) -> bool {
+    default_of(param).is_some_and(|default| default == "none")
+}
+
 fn in_sweep(request: &Request, Sweep { question, .. }: &Sweep, limits: &Limits) -> Vec<Standing> {
     let (signature, params) = (&question.signature, &question.signature.params);
     // No parameter takes this, so all that hangs on it is left in doubt.

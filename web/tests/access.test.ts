@@ -24,6 +24,12 @@ test.each([
     await page.getByRole("heading", { name: "Try a question" }).waitFor();
     await expectAccessible(page);
 
+    await page.getByRole("button", { name: "Your hero" }).click();
+    await page.getByLabel("The game’s text").fill('role = monk\nxl = 9\nknown = ["wand of light"]');
+    await page.getByLabel("Identified items").waitFor();
+    await expectAccessible(page);
+    await page.getByRole("button", { name: "Close" }).click();
+
     await go(page, "#event=resist&monster=Archon&damage=10&monster_level=19..22&given=mr>0&trials=1000");
     await lead(page);
     await field(page, "monster").fill("Archon");

@@ -75,6 +75,13 @@ test("a paste updates the answer: the example gives way, and what was typed does
   expect(await stored(page)).toBe('{"version":1,"value":{}}');
 });
 
+test("a price that the example's hero saw goes with that hero", async () => {
+  const page = await withHero({ cha: "7" }, "");
+  await page.getByRole("link", { name: /^identify/ }).click();
+  expect(await lead(page)).toContain("likeliest");
+  expect(await field(page, "price").inputValue()).toBe("");
+});
+
 test("what was searched for wins, even where it is the example's value", async () => {
   const page = await withHero({ xl: "4", cha: "18" }, "");
   await page.getByRole("searchbox").fill("shop price base price 300 charisma 7");

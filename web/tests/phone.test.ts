@@ -17,6 +17,7 @@ test("an item is identified by its kind, its price and what is known", async () 
   await pick("wand");
   await field(page, "price").fill("150");
   await field(page, "engraved").fill("bugs slow");
+  await field(page, "engraved").blur();
   await expect.poll(() => lead(page)).toContain("slow monster");
   await tick("light").tap();
 

@@ -39,7 +39,6 @@ export function Labelled({ name, label, hint, isFromHero = false, action, childr
           {words}
         </label>
         {fold(words) !== fold(code) && <code>{code}</code>}
-        {isFromHero && <span class="badge">{whoseHero.value === "mine" ? "your" : "their"} hero</span>}
         <span class="actions">
           {textOf(name) && name.key !== "seed" && (
             <button class="small" aria-label={`Reset ${words}`} onClick={() => setField(name, "", "reset")}>
@@ -64,6 +63,7 @@ export function Labelled({ name, label, hint, isFromHero = false, action, childr
         ))}
       </div>
       <p class="hint" id={`${id}-hint`}>
+        {isFromHero && <span class="badge">from {whoseHero.value === "mine" ? "your" : "their"} hero</span>}
         <Prose text={hint ?? ""} />
       </p>
     </div>
