@@ -50,6 +50,8 @@ mod games;
 
 mod request;
 
+mod tactic;
+
 mod hero;
 mod lang;
 mod simulate;

@@ -5,6 +5,9 @@
 
 use super::{Expr, Op, Var, place};
 
+/// More entries of a table than this are not searched for their bounds.
+const MOST_SEARCHED: usize = 4096;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
     pub low: i32,
@@ -133,9 +136,10 @@ impl Expr {
             Self::Const(value) => Bounds::exactly(*value),
             Self::Var(var) => read(*var),
             Self::Pick(faces, _) => hull(&mut faces.iter().map(|&face| Bounds::exactly(face.into()))),
-            Self::Lookup { table, index } => {
-                hull(&mut places(of(index), table.len()).map(|at| Bounds::exactly(table[at])))
-            }
+            Self::Lookup { table, index } => match &table[places(of(index), table.len())] {
+                entries if entries.len() > MOST_SEARCHED => Bounds::ANY,
+                entries => hull(&mut entries.iter().copied().map(Bounds::exactly)),
+            },
             Self::Element { vars, index } => {
                 hull(&mut places(of(index), vars.len()).map(|at| read(vars.start + at)))
             }

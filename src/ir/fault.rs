@@ -8,7 +8,7 @@ use crate::limits::{Limit, Limits};
 #[derive(Clone, Debug)]
 pub struct Site {
     pub span: Span,
-    /// The message of a [`super::Stmt::Fail`].
+    /// The message for a fault here. A [`super::Stmt::Fail`] has one.
     pub label: Option<String>,
 }
 
@@ -109,6 +109,7 @@ impl Halt {
         };
         let site = program.sites.get(site.0 as usize);
         let error = match kind {
+            _ if let Some(label) = site.and_then(|site| site.label.clone()) => Diagnostic::new(label),
             FaultKind::Overflow => Diagnostic::new("overflow: the result does not fit in 32 bits")
                 .help("values must stay within -2147483648..2147483647; divide sooner, or cap them"),
             FaultKind::ZeroDivisor => {
@@ -130,9 +131,7 @@ impl Halt {
                     "see that its condition can change; nested loops share {NESTED_PASSES} times the limit"
                 ))
             }
-            FaultKind::Raised => {
-                Diagnostic::new(site.and_then(|site| site.label.clone()).unwrap_or_default())
-            }
+            FaultKind::Raised => Diagnostic::new("the rule fails here"),
         };
         match site {
             Some(site) => error.at(&site.span),

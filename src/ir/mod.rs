@@ -4,6 +4,7 @@
 //! functions inlined. All that is left is integer arithmetic, dice, branches and loops.
 
 pub mod bounds;
+mod choice;
 mod exposure;
 mod fault;
 pub mod flow;
@@ -14,6 +15,7 @@ mod pool;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use choice::{Aim, Choice, Choices, Occasion, Sight};
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
 pub use plays::{Plays, Totals};

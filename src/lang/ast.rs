@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::doc;
 use super::table::Table;
 use crate::diagnostic::Span;
-use crate::ir::Op;
+use crate::ir::{Aim, Op};
 pub(super) use crate::text::names::Name;
 use crate::text::sheet::Sheet;
 
@@ -130,6 +130,7 @@ pub struct Event {
     pub params: Vec<Param>,
     /// The table that names every item that the event can give, and which of its rows do.
     pub items: Option<(Name, Option<Expr>)>,
+    pub aim: Option<Box<Aim>>,
     pub dropped_params: Vec<Name>,
     pub dropped_outcomes: Vec<Name>,
     pub body: Vec<Stmt>,
@@ -218,6 +219,7 @@ pub enum StmtKind {
     },
     Give(Kit),
     Match(Match<Vec<Stmt>>),
+    Choice(Vec<Arm>, Seeing),
     Break,
     Continue,
     Return(Option<Expr>),
@@ -233,6 +235,18 @@ pub enum StmtKind {
     Remark(Remark, Vec<Expr>),
     Call(Expr),
 }
+
+/// One of the things that a player may choose to do.
+#[derive(Debug)]
+pub struct Arm<S = Stmt, E = Expr> {
+    pub name: Name,
+    /// When it is open.
+    pub guard: Option<E>,
+    pub body: Vec<S>,
+}
+
+/// All that a choice may depend on; none if that is the whole state.
+pub type Seeing<E = Expr> = Option<Vec<E>>;
 
 /// What follows the `:` in an `outcome` line.
 #[derive(Debug, Default)]
@@ -297,6 +311,8 @@ pub enum ExprKind {
     /// `in` before a list that is not written out there.
     Among(Box<Expr>, Box<Expr>),
     Match(Box<Match<Expr>>),
+    /// `choose(low..high)`.
+    Chosen(Box<[Expr; 2]>, Seeing),
 }
 
 /// `3d6`, `4d6kh3` or `2d20kl1`.

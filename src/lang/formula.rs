@@ -115,7 +115,9 @@ impl Formula {
             return Ok(None);
         };
         let absent = || node.span.error(format!("`{}` has no value at this point", name.text));
-        (values.setting)(name).map(Some).ok_or_else(|| absent().help("give it under [params]"))
+        (values.setting)(name)
+            .map(Some)
+            .ok_or_else(|| absent().help("give it under [params]").on_page("give it a value"))
     }
 }
 

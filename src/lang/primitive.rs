@@ -24,6 +24,8 @@ pub enum Primitive {
     Given,
     /// Whether the question itself gives a parameter its value.
     Asked,
+    /// Whether the hero gives a parameter its value.
+    FromHero,
     /// Rolls the dice that a cell names, such as `1d6+1`.
     Roll,
     /// How many of an item this play has given so far.
@@ -49,7 +51,7 @@ pub enum Math {
 /// A function's name, and how many arguments it takes.
 pub type Listed<F> = (&'static str, RangeInclusive<usize>, F);
 
-pub const PRIMITIVES: [Listed<Primitive>; 15] = [
+pub const PRIMITIVES: [Listed<Primitive>; 16] = [
     ("rn2", 1..=1, Primitive::Rn2),
     ("rnd", 1..=1, Primitive::Rnd),
     ("rn1", 2..=2, Primitive::Rn1),
@@ -63,6 +65,7 @@ pub const PRIMITIVES: [Listed<Primitive>; 15] = [
     ("sqrt", 1..=1, Primitive::Sqrt),
     ("given", 1..=1, Primitive::Given),
     ("asked", 1..=1, Primitive::Asked),
+    ("from_hero", 1..=1, Primitive::FromHero),
     ("roll", 1..=1, Primitive::Roll),
     ("carried", 1..=1, Primitive::Carried),
 ];

@@ -11,6 +11,7 @@ use super::rulebook::Rulebook;
 use super::signature::{DeclaredOutcome, Signature};
 use super::tree::{Event, TypedOutcome};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::Aim;
 use crate::limits::Limits;
 use crate::text::names::same;
 
@@ -30,6 +31,11 @@ pub struct Question {
 }
 
 impl Question {
+    /// The scenario's aim, or else the rule's. Whatever has a choice has one.
+    pub fn aim(&self) -> Option<&Aim> {
+        self.events.last()?.aim.as_ref()
+    }
+
     /// The outcomes of one play, but for its items.
     pub fn outcomes(&self) -> impl Iterator<Item = &DeclaredOutcome> {
         self.signature.outcomes.iter().chain(&self.added)
@@ -132,9 +138,24 @@ fn ask(
         let error = event.definition.item.name.span.error("this event has no outcome");
         return Err(error.help("end it with a line like `outcome total = 2d6`"));
     }
+    check_choices(event, &extras)?;
     let added = event.added.values().flat_map(|added| added.0.reported()).collect();
     let (book, signature, warnings) = (Arc::clone(book), signature(event), lints.warnings());
     Ok(Question { book, signature, extras, added, warnings, lints, events })
+}
+
+fn check_choices(event: &Event, extras: &Extras) -> Result<()> {
+    match (&event.choice, &event.aim, &extras.aim) {
+        (Some(choice), None, _) => Err(choice
+            .error("there is a choice, but no aim to say what is best")
+            .help("give the event a line like `aim highest won`, or the scenario `aim = \"highest won\"`")),
+        (None, _, Some(aim)) => Err(aim
+            .outcome
+            .span
+            .error("there is an aim, but the event has no choice to make")
+            .help("leave `aim` out, or ask an event that has `choose` in its rule")),
+        _ => Ok(()),
+    }
 }
 
 /// Leaves an event's parameters and its items with the rows that meet their `where`.

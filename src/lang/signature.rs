@@ -70,9 +70,12 @@ impl Parameter {
         let Self { name: Name { text, .. }, domain, .. } = self;
         let set_it = format!("set it under [params], or ask with `{text}=VALUE`");
         let error = match self.if_misspelt.clone() {
-            Some(unknown) => unknown.help(format!("if it is a parameter of your own, {set_it}")),
+            Some(unknown) => unknown
+                .help(format!("if it is a parameter of your own, {set_it}"))
+                .on_page("if it is a parameter of your own, give it a value"),
             None => Diagnostic::new(format!("the parameter `{text}` needs a value"))
-                .help(format!("{set_it}; it takes {domain}")),
+                .help(format!("{set_it}; it takes {domain}"))
+                .on_page(format!("it takes {domain}")),
         };
         error.help_if(notation::advantage(text, "1d20").filter(|_| self.if_misspelt.is_none()))
     }

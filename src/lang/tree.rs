@@ -16,7 +16,7 @@ use super::signature::{DeclaredOutcome, Items, Parameter, Word, Wording};
 use super::table::Table;
 use super::types::{Sort, Type};
 use crate::diagnostic::Span;
-use crate::ir::Op;
+use crate::ir::{Aim, Op};
 
 /// Things in order, by the keys of their names.
 pub type ByName<T> = IndexMap<String, T, FxBuildHasher>;
@@ -44,6 +44,9 @@ pub struct Event {
     pub summed: Vec<Node>,
     pub given: Option<Node>,
     pub until: Option<Node>,
+    pub aim: Option<Aim>,
+    /// The first `choose` in its code.
+    pub choice: Option<Span>,
 }
 
 impl Event {
@@ -64,6 +67,8 @@ impl Event {
             summed: Vec::new(),
             given: None,
             until: None,
+            aim: None,
+            choice: None,
         }
     }
 
@@ -76,6 +81,15 @@ impl Event {
         let mut open: Vec<_> = self.params.values().enumerate().filter(|param| !param.1.is_dropped).collect();
         open.sort_by_key(|param| param.1.order);
         open
+    }
+
+    /// Whether some of its code is plainly a yes or a no.
+    pub fn is_truth(&self, node: &Node) -> bool {
+        let Kind::Call(function, _) = node.kind else {
+            return node.is_condition() || matches!(node.span.text(), "true" | "false");
+        };
+        let last = self.functions[function].body.last().map(|last| &last.kind);
+        matches!(last, Some(StmtKind::Return(Some(value))) if self.is_truth(value))
     }
 
     pub fn kept_outcomes(&self) -> impl Iterator<Item = &TypedOutcome> {
@@ -189,6 +203,7 @@ impl TypedOutcome {
 #[derive(Debug)]
 pub struct Function {
     pub name: Name,
+    pub arguments: Vec<Name>,
     pub body: Vec<Stmt>,
     pub returns: Type,
     /// The parameters that it reads, itself or through others.
@@ -197,6 +212,7 @@ pub struct Function {
 
 #[derive(Debug)]
 pub struct Declaration {
+    pub name: Name,
     /// A position in [`Event::variables`].
     pub variable: usize,
     pub start: Node,
@@ -218,20 +234,21 @@ pub struct Stmt {
 /// A statement that names a value puts it next among the locals, until its block ends.
 #[derive(Debug)]
 pub enum StmtKind {
-    Let(Node),
+    Let(Name, Node),
     Var(Declaration),
     /// The target is a [`Kind::Place`], perhaps with indices.
     Assign(Box<Node>, Option<Op>, Node),
     If(Node, Vec<Stmt>, Vec<Stmt>),
     While(Node, Vec<Stmt>),
-    Count(Box<[Node; 2]>, Vec<Stmt>),
-    Each(Node, Vec<Stmt>),
+    Count(Name, Box<[Node; 2]>, Vec<Stmt>),
+    Each(Name, Node, Vec<Stmt>),
     /// The whole body of a loop that has a `continue`.
     Pass(Vec<Stmt>),
     /// The body's first locals are the count and the item.
     Draw(Box<Kit>, Vec<Stmt>),
     Give(Box<Kit>),
     Match(Match<Vec<Stmt>>),
+    Choice(Vec<Arm>, Seeing),
     Break,
     Continue,
     Return(Option<Node>),
@@ -323,6 +340,7 @@ pub enum Kind {
     /// A value, and a list that may hold it.
     Among(Box<[Node; 2]>),
     Match(Box<Match<Node>>),
+    Chosen(Box<[Node; 2]>, Seeing),
 }
 
 /// Where a value is kept.
@@ -340,6 +358,8 @@ pub enum Argument {
     Inherited(usize),
 }
 
+pub type Arm = ast::Arm<Stmt, Node>;
+pub type Seeing = ast::Seeing<Node>;
 pub type Match<T> = ast::Match<T, Node>;
 pub type Pattern = ast::Pattern<Node>;
 

@@ -9,6 +9,7 @@ mod generate;
 mod lanes;
 mod loops;
 mod reference;
+mod tactics;
 mod text;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,10 @@ fn compile(text: &str) -> Program {
 }
 
 fn try_to_compile(text: &str) -> crate::diagnostic::Result<Program> {
+    lower(text).map(|lowered| lowered.1.program)
+}
+
+fn lower(text: &str) -> crate::diagnostic::Result<(lang::Question, lang::Lowered)> {
     let (limits, mut book) = (Limits::default(), Rulebook::new(&NoFiles, None));
     let file = lang::parse::file(&Source::new("test.rules", text), &limits)
         .unwrap_or_else(|error| panic!("{error}"));
@@ -68,7 +73,8 @@ fn try_to_compile(text: &str) -> crate::diagnostic::Result<Program> {
         Extras::default(),
         &limits,
     );
-    Ok(lang::lower(&question.unwrap_or_else(|error| panic!("{error}\n{text}")), &[], &limits)?.program)
+    let question = question.unwrap_or_else(|error| panic!("{error}\n{text}"));
+    lang::lower(&question, &[], &limits).map(|lowered| (question, lowered))
 }
 
 /// Goes through every way in which the dice can fall, like an odometer.

@@ -3,14 +3,15 @@
 //! Each output is solved on the [`slice`] of the program that it depends on. A state stays in the
 //! set even when its weight underflows to 0, so an error is found however rare it is.
 
-mod budget;
+pub mod budget;
 mod cache;
-mod chain;
+pub mod chain;
 mod cut;
 mod draws;
 mod grouping;
 mod inference;
 mod intervals;
+mod joint;
 mod marginal;
 mod memory;
 mod obstacle;
@@ -32,7 +33,8 @@ use crate::limits::{Limit, Limits};
 use budget::Budget;
 use draws::Chances;
 use inference::{Inference, Query, finish};
-use memory::Lease;
+pub use joint::Joint;
+pub use memory::Lease;
 use obstacle::Cause;
 pub use obstacle::{Answer, Obstacle, Unlisted};
 use slice::Slicer;

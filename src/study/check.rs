@@ -13,7 +13,7 @@ const MOST_ERRORS: usize = 10;
 pub fn check(scenario: &Scenario, limits: &Limits, cancel: &AtomicBool) -> Vec<Diagnostic> {
     let mut errors: Vec<Diagnostic> = Vec::new();
     for point in scenario.each_point().take_while(|_| !cancel.load(Relaxed)) {
-        let error = match Prepared::new(scenario, &point, limits) {
+        let error = match Prepared::unsettled(scenario, &point, limits) {
             Ok(prepared) => prepared.play.certain_fault(limits).map(|halt| prepared.explain(halt)),
             Err(error) => Some(error),
         };

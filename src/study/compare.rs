@@ -76,14 +76,17 @@ impl Baselines {
     ) -> bool {
         let Prepared { scenario, limits, .. } = *prepared;
         let Some(baseline) = &scenario.baseline else { return false };
-        let twin =
-            baseline.for_point(point, scenario).and_then(|twin| Prepared::new(scenario, &twin, limits).ok());
-        if twin.as_ref().is_some_and(|twin| twin.identity == prepared.identity) {
+        let identified = |twin| Some((Prepared::unsettled(scenario, &twin, limits).ok()?.identity, twin));
+        let twin = baseline.for_point(point, scenario).and_then(identified);
+        if twin.as_ref().is_some_and(|twin| twin.0 == prepared.identity) {
             self.get_or(&prepared.identity, || Some(means(outcomes)));
             return true;
         }
-        let theirs = twin.and_then(|twin| {
-            self.get_or(&twin.identity, || Some(means(&engines.answer(&twin, &|_| {}).ok()?)))
+        let theirs = twin.and_then(|(identity, twin)| {
+            self.get_or(&identity, || {
+                let twin = Prepared::new(scenario, &twin, limits, engines.cancel).ok()?;
+                Some(means(&engines.answer(&twin, &|_| {}).ok()?))
+            })
         });
         for outcome in outcomes {
             let base = theirs.as_ref().and_then(|means| {

@@ -1,17 +1,20 @@
 //! From a point to the programs that the engines run.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rand_pcg::Pcg64Mcg;
 
+use super::results::OutcomeResult;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{Expr, Fault, FaultKind, Halt, Output, Plays, Program, Site, SiteId, Stmt};
+use crate::ir::{Expr, Fault, FaultKind, Halt, Occasion, Output, Plays, Program, Site, SiteId, Stmt};
 use crate::lang::{self, Lowered, Remarks, Setting};
 use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
 use crate::simulate::{Randomness, Simulator};
 use crate::solve::{Solution, Solver};
+use crate::tactic::{self, Tactic};
 use crate::text::names::{Name, fold};
 
 /// The generator of a trial that is played on its own. No counted trial draws from it.
@@ -24,6 +27,9 @@ pub struct Prepared<'s> {
     pub limits: &'s Limits,
     /// One play of the event.
     pub play: Program,
+    /// Where that makes choices, and how they were settled.
+    pub occasions: Vec<Occasion>,
+    pub tactic: Option<Arc<Tactic>>,
     pub plays: Plays,
     /// A whole trial.
     pub trial: Program,
@@ -40,10 +46,35 @@ pub struct Prepared<'s> {
 }
 
 impl<'s> Prepared<'s> {
-    pub fn new(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
+    pub fn new(
+        scenario: &'s Scenario,
+        point: &Point<'s>,
+        limits: &'s Limits,
+        cancel: &AtomicBool,
+    ) -> Result<Self> {
+        Self::of(scenario, point, limits, Some(cancel))
+    }
+
+    /// Leaves any choices open, which is far quicker. Its programs can be looked at, but not run.
+    pub fn unsettled(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
+        Self::of(scenario, point, limits, None)
+    }
+
+    fn of(
+        scenario: &'s Scenario,
+        point: &Point<'s>,
+        limits: &'s Limits,
+        settling: Option<&AtomicBool>,
+    ) -> Result<Self> {
         let question = &point.sweep.question;
-        let Lowered { program: mut play, settings, filled, if_none_fits, done, mut totals, remarks } =
+        let Lowered { program: mut play, choices, settings, filled, if_none_fits, done, mut totals, remarks } =
             lang::lower(question, &point.given, limits).map_err(|error| error.at(&scenario.span))?;
+        let settle = |(aim, cancel)| {
+            let read = done.into_iter().chain(totals.sums.iter().map(|sum| sum.1));
+            tactic::settle(&mut play, (&choices, aim), read, limits, cancel).map(Arc::new)
+        };
+        let tactic = question.aim().zip(settling).filter(|_| !choices.occasions.is_empty()).map(settle);
+        let tactic = tactic.transpose().map_err(|error| error.at(&scenario.span))?;
 
         let mut site = |span: &Span| {
             play.sites.push(Site { span: span.clone(), label: None });
@@ -88,6 +119,8 @@ impl<'s> Prepared<'s> {
             sweep: point.sweep,
             limits,
             play,
+            occasions: choices.occasions,
+            tactic,
             plays,
             trial,
             settings,
@@ -116,6 +149,23 @@ impl<'s> Prepared<'s> {
             solution.outputs.extend(Solver::new(&totals, Plays::Once, self.limits, cancel).solve()?.outputs);
         }
         Ok(solution)
+    }
+
+    /// Gives the outcome that is aimed at its bound. With no choice to make, that is its mean.
+    pub fn bound(&self, outcomes: &mut [OutcomeResult]) {
+        let (Some(aim), Plays::Once | Plays::Repeat { .. }) = (self.sweep.question.aim(), self.plays) else {
+            return;
+        };
+        let times = if let Plays::Repeat { times, .. } = self.plays { times } else { 1 };
+        for OutcomeResult { summary, .. } in
+            outcomes.iter_mut().filter(|it| fold(&it.name) == aim.outcome.key)
+        {
+            summary.bound =
+                self.tactic.as_ref().map(|tactic| tactic.bound * f64::from(times)).or(summary.exact_mean);
+            if self.tactic.as_ref().is_some_and(|tactic| !tactic.is_proved) {
+                summary.notes.push("the tactic is the best found, and not proved to be the best".into());
+            }
+        }
     }
 
     pub fn has_draws(&self) -> bool {

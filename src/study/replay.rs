@@ -44,7 +44,7 @@ impl<'s> Replay<'s> {
         }
         let mut outcomes = IndexSet::new();
         for point in scenario.each_point().take_while(|_| !cancel.load(Relaxed)) {
-            let prepared = Prepared::new(scenario, &point, &settings.limits);
+            let prepared = Prepared::unsettled(scenario, &point, &settings.limits);
             outcomes.extend(prepared.iter().flat_map(Prepared::outcomes).map(str::to_owned));
         }
         Ok(Self { settings, cancel, outcomes: outcomes.into_iter().collect() })

@@ -10,6 +10,7 @@ use crate::scenario::{Figure, Level, Point, Scenario};
 use crate::stats::figures::Odds;
 use crate::stats::fit::Fit;
 use crate::stats::interval::{Estimate, Interval};
+use crate::tactic::Tactic;
 
 #[derive(Debug)]
 pub struct PointResult {
@@ -29,6 +30,8 @@ pub struct PointResult {
     /// Whether the rule or the scenario has a `given`.
     pub drops_plays: bool,
     pub remarks: Remarks,
+    /// Present if there was a choice to make.
+    pub tactic: Option<Arc<Tactic>>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +65,7 @@ impl PointResult {
             has_draws: true,
             drops_plays: false,
             remarks: Remarks::default(),
+            tactic: None,
         }
     }
 
@@ -159,6 +163,8 @@ pub struct Summary {
     pub claim: Option<ClaimVerdict>,
     pub fit: Option<Fit>,
     pub difference: Option<Difference>,
+    /// If it is the aim: the best mean for a player who sees everything.
+    pub bound: Option<f64>,
     pub notes: Vec<String>,
 }
 

@@ -104,7 +104,8 @@ impl<'s> Study<'s> {
     fn answer(&self, point: &Point<'s>, result: &mut PointResult) -> Result<Prepared<'s>, Failure> {
         let Engines { settings, cancel } = self.engines;
         self.check_cancel().map_err(Failure::Refused)?;
-        let prepared = Prepared::new(self.scenario, point, &settings.limits).map_err(Failure::Refused)?;
+        let prepared =
+            Prepared::new(self.scenario, point, &settings.limits, cancel).map_err(Failure::Refused)?;
         result.params = self.scenario.in_columns(point.sweep, &prepared.settings);
         let params = point.sweep.question.signature.params.iter().zip(&prepared.filled);
         result.filled =
@@ -113,6 +114,8 @@ impl<'s> Study<'s> {
         result.drops_plays = prepared.play.keep.is_some();
         result.outcomes = self.engines.answer(&prepared, self.progress)?;
         result.outcomes.iter_mut().for_each(|outcome| levels::fill(self.scenario, outcome));
+        prepared.bound(&mut result.outcomes);
+        result.tactic.clone_from(&prepared.tactic);
         claims::judge(&prepared, &mut result.outcomes);
         logs::judge(&prepared, &mut result.outcomes, cancel).map_err(Failure::Refused)?;
         result.is_baseline = self.baselines.compare(self.engines, point, &prepared, &mut result.outcomes);

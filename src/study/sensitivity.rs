@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::prepare::Prepared;
 use super::results::OutcomeResult;
 use super::summary;
-use crate::ir::{Plays, Program, flow};
+use crate::ir::{Occasion, Plays, Program, flow};
 use crate::lang::Setting;
 use crate::limits::{Limit, Limits};
 use crate::scenario::{Point, Scenario};
@@ -23,6 +23,7 @@ pub struct Probe<'s> {
     outcome: Option<&'s str>,
     trial: Program,
     watched: Program,
+    occasions: Vec<Occasion>,
 }
 
 /// What another value of a parameter does.
@@ -47,25 +48,36 @@ impl<'s> Probe<'s> {
     ) -> Option<Self> {
         let (point, mut limits) = (scenario.each_point().nth(number as usize - 1)?, limits.clone());
         MOST_WORK.into_iter().for_each(|(limit, most)| limits.set(limit, most.min(limits.get(limit))));
-        let prepared = Prepared::new(scenario, &point, &limits).ok()?;
-        let (watched, trial) = (narrowed(&prepared, outcome).0, prepared.trial);
-        Some(Self { scenario, point, limits, outcome, trial, watched })
+        let prepared = Prepared::unsettled(scenario, &point, &limits).ok()?;
+        let (watched, Prepared { trial, occasions, .. }) = (narrowed(&prepared, outcome).0, prepared);
+        Some(Self { scenario, point, limits, outcome, trial, watched, occasions })
     }
 
     /// `param` is a position among the parameters of the point's game.
     pub fn vary(&self, param: usize, value: &Setting, is_to_solve: bool) -> Varied {
         let mut point = self.point.clone();
         point.given[param] = Some(value.clone());
-        let Ok(prepared) = Prepared::new(self.scenario, &point, &self.limits) else { return Varied::Refused };
-        if does_the_same(&prepared.trial, &self.trial) {
+        let Ok(mut prepared) = Prepared::unsettled(self.scenario, &point, &self.limits) else {
+            return Varied::Refused;
+        };
+        if does_the_same(&prepared.trial, &self.trial) && prepared.occasions == self.occasions {
             return Varied::Nothing;
         }
+        let never = AtomicBool::new(false);
+        if !prepared.occasions.is_empty() {
+            match is_to_solve.then(|| Prepared::new(self.scenario, &point, &self.limits, &never)) {
+                Some(Ok(settled)) if settled.tactic.as_ref().is_some_and(|tactic| tactic.is_proved) => {
+                    prepared = settled
+                }
+                _ => return Varied::Unsolved,
+            }
+        }
         let (watched, plays) = narrowed(&prepared, self.outcome);
-        if does_the_same(&watched, &self.watched) {
+        if does_the_same(&watched, &self.watched) && self.occasions.is_empty() {
             return Varied::Others;
         }
         let Some(name) = self.outcome.filter(|_| is_to_solve) else { return Varied::Unsolved };
-        let Ok(solution) = Solver::new(&watched, plays, &self.limits, &AtomicBool::new(false)).solve() else {
+        let Ok(solution) = Solver::new(&watched, plays, &self.limits, &never).solve() else {
             return Varied::Refused;
         };
         let mut answers = plays.unfold(&watched).outputs.into_iter().zip(solution.outputs);

@@ -1,5 +1,7 @@
 //! One trial, draw by draw.
 
+use std::sync::atomic::AtomicBool;
+
 use super::prepare::Prepared;
 use super::settings::Settings;
 use crate::diagnostic::{Result, Span};
@@ -19,7 +21,7 @@ pub struct Trace {
 impl Trace {
     /// Plays one trial on its own. It is not among those that a run counts.
     pub fn play(scenario: &Scenario, point: &Point, settings: &Settings) -> Result<Self> {
-        let prepared = Prepared::new(scenario, point, &settings.limits)?;
+        let prepared = Prepared::new(scenario, point, &settings.limits, &AtomicBool::new(false))?;
         let (program, mut recorder) = (&prepared.trial, prepared.recorder(settings.seed, MOST_TRACED));
         let end = single::play(program, &mut recorder, &settings.limits).map(|vars| {
             let outcomes = program.outputs.iter().map(|output| (output.name.clone(), vars[output.var]));

@@ -35,8 +35,13 @@ impl<'a> Lowerer<'a> {
         let (of_a_play, first) = (self.results.len(), self.sums.start);
         let (body, outputs) = self.in_own_block(|this| {
             for added in event.added.values().filter(|added| added.0.declared.is_total) {
-                let (written, reported) = (this.code.block.len(), this.results.len());
+                let (written, reported, occasions) =
+                    (this.code.block.len(), this.results.len(), this.occasions());
                 this.add_outcome(added)?;
+                if this.occasions() > occasions {
+                    let error = added.1.span.error("there is no choice to make once the plays are over");
+                    return Err(error.help("move the choice into the event"));
+                }
                 let is_of_a_play =
                     |result: &(_, Value)| matches!(result.1, Value::Int(Expr::Var(var)) if var < first);
                 let mut reads_a_play = this.results[reported..].values().any(is_of_a_play);

@@ -18,6 +18,11 @@ impl<'a> Lowerer<'a> {
         span: &'a Span,
     ) -> Result<Value<'a>> {
         let function = &self.play.event.functions[function];
+        function
+            .arguments
+            .iter()
+            .zip(&arguments)
+            .for_each(|(name, value)| self.label(&name.text, value, false));
         let mut scope =
             Scope { locals: arguments.into_iter().map(Binding::Fixed).collect(), ..Scope::default() };
         self.within(span, |this| match &function.body[..] {

@@ -64,10 +64,15 @@ impl Code {
         {
             return var;
         }
-        self.fixed.push(Some(self.bounds(&value)));
-        let var = self.fixed.len() - 1;
+        let var = self.set_once(self.bounds(&value));
         self.block.insert(position, Stmt::Set(var, value));
         var
+    }
+
+    /// A new variable that only one statement will set, to a value within these bounds.
+    pub fn set_once(&mut self, bounds: Bounds) -> Var {
+        self.fixed.push(Some(bounds));
+        self.fixed.len() - 1
     }
 
     /// Works the value out now, so that it can be used again and again without new draws.

@@ -107,6 +107,7 @@ impl<'a> Lowerer<'a> {
             }
             Kind::Among(parts) => Value::Int(self.among(parts, scope)?),
             Kind::Match(cases) => self.match_values(cases, scope)?,
+            Kind::Chosen(ends, seen) => Value::Int(self.chosen(ends, seen, span, scope)?),
         })
     }
 

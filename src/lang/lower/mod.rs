@@ -7,6 +7,7 @@ mod added;
 mod assign;
 mod call;
 mod chance;
+mod choice;
 mod code;
 mod compare;
 mod control;
@@ -38,8 +39,9 @@ use super::signature::Reasons;
 use super::table::Table;
 use super::tree::{Event, Selection};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{self, Program, Totals, Var, flow};
+use crate::ir::{self, Choices, Program, Totals, Var, flow};
 use crate::limits::Limits;
+use choice::Met;
 use code::Code;
 use play::Play;
 pub use remark::Remarks;
@@ -52,6 +54,8 @@ static NO_HERO: Fields = Fields::new();
 #[derive(Debug)]
 pub struct Lowered {
     pub program: Program,
+    /// These must be settled before the program is run.
+    pub choices: Choices,
     /// Every parameter's value, defaults included, in the signature's order.
     pub settings: Vec<Option<Setting>>,
     /// Whether the hero gave each of those.
@@ -88,21 +92,29 @@ pub fn last_event(
     }
     let done = event.until.as_ref().map(|until| lowerer.int(until, scope)).transpose()?;
     let done = done.map(|holds| lowerer.code.store(holds.truth()));
+    if let (Some(aim), Some(_), Some(_)) = (&event.aim, &event.choice, lowerer.keep) {
+        let error = aim.outcome.span.error("an aim cannot go with a `given`, which drops plays");
+        return Err(error.help("the best tactic would be to have bad plays dropped; leave `given` out"));
+    }
     let totals = lowerer.totals()?;
     let outputs = lowerer.take_outputs(0);
     lowerer.insert_prologue();
 
-    let Lowerer { code, mut settings, filled, play, keep, if_none_fits, .. } = lowerer;
+    let Lowerer { code, mut settings, filled, play, keep, if_none_fits, met, .. } = lowerer;
+    let choices = met.map(Met::finish).unwrap_or_default();
     let mut program = Program { vars: code.vars(), body: code.block, outputs, keep, sites: code.sites };
     let results: Vec<Var> =
         program.results().chain(done).chain(totals.sums.iter().map(|sum| sum.1)).collect();
     if let Some(keep) = keep.filter(|_| if_none_fits.is_some()) {
         program.body = given::end_dropped_plays(program.body, keep, &results);
     }
-    flow::prune(&mut program.body, results);
+    // A stand-in for a choice does not show what the choice reads.
+    if choices.occasions.is_empty() {
+        flow::prune(&mut program.body, results);
+    }
     let keys = event.open_params().into_iter().map(|param| param.1.declared.name.key.as_str());
     let (settings, filled) = keys.map(|key| (settings.remove(key), filled.contains(key))).unzip();
-    Ok(Lowered { program, settings, filled, if_none_fits, done, totals, remarks: play.remarks })
+    Ok(Lowered { program, choices, settings, filled, if_none_fits, done, totals, remarks: play.remarks })
 }
 
 /// For each parameter of the last of the events, whether it is without a `when` that is known to fail.
@@ -175,6 +187,8 @@ struct Lowerer<'a> {
     /// The variable that is 0 once the play has been dropped, if it can be.
     keep: Option<Var>,
     if_none_fits: Option<Diagnostic>,
+    /// Present if the event has a choice.
+    met: Option<Met>,
     /// How many copies of the present code the unrolled loops around it make.
     unrolled: i64,
     /// The user's call that led into the built-in code being lowered, where faults should point.
@@ -196,6 +210,7 @@ impl<'a> Lowerer<'a> {
             lacks_a_field: false,
             keep: None,
             if_none_fits: None,
+            met: events[event].choice.is_some().then(Met::default),
             unrolled: 1,
             user_call: None,
         }

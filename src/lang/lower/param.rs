@@ -57,6 +57,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn make_assignable(&mut self, at: usize, start: Value<'a>) -> Result<()> {
         let Parameter { name, domain, .. } = &self.play.event.params[at].declared;
         let store = self.declare(start, &domain.ty(), &name.span)?;
+        self.label_store(&name.text, &store, matches!(domain, Domain::Bool));
         self.play.params[at] = Progress::Done(Binding::Assignable(store));
         Ok(())
     }

@@ -34,11 +34,17 @@ impl<'a> Lowerer<'a> {
                 return self
                     .tabulate(&first, first_span, |value| Ok((!matches!(value, Value::Nothing)).into()));
             }
-            Primitive::Asked => {
+            Primitive::Asked | Primitive::FromHero => {
                 let Kind::Place(Place::Param(at)) = arguments[0].kind else {
                     return Err(first_span.error("this is no parameter").help("write it like `asked(luck)`"));
                 };
-                return Ok(Const(self.play.given[at].is_some().into()));
+                let key = self.play.event.params[at].declared.name.key.as_str();
+                let holds = if primitive == Primitive::Asked {
+                    self.play.given[at].is_some()
+                } else {
+                    self.filled.contains(key)
+                };
+                return Ok(Const(holds.into()));
             }
             Primitive::Roll => return self.roll(first, first_span),
             Primitive::Carried => {
@@ -92,7 +98,11 @@ impl<'a> Lowerer<'a> {
                 self.binary(Op::Min, raised, high, span)
             }
             Primitive::Sqrt => self.binary(Op::Root, first, Const(0), span),
-            Primitive::Given | Primitive::Asked | Primitive::Roll | Primitive::Carried => first,
+            Primitive::Given
+            | Primitive::Asked
+            | Primitive::FromHero
+            | Primitive::Roll
+            | Primitive::Carried => first,
         })
     }
 
@@ -120,17 +130,18 @@ impl<'a> Lowerer<'a> {
         self.fail_if(too_many, span, message)?;
 
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
+        let occasions = self.occasions();
         let (body, value) =
             self.in_own_block(|this| this.int(&rest[1], scope).map(|value| this.code.store(value)))?;
-        let mut is_independent = true;
+        let mut is_independent = self.occasions() == occasions;
         ir::assigned(&body, &mut |var| {
             is_independent &= var >= first_own && !self.play.owns(var) && Some(var) != self.keep;
         });
         if !is_independent {
             let error = rest[1].span.error("these draws must be independent, but this one changes something");
-            return Err(
-                error.help("keep shared `var`s, parameters, `given` and `give` out of it, or write a loop")
-            );
+            return Err(error.help(
+                "keep shared `var`s, parameters, `choose`, `given` and `give` out of it, or write a loop",
+            ));
         }
         let (total, highest, site) = (self.code.variable(), end == End::Highest, self.site(span, None));
         self.code.block.push(Stmt::Pool(Pool { total, value, draws, kept, highest, site }, body));

@@ -7,6 +7,7 @@ use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op, Var};
+use crate::lang::ast::Name;
 use crate::lang::tree::{Declaration, Kind, Node, Place, Stmt, StmtKind};
 
 /// Short loops are written out, so that their counter folds into the code, up to this many copies.
@@ -57,8 +58,9 @@ impl<'a> Lowerer<'a> {
     fn stmt(&mut self, stmt: &'a Stmt, scope: &mut Scope<'a>) -> Result<()> {
         let span = &stmt.span;
         match &stmt.kind {
-            StmtKind::Let(value) => {
-                let value = self.named(value, scope)?;
+            StmtKind::Let(name, node) => {
+                let value = self.named(node, scope)?;
+                self.label(&name.text, &value, self.play.event.is_truth(node));
                 scope.locals.push(Binding::Fixed(value));
             }
             StmtKind::Var(declaration) => {
@@ -77,14 +79,14 @@ impl<'a> Lowerer<'a> {
                 this.leave_if(goes_on.not());
                 this.pass(body, None, flag, scope)
             })?,
-            StmtKind::Count(ends, body) => {
+            StmtKind::Count(counter, ends, body) => {
                 let ends = [self.named_int(&ends[0], scope)?, self.named_int(&ends[1], scope)?];
-                self.count(ends, body, span, scope)?;
+                self.count(counter, ends, body, span, scope)?;
             }
-            StmtKind::Each(list, body) => {
+            StmtKind::Each(element, list, body) => {
                 let value = self.named(list, scope)?;
                 self.split(value, |this, value| {
-                    this.each(elements(value, list)?.iter().cloned(), body, span, scope)
+                    this.each(element, elements(value, list)?.iter().cloned(), body, span, scope)
                 })?;
             }
             StmtKind::Pass(body) => {
@@ -100,6 +102,7 @@ impl<'a> Lowerer<'a> {
             StmtKind::Match(cases) => self.matching(cases, scope, &mut |this, arm, scope| {
                 arm.map_or(Ok(()), |body| this.block(body, [], scope))
             })?,
+            StmtKind::Choice(arms, seen) => self.choice(arms, seen, span, scope)?,
             StmtKind::Break | StmtKind::Continue => {
                 // A pass lies inside its loop, and `break` ends both.
                 for exit in scope.exits.iter().rev() {
@@ -112,6 +115,11 @@ impl<'a> Lowerer<'a> {
             StmtKind::Return(value) => self.return_from(value.as_ref(), scope)?,
             StmtKind::Outcome { outcome, layer, value: node, is_new_local } => {
                 let value = self.named(node, scope)?;
+                self.label(
+                    &self.play.event.outcomes[*outcome].declared.name.text,
+                    &value,
+                    self.play.event.is_truth(node),
+                );
                 scope.locals.extend(is_new_local.then(|| Binding::Fixed(value.clone())));
                 self.outcome(*outcome, *layer, value, span, &node.span)?;
             }
@@ -134,8 +142,11 @@ impl<'a> Lowerer<'a> {
         declaration: &'a Declaration,
         scope: &mut Scope<'a>,
     ) -> Result<Store<'a>> {
-        let start = self.expr(&declaration.start, scope)?;
-        self.declare(start, &self.play.event.variables[declaration.variable], &declaration.start.span)
+        let Declaration { name, variable, start } = declaration;
+        let first = self.expr(start, scope)?;
+        let store = self.declare(first, &self.play.event.variables[*variable], &start.span)?;
+        self.label_store(&name.text, &store, self.play.event.is_truth(start));
+        Ok(store)
     }
 
     /// The target's indices are worked out first, then the value, and the old value is read last.
@@ -190,6 +201,7 @@ impl<'a> Lowerer<'a> {
     /// The counter is tested before it is raised, so that it can run up to the largest number.
     fn count(
         &mut self,
+        name: &Name,
         [first, last]: [Expr; 2],
         body: &'a [Stmt],
         span: &Span,
@@ -199,7 +211,7 @@ impl<'a> Lowerer<'a> {
             let (outside, passes) = (self.unrolled, i64::from(last) - i64::from(first) + 1);
             if outside * passes <= MOST_COPIES {
                 self.unrolled *= passes.max(1);
-                self.each((first..=last).map(Value::number), body, span, scope)?;
+                self.each(name, (first..=last).map(Value::number), body, span, scope)?;
                 self.unrolled = outside;
                 return Ok(());
             }
@@ -211,6 +223,7 @@ impl<'a> Lowerer<'a> {
             }
             let counter = this.code.variable();
             this.code.set(counter, first.clone());
+            this.label(&name.text, &Value::Int(Expr::Var(counter)), false);
             this.repeat(true, span, scope, |this, scope, flag| {
                 let count = Expr::Var(counter);
                 this.pass(body, Some(Value::Int(count.clone())), flag, scope)?;
@@ -224,6 +237,7 @@ impl<'a> Lowerer<'a> {
 
     fn each(
         &mut self,
+        name: &Name,
         mut elements: impl Iterator<Item = Value<'a>>,
         body: &'a [Stmt],
         span: &Span,
@@ -232,7 +246,7 @@ impl<'a> Lowerer<'a> {
         self.with_exit(Region::Inline, scope, |this, scope| {
             elements.try_for_each(|element| {
                 let _level = this.budget.descend(span)?;
-                this.block(body, [element], scope)
+                this.with_counter(&name.text, element, |this, element| this.block(body, [element], scope))
             })
         })
     }

@@ -6,7 +6,7 @@
 //! unary   = {"-" | "+" | "!"} primary {"." NAME | "[" expr "]"}
 //! primary = INT | DECIMAL | DICE | WORD | "true" | "false" | NAME ["(" expr,* ")"] | "param" "." NAME
 //!         | "(" expr ")" | "[" expr,* "]" | "[" expr ";" expr "]"
-//!         | "play" NAME "(" (NAME ":" expr),* ")" | match
+//!         | "play" NAME "(" (NAME ":" expr),* ")" | match | chosen
 //! match   = "match" expr "{" {(pattern,+ | "else") "=>" ARM} "}"
 //! pattern = binary | [binary] ".." [binary]
 //! ```
@@ -221,7 +221,7 @@ impl Parser<'_> {
         }
         let name = self.name()?;
         Ok(match self.eat("(") {
-            true => ExprKind::Call(name, self.until(")", Self::expr)?),
+            true => self.call(name)?,
             false => ExprKind::Name(name),
         })
     }

@@ -5,9 +5,10 @@
 //! header= ("title" | "version") WORD | ("aliases" | "formerly") WORD,+ | "default"
 //! entry = "include" WORD | "offers" NAME,+ | "renamed" NAME "to" NAME
 //!       | ["override" | "amend" | "private"] item
-//! item  = "event" NAME "{" {param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | stmt} "}"
+//! item  = "event" NAME "{" {line} "}"
 //!       | "fn" NAME "(" NAME,* ")" block | param | ("let" | "var") NAME "=" expr
 //!       | "table" NAME ("from" WORD | "{" {ROW} "}") | "kits" NAME "{" {NAME "=" kit} "}"
+//! line  = param | "items" NAME [where] | "drop" ("param" | "outcome") NAME,+ | "aim" aim | stmt
 //! where = "where" expr
 //! ```
 
@@ -140,6 +141,14 @@ impl Parser<'_> {
                 event.params.extend(parser.commas(|parser| parser.param(doc.clone()))?);
             } else if parser.eat_keyword("items") {
                 event.items = Some((parser.name()?, parser.condition()?));
+            } else if parser.eat_keyword("aim") {
+                if event.aim.replace(parser.aim()?.into()).is_some() {
+                    let error = start.error("this event has an aim already");
+                    return Err(error.help("keep one; to weigh two things, aim at an outcome that adds them"));
+                }
+                if !matches!(parser.peek().kind, Kind::Break | Kind::Symbol("}")) {
+                    return Err(super::choice::misworded(&parser.peek().span));
+                }
             } else if parser.sees("drop") && matches!(parser.spelling(1), "param" | "outcome") {
                 parser.bump();
                 let dropped = match parser.bump().text() {

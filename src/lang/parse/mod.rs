@@ -4,6 +4,7 @@
 //! so on) mean something only where a name could not stand, so adding one breaks no rule file.
 
 mod advice;
+mod choice;
 mod expr;
 mod item;
 mod kit;
@@ -16,6 +17,7 @@ use super::ast::{Expr, File, Name};
 use super::lex::{self, Kind, Token};
 use super::notation;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::ir::Aim;
 use crate::limits::{Limit, Limits};
 
 const RESERVED: [&str; 14] = [
@@ -37,6 +39,14 @@ pub fn expression(text: &Span, limits: &Limits) -> Result<Expr> {
         Kind::End => Ok(expr),
         _ => Err(parser.expected("an operator or the end of the expression")),
     }
+}
+
+/// Parses a stretch of text that holds an aim and nothing else.
+pub fn aim(text: &Span, limits: &Limits) -> Result<Aim> {
+    let mut parser = Parser::new(text, limits)?;
+    let aim = parser.aim()?;
+    parser.skip_breaks();
+    if parser.peek().kind == Kind::End { Ok(aim) } else { Err(choice::misworded(text)) }
 }
 
 struct Parser<'a> {

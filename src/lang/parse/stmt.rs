@@ -3,7 +3,7 @@
 //! ```text
 //! block = "{" {stmt} "}"
 //! stmt  = ("let" | "var") NAME "=" expr | postfix ("=" | "+=" | "-=" | "*=") expr | call
-//!       | "if" expr block ["else" (block | if)] | "while" expr block | match
+//!       | "if" expr block ["else" (block | if)] | "while" expr block | match | choice
 //!       | "for" NAME "in" expr [".." expr] block | "break" | "continue" | "return" [expr]
 //!       | "outcome" NAME [":" description] ["=" expr] | "require" expr "," WORD
 //!       | "given" expr ["," WORD] | "tries" expr "," expr | "why_not" expr | "caution" expr
@@ -84,6 +84,11 @@ impl Parser<'_> {
             StmtKind::Draw { item, count, kit: self.kit()?.into(), body: self.block()? }
         } else if self.eat_keyword("match") {
             StmtKind::Match(self.arms(Self::arm)?)
+        } else if self.sees_choice() {
+            self.choice()?
+        } else if self.sees("aim") && matches!(self.spelling(1), "highest" | "lowest") {
+            let error = start.error("the aim cannot be stated here");
+            return Err(error.help("move it into the event, outside any block"));
         } else if self.sees("param") && self.spelling(1) != "." {
             let error = start.error("a parameter cannot be declared here");
             return Err(error.help("move it to the top of the event, outside any block"));
@@ -149,7 +154,7 @@ impl Parser<'_> {
         })
     }
 
-    fn arm(&mut self) -> Result<Vec<Stmt>> {
+    pub(super) fn arm(&mut self) -> Result<Vec<Stmt>> {
         if self.sees("{") { self.block() } else { Ok(vec![self.stmt()?]) }
     }
 

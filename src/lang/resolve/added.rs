@@ -1,12 +1,14 @@
-//! What a scenario adds to its event: `[outcomes]` with their totals, `given` and `until`.
+//! What a scenario adds to its event: `[outcomes]` with their totals, `given`, `until` and `aim`.
 
 use super::scope::{Context, Scope};
 use super::{Extras, Resolver};
 use crate::diagnostic::{Result, Span};
+use crate::ir::Aim;
 use crate::lang::ast::Expr;
 use crate::lang::signature::Wording;
 use crate::lang::tree::{Kind, Node, TypedOutcome};
 use crate::lang::types::Type;
+use crate::text::names::{advise, fold};
 
 pub const TOTAL: &str = "total";
 
@@ -26,8 +28,31 @@ impl Resolver<'_> {
         }
         self.draft.event.given = extras.given.as_ref().map(|given| self.of_one_play(given)).transpose()?;
         self.draft.event.until = extras.until.as_ref().map(|until| self.of_one_play(until)).transpose()?;
+        self.draft.event.aim = extras.aim.clone().or(self.draft.event.aim.take());
         self.settle_free_params();
-        Ok(())
+        self.check_aim()
+    }
+
+    fn check_aim(&self) -> Result<()> {
+        let event = &self.draft.event;
+        let Some(Aim { outcome, .. }) = &event.aim else { return Ok(()) };
+        let refuse = |why: &str| outcome.span.error(format!("`{}` cannot be the aim: {why}", outcome.text));
+        match &self.outcome_type(&outcome.key) {
+            None => Err(refuse("it is no outcome").help_if(advise(&outcome.text, event.result_names()))),
+            Some(_) if self.is_total(&outcome.key) => Err(refuse("it is a total over many plays")
+                .help("a tactic is for one play; aim at an outcome without `total(...)`")),
+            Some(ty)
+                if !ty.may_be_number()
+                    && let Some(word) = ty.words().next() =>
+            {
+                Err(refuse("it is a word, and has no mean").help(format!(
+                    "aim at one of its words, as in `{}_{}`",
+                    outcome.text,
+                    fold(word)
+                )))
+            }
+            Some(_) => Ok(()),
+        }
     }
 
     /// `total(part)`.

@@ -70,7 +70,10 @@ impl Resolver<'_> {
         let Some((Form::Fn { arity }, function)) = found.map(|found| (found.item.form, found)) else {
             let primitive =
                 listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name, &arguments))?;
-            if !matches!(primitive, Primitive::Given | Primitive::Roll | Primitive::Carried) {
+            if !matches!(
+                primitive,
+                Primitive::Given | Primitive::FromHero | Primitive::Roll | Primitive::Carried
+            ) {
                 arguments.iter().for_each(|argument| self.lints.check_number(argument));
             }
             return Ok((Kind::Primitive(primitive, arguments), Type::number()));
@@ -160,8 +163,10 @@ impl Resolver<'_> {
         let mut scope = Scope::of(Context::Definition);
         scope.instance = instance;
         scope.takes_words = arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
+        let mut names = Vec::new();
         let body = match &definition.item.body {
             Body::Fn { params, body } => {
+                names.clone_from(params);
                 params.iter().zip(arguments).for_each(|(name, ty)| scope.bind(name, Local::Fixed(ty)));
                 self.sequence(body, &mut scope)?
             }
@@ -175,7 +180,13 @@ impl Resolver<'_> {
         if !body.last().is_some_and(|last| matches!(last.kind, StmtKind::Return(Some(_)))) {
             scope.returns.widen(&Sort::Nothing.into());
         }
-        Ok(Function { name: definition.item.name.clone(), body, returns: scope.returns, reads: scope.reads })
+        Ok(Function {
+            name: definition.item.name.clone(),
+            arguments: names,
+            body,
+            returns: scope.returns,
+            reads: scope.reads,
+        })
     }
 
     /// Whether one of the events that were checked for this game uses the function.

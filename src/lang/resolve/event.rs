@@ -52,6 +52,7 @@ impl Resolver<'_> {
         let (mut scope, mut rest) = (Scope::of(self.draft.context.clone()), Vec::new());
         for (at, layer) in layers.iter().enumerate() {
             self.draft.layer = at;
+            self.draft.event.aim = layer.aim.as_deref().cloned().or(self.draft.event.aim.take());
             if let Some((name, condition)) = &layer.items {
                 let table = self.table(name)?;
                 let selection = condition.as_ref().map(|test| self.selection(name, &table, test, None));
@@ -209,6 +210,7 @@ impl Resolver<'_> {
         }
         let at = known.unwrap_or(self.events.len() - 1);
         if self.draft.reach(event, at).is_none() {
+            self.draft.event.choice = self.draft.event.choice.take().or(self.events[at].choice.clone());
             let reached = self.events[at].reached.iter().cloned();
             self.draft.event.reached.extend(reached);
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::Resolver;
 use super::name::{Used, dice};
 use super::scope::{Context, Scope};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::Op;
 use crate::lang::ast::{self, Expr, ExprKind, Name};
-use crate::lang::tree::{Kind, Match, Node, Pattern};
+use crate::lang::tree::{Kind, Match, Node, Pattern, Seeing};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::{advise, fold};
 
@@ -109,8 +109,24 @@ impl Resolver<'_> {
                 let ty = any_of(cases.arms.iter().map(|arm| &arm.1));
                 return Ok((Kind::Match(cases.into()), ty));
             }
+            ExprKind::Chosen(ends, seen) => {
+                let ends = [self.number(&ends[0], scope)?, self.number(&ends[1], scope)?];
+                Kind::Chosen(ends.into(), self.choice(seen, span, scope)?)
+            }
         };
         Ok((number, Type::number()))
+    }
+
+    /// Notes that there is a choice, and gives what it sees.
+    pub(super) fn choice(&mut self, seen: &ast::Seeing, span: &Span, scope: &mut Scope) -> Result<Seeing> {
+        self.draft.event.choice.get_or_insert_with(|| span.clone());
+        let mut sight = |value: &Expr| match &value.kind {
+            ExprKind::Name(name) if name.key == "nothing" && scope.find(name).is_none() => {
+                Ok(Node::number(Kind::Nothing, &value.span))
+            }
+            _ => self.expr(value, scope),
+        };
+        seen.as_ref().map(|seen| seen.iter().map(&mut sight).collect()).transpose()
     }
 
     fn comparison(&mut self, first: &Expr, links: &[(Op, Expr)], scope: &mut Scope) -> Result<Kind> {

@@ -30,6 +30,7 @@ use super::rulebook::Rulebook;
 use super::tree::Event;
 use super::types::Type;
 use crate::diagnostic::Result;
+use crate::ir::Aim;
 use crate::limits::Limits;
 pub use lint::Lints;
 pub use scope::Context;
@@ -43,6 +44,8 @@ pub struct Extras {
     pub outcomes: Vec<(Name, ast::Expr)>,
     pub given: Option<ast::Expr>,
     pub until: Option<ast::Expr>,
+    /// It takes the place of the rule's.
+    pub aim: Option<Aim>,
     /// The names that it gives values to, which are parameters even if they look like dice.
     pub supplied: Vec<Name>,
     pub hero: Fields,

@@ -169,7 +169,8 @@ impl Resolver<'_> {
             return Ok(known);
         }
         let variable = self.variable(&definition.item.name, 0);
-        self.draft.event.states.push(Declaration { variable, start: Node::int(0, &used.span) });
+        let name = definition.item.name.clone();
+        self.draft.event.states.push(Declaration { name, variable, start: Node::int(0, &used.span) });
         if let Body::Var(start) = &definition.item.body {
             let start =
                 self.enter(definition, used, |this| this.expr(start, &mut Scope::of(Context::Definition)))?;

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::scope::{Context, Local, Scope};
 use crate::diagnostic::Result;
 use crate::lang::ast::{self, ExprKind, Name};
-use crate::lang::tree::{Declaration, Kind, Node, Place, Stmt, StmtKind};
+use crate::lang::tree::{Arm, Declaration, Kind, Node, Place, Stmt, StmtKind};
 use crate::lang::types::{Sort, Type};
 
 impl Resolver<'_> {
@@ -47,13 +47,13 @@ impl Resolver<'_> {
             Written::Let(name, value) => {
                 let value = self.expr(value, scope)?;
                 scope.bind(name, Local::Fixed(value.ty.clone()));
-                StmtKind::Let(value)
+                StmtKind::Let(name.clone(), value)
             }
             Written::Var(name, start) => {
                 let (start, variable) = (self.expr(start, scope)?, self.variable(name, scope.instance));
                 self.draft.widen_variable(variable, &start.ty);
                 scope.bind(name, Local::Variable(variable));
-                StmtKind::Var(Declaration { variable, start })
+                StmtKind::Var(Declaration { name: name.clone(), variable, start })
             }
             Written::Assign(target, op, value) => {
                 let target = self.target(target, scope)?;
@@ -74,12 +74,13 @@ impl Resolver<'_> {
             }
             Written::Count { counter, ends, body } => {
                 let ends = [self.number(&ends[0], scope)?, self.number(&ends[1], scope)?];
-                StmtKind::Count(ends.into(), self.loop_body(body, &[(counter, Type::number())], scope)?)
+                let body = self.loop_body(body, &[(counter, Type::number())], scope)?;
+                StmtKind::Count(counter.clone(), ends.into(), body)
             }
             Written::Each { element, list, body } => {
                 let list = self.expr(list, scope)?;
                 let body = self.loop_body(body, &[(element, list.ty.elements())], scope)?;
-                StmtKind::Each(list, body)
+                StmtKind::Each(element.clone(), list, body)
             }
             Written::Draw { item, count, kit, body } => {
                 let (kit, items) = self.kit_and_items(kit, scope)?;
@@ -89,6 +90,14 @@ impl Resolver<'_> {
             Written::Give(kit) => StmtKind::Give(self.give(kit, &stmt.span, scope)?.into()),
             Written::Match(cases) => {
                 StmtKind::Match(self.cases(cases, scope, |this, body, scope| this.block(body, &[], scope))?)
+            }
+            Written::Choice(arms, seen) => {
+                let seen = self.choice(seen, &stmt.span, scope)?;
+                let arm = |ast::Arm { name, guard, body }: &ast::Arm| {
+                    let guard = guard.as_ref().map(|guard| self.number(guard, scope)).transpose()?;
+                    Ok(Arm { name: name.clone(), guard, body: self.block(body, &[], scope)? })
+                };
+                StmtKind::Choice(arms.iter().map(arm).collect::<Result<_>>()?, seen)
             }
             Written::Break | Written::Continue if scope.continues.is_none() => {
                 return misplaced(

@@ -1,50 +1,55 @@
 //! The strongly connected components of a graph (Tarjan, 1972).
 
-use super::graph::Edge;
+const UNSEEN: u32 = 0;
+const DONE: u32 = u32::MAX;
 
-const UNSEEN: u32 = u32::MAX;
+/// Each node's component. No edge leads to a component with a lower number.
+pub fn components<I: Iterator<Item = u32>>(nodes: usize, ahead: impl Fn(usize) -> I) -> Vec<u32> {
+    let (mut component, mut found) = (vec![0; nodes], 0);
+    each_component(nodes, (0..nodes).rev(), ahead, |members| {
+        members.iter().for_each(|&member| component[member as usize] = found);
+        found += 1;
+    });
+    component.iter().map(|component| found - 1 - component).collect()
+}
 
-/// Each node's component, counting only the edges that pass `test`. No such edge leads to a
-/// component with a lower number.
-pub fn components<'g>(
+/// Visits the components that can be reached from some roots, each after all that it leads to.
+pub fn each_component<I: Iterator<Item = u32>>(
     nodes: usize,
-    edges: impl Fn(usize) -> &'g [Edge],
-    test: impl Fn(&Edge) -> bool,
-) -> Vec<u32> {
-    let (mut component, mut order, mut lowest) = (vec![UNSEEN; nodes], vec![UNSEEN; nodes], vec![0; nodes]);
-    let (mut open, mut path, mut seen, mut found) = (Vec::new(), Vec::new(), 0, 0);
-    for root in (0..nodes).rev() {
-        let mut entering = (order[root] == UNSEEN).then_some(root);
+    roots: impl IntoIterator<Item = usize>,
+    ahead: impl Fn(usize) -> I,
+    mut visit: impl FnMut(&[u32]),
+) {
+    // A node that is still open has its place among those, counting from 1.
+    let (mut places, mut open, mut path) = (vec![UNSEEN; nodes], Vec::new(), Vec::new());
+    for root in roots {
+        let mut entering = (places[root] == UNSEEN).then_some(root as u32);
         loop {
-            if let Some(node) = entering.take() {
-                (order[node], lowest[node], seen) = (seen, seen, seen + 1);
+            if let Some(node) = entering {
                 open.push(node);
-                path.push((node, edges(node).iter()));
+                let place = open.len() as u32;
+                places[node as usize] = place;
+                path.push((place, place, ahead(node as usize)));
             }
-            let Some((node, ahead)) = path.last_mut() else { break };
-            let node = *node;
-            for next in ahead.filter(|edge| test(edge)).map(|edge| edge.to as usize) {
-                if order[next] == UNSEEN {
-                    entering = Some(next);
-                    break;
-                } else if component[next] == UNSEEN {
-                    lowest[node] = lowest[node].min(order[next]);
-                }
-            }
+            let Some((place, lowest, onward)) = path.last_mut() else { break };
+            entering = onward.find(|&next| {
+                let theirs = places[next as usize];
+                *lowest = if theirs == UNSEEN { *lowest } else { theirs.min(*lowest) };
+                theirs == UNSEEN
+            });
             if entering.is_some() {
                 continue;
             }
+            let (place, lowest) = (*place, *lowest);
             path.pop();
-            if let Some(&(parent, _)) = path.last() {
-                lowest[parent] = lowest[parent].min(lowest[node]);
-            }
-            if lowest[node] == order[node] {
-                while let Some(member) = open.pop_if(|member| order[*member] >= order[node]) {
-                    component[member] = found;
-                }
-                found += 1;
+            if lowest == place {
+                let members = &open[place as usize - 1..];
+                members.iter().for_each(|&member| places[member as usize] = DONE);
+                visit(members);
+                open.truncate(place as usize - 1);
+            } else if let Some(parent) = path.last_mut() {
+                parent.1 = parent.1.min(lowest);
             }
         }
     }
-    component.iter().map(|component| found - 1 - component).collect()
 }

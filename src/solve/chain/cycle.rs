@@ -13,7 +13,7 @@ use crate::solve::budget::Budget;
 use crate::solve::weight::{flushed, is_reached, total};
 
 /// A cycle is eliminated at once if that costs no more than this many sweeps.
-const FEWEST_SWEEPS: u64 = 60;
+pub const FEWEST_SWEEPS: u64 = 60;
 
 pub struct Cycle {
     /// Its nodes' places in the layout. Within it they count from 0.
@@ -31,8 +31,7 @@ impl Cycle {
     pub fn new(places: Range<usize>, rows: Rows, leaving: Vec<f64>, budget: &Budget) -> Self {
         let band = Band::of(&rows);
         let (cost, sweep) = (band.cost(), (rows.edges() + 3 * rows.len()) as u64);
-        let is_in_reach = budget.can_hold(band.cells() / 8 + 2 * rows.len() as u64)
-            && budget.afford(cost + cost / 4).is_ok();
+        let is_in_reach = band.fits(budget) && budget.afford(cost + cost / 4).is_ok();
         let sweep_steps = is_in_reach.then_some(if cost <= FEWEST_SWEEPS * sweep { 0 } else { cost / 4 });
         Self { places, rows, leaving, band, sweep_steps, eliminated: None }
     }

@@ -60,6 +60,11 @@ impl Band {
         self.0.iter().map(|span| span.len() as u64).sum()
     }
 
+    /// Whether there is the memory for eliminating.
+    pub fn fits(&self, budget: &Budget) -> bool {
+        budget.can_hold(self.cells() / 8 + 2 * self.0.len() as u64)
+    }
+
     /// The steps that eliminating takes.
     pub fn cost(&self) -> u64 {
         let mut so_far = vec![0];
@@ -107,6 +112,18 @@ impl Elimination {
             done.push(Row { first, cells: cells.into() });
         }
         Ok(Some(Self(done)))
+    }
+
+    /// Turns what each node gains by one visit into all that is gained from there on, until the cycle is left.
+    pub fn accumulate(&self, gains: &mut [f64]) {
+        let weighed = |cells: &[f64], gains: &[f64]| cells.iter().zip(gains).map(|(a, b)| a * b).sum::<f64>();
+        for (node, row) in self.0.iter().enumerate() {
+            gains[node] += weighed(&row.cells, &gains[row.first..node]);
+            gains[node] /= row.cells[node - row.first];
+        }
+        for (node, row) in self.0.iter().enumerate().rev() {
+            gains[node] += weighed(&row.cells[node + 1 - row.first..], &gains[node + 1..]);
+        }
     }
 
     /// Turns the weight that enters at each node into the weight of all the visits to it.

@@ -34,7 +34,7 @@ impl Layout {
     pub fn new(graph: &Graph, extent: Extent, ranks: &[u64], budget: &mut Budget) -> Result<Self, Halt> {
         budget.spend(300 + 60 * extent.nodes as u64 + 15 * extent.edges as u64)?;
         let edges = |node: usize| if node < extent.explored { graph.edges(node) } else { &[][..] };
-        let mut component = components(extent.nodes, edges, |_| true);
+        let mut component = components(extent.nodes, |node| edges(node).iter().map(|edge| edge.to));
         let (mut layout, mut has_gains) = (Self { longest_stay: 1.0, ..Self::default() }, false);
         let mut is_trap = vec![false; extent.nodes];
         (0..extent.explored).for_each(|node| is_trap[component[node] as usize] = !graph.is_exit(node));
@@ -51,7 +51,8 @@ impl Layout {
         }
         let mut nodes: Vec<usize> = (0..extent.nodes).collect();
         if has_gains {
-            component = components(extent.nodes, edges, |edge| edge.gain == 0);
+            let level = |node| edges(node).iter().filter(|edge| edge.gain == 0).map(|edge| edge.to);
+            component = components(extent.nodes, level);
         }
         nodes.sort_by_key(|&node| component[node]);
         if has_gains {

@@ -11,5 +11,8 @@ mod graph;
 mod layout;
 mod levels;
 
+pub use components::{components, each_component};
+pub use cycle::{Cycle, FEWEST_SWEEPS};
+pub use elimination::{Band, Elimination, Rows};
 pub use graph::{ENDLESS, Edge, Extent, Graph, Weight};
 pub use levels::{Flow, solve};

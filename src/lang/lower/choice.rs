@@ -1,0 +1,199 @@
+//! Choices, and the names by which a tactic can be told.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Lowerer;
+use super::scope::Scope;
+use super::store::Store;
+use super::value::Value;
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Choice, Choices, Expr, Occasion, Op, Sight, Stmt, Var};
+use crate::lang::tree::{Arm, Kind, Node, Seeing};
+
+/// The choices that have been met so far.
+#[derive(Default)]
+pub struct Met {
+    /// By their places in the text, each with the first of its occasions.
+    all: IndexMap<*const u8, (Choice, usize)>,
+    occasions: Vec<Occasion>,
+    named: Vec<Sight>,
+    counters: Vec<Sight>,
+    words: IndexSet<String>,
+}
+
+impl Met {
+    pub fn finish(self) -> Choices {
+        let (all, words) = (self.all.into_values().map(|met| met.0).collect(), Vec::from_iter(self.words));
+        Choices { all, occasions: self.occasions, named: self.named, words }
+    }
+
+    /// What a player sees of a value that does not draw: a sight for each number or word in it.
+    fn sights(&mut self, name: &str, value: &Value, is_truth: bool) -> Vec<Sight> {
+        let mut words = |position: &Expr, texts: &mut dyn Iterator<Item = String>| {
+            let table = texts.map(|text| self.words.insert_full(text).0 as i32).collect();
+            (Expr::Lookup { table, index: position.clone().into() }, true)
+        };
+        let text = |value: &Value| match value {
+            Value::Nothing => "none".into(),
+            _ => value.text().map(str::to_owned).or_else(|| value.identity()).unwrap_or_default(),
+        };
+        let (value, is_word) = match value {
+            Value::Int(number) => (number.clone(), false),
+            Value::Drawn(position, options) => words(position, &mut options.iter().map(text)),
+            Value::List(parts) => {
+                let of_part = |(at, part)| self.sights(&format!("{name}[{at}]"), part, false);
+                return parts.iter().enumerate().flat_map(of_part).collect();
+            }
+            Value::Played(_, results) => {
+                let of_result =
+                    |(own, value): &(String, _)| self.sights(&format!("{name}.{own}"), value, false);
+                return results.values().flat_map(of_result).collect();
+            }
+            fixed => words(&Expr::Const(0), &mut [text(fixed)].into_iter()),
+        };
+        vec![Sight { name: name.to_owned(), value, is_word, is_truth }]
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Notes what the rule calls a value, if it has choices.
+    pub(super) fn label(&mut self, name: &str, value: &Value, is_truth: bool) {
+        if let Some(met) = &mut self.met {
+            let sights = met.sights(name, value, is_truth);
+            met.named.extend(sights);
+        }
+    }
+
+    pub(super) fn label_store(&mut self, name: &str, store: &Store<'a>, is_truth: bool) {
+        if self.met.is_some() {
+            let held = |var| match &store.words {
+                Some(words) => Value::Drawn(Expr::Var(var), words.options.clone()),
+                None => Value::Int(Expr::Var(var)),
+            };
+            let mut all: Vec<Value> = store.vars.clone().map(held).collect();
+            for &length in store.lengths.iter().rev() {
+                all = all.chunks(length).map(|part| Value::List(part.into())).collect();
+            }
+            self.label(name, &all[0], is_truth);
+        }
+    }
+
+    /// Lowers one copy of the body of a loop that is written out.
+    pub(super) fn with_counter(
+        &mut self,
+        name: &str,
+        value: Value<'a>,
+        copy: impl FnOnce(&mut Self, Value<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let Some(met) = &mut self.met else { return copy(self, value) };
+        let (outside, sights) = (met.counters.len(), met.sights(name, &value, false));
+        met.counters.extend(sights);
+        copy(self, value)?;
+        self.met.get_or_insert_default().counters.truncate(outside);
+        Ok(())
+    }
+
+    /// How many occasions for a choice there have been.
+    pub(super) fn occasions(&self) -> usize {
+        self.met.as_ref().map_or(0, |met| met.occasions.len())
+    }
+
+    /// `choose { ... }`.
+    pub(super) fn choice(
+        &mut self,
+        arms: &'a [Arm],
+        seen: &'a Seeing,
+        span: &Span,
+        scope: &mut Scope<'a>,
+    ) -> Result<()> {
+        let mut guards = Vec::new();
+        for arm in arms {
+            let guard = arm.guard.as_ref().map_or(Ok(Expr::Const(1)), |guard| self.int(guard, scope))?;
+            guards.push(self.without_draws(guard.truth()));
+        }
+        let ends = [0, arms.len() as i32 - 1].map(Expr::Const);
+        let choice =
+            Choice { span: span.clone(), arms: arms.iter().map(|arm| arm.name.text.clone()).collect() };
+        let open: Vec<_> = (0..).zip(arms).filter(|arm| guards[arm.0 as usize] != Expr::Const(0)).collect();
+        let pick = self.occasion(choice, ends, guards, seen, scope)?;
+        self.arms(pick, &open, scope)
+    }
+
+    /// Halves the arms that can be open, each of which comes with its position, until one is left.
+    fn arms(&mut self, pick: Var, open: &[(i32, &'a Arm)], scope: &mut Scope<'a>) -> Result<()> {
+        match open.split_at(open.len() / 2) {
+            ([], lone) => lone.iter().try_for_each(|arm| self.block(&arm.1.body, [], scope)),
+            (lower, upper) => {
+                let is_lower = Expr::safe(Op::Lt, Expr::Var(pick), Expr::Const(upper[0].0));
+                self.branch(is_lower, |this, is_lower| {
+                    this.arms(pick, if is_lower { lower } else { upper }, scope)
+                })
+            }
+        }
+    }
+
+    /// `choose(low..high)`.
+    pub(super) fn chosen(
+        &mut self,
+        [low, high]: &'a [Node; 2],
+        seen: &'a Seeing,
+        span: &Span,
+        scope: &mut Scope<'a>,
+    ) -> Result<Expr> {
+        let low = self.int(low, scope)?;
+        let ends = <[Expr; 2]>::from(self.pair(low, high, scope)?).map(|end| self.without_draws(end));
+        let choice = Choice { span: span.clone(), arms: Vec::new() };
+        self.occasion(choice, ends, Vec::new(), seen, scope).map(Expr::Var)
+    }
+
+    fn without_draws(&mut self, value: Expr) -> Expr {
+        if value.draws() { self.code.name(value) } else { value }
+    }
+
+    /// Leaves a stand-in for the choice in the code, and gives the variable that it sets.
+    fn occasion(
+        &mut self,
+        choice: Choice,
+        ends: [Expr; 2],
+        guards: Vec<Expr>,
+        seeing: &'a Seeing,
+        scope: &mut Scope<'a>,
+    ) -> Result<Var> {
+        let mut seen = Vec::new();
+        for node in seeing.iter().flatten().filter(|node| !matches!(node.kind, Kind::Nothing)) {
+            let mut value = self.expr(node, scope)?;
+            if let Value::Int(number) = value {
+                value = Value::Int(self.without_draws(number));
+            }
+            let met = self.met.get_or_insert_default();
+            let is_named_truth = |sight: &Sight| sight.name == node.span.text() && sight.is_truth;
+            let is_truth = self.play.event.is_truth(node) || met.named.iter().any(is_named_truth);
+            seen.extend(met.sights(node.span.text(), &value, is_truth));
+        }
+        let pick = self.code.set_once(self.code.bounds(&ends[0]).join(self.code.bounds(&ends[1])));
+        self.code.block.push(Stmt::Set(pick, Expr::Const(0)));
+        self.budget.spend(self.code.known.len(), &choice.span)?;
+
+        let met = self.met.get_or_insert_default();
+        let entry = met.all.entry(choice.span.text().as_ptr());
+        let at = entry.index();
+        let (choice, first) = entry.or_insert((choice, met.occasions.len()));
+        let kinds = |sights: &[Sight]| sights.iter().map(|sight| sight.is_word).collect::<Vec<_>>();
+        let earlier = met.occasions.get(*first).and_then(|first| first.seen.as_deref());
+        if earlier.is_some_and(|earlier| kinds(earlier) != kinds(&seen)) {
+            let error = choice.span.error("this choice sees values of other kinds from one call to the next");
+            return Err(error.help("let it see as many numbers and words each time"));
+        }
+        let (seen, counters) = (seeing.is_some().then_some(seen), met.counters.clone());
+        met.occasions.push(Occasion {
+            choice: at,
+            pick,
+            ends,
+            guards,
+            seen,
+            counters,
+            known: self.code.known.clone(),
+        });
+        Ok(pick)
+    }
+}

@@ -1,0 +1,184 @@
+//! Settles a program's choices by the best tactic. What is left is an ordinary program.
+//!
+//! [`gains`] keeps the code that bears on the aim, [`stations`] cuts it up at the choices, and [`explore`]
+//! makes it a graph. [`policy`] finds the best moves, and [`seeing`] those that a player can find.
+//! [`lookup`] writes them into the program, and [`table`] and [`short`] put them in the rule's terms.
+
+// Each module imports only from those on later lines, and from this one.
+mod lookup;
+mod refusal;
+mod short;
+mod table;
+
+mod seeing;
+
+mod policy;
+
+mod explore;
+mod order;
+
+mod graph;
+
+mod stations;
+
+mod flowchart;
+mod gains;
+mod keys;
+
+use std::sync::atomic::AtomicBool;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Aim, Choices, Halt, Program, Sight, Var};
+use crate::limits::{Limit, Limits};
+use crate::solve::budget::Budget;
+use crate::text::names::fold;
+use graph::{Graph, START};
+use order::{Order, Plays};
+use policy::{LOST, Policy};
+use refusal::Stop;
+use seeing::Found;
+pub use short::Rule;
+pub use table::{ABSENT, Column, Table};
+
+#[derive(Debug)]
+pub struct Tactic {
+    pub aim: Aim,
+    /// Of the aim, in one play.
+    pub mean: f64,
+    /// The best mean for a player who sees everything.
+    pub bound: f64,
+    /// Whether it is sure to be the best, and not only the best that was found.
+    pub is_proved: bool,
+    /// One for each choice that comes up.
+    pub tables: Vec<Table>,
+    /// A table and a pick, if every play that comes to a choice begins with those.
+    pub first_move: Option<(usize, i32)>,
+    pub short_form: ShortForm,
+}
+
+/// How a player fares who follows the short forms of all the tables.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShortForm {
+    /// They say what the tables do.
+    Same,
+    /// They give this mean.
+    Differs(f64),
+    MayNeverEnd,
+}
+
+struct Problem<'p> {
+    choices: &'p Choices,
+    /// How many variables the program has.
+    vars: usize,
+    /// What turns the aim into a gain, and back.
+    sign: f64,
+}
+
+impl Problem<'_> {
+    fn choice_at(&self, graph: &Graph, node: usize) -> Option<usize> {
+        graph.station(node).occasion.map(|at| self.choices.occasions[at].choice)
+    }
+
+    /// A variable under its first name.
+    fn sight_of(&self, var: Var) -> Option<&Sight> {
+        self.choices.named.iter().find(|sight| sight.value.mentions(var))
+    }
+}
+
+/// Puts a look-up in the place of each choice. `also_read` are the variables that are read after the
+/// program has run, besides its outputs.
+pub fn settle(
+    program: &mut Program,
+    (choices, aim): (&Choices, &Aim),
+    also_read: impl IntoIterator<Item = Var>,
+    limits: &Limits,
+    cancel: &AtomicBool,
+) -> Result<Tactic, Diagnostic> {
+    let problem = Problem { choices, vars: program.vars, sign: if aim.is_highest { 1.0 } else { -1.0 } };
+    let results: Vec<Var> = program.results().chain(also_read).collect();
+    let budget = || Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
+    let mut attempt = || {
+        let output = program.outputs.iter().find(|output| fold(&output.name) == aim.outcome.key);
+        let (graph, found, bound, is_proved) =
+            best(&problem, program, output.ok_or(Stop::NoOutcome)?.var, &mut budget())?;
+        let [mean, bound] = [found.policy.mean_gain(), bound].map(|gain| problem.sign * gain + 0.0);
+        lookup::write(&problem, (&graph, &found), program, &results, &mut budget())?;
+        let (tables, first_move, short_form) = describe(&problem, &graph, &found, &mut budget())?;
+        Ok(Tactic { aim: aim.clone(), mean, bound, is_proved, tables, first_move, short_form })
+    };
+    attempt().map_err(|stop: Stop| stop.explain(&problem, aim, program, limits))
+}
+
+/// The graph and the tactic, the bound on its gain, and whether it is proved to be the best.
+fn best(
+    problem: &Problem,
+    program: &Program,
+    aim: Var,
+    budget: &mut Budget,
+) -> Result<(Graph, Found, f64, bool), Stop> {
+    let mut graph = explore::graph(problem, &gains::body(program, problem.choices, aim, budget)?, budget)?;
+    let mut solve = |graph: &Graph| {
+        let order = Order::new(graph, |node| graph.moves(node), budget)?;
+        Policy::best(graph, &order, |node| graph.moves(node), budget).map(|policy| (order, policy))
+    };
+    let (mut order, mut policy) = solve(&graph)?;
+    if policy.is_unbounded {
+        // The gains without end may lie only beyond moves that risk never ending.
+        graph.cut_off(|node| policy.values[node] == LOST);
+        (order, policy) = solve(&graph)?;
+    }
+    match policy.mean_gain() {
+        LOST => Err(Stop::NeverEnds),
+        _ if policy.is_unbounded => Err(Stop::Unbounded),
+        bound => {
+            let (found, is_proved) = seeing::search(problem, (&graph, &order), policy, budget)?;
+            Ok((graph, found, bound, is_proved))
+        }
+    }
+}
+
+type Description = (Vec<Table>, Option<(usize, i32)>, ShortForm);
+
+fn describe(
+    problem: &Problem,
+    graph: &Graph,
+    found: &Found,
+    budget: &mut Budget,
+) -> Result<Description, Halt> {
+    let (mut tables, mut moves, mut first_move) = (Vec::new(), found.policy.moves.clone(), None);
+    let (mean, first) = (found.policy.mean_gain(), first_move_of(problem, graph, found));
+    for choice in 0..problem.choices.all.len() {
+        let Some(mut draft) = table::of(problem, graph, found, choice)? else { continue };
+        draft.table.short = short::of(graph, found, mean, &draft);
+        let table::Draft { table, mut reader, .. } = draft;
+        for node in (0..graph.len()).filter(|&node| problem.choice_at(graph, node) == Some(choice)) {
+            moves[node] = table.short.move_at(graph, node, reader.row(node)?, !table.arms.is_empty()) as u32;
+        }
+        first_move =
+            first_move.or(first.filter(|first| first.0 == choice).map(|first| (tables.len(), first.1)));
+        tables.push(table);
+    }
+    let is_same = |&node: &u32| moves[node as usize] == found.policy.moves[node as usize];
+    let short_form = match found.plays.reached.iter().all(is_same) {
+        true => ShortForm::Same,
+        false => Plays::of(graph, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
+            .map_or(ShortForm::MayNeverEnd, |plays| ShortForm::Differs(problem.sign * plays.mean_gain)),
+    };
+    Ok((tables, first_move, short_form))
+}
+
+/// The choice that comes first and its pick, if those are the same in every play.
+fn first_move_of(problem: &Problem, graph: &Graph, found: &Found) -> Option<(usize, i32)> {
+    let (mut is_met, mut ahead, mut first) = (vec![false; graph.len()], vec![START], None);
+    while let Some(node) = ahead.pop() {
+        let own = found.policy.moves[node] as usize;
+        match problem.choice_at(graph, node).map(|choice| (choice, graph.moves[own].pick)) {
+            Some(made) if *first.get_or_insert(made) != made => return None,
+            Some(_) => {}
+            None => ahead.extend(
+                graph.edges(own).map(|edge| edge.0).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
+            ),
+        }
+    }
+    first
+}

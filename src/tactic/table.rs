@@ -1,0 +1,199 @@
+//! A tactic in the rule's own terms: for each choice, the states that come up and what to do in them.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::Problem;
+use super::graph::Graph;
+use super::keys::Keys;
+use super::seeing::Found;
+use super::short::Short;
+use crate::ir::{Expr, Halt, Sight};
+
+/// The cell of a value that does not exist, or no longer matters, where a choice is made.
+pub const ABSENT: i32 = i32::MIN;
+
+#[derive(Debug)]
+pub struct Table {
+    /// What the rule calls the number that is chosen, if it has a name for it.
+    pub name: Option<String>,
+    pub line: usize,
+    /// None, if a number is chosen.
+    pub arms: Vec<String>,
+    /// The values that differ from one state to another.
+    pub columns: Vec<Column>,
+    /// For each state, a cell for each column.
+    pub(super) rows: Keys,
+    pub picks: Vec<i32>,
+    pub short: Short,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    /// What its cells stand for; none if they are plain numbers.
+    pub words: Vec<String>,
+    /// Those that come up, in order.
+    pub cells: Vec<i32>,
+}
+
+impl Column {
+    pub fn text(&self, cell: i32) -> String {
+        let number = || if cell == ABSENT { String::new() } else { cell.to_string() };
+        self.words.get(cell as usize).cloned().unwrap_or_else(number)
+    }
+}
+
+impl Table {
+    pub fn row(&self, at: usize) -> &[i32] {
+        self.rows.row(at)
+    }
+
+    /// An arm's name, or a number.
+    pub fn text(&self, pick: i32) -> String {
+        self.arms.get(pick as usize).cloned().unwrap_or_else(|| pick.to_string())
+    }
+}
+
+/// Works out the cells of a choice's table at any of its nodes.
+pub struct Reader<'g> {
+    graph: &'g Graph,
+    /// For each occasion of any choice, the value of each column.
+    cells: Vec<Vec<Expr>>,
+    vars: Vec<i32>,
+    row: Vec<i32>,
+}
+
+impl Reader<'_> {
+    pub fn row(&mut self, node: usize) -> Result<&[i32], Halt> {
+        self.graph.load(node, &mut self.vars);
+        self.row.clear();
+        for cell in self.graph.station(node).occasion.iter().flat_map(|&at| &self.cells[at]) {
+            self.row.push(cell.value(&self.vars)?);
+        }
+        Ok(&self.row)
+    }
+}
+
+/// A table that has no short form yet.
+pub struct Draft<'g> {
+    pub table: Table,
+    pub reader: Reader<'g>,
+    /// The nodes that come up, each with its row.
+    pub nodes: Vec<(usize, usize)>,
+}
+
+/// The table of a choice, unless it never comes up. It shows only what has a name, if that is enough.
+pub fn of<'g>(
+    problem: &Problem,
+    graph: &'g Graph,
+    found: &Found,
+    choice: usize,
+) -> Result<Option<Draft<'g>>, Halt> {
+    let is_ours = |&node: &usize| problem.choice_at(graph, node) == Some(choice);
+    let nodes: Vec<usize> = found.plays.reached.iter().map(|&node| node as usize).filter(is_ours).collect();
+    if nodes.is_empty() {
+        return Ok(None);
+    }
+    let mut draft = None;
+    for shows_all in [false, true] {
+        let (columns, mut reader) = columns(problem, graph, choice, &nodes, shows_all)?;
+        let (mut rows, mut picks, mut placed) = (Keys::new(columns.len()), Vec::new(), Vec::new());
+        let mut is_enough = true;
+        for &node in &nodes {
+            let (row, is_new) = rows.number(reader.row(node)?);
+            let pick = graph.moves[found.policy.moves[node] as usize].pick;
+            picks.extend(is_new.then_some(pick));
+            is_enough &= picks[row] == pick;
+            placed.push((node, row));
+        }
+        let own = &problem.choices.all[choice];
+        let mut occasions = problem.choices.occasions.iter().filter(|occasion| occasion.choice == choice);
+        let name =
+            occasions.find_map(|occasion| problem.sight_of(occasion.pick)).map(|sight| sight.name.clone());
+        let (line, arms) = (own.span.line(), own.arms.clone());
+        let table = Table { name, line, arms, columns, rows, picks, short: Short::default() };
+        draft = Some(Draft { table, reader, nodes: placed });
+        if is_enough {
+            break;
+        }
+    }
+    Ok(draft)
+}
+
+/// The values that differ among some nodes of a choice.
+fn columns<'g>(
+    problem: &Problem,
+    graph: &'g Graph,
+    choice: usize,
+    nodes: &[usize],
+    shows_all: bool,
+) -> Result<(Vec<Column>, Reader<'g>), Halt> {
+    let occasions = &problem.choices.occasions;
+    let mut all = IndexMap::<String, (Sight, Vec<Expr>)>::new();
+    for station in &graph.stations {
+        let Some(at) = station.occasion.filter(|&at| occasions[at].choice == choice) else { continue };
+        let mut names = FxHashSet::default();
+        for sight in
+            occasions[at].seen.clone().unwrap_or_else(|| in_view(problem, at, &station.vars, shows_all))
+        {
+            let numbered = (2..).map(|number| format!("{} {number}", sight.name));
+            let name =
+                [sight.name.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
+            let absent = || (sight.clone(), vec![Expr::Const(ABSENT); occasions.len()]);
+            all.entry(name.unwrap_or_default()).or_insert_with(absent).1[at] = sight.value.clone();
+        }
+    }
+    let reader = |all: &IndexMap<_, (_, Vec<Expr>)>| Reader {
+        graph,
+        cells: (0..occasions.len())
+            .map(|at| all.values().map(|column| column.1[at].clone()).collect())
+            .collect(),
+        vars: vec![0; problem.vars],
+        row: Vec::new(),
+    };
+    let (mut found, mut whole) = (vec![FxHashSet::default(); all.len()], reader(&all));
+    for &node in nodes {
+        found.iter_mut().zip(whole.row(node)?).for_each(|(found, &cell)| _ = found.insert(cell));
+    }
+    let (mut found, mut columns) = (found.into_iter(), Vec::new());
+    all.retain(|name, (sight, _)| {
+        let mut cells = Vec::from_iter(found.next().unwrap_or_default());
+        cells.sort_unstable();
+        let words = match cells.strip_prefix(&[ABSENT]).unwrap_or(&cells) {
+            [] | [_] => return false,
+            _ if sight.is_word => problem.choices.words.clone(),
+            [0, 1] if sight.is_truth => vec!["no".into(), "yes".into()],
+            _ => Vec::new(),
+        };
+        columns.push(Column { name: name.clone(), words, cells });
+        true
+    });
+    Ok((columns, reader(&all)))
+}
+
+/// What can be said of the state on an occasion, at which these variables matter.
+fn in_view(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Sight> {
+    let occasion = &problem.choices.occasions[at];
+    let plain = |name: &str, value| Sight { name: name.into(), value, is_word: false, is_truth: false };
+    let mut known: Vec<_> = occasion.known.iter().filter(|known| !state.contains(known.0)).collect();
+    known.sort_unstable();
+    let (mut sights, mut vars) = (Vec::new(), vec![0; problem.vars]);
+    for &var in state {
+        let unnamed = || shows_all.then(|| plain("unnamed", Expr::Var(var)));
+        sights.extend(problem.sight_of(var).cloned().or_else(unnamed));
+    }
+    let counters =
+        occasion.counters.iter().filter(|sight| matches!(sight.value, Expr::Const(_) | Expr::Lookup { .. }));
+    sights.extend(counters.cloned());
+    for (&var, &value) in known {
+        vars[var] = value;
+        let fixed = |sight: &Sight| {
+            Some(Sight { value: Expr::Const(sight.value.value(&vars).ok()?), ..sight.clone() })
+        };
+        sights.extend(problem.sight_of(var).and_then(fixed));
+    }
+    let earlier = problem.choices.occasions[..at].iter().filter(|other| other.choice == occasion.choice);
+    sights.extend(shows_all.then(|| plain("call", Expr::Const(1 + earlier.count() as i32))));
+    sights
+}
