@@ -232,6 +232,9 @@ pub struct Ask {
     /// Print CSV with a row for each value, not for each outcome
     #[arg(long, conflicts_with = "raw")]
     pub distribution: bool,
+    /// Print the whole table of the best tactic, as CSV
+    #[arg(long, conflicts_with_all = ["format", "distribution", "raw", "trace", "link"])]
+    pub tactic: bool,
     #[command(flatten)]
     pub csv: CsvFlags,
     /// Play one trial, and show each draw

@@ -28,7 +28,10 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     scenario.notices.iter().for_each(|notice| console.note(notice));
-    let document = Document::of_question(run, format(flags)?, flags.distribution)?;
+    let document = match flags.tactic {
+        true => Document::of_tactic(run)?,
+        false => Document::of_question(run, format(flags)?, flags.distribution)?,
+    };
     let file = flags.output.as_deref().map(NewFile::start).transpose()?;
     if let Some(path) = &flags.save {
         save(run, path, console)?;

@@ -8,6 +8,7 @@ use super::aim::asked_for;
 use super::defaults::Assumption;
 use super::grid::Grid;
 use super::number::grouped;
+use super::tactic;
 use crate::diagnostic::Result;
 use crate::scenario::{MainOutcome, Scenario};
 use crate::study::{Failure, OutcomeResult, PointResult, Summary, Verdict};
@@ -47,7 +48,7 @@ pub struct Tally {
 }
 
 pub struct Digest {
-    /// The first points, with the opposite of a negated main outcome added. The later of them have lost their `counts` and `exact`.
+    /// The first points, with the opposite of a negated main outcome added. The later of them have lost their `counts`, `exact` and `tactic`.
     pub points: Vec<PointResult>,
     /// Later points that failed, disagree, or fail a claim or a log; without distributions.
     pub troubled: Vec<PointResult>,
@@ -56,7 +57,7 @@ pub struct Digest {
     /// The pivot, over all the points.
     pub grid: Option<Grid>,
     pub tally: Tally,
-    /// What the workbook had no room for, in words.
+    /// What some file had no room for, in words.
     pub omissions: Vec<String>,
     /// Worked out for the first format that tells of them.
     pub(super) assumptions: OnceLock<Vec<Assumption>>,
@@ -97,6 +98,7 @@ impl Digest {
         if (self.tally.values > MOST_VALUES || before.outcomes >= MOST_ROWS) && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));
         }
+        point.tactic.take_if(|_| before.points >= tactic::MOST_TOLD as u64);
         if before.outcomes < MOST_ROWS {
             self.points.push(point);
         } else if self.tally.troubles() > before.troubles() && self.troubled.len() < MOST_TROUBLED {

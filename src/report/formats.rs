@@ -8,7 +8,7 @@ use super::csv::{self, Dialect};
 use super::markup::Markup;
 use super::rows::Listing;
 use super::table::{Medium, View, values};
-use super::{Destination, Digest, Output, Run, Stream, html, json, raw, terminal};
+use super::{Destination, Digest, Output, Run, Stream, html, json, raw, tactic, terminal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::study::{Block, PointResult, Receiver};
 
@@ -40,6 +40,7 @@ pub enum Document {
     Text,
     Csv(Listing),
     Trials,
+    Tactic,
     PivotCsv,
     Json,
     /// It links to the other files, if it has them beside it.
@@ -60,6 +61,7 @@ impl Document {
             Self::Text => "answer.txt".into(),
             Self::Csv(sheet) => sheet.file().into(),
             Self::Trials => raw::FILE.into(),
+            Self::Tactic => tactic::FILE.into(),
             Self::PivotCsv => "pivot.csv".into(),
             Self::Json => "results.json".into(),
             Self::Page { .. } => html::FILE.into(),
@@ -74,6 +76,7 @@ impl Document {
     pub fn of_run(run: Run, formats: &[Format]) -> Vec<Self> {
         let mut documents = Listing::BOTH.map(Self::Csv).to_vec();
         documents.extend(run.scenario.raw.then_some(Self::Trials));
+        documents.extend(run.scenario.aim().map(|_| Self::Tactic));
         if run.scenario.pivot.is_some() {
             documents.extend([Self::PivotCsv, Self::Pivot(Markup::Wiki), Self::Pivot(Markup::Markdown)]);
         }
@@ -110,6 +113,13 @@ impl Document {
         })
     }
 
+    /// The whole table of a question's tactic.
+    pub fn of_tactic(run: Run) -> Result<Self> {
+        let no_choice =
+            || Diagnostic::new("this question has no choice to make").help("leave out `--tactic`");
+        run.scenario.aim().map(|_| Self::Tactic).ok_or_else(no_choice)
+    }
+
     fn open<'r>(self, run: Run<'r>, dialect: Dialect, output: Output<'r>) -> Result<Box<dyn Stream + 'r>> {
         let published = move |markup: Markup, tables: fn(&View) -> Vec<_>| {
             move |digest: &Digest| {
@@ -124,6 +134,7 @@ impl Document {
             }
             Self::Csv(sheet) => Box::new(csv::Table::new(run, sheet, dialect, output)?),
             Self::Trials => Box::new(raw::Trials::new(run, dialect, output)),
+            Self::Tactic => Box::new(tactic::Tables::new(run, dialect, output)),
             Self::Json => Box::new(json::Document::new(run, output)?),
             #[cfg(feature = "workbook")]
             Self::Workbook => Box::new(super::xlsx::Book::new(run, output)?),

@@ -29,6 +29,7 @@ pub mod reference;
 pub mod rows;
 mod subject;
 mod table;
+mod tactic;
 pub mod terminal;
 pub mod words;
 #[cfg(feature = "workbook")]

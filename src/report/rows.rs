@@ -29,6 +29,16 @@ impl Cell<'_> {
         Self::int(number.map(|number| number as i64))
     }
 
+    pub fn into_owned(self) -> Cell<'static> {
+        match self {
+            Self::Empty => Cell::Empty,
+            Self::Int(whole) => Cell::Int(whole),
+            Self::Real(real) => Cell::Real(real),
+            Self::Bool(truth) => Cell::Bool(truth),
+            Self::Text(text) => Cell::Text(text.into_owned().into()),
+        }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Int(whole) => Some(whole as f64),
@@ -145,14 +155,21 @@ pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
 }
 
 /// Which of [`headings::FURTHER`] a scenario's summary has.
-fn further_groups(scenario: &Scenario) -> [bool; 5] {
+fn further_groups(scenario: &Scenario) -> [bool; 6] {
     let claims_a_figure = scenario.claims.iter().any(|claim| claim.figure != Figure::Mean);
-    [true, !scenario.claims.is_empty(), claims_a_figure, scenario.baseline.is_some(), scenario.log.is_some()]
+    [
+        true,
+        !scenario.claims.is_empty(),
+        claims_a_figure,
+        scenario.baseline.is_some(),
+        scenario.log.is_some(),
+        scenario.aim().is_some(),
+    ]
 }
 
 fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
     let summary = &outcome.summary;
-    let [_, claimed, claimed_figure, compared, observed] = further_groups(run.scenario);
+    let [_, claimed, claimed_figure, compared, observed, aimed] = further_groups(run.scenario);
     let interval = summary.estimate.and_then(|estimate| estimate.interval());
     let quantile = |level| Cell::int(summary.quantile(level));
     let tries = |level| Cell::real(summary.tries(level));
@@ -207,6 +224,7 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Cell::real));
         cells.push(Cell::word(fit.map(|fit| fit.verdict())));
     }
+    cells.extend(aimed.then(|| Cell::real(summary.bound)));
     cells.extend(Figure::added_by(&run.scenario.quantiles).map(|figure| match figure {
         Figure::Quantile(level) => quantile(level),
         _ => Cell::real(summary.figure(figure)),

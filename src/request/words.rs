@@ -82,8 +82,11 @@ impl Request {
     }
 
     fn add_setting(&mut self, span: &Span) -> Result<()> {
-        let not_a_pair =
-            || span.error(format!("expected NAME=VALUE, found \"{}\"", span.text())).help(QUOTE_IT);
+        let not_a_pair = || {
+            span.error(format!("expected NAME=VALUE, found \"{}\"", span.text()))
+                .help(QUOTE_IT)
+                .on_page("each part of a link is like luck=5")
+        };
         let (name, value) = pair(span).ok_or_else(not_a_pair)?;
         let dotted =
             name.text.split_once('.').and_then(|(table, _)| Some((Key::called(table)?, table.len())));
@@ -103,7 +106,8 @@ impl Request {
                     value.error(format!("expected {}, found \"{}\"", key.placeholder(), value.text()));
                 let what =
                     if key.shape() == Shape::Table { "name the outcome" } else { "give one key at a time" };
-                return Err(error.help_if(key.example().map(|example| format!("{what}, as in {example}"))));
+                let error = error.help_if(key.example().map(|example| format!("{what}, as in {example}")));
+                return Err(error.on_page(format!("write one {} on each line", key.placeholder())));
             }
             (Shape::List, _) => list(value, in_brackets(value).unwrap_or_else(|| between_commas(value))),
             _ => Item::at(value.clone()),

@@ -10,6 +10,7 @@ use super::sweep::{Point, Sweep};
 use super::written::{Reader, Repetition, Written};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::{Games, catalogue};
+use crate::ir::Aim;
 use crate::ir::Plays;
 use crate::lang::{self, Setting};
 use crate::limits::Limits;
@@ -46,6 +47,11 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// Present if the event has a choice to make.
+    pub fn aim(&self) -> Option<&Aim> {
+        self.sweeps.iter().find_map(|sweep| sweep.question.aim())
+    }
+
     /// The question in each game, with no values given yet.
     pub(super) fn read(keys: &mut Reader, open: Open, limits: &Limits) -> Option<(Self, Written, Games)> {
         let files = keys.request.files(open);

@@ -63,7 +63,11 @@ pub const OBSERVED: Columns = &[(
     &["observed_events", "observed_mean", "observed_p", "observed_verdict"],
     "With a log: how many events it has, their mean, and how well they fit the rule.",
 )];
-pub const FURTHER: [Columns; 5] = [FRACTION, CLAIMED, CLAIMED_FIGURE, COMPARED, OBSERVED];
+pub const AIMED: Columns = &[(
+    &["bound"],
+    "With a choice, for the outcome that is aimed at: the best mean for a player who sees everything.",
+)];
+pub const FURTHER: [Columns; 6] = [FRACTION, CLAIMED, CLAIMED_FIGURE, COMPARED, OBSERVED, AIMED];
 /// These stand for the headings of any level.
 pub const LEVELS: Columns = &[(
     &["p90", "tries_90"],

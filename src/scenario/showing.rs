@@ -26,7 +26,11 @@ pub struct MainOutcome {
 impl MainOutcome {
     pub fn of(experiment: &Experiment) -> Option<Self> {
         let mut all = experiment.sweeps.iter().map(|sweep| about(&sweep.question.signature));
-        let about = all.find(|about| !about.main_outcome.is_empty())?;
+        let mut about = all.find(|about| !about.main_outcome.is_empty()).unwrap_or_default();
+        // The scenario's aim leads, and the rule's does if nothing else is to.
+        if about.main_outcome.is_empty() || experiment.sweeps[0].question.extras.aim.is_some() {
+            about.main_outcome.clone_from(&experiment.aim()?.outcome.text);
+        }
         let said = about.main_outcome.trim_end_matches('.');
         let (name, wording) = said.split_once(',').unwrap_or((said, ""));
         let keys = |names: &str| {

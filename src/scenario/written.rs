@@ -79,6 +79,7 @@ impl Written {
     /// The hero's file is opened apart from the others, since it must not travel with them.
     pub fn read(keys: &mut Reader, files: &Files, limits: &Limits) -> Option<Self> {
         let expr = |item: &Item| parse::expression(&item.code()?, limits);
+        let aim = |item: &Item| parse::aim(&item.code()?, limits);
         let load = |item: &Item| item.read(|path| files.load(path, &item.span.source));
         let count = |what: &'static str| {
             move |item: &Item| Ok(item.read(|text| choices::bounded(what, text, 1, i32::MAX.into()))? as i32)
@@ -121,6 +122,7 @@ impl Written {
             outcomes: keys.get(Key::Outcomes, derived).unwrap_or_default(),
             given: keys.get(Key::Given, expr),
             until: keys.get(Key::Until, expr),
+            aim: keys.get(Key::Aim, aim),
             ..Extras::default()
         };
         let repeat = keys.get(Key::Repeat, |item| match count("repeat")(item)? {

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 
 use super::focus::Focus;
 use super::table::{Medium, Table, View};
+use super::tactic::{self, Advice};
 use super::words::Origin;
 use super::{axes, digest, focus, words};
 use crate::games::catalogue;
@@ -29,6 +30,8 @@ pub struct Answer<'a> {
     pub question: String,
     /// What a reader must not miss, each with whether it is bad news.
     pub findings: Vec<(String, bool)>,
+    /// What to do, where there is a choice.
+    pub advice: Vec<Advice>,
     pub leads: Vec<Lead<'a>>,
     /// How many of those are read before the defaults.
     pub opening: usize,
@@ -57,6 +60,7 @@ impl<'a> Answer<'a> {
         Self {
             question: format!("{} in {}", view.scenario.event, words::setting(view.scenario, &given)),
             findings: findings(view),
+            advice: tactic::advice(view),
             leads: leads(view),
             opening: 1 + view.focus.next.len(),
             defaults,

@@ -6,6 +6,7 @@ mod index;
 mod plot;
 mod scale;
 mod tables;
+mod tactic;
 
 use askama::Template;
 use serde::Serialize;
@@ -88,7 +89,10 @@ impl Fragments {
         }
         let answer = &answer;
         let heading = if digest.tally.points == 1 { "In detail" } else { "Point by point" };
+        let grids = answer.advice.iter().flat_map(|advice| &advice.grids);
+        let figures = grids.map(|grid| tactic::Moves { grid }.render()).collect::<askama::Result<_>>()?;
         let galleries = [
+            Section { heading: "The whole tactic", remarks: Vec::new(), figures }.render()?,
             gallery("Over the sweep", charts::of_sweep(&view), SWEEP_BYTES)?,
             gallery(heading, charts::of_points(&view), POINT_BYTES)?,
         ];

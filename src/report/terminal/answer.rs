@@ -3,6 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::histogram::histogram;
+use super::tactic;
 use crate::report::answer::{Answer, Lead, leads};
 use crate::report::table::{Medium, Table, View};
 use crate::report::words::{printable, printable_lines};
@@ -36,6 +37,7 @@ fn text(view: &View, gap: &str) -> String {
     let finding =
         |(text, is_bad): &(String, bool)| line(&format!("{}{text}", if *is_bad { "!! " } else { "" }));
     parts.push(answer.findings.iter().map(finding).collect());
+    parts.extend(answer.advice.iter().map(tactic::rules));
     let mut defaults = answer.defaults.iter().map(|sentence| line(sentence));
     let (opening, later) = answer.leads.split_at(answer.opening.min(answer.leads.len()));
     for leads in [opening].into_iter().chain(later.chunks(1)) {
@@ -55,6 +57,7 @@ fn text(view: &View, gap: &str) -> String {
         (if is_said { String::new() } else { line(&format!("{}:", pivot.subject)) }) + &draw(pivot)
     }));
     parts.extend(answer.tables.iter().map(draw));
+    parts.extend(answer.advice.iter().flat_map(|advice| &advice.grids).map(tactic::grid));
     let notes = answer.notes.iter().map(|note| format!("Note: {note}"));
     let terms = answer.terms.iter().map(|(term, text)| format!("{term}: {text}"));
     let closing = notes.chain(terms).chain([answer.method]).filter(|text| !text.is_empty());

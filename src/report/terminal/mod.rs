@@ -2,6 +2,7 @@
 
 mod answer;
 mod histogram;
+mod tactic;
 
 use comfy_table::{Table, presets};
 

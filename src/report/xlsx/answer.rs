@@ -27,6 +27,10 @@ pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
     for (text, is_bad) in &answer.findings {
         page.say(text, &if *is_bad { bold.clone().set_font_color(RED) } else { plain.clone() })?;
     }
+    for advice in &answer.advice {
+        page.say(&advice.heading, &bold)?;
+        advice.rules.iter().chain(&advice.remarks).try_for_each(|sentence| page.say(sentence, &plain))?;
+    }
     for lead in &answer.leads {
         page.say(&lead.headline(), &bold)?;
         page.say(&lead.sentences.join(" "), &plain)?;

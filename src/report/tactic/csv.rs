@@ -1,0 +1,101 @@
+//! `tactic.csv`: a row for each state in which a tactic has a choice to make.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::diagnostic::Result;
+use crate::limits::Limit;
+use crate::report::csv::{Dialect, Writer};
+use crate::report::rows::{Cell, point_cells, point_header};
+use crate::report::{Digest, Output, Run, Stream};
+use crate::scenario::headings;
+use crate::study::PointResult;
+use crate::tactic::{ABSENT, Table, Tactic};
+use crate::text::names::same;
+
+pub const FILE: &str = "tactic.csv";
+const CHOICE: &str = "choice";
+const MOVE: &str = "move";
+
+/// The tables are held until the end, since their columns are not known before.
+pub struct Tables<'r> {
+    run: Run<'r>,
+    dialect: Dialect,
+    output: Output<'r>,
+    tactics: Vec<(Vec<Cell<'static>>, Arc<Tactic>)>,
+    rows: u64,
+    /// The first point that there was no room for.
+    left_out: Option<u64>,
+}
+
+impl<'r> Tables<'r> {
+    pub fn new(run: Run<'r>, dialect: Dialect, output: Output<'r>) -> Self {
+        Self { run, dialect, output, tactics: Vec::new(), rows: 0, left_out: None }
+    }
+}
+
+impl Stream for Tables<'_> {
+    fn point(&mut self, point: &PointResult) -> Result<()> {
+        let Some(tactic) = &point.tactic else { return Ok(()) };
+        if self.rows > self.run.settings.limits.get(Limit::Values) {
+            self.left_out.get_or_insert(point.number);
+        } else {
+            self.rows += tactic.tables.iter().map(|table| table.picks.len() as u64).sum::<u64>();
+            let cells = point_cells(self.run, point).into_iter().map(Cell::into_owned);
+            self.tactics.push((cells.collect(), Arc::clone(tactic)));
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, digest: &mut Digest) -> Result<()> {
+        let tables = self.tactics.iter().flat_map(|tactic| &tactic.1.tables);
+        let names: IndexSet<&str> =
+            tables.flat_map(|table| &table.columns).map(|column| &*column.name).collect();
+        let mut header = point_header(self.run.scenario);
+        for param in &mut header[headings::LEADING.len()..] {
+            if names.iter().chain(&[CHOICE, MOVE]).any(|name| same(name, param)) {
+                param.insert_str(0, headings::PARAM_PREFIX);
+            }
+        }
+        header.push(CHOICE.into());
+        let is_taken = |name: &str| name == MOVE || header.iter().any(|heading| heading == name);
+        let own: Vec<_> = names.iter().map(|name| headings::of_further(name, is_taken(name))).collect();
+        let mut writer = Writer::new(self.dialect, &[header, own, vec![MOVE.into()]].concat(), self.output)?;
+        for (lead, tactic) in &self.tactics {
+            for table in &tactic.tables {
+                let choice = table.name.clone().unwrap_or_else(|| format!("line {}", table.line));
+                writer.lead_with(lead.iter().chain([&Cell::Text(choice.into())]));
+                write(table, &names, &mut writer)?;
+            }
+        }
+        let limit = self.run.settings.limits.exceeded(Limit::Values);
+        let omission = |point| {
+            format!(
+                "{FILE} stops before point {point}, as its rows count against `values`: {}",
+                limit.one_line()
+            )
+        };
+        digest.omissions.extend(self.left_out.map(omission));
+        writer.finish()
+    }
+}
+
+fn write(table: &Table, names: &IndexSet<&str>, writer: &mut Writer) -> Result<()> {
+    let places: Vec<usize> =
+        table.columns.iter().filter_map(|column| names.get_index_of(&*column.name)).collect();
+    let mut order: Vec<usize> = (0..table.picks.len()).collect();
+    order.sort_unstable_by_key(|&at| table.row(at));
+    let mut cells = vec![Cell::Empty; names.len() + 1];
+    order.into_iter().try_for_each(|at| {
+        for ((&place, column), &value) in places.iter().zip(&table.columns).zip(table.row(at)) {
+            cells[place] = if value == ABSENT { Cell::Empty } else { cell(&column.words, value) };
+        }
+        cells[names.len()] = cell(&table.arms, table.picks[at]);
+        writer.row(&cells)
+    })
+}
+
+fn cell(words: &[String], value: i32) -> Cell<'_> {
+    words.get(value as usize).map_or(Cell::Int(value.into()), |word| Cell::Text(word.into()))
+}
