@@ -31,6 +31,7 @@ mod spreadsheets;
 mod store;
 mod stored;
 mod surprises;
+mod tactics;
 mod totals;
 mod with_hero;
 mod workdir;
