@@ -40,6 +40,9 @@ CHAINS = {
     "nand": "rules = 'chains.rules'\nevent = 'nand'\nparams = { wires = 40, stages = 5 }",
     "ruin": "rules = 'chains.rules'\nevent = 'ruin'",
 }
+TACTICS = {
+    name: f"rules = 'tactics.rules'\nevent = '{name}'" for name in ("hoard", "rally", "brawl", "wagers")
+}
 
 RESIST = "event = 'resist'\nparams = { monster = 'Archon' }\n"
 SWEEP = "expr = 'rn2(n) < 30'\ntrials = 1000\n[params]\n"
@@ -200,6 +203,7 @@ RACES: dict[str, Callable[[], str]] = {
     "threads": threads,
     "icepool": partial(exact, "icepool", "icepool", DICE, 1e-9),
     "storm": partial(exact, "storm", "stormpy", CHAINS, 1e-5),
+    "tactics": partial(exact, "storm", "stormpy", TACTICS, 1e-5),
     "startup": startup,
     "growth": growth,
     "diff": diff,
