@@ -125,6 +125,8 @@ fn needs(event: &str) -> &'static str {
         "use_on" => "monster=jackal 'effect=wand of sleep'",
         "conflict" | "conflict_turns" => "monster=jackal",
         "player_monster_inventory" => "monster=wizard",
+        "rne" | "rnl" | "rnz" => "x=4",
+        "protection_decay" | "protection_fight" => "turns=3",
         "resist" => "monster=jackal source=scroll",
         _ => "",
     }
