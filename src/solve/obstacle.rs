@@ -42,7 +42,13 @@ pub type Answer = Result<Distribution, Unlisted>;
 impl Obstacle {
     /// What was too big, and what would make it smaller.
     pub fn advice(&self, program: &Program) -> String {
+        let is_built_in =
+            |site: SiteId| program.sites.get(site.0 as usize).is_some_and(|site| site.span.source.built_in);
         match self.cause {
+            // Whoever asks about a built-in event has no rule to rewrite.
+            Cause::Loop { site, .. } if is_built_in(site) => {
+                "it can go in too many ways to follow them all".into()
+            }
             Cause::Loop { site, carried } => {
                 let text = program.sites.get(site.0 as usize).map_or("", |site| site.span.text());
                 let head = text.split(['{', '\n']).next().unwrap_or_default().trim();

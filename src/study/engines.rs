@@ -113,9 +113,11 @@ impl Engines<'_> {
         };
 
         let mut found = Findings { solution: solution?, ..Findings::default() };
-        found.notes.extend(
-            found.solution.as_ref().and_then(|found| found.unsearched).map(|part| unsearched(part, prepared)),
-        );
+        let is_users = !prepared.sweep.question.signature.definitions().all(|used| used.is_built_in());
+        // Where a built-in event is only simulated, that note says it all.
+        let is_telling = |solution: &&Solution| is_users || solution.outputs.iter().all(Result::is_ok);
+        let part = found.solution.as_ref().filter(is_telling).and_then(|found| found.unsearched);
+        found.notes.extend(part.map(|part| unsearched(part, prepared)));
         match simulated {
             None => progress(1.0),
             Some(Ok(simulated)) => {

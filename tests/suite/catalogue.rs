@@ -108,6 +108,7 @@ fn the_example_scenarios_run_and_the_engines_agree() {
 
 #[test]
 fn the_readmes_questions_give_its_answers() {
+    assert!(project_file("README.md").contains(&project_file("scenarios/paste.txt")));
     trycmd::TestCases::new().case("README.md");
 }
 
