@@ -23,7 +23,9 @@ pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, console: &'r Console, has_ba
         })
     };
     let is_lone = run.scenario.points() == 1 && run.settings.method == Method::Both && !run.scenario.raw;
-    if has_bar && is_lone { preview::beside(run, show, work) } else { work() }?;
+    // With a tactic to find, the quick simulation would have to find it too, and show nothing sooner.
+    let is_quick = is_lone && run.scenario.aim().is_none();
+    if has_bar && is_quick { preview::beside(run, show, work) } else { work() }?;
     drop(progress);
     let digest = checked.reports.finish()?;
     console.failures(&digest, |point| axes::label(run.scenario, point));

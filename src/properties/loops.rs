@@ -187,10 +187,14 @@ fn a_figure_that_lies_in_the_tail_has_all_its_digits() {
 fn a_figure_whose_tail_is_out_of_reach_is_not_called_exact() {
     let mut limits = Limits::default();
     limits.set(Limit::SolverSteps, 20_000_000);
-    let body = "let n = wait(1000); outcome n; outcome late = n > 500000";
-    let found = solution(body, Plays::Once, &limits, Tuning::ALL).unwrap().outputs;
-    assert_close(Moments::of(&found[0].as_ref().unwrap().chances).mean, 1000.0);
-    assert_eq!(found[1].as_ref().unwrap_err().obstacle.limit, Limit::SolverSteps);
+    let outputs = |body| solution(body, Plays::Once, &limits, Tuning::ALL).unwrap().outputs;
+    let alone = outputs("outcome late = wait(1000) > 500000");
+    assert_eq!(alone[0].as_ref().unwrap_err().obstacle.limit, Limit::SolverSteps);
+    // Beside an outcome that varies, it is told with a bound, which must hold the true chance.
+    let both = outputs("let n = wait(1000); outcome n; outcome late = n > 500000");
+    assert_close(Moments::of(&both[0].as_ref().unwrap().chances).mean, 1000.0);
+    let late = both[1].as_ref().unwrap();
+    assert!(!late.is_exhaustive() && (0.999_f64.powi(500_000)..1e-12).contains(&late.unassigned));
 }
 
 /// A loop over a few small variables. It may have no bound on its passes, start late, break early or nest.

@@ -82,7 +82,7 @@ fn text(block: &[Stmt]) -> String {
             let words: Vec<_> = (0..*options).map(|option| format!("\"w{option}\"")).collect();
             format!("draw word from [{}] {{ if word == \"w0\" {{ v{var} += 2 }} }}", words.join(", "))
         }
-        Stmt::Given(condition) => format!("given {condition}"),
+        Stmt::Given(condition) => format!("given ({condition})"),
         Stmt::Break => "break".to_owned(),
         Stmt::Return(value) => format!("return {value}"),
     };
