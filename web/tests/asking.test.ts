@@ -92,8 +92,10 @@ test("conditions, repeats and added outcomes are at hand", async () => {
 test("a long run shows progress, can be stopped, and gives way to a new question", async () => {
   const page = await open("#expr=rnd(sides)%3D%3D1&sides=4&trials=1e14");
   await page.locator("progress[value]").waitFor();
+  await page.locator(".preview").waitFor();
+  const workers = page.workers().length;
   await page.getByRole("button", { name: "Stop" }).click();
-  await expect.poll(() => page.workers().length).toBe(1);
+  await expect.poll(() => page.workers().length).toBe(workers - 1);
 
   await page.getByRole("button", { name: "Run again" }).click();
   await page.locator("progress[value]").waitFor();

@@ -30,7 +30,7 @@ test("an item is identified by its kind, its price and what is known", async () 
   const pinned = page.locator(".headline[data-freshness=fresh]");
   await expect.poll(() => pinned.innerText()).toContain("enchant armor");
   await tick("enchant armor").tap();
-  await expect.poll(() => pinned.innerText()).toMatch(/remove curse 70\.9%/);
+  await expect.poll(() => pinned.innerText()).toMatch(/remove curse 70\.91%/);
   expect(await pinned.innerText()).not.toContain("enchant armor");
   await expect.poll(() => decodeURIComponent(page.url())).toContain("wand of light|");
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);

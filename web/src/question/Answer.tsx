@@ -35,6 +35,11 @@ export function Progress({ share, onStop, children }: ProgressProps) {
   );
 }
 
+function preview() {
+  const figure = work.value.is === "running" ? work.value.preview : undefined;
+  return figure && `A first figure, from a short simulation. ${figure}`;
+}
+
 function Status() {
   const now = work.value;
   return (
@@ -43,7 +48,7 @@ function Status() {
         <Progress share={now.share} onStop={stop}>
           {now.preview && (
             <p class="preview" role="status">
-              A first figure, from a short simulation. <b>{now.preview}</b>
+              {preview()}
             </p>
           )}
         </Progress>
@@ -60,10 +65,11 @@ function Status() {
 
 /** The answer in a line, or what stands in its way. */
 function Headline({ onClick }: { onClick: () => void }) {
-  const text = problems.value[0]?.message.replaceAll("`", "") ?? answer.value?.cues.headline;
-  const rivals = problems.value.length > 0 ? [] : (answer.value?.cues.rivals ?? []);
+  const [first, problem] = [preview(), problems.value[0]?.message.replaceAll("`", "")];
+  const text = first ?? problem ?? answer.value?.cues.headline;
+  const rivals = (first ?? problem) ? [] : (answer.value?.cues.rivals ?? []);
   return (
-    <button class="headline" data-freshness={freshness()} onClick={onClick}>
+    <button class="headline" data-freshness={first ? "first" : freshness()} onClick={onClick}>
       <span>{text}</span>
       {rivals.length > 0 && (
         <span>
@@ -87,9 +93,7 @@ export function Lead() {
   return (
     <section ref={top} class="lead" aria-label="The answer" data-freshness={freshness()}>
       <div class="status" data-pinned={isOutOfView.value}>
-        {isOutOfView.value && work.value.is !== "stopped" && !("preview" in work.value) && (
-          <Headline onClick={() => scrollTo(0, 0)} />
-        )}
+        {isOutOfView.value && work.value.is !== "stopped" && <Headline onClick={() => scrollTo(0, 0)} />}
         <Status />
       </div>
       {remarks.value.length > 0 && (
