@@ -34,7 +34,7 @@ use budget::Budget;
 use draws::Chances;
 use inference::{Inference, Query, finish};
 pub use joint::Joint;
-pub use memory::Lease;
+pub use memory::{Held, Lease};
 use obstacle::Cause;
 pub use obstacle::{Answer, Obstacle, Unlisted};
 use slice::Slicer;

@@ -14,6 +14,8 @@ mod seeing;
 
 mod policy;
 
+mod sweep;
+
 mod explore;
 mod order;
 
@@ -99,26 +101,26 @@ pub fn settle(
     let budget = || Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
     let mut attempt = || {
         let output = program.outputs.iter().find(|output| fold(&output.name) == aim.outcome.key);
-        let (graph, found, bound, is_proved) =
+        let (graph, order, found, bound, is_proved) =
             best(&problem, program, output.ok_or(Stop::NoOutcome)?.var, &mut budget())?;
         let [mean, bound] = [found.policy.mean_gain(), bound].map(|gain| problem.sign * gain + 0.0);
         lookup::write(&problem, (&graph, &found), program, &results, &mut budget())?;
-        let (tables, first_move, short_form) = describe(&problem, &graph, &found, &mut budget())?;
+        let (tables, first_move, short_form) = describe(&problem, (&graph, &order), &found, &mut budget())?;
         Ok(Tactic { aim: aim.clone(), mean, bound, is_proved, tables, first_move, short_form })
     };
     attempt().map_err(|stop: Stop| stop.explain(&problem, aim, program, limits))
 }
 
-/// The graph and the tactic, the bound on its gain, and whether it is proved to be the best.
+/// The graph, its order and the tactic, the bound on its gain, and whether it is proved to be the best.
 fn best(
     problem: &Problem,
     program: &Program,
     aim: Var,
     budget: &mut Budget,
-) -> Result<(Graph, Found, f64, bool), Stop> {
+) -> Result<(Graph, Order, Found, f64, bool), Stop> {
     let mut graph = explore::graph(problem, &gains::body(program, problem.choices, aim, budget)?, budget)?;
     let mut solve = |graph: &Graph| {
-        let order = Order::new(graph, |node| graph.moves(node), budget)?;
+        let order = Order::new(graph, budget)?;
         Policy::best(graph, &order, |node| graph.moves(node), budget).map(|policy| (order, policy))
     };
     let (mut order, mut policy) = solve(&graph)?;
@@ -132,7 +134,7 @@ fn best(
         _ if policy.is_unbounded => Err(Stop::Unbounded),
         bound => {
             let (found, is_proved) = seeing::search(problem, (&graph, &order), policy, budget)?;
-            Ok((graph, found, bound, is_proved))
+            Ok((graph, order, found, bound, is_proved))
         }
     }
 }
@@ -141,7 +143,7 @@ type Description = (Vec<Table>, Option<(usize, i32)>, ShortForm);
 
 fn describe(
     problem: &Problem,
-    graph: &Graph,
+    (graph, order): (&Graph, &Order),
     found: &Found,
     budget: &mut Budget,
 ) -> Result<Description, Halt> {
@@ -161,7 +163,7 @@ fn describe(
     let is_same = |&node: &u32| moves[node as usize] == found.policy.moves[node as usize];
     let short_form = match found.plays.reached.iter().all(is_same) {
         true => ShortForm::Same,
-        false => Plays::of(graph, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
+        false => Plays::of(graph, order, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
             .map_or(ShortForm::MayNeverEnd, |plays| ShortForm::Differs(problem.sign * plays.mean_gain)),
     };
     Ok((tables, first_move, short_form))

@@ -10,6 +10,9 @@ use crate::ir::bounds::Bounds;
 use crate::solve::budget::Budget;
 use crate::solve::chain::{Cycle, ENDLESS, Rows, components, each_component};
 
+/// About the most nodes of a cycle from which its shape is judged.
+const MOST_SAMPLED: usize = 2000;
+
 pub struct Order {
     pub nodes: Vec<u32>,
     /// Each node's position among those.
@@ -19,8 +22,32 @@ pub struct Order {
 }
 
 impl Order {
+    pub fn new(graph: &Graph, budget: &mut Budget) -> Result<Self, Halt> {
+        let mut order = Self::as_found(graph, |node| graph.moves(node), budget)?;
+        for part in order.cycles() {
+            budget.spend(200 * part.len() as u64)?;
+            order.arrange(graph, part);
+        }
+        Ok(order)
+    }
+
+    /// The order of the nodes that some moves reach. Its cycles are arranged as this one's are.
+    fn narrowed(
+        &self,
+        graph: &Graph,
+        moves: impl Fn(usize) -> Range<usize>,
+        budget: &mut Budget,
+    ) -> Result<Self, Halt> {
+        let mut order = Self::as_found(graph, moves, budget)?;
+        for part in order.cycles() {
+            order.nodes[part.clone()].sort_by_cached_key(|&node| self.places[node as usize]);
+            order.place(part);
+        }
+        Ok(order)
+    }
+
     /// `moves` gives those that may be made at a node.
-    pub fn new(
+    fn as_found(
         graph: &Graph,
         moves: impl Fn(usize) -> Range<usize>,
         budget: &mut Budget,
@@ -37,15 +64,15 @@ impl Order {
         let starts = starts.iter().rev().map(|end| nodes.len() as u32 - end).collect();
         let mut order = Self { nodes, places: vec![u32::MAX; graph.len()], starts };
         order.place(0..order.nodes.len());
-        for part in order.parts().filter(|part| part.len() > 2).collect::<Vec<_>>() {
-            budget.spend(200 * part.len() as u64)?;
-            order.arrange(graph, &moves, part);
-        }
         Ok(order)
     }
 
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = Range<usize>> {
         self.starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
+    }
+
+    fn cycles(&self) -> Vec<Range<usize>> {
+        self.parts().filter(|part| part.len() > 2).collect()
     }
 
     fn place(&mut self, part: Range<usize>) {
@@ -60,10 +87,11 @@ impl Order {
 
     /// Sorts a part by its widest variable, in the direction of its drift. That makes its band narrow
     /// for elimination, and lets a sweep carry weight a long way.
-    fn arrange(&mut self, graph: &Graph, moves: impl Fn(usize) -> Range<usize>, part: Range<usize>) {
+    fn arrange(&mut self, graph: &Graph, part: Range<usize>) {
         let nodes: Vec<usize> = self.nodes[part.clone()].iter().map(|&node| node as usize).collect();
+        let sample = (0..nodes.len()).step_by(1 + nodes.len() / MOST_SAMPLED);
         let mut spans = FxHashMap::default();
-        for (var, value) in nodes.iter().flat_map(|&node| graph.state(node)) {
+        for (var, value) in sample.clone().flat_map(|at| graph.state(nodes[at])) {
             let (count, span) = spans.entry(var).or_insert((0, Bounds::exactly(value)));
             (*count, *span) = (*count + 1, span.join(Bounds::exactly(value)));
         }
@@ -71,13 +99,13 @@ impl Order {
         let level = |node| graph.state(node).find(|own| Some(own.0) == widest.map(|widest| widest.0));
         let levels: Vec<i64> = nodes.iter().map(|&node| level(node).map_or(0, |own| own.1.into())).collect();
         let inside = |at: usize| {
-            let edges = moves(nodes[at]).flat_map(|own| graph.edges(own));
+            let edges = graph.moves(nodes[at]).flat_map(|own| graph.edges(own));
             edges.filter_map(|(to, chance)| Some((self.within(&part, to)?, chance)))
         };
         let rise = |at| {
             inside(at).map(|(to, chance)| chance * (levels[to] - levels[at]).signum() as f64).sum::<f64>()
         };
-        let direction = if (0..nodes.len()).map(rise).sum::<f64>() < 0.0 { -1 } else { 1 };
+        let direction = if sample.map(rise).sum::<f64>() < 0.0 { -1 } else { 1 };
         let levels = &levels;
         let stages = components(nodes.len(), |at| {
             inside(at).filter(move |edge| levels[edge.0] == levels[at]).map(|edge| edge.0 as u32)
@@ -126,12 +154,13 @@ impl Plays {
     /// Gives nothing if they might never end. A share of up to `tolerance` may be lost in each cycle.
     pub fn of(
         graph: &Graph,
+        whole: &Order,
         moves: &[u32],
         tolerance: f64,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Halt> {
         let own = |node: usize| moves[node] as usize;
-        let order = Order::new(graph, |node| own(node)..own(node) + 1, budget)?;
+        let order = whole.narrowed(graph, |node| own(node)..own(node) + 1, budget)?;
         let (mut visits, mut mean_gain) = (vec![0.0; graph.len()], 0.0);
         visits[START] = 1.0;
         for part in order.parts() {

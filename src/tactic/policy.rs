@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::graph::{Graph, START};
 use super::order::Order;
+use super::sweep::Sweep;
 use crate::ir::Halt;
 use crate::limits::Limit;
 use crate::solve::budget::Budget;
@@ -123,7 +124,7 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
             cost if cost <= FEWEST_SWEEPS * sweep => 0,
             cost => 2 * cost,
         };
-        if !self.sweep(&nodes, patience / sweep, sweep, budget)? {
+        if patience == 0 || !self.sweep(part, &nodes, patience, budget)? {
             self.iterate(part, &nodes, sweep, budget)?;
         }
         if !self.policy.is_unbounded {
@@ -185,24 +186,22 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
         }
     }
 
-    /// Value iteration from below. Says whether so many sweeps brought every node to within rounding of
+    /// Value iteration from below. Says whether so many steps brought every node to within rounding of
     /// its best move's worth, which is also all that policy iteration shows.
-    fn sweep(&mut self, nodes: &[usize], most: u64, sweep: u64, budget: &mut Budget) -> Result<bool, Halt> {
+    fn sweep(
+        &mut self,
+        part: &Range<usize>,
+        nodes: &[usize],
+        most: u64,
+        budget: &mut Budget,
+    ) -> Result<bool, Halt> {
+        let sweep = Sweep::of(self.graph, self.order, part, nodes, &self.policy.values, &self.allowed);
         let least = -self.graph.stakes[0] * budget.limits.get(Limit::Passes) as f64;
-        nodes.iter().for_each(|&node| self.policy.values[node] = least);
-        for _ in 0..most {
-            budget.spend(sweep)?;
-            let mut has_moved = false;
-            for &node in nodes {
-                let new = self.best_worth(node);
-                let old = std::mem::replace(&mut self.policy.values[node], new);
-                has_moved = has_moved || self.graph.is_above(new.max(old), new.min(old), WORTHWHILE / 10.0);
-            }
-            if !has_moved {
-                return Ok(true);
-            }
+        let Some(values) = sweep.repeat(least, most, WORTHWHILE / 10.0, budget)? else { return Ok(false) };
+        for &node in nodes {
+            self.policy.values[node] = self.order.within(part, node).map_or(LOST, |at| values[at]);
         }
-        Ok(false)
+        Ok(true)
     }
 
     /// Policy iteration, from moves that are sure to end. If bettering them makes a trap, that trap gains.

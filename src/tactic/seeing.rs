@@ -36,7 +36,7 @@ pub fn search(
     budget: &mut Budget,
 ) -> Result<(Found, bool), Stop> {
     let views = Views::of(problem, graph)?;
-    let root = Found::of(graph, all_seeing, budget)?.ok_or(Halt::TooBig(Limit::Passes))?;
+    let root = Found::of(graph, order, all_seeing, budget)?.ok_or(Halt::TooBig(Limit::Passes))?;
     let fixed = vec![None; views.nodes.len()];
     let mut search = Search { graph, order, views, fixed, best: None, floor: LOST };
     if search.dispute(&root).is_none() {
@@ -57,8 +57,8 @@ pub fn search(
 }
 
 impl Found {
-    fn of(graph: &Graph, policy: Policy, budget: &mut Budget) -> Result<Option<Self>, Halt> {
-        Ok(Plays::of(graph, &policy.moves, TOLERANCE, budget)?.map(|plays| Self { policy, plays }))
+    fn of(graph: &Graph, order: &Order, policy: Policy, budget: &mut Budget) -> Result<Option<Self>, Halt> {
+        Ok(Plays::of(graph, order, &policy.moves, TOLERANCE, budget)?.map(|plays| Self { policy, plays }))
     }
 }
 
@@ -123,7 +123,7 @@ impl Search<'_> {
             return Ok(None);
         }
         budget.spend(self.graph.cost())?;
-        Found::of(self.graph, policy, budget)
+        Found::of(self.graph, self.order, policy, budget)
     }
 
     /// The position of a node's move among those that it has.

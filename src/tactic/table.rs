@@ -183,9 +183,12 @@ fn in_view(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Ve
         let unnamed = || shows_all.then(|| plain("unnamed", Expr::Var(var)));
         sights.extend(problem.sight_of(var).cloned().or_else(unnamed));
     }
-    let counters =
-        occasion.counters.iter().filter(|sight| matches!(sight.value, Expr::Const(_) | Expr::Lookup { .. }));
-    sights.extend(counters.cloned());
+    let is_fixed = |sight: &&Sight| {
+        let mut is_fixed = true;
+        sight.value.reads(&mut |_| is_fixed = false);
+        is_fixed
+    };
+    sights.extend(occasion.counters.iter().filter(is_fixed).cloned());
     for (&var, &value) in known {
         vars[var] = value;
         let fixed = |sight: &Sight| {
