@@ -90,6 +90,14 @@ impl Fit {
     }
 }
 
+/// Whether a search has only small words, as "what should I do" has, and a keyword begins with two of them.
+pub fn opens_a_keyword(terms: &[Term], entry: &Entry) -> bool {
+    let opens =
+        |pair: &[Term], keyword: &[Term]| keyword.len() > 1 && pair.iter().zip(keyword).all(|(a, b)| a.is(b));
+    !terms.iter().any(Term::has_meaning)
+        && terms.windows(2).any(|pair| entry.keywords.iter().any(|keyword| opens(pair, keyword)))
+}
+
 fn claim_on(claims: &[Claim], at: usize) -> Option<&Claim> {
     claims.iter().find(|claim| claim.words.contains(&at))
 }

@@ -70,9 +70,9 @@ fn events(
     let fits: Vec<_> = entries.iter().map(|entry| Fit::of(&terms, &sites, &entries, entry)).collect();
     let is_game_alone = game.is_some() && !terms.iter().any(Term::has_meaning);
     let mut ranked = Vec::new();
-    for (fit, Entry { event, .. }) in fits.iter().zip(&entries) {
+    for (fit, entry @ Entry { event, .. }) in fits.iter().zip(&entries) {
         let is_its_own = game.is_none_or(|game| Arc::ptr_eq(game, &event.game));
-        if fit.covers(&fits) || (is_game_alone && is_its_own) {
+        if fit.covers(&fits) || (is_game_alone && is_its_own) || fit::opens_a_keyword(&terms, entry) {
             ranked.push((fit.score * if is_its_own { 1.0 } else { IN_ANOTHER_GAME }, fit, event));
         }
     }
