@@ -221,7 +221,7 @@ fn the_duels_tactic_is_no_worse_than_a_habit_and_no_better_than_its_bound() {
     let workdir = Workdir::new();
     for game in ["3.4.3", "3.6", "5.0"] {
         let fight = format!(
-            "monster=rothe monster_hp=8 xl=9 hp=14 ac=6 potions=1 pray=true game={game} method=exact --format csv"
+            "monster=rothe monster_hp=6 xl=9 hp=12 ac=6 potions=1 game={game} method=exact --format csv"
         );
         let tactic = format!(
             "ask duel_tactic {fight} escape=true escape_worth=70 only=worth --limit solver_steps=2e8"
