@@ -19,8 +19,8 @@ pub struct Choices {
     pub all: Vec<Choice>,
     pub occasions: Vec<Occasion>,
     /// The variables that the rule has names for. Each reads one variable.
-    pub named: Vec<Sight>,
-    /// What the values of the sights that are words stand for.
+    pub named: Vec<Observable>,
+    /// What the values of the observables that are words stand for.
     pub words: Vec<String>,
 }
 
@@ -44,16 +44,16 @@ pub struct Occasion {
     /// Whether each arm is open.
     pub guards: Vec<Expr>,
     /// What follows `seeing`.
-    pub seen: Option<Vec<Sight>>,
+    pub seen: Option<Vec<Observable>>,
     /// The counters of the loops around it that were written out.
-    pub counters: Vec<Sight>,
+    pub counters: Vec<Observable>,
     /// The variables whose values here were known in lowering, and so may never be read.
     pub known: FxHashMap<Var, i32>,
 }
 
 /// A value by which a player can tell one state from another.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sight {
+pub struct Observable {
     pub name: String,
     pub value: Expr,
     pub is_word: bool,
@@ -75,7 +75,7 @@ impl Choices {
 impl Occasion {
     /// Visits the variables that decide what is open and what is seen.
     pub fn reads(&self, visit: &mut impl FnMut(Var)) {
-        let seen = self.seen.iter().flatten().map(|sight| &sight.value);
+        let seen = self.seen.iter().flatten().map(|observable| &observable.value);
         self.ends.iter().chain(&self.guards).chain(seen).for_each(|expr| expr.reads(visit));
     }
 }

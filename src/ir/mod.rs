@@ -15,7 +15,7 @@ mod pool;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use choice::{Aim, Choice, Choices, Occasion, Sight};
+pub use choice::{Aim, Choice, Choices, Observable, Occasion};
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
 pub use plays::{Plays, Totals};

@@ -31,7 +31,7 @@ pub fn write(
     for (occasion, nodes) in occasions.iter().zip(nodes) {
         let state = nodes.first().map_or(&[][..], |&node| &graph.station(node).vars);
         let mut keys: Vec<(Expr, Vec<i32>)> = match &occasion.seen {
-            Some(seen) => seen.iter().map(|sight| (sight.value.clone(), Vec::new())).collect(),
+            Some(seen) => seen.iter().map(|observable| (observable.value.clone(), Vec::new())).collect(),
             None => state.iter().map(|&var| (Expr::Var(var), Vec::new())).collect(),
         };
         for &node in &nodes {

@@ -30,7 +30,7 @@ mod keys;
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Aim, Choices, Halt, Program, Sight, Var};
+use crate::ir::{Aim, Choices, Halt, Observable, Program, Var};
 use crate::limits::{Limit, Limits};
 use crate::solve::budget::Budget;
 use crate::text::names::fold;
@@ -82,8 +82,8 @@ impl Problem<'_> {
     }
 
     /// A variable under its first name.
-    fn sight_of(&self, var: Var) -> Option<&Sight> {
-        self.choices.named.iter().find(|sight| sight.value.mentions(var))
+    fn observable_of(&self, var: Var) -> Option<&Observable> {
+        self.choices.named.iter().find(|observable| observable.value.mentions(var))
     }
 }
 

@@ -50,11 +50,14 @@ impl Stop {
                 let mut vars = vec![0; problem.vars];
                 let said = |&(var, value): &(Var, i32)| {
                     vars[var] = value;
-                    let sight = problem.sight_of(var)?;
-                    let cell = sight.value.value(&vars).ok()?;
-                    let text =
-                        if sight.is_word { choices.words[cell as usize].clone() } else { cell.to_string() };
-                    Some(format!("`{}` is {text}", sight.name))
+                    let observable = problem.observable_of(var)?;
+                    let cell = observable.value.value(&vars).ok()?;
+                    let text = if observable.is_word {
+                        choices.words[cell as usize].clone()
+                    } else {
+                        cell.to_string()
+                    };
+                    Some(format!("`{}` is {text}", observable.name))
                 };
                 let said: Vec<String> = state.iter().filter_map(said).take(MOST_NAMED).collect();
                 let when = if said.is_empty() { String::new() } else { format!(" when {}", said.join(", ")) };
@@ -84,8 +87,9 @@ impl Stop {
                 ))
                 .help("give going on a price or a risk, or give the loop a last pass"),
             Self::TooManyStates(limit, widest) => {
-                let said =
-                    |&(var, width): &(Var, u64)| Some(format!("`{}` ({width})", problem.sight_of(var)?.name));
+                let said = |&(var, width): &(Var, u64)| {
+                    Some(format!("`{}` ({width})", problem.observable_of(var)?.name))
+                };
                 let said: Vec<_> =
                     widest.iter().filter(|own| own.1 > 2).filter_map(said).take(MOST_NAMED).collect();
                 too_big(limit).help_if((!said.is_empty()).then(|| {

@@ -83,7 +83,8 @@ impl Views {
             graph.load(node, &mut vars);
             row.clear();
             row.push(occasions[at].choice as i32);
-            seen.iter().try_for_each(|sight| sight.value.value(&vars).map(|value| row.push(value)))?;
+            seen.iter()
+                .try_for_each(|observable| observable.value.value(&vars).map(|value| row.push(value)))?;
             row.resize(1 + width.unwrap_or(0), 0);
             let (view, is_new) = keys.number(&row);
             if is_new {

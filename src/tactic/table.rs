@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::keys::Keys;
 use super::seeing::Found;
 use super::short::Short;
-use crate::ir::{Expr, Halt, Sight};
+use crate::ir::{Expr, Halt, Observable};
 
 /// The cell of a value that does not exist, or no longer matters, where a choice is made.
 pub const ABSENT: i32 = i32::MIN;
@@ -109,8 +109,9 @@ pub fn of<'g>(
         }
         let own = &problem.choices.all[choice];
         let mut occasions = problem.choices.occasions.iter().filter(|occasion| occasion.choice == choice);
-        let name =
-            occasions.find_map(|occasion| problem.sight_of(occasion.pick)).map(|sight| sight.name.clone());
+        let name = occasions
+            .find_map(|occasion| problem.observable_of(occasion.pick))
+            .map(|observable| observable.name.clone());
         let (line, arms) = (own.span.line(), own.arms.clone());
         let table = Table { name, line, arms, columns, rows, picks, short: Short::default() };
         draft = Some(Draft { table, reader, nodes: placed });
@@ -130,18 +131,18 @@ fn columns<'g>(
     shows_all: bool,
 ) -> Result<(Vec<Column>, Reader<'g>), Halt> {
     let occasions = &problem.choices.occasions;
-    let mut all = IndexMap::<String, (Sight, Vec<Expr>)>::new();
+    let mut all = IndexMap::<String, (Observable, Vec<Expr>)>::new();
     for station in &graph.stations {
         let Some(at) = station.occasion.filter(|&at| occasions[at].choice == choice) else { continue };
         let mut names = FxHashSet::default();
-        for sight in
+        for observable in
             occasions[at].seen.clone().unwrap_or_else(|| in_view(problem, at, &station.vars, shows_all))
         {
-            let numbered = (2..).map(|number| format!("{} {number}", sight.name));
+            let numbered = (2..).map(|number| format!("{} {number}", observable.name));
             let name =
-                [sight.name.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
-            let absent = || (sight.clone(), vec![Expr::Const(ABSENT); occasions.len()]);
-            all.entry(name.unwrap_or_default()).or_insert_with(absent).1[at] = sight.value.clone();
+                [observable.name.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
+            let absent = || (observable.clone(), vec![Expr::Const(ABSENT); occasions.len()]);
+            all.entry(name.unwrap_or_default()).or_insert_with(absent).1[at] = observable.value.clone();
         }
     }
     let reader = |all: &IndexMap<_, (_, Vec<Expr>)>| Reader {
@@ -157,13 +158,13 @@ fn columns<'g>(
         found.iter_mut().zip(whole.row(node)?).for_each(|(found, &cell)| _ = found.insert(cell));
     }
     let (mut found, mut columns) = (found.into_iter(), Vec::new());
-    all.retain(|name, (sight, _)| {
+    all.retain(|name, (observable, _)| {
         let mut cells = Vec::from_iter(found.next().unwrap_or_default());
         cells.sort_unstable();
         let words = match cells.strip_prefix(&[ABSENT]).unwrap_or(&cells) {
             [] | [_] => return false,
-            _ if sight.is_word => problem.choices.words.clone(),
-            [0, 1] if sight.is_truth => vec!["no".into(), "yes".into()],
+            _ if observable.is_word => problem.choices.words.clone(),
+            [0, 1] if observable.is_truth => vec!["no".into(), "yes".into()],
             _ => Vec::new(),
         };
         columns.push(Column { name: name.clone(), words, cells });
@@ -173,30 +174,30 @@ fn columns<'g>(
 }
 
 /// What can be said of the state on an occasion, at which these variables matter.
-fn in_view(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Sight> {
+fn in_view(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Observable> {
     let occasion = &problem.choices.occasions[at];
-    let plain = |name: &str, value| Sight { name: name.into(), value, is_word: false, is_truth: false };
+    let plain = |name: &str, value| Observable { name: name.into(), value, is_word: false, is_truth: false };
     let mut known: Vec<_> = occasion.known.iter().filter(|known| !state.contains(known.0)).collect();
     known.sort_unstable();
-    let (mut sights, mut vars) = (Vec::new(), vec![0; problem.vars]);
+    let (mut observables, mut vars) = (Vec::new(), vec![0; problem.vars]);
     for &var in state {
         let unnamed = || shows_all.then(|| plain("unnamed", Expr::Var(var)));
-        sights.extend(problem.sight_of(var).cloned().or_else(unnamed));
+        observables.extend(problem.observable_of(var).cloned().or_else(unnamed));
     }
-    let is_fixed = |sight: &&Sight| {
+    let is_fixed = |observable: &&Observable| {
         let mut is_fixed = true;
-        sight.value.reads(&mut |_| is_fixed = false);
+        observable.value.reads(&mut |_| is_fixed = false);
         is_fixed
     };
-    sights.extend(occasion.counters.iter().filter(is_fixed).cloned());
+    observables.extend(occasion.counters.iter().filter(is_fixed).cloned());
     for (&var, &value) in known {
         vars[var] = value;
-        let fixed = |sight: &Sight| {
-            Some(Sight { value: Expr::Const(sight.value.value(&vars).ok()?), ..sight.clone() })
+        let fixed = |observable: &Observable| {
+            Some(Observable { value: Expr::Const(observable.value.value(&vars).ok()?), ..observable.clone() })
         };
-        sights.extend(problem.sight_of(var).and_then(fixed));
+        observables.extend(problem.observable_of(var).and_then(fixed));
     }
     let earlier = problem.choices.occasions[..at].iter().filter(|other| other.choice == occasion.choice);
-    sights.extend(shows_all.then(|| plain("call", Expr::Const(1 + earlier.count() as i32))));
-    sights
+    observables.extend(shows_all.then(|| plain("call", Expr::Const(1 + earlier.count() as i32))));
+    observables
 }

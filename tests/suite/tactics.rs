@@ -206,6 +206,19 @@ fn the_answer_leads_with_the_tactic_and_the_files_have_all_of_it() {
 }
 
 #[test]
+fn a_yes_or_no_is_told_by_its_name() {
+    // A first 5 or 6 beats a second roll's 3.5.
+    let rules = "event it {
+        var face = 1d6
+        let is_high = face > 4
+        choose seeing is_high { 'keep' => {}, 'roll' => face = 1d6 }
+        outcome face; aim highest face
+    }";
+    let answer = printed(rules, "it");
+    assert!(answer.contains("Keep if is high.") || answer.contains("Roll if is not high."), "{answer}");
+}
+
+#[test]
 fn a_short_form_owns_up_to_what_it_loses() {
     // No dozen ranges can hold the parity of 40 numbers, and a constant guess is right half of the time.
     let rules = "event it { let n = rnd(40); let guess = choose(0..1); outcome right = guess == n % 2; aim highest right }";

@@ -126,7 +126,7 @@ fn needs(event: &str) -> &'static str {
         "conflict" | "conflict_turns" => "monster=jackal",
         "player_monster_inventory" => "monster=wizard",
         "rne" | "rnl" | "rnz" => "x=4",
-        "protection_decay" | "protection_fight" => "turns=3",
+        "protection_decay" | "protection_fight" | "protection_tactic" => "turns=3",
         "resist" => "monster=jackal source=scroll",
         _ => "",
     }

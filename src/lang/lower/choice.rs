@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Choice, Choices, Expr, Occasion, Op, Sight, Stmt, Var};
+use crate::ir::{Choice, Choices, Expr, Observable, Occasion, Op, Stmt, Var};
 use crate::lang::tree::{Arm, Kind, Node, Seeing};
 
 /// The choices that have been met so far.
@@ -16,8 +16,8 @@ pub struct Met {
     /// By their places in the text, each with the first of its occasions.
     all: IndexMap<*const u8, (Choice, usize)>,
     occasions: Vec<Occasion>,
-    named: Vec<Sight>,
-    counters: Vec<Sight>,
+    named: Vec<Observable>,
+    counters: Vec<Observable>,
     words: IndexSet<String>,
 }
 
@@ -27,8 +27,8 @@ impl Met {
         Choices { all, occasions: self.occasions, named: self.named, words }
     }
 
-    /// What a player sees of a value that does not draw: a sight for each number or word in it.
-    fn sights(&mut self, name: &str, value: &Value, is_truth: bool) -> Vec<Sight> {
+    /// What a player sees of a value that does not draw: an observable for each number or word in it.
+    fn observables(&mut self, name: &str, value: &Value, is_truth: bool) -> Vec<Observable> {
         let mut words = |position: &Expr, texts: &mut dyn Iterator<Item = String>| {
             let table = texts.map(|text| self.words.insert_full(text).0 as i32).collect();
             (Expr::Lookup { table, index: position.clone().into() }, true)
@@ -41,17 +41,17 @@ impl Met {
             Value::Int(number) => (number.clone(), false),
             Value::Drawn(position, options) => words(position, &mut options.iter().map(text)),
             Value::List(parts) => {
-                let of_part = |(at, part)| self.sights(&format!("{name}[{at}]"), part, false);
+                let of_part = |(at, part)| self.observables(&format!("{name}[{at}]"), part, false);
                 return parts.iter().enumerate().flat_map(of_part).collect();
             }
             Value::Played(_, results) => {
                 let of_result =
-                    |(own, value): &(String, _)| self.sights(&format!("{name}.{own}"), value, false);
+                    |(own, value): &(String, _)| self.observables(&format!("{name}.{own}"), value, false);
                 return results.values().flat_map(of_result).collect();
             }
             fixed => words(&Expr::Const(0), &mut [text(fixed)].into_iter()),
         };
-        vec![Sight { name: name.to_owned(), value, is_word, is_truth }]
+        vec![Observable { name: name.to_owned(), value, is_word, is_truth }]
     }
 }
 
@@ -59,8 +59,8 @@ impl<'a> Lowerer<'a> {
     /// Notes what the rule calls a value, if it has choices.
     pub(super) fn label(&mut self, name: &str, value: &Value, is_truth: bool) {
         if let Some(met) = &mut self.met {
-            let sights = met.sights(name, value, is_truth);
-            met.named.extend(sights);
+            let observables = met.observables(name, value, is_truth);
+            met.named.extend(observables);
         }
     }
 
@@ -86,8 +86,8 @@ impl<'a> Lowerer<'a> {
         copy: impl FnOnce(&mut Self, Value<'a>) -> Result<()>,
     ) -> Result<()> {
         let Some(met) = &mut self.met else { return copy(self, value) };
-        let (outside, sights) = (met.counters.len(), met.sights(name, &value, false));
-        met.counters.extend(sights);
+        let (outside, observables) = (met.counters.len(), met.observables(name, &value, false));
+        met.counters.extend(observables);
         copy(self, value)?;
         self.met.get_or_insert_default().counters.truncate(outside);
         Ok(())
@@ -166,9 +166,10 @@ impl<'a> Lowerer<'a> {
                 value = Value::Int(self.without_draws(number));
             }
             let met = self.met.get_or_insert_default();
-            let is_named_truth = |sight: &Sight| sight.name == node.span.text() && sight.is_truth;
+            let is_named_truth =
+                |observable: &Observable| observable.name == node.span.text() && observable.is_truth;
             let is_truth = self.play.event.is_truth(node) || met.named.iter().any(is_named_truth);
-            seen.extend(met.sights(node.span.text(), &value, is_truth));
+            seen.extend(met.observables(node.span.text(), &value, is_truth));
         }
         let pick = self.code.set_once(self.code.bounds(&ends[0]).join(self.code.bounds(&ends[1])));
         self.code.block.push(Stmt::Set(pick, Expr::Const(0)));
@@ -178,7 +179,9 @@ impl<'a> Lowerer<'a> {
         let entry = met.all.entry(choice.span.text().as_ptr());
         let at = entry.index();
         let (choice, first) = entry.or_insert((choice, met.occasions.len()));
-        let kinds = |sights: &[Sight]| sights.iter().map(|sight| sight.is_word).collect::<Vec<_>>();
+        let kinds = |observables: &[Observable]| {
+            observables.iter().map(|observable| observable.is_word).collect::<Vec<_>>()
+        };
         let earlier = met.occasions.get(*first).and_then(|first| first.seen.as_deref());
         if earlier.is_some_and(|earlier| kinds(earlier) != kinds(&seen)) {
             let error = choice.span.error("this choice sees values of other kinds from one call to the next");

@@ -120,13 +120,13 @@ impl Resolver<'_> {
     /// Notes that there is a choice, and gives what it sees.
     pub(super) fn choice(&mut self, seen: &ast::Seeing, span: &Span, scope: &mut Scope) -> Result<Seeing> {
         self.draft.event.choice.get_or_insert_with(|| span.clone());
-        let mut sight = |value: &Expr| match &value.kind {
+        let mut observable = |value: &Expr| match &value.kind {
             ExprKind::Name(name) if name.key == "nothing" && scope.find(name).is_none() => {
                 Ok(Node::number(Kind::Nothing, &value.span))
             }
             _ => self.expr(value, scope),
         };
-        seen.as_ref().map(|seen| seen.iter().map(&mut sight).collect()).transpose()
+        seen.as_ref().map(|seen| seen.iter().map(&mut observable).collect()).transpose()
     }
 
     fn comparison(&mut self, first: &Expr, links: &[(Op, Expr)], scope: &mut Scope) -> Result<Kind> {

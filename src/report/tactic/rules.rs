@@ -52,6 +52,14 @@ fn condition(table: &Table, rule: &Rule) -> String {
 /// "hp is under 8". A range that holds only one of the cells which come up is told by that cell.
 fn test(column: &Column, range: Bounds) -> String {
     let cells: Vec<i32> = column.cells.iter().copied().filter(|&cell| range.contains(cell)).collect();
+    let name = spoken(&column.name);
+    if let ([holds], true) = (&cells[..], column.words == ["no", "yes"]) {
+        return match name.split_once(' ') {
+            _ if *holds == 1 => name,
+            Some((verb @ ("is" | "has" | "can" | "was"), rest)) => format!("{verb} not {rest}"),
+            _ => format!("not {name}"),
+        };
+    }
     let values = match (range.low, range.high) {
         _ if !column.words.is_empty() => {
             cells.iter().map(|&cell| column.text(cell)).collect::<Vec<_>>().join(" or ")
@@ -61,5 +69,5 @@ fn test(column: &Column, range: Bounds) -> String {
         (low, i32::MAX) => format!("at least {low}"),
         (low, high) => format!("{low} to {high}"),
     };
-    format!("{} is {}", spoken(&column.name), if values.is_empty() { "of no account" } else { &values })
+    format!("{name} is {}", if values.is_empty() { "of no account" } else { &values })
 }
