@@ -10,6 +10,8 @@ use super::values::{self, Claim};
 /// What a word is worth as the event's whole name, or as a whole keyword. The first keywords get up
 /// to half as much again, as the name does.
 const PHRASE: f64 = 6.0;
+/// What each small word of a keyword adds to it, since "hits me" says more than "hit".
+const SMALL_WORD: f64 = 2.0;
 const IN_NAME: f64 = 4.0;
 const IN_KEYWORD: f64 = 2.5;
 const IN_QUESTION: f64 = 2.0;
@@ -104,11 +106,10 @@ fn claim_on(claims: &[Claim], at: usize) -> Option<&Claim> {
 
 /// Where the search has the event's name or one of its keywords, and what each word is worth there.
 fn phrases(terms: &[Term], entry: &Entry) -> Vec<(Range<usize>, f64)> {
-    let keywords = entry
-        .keywords
-        .iter()
-        .zip(1..)
-        .map(|(keyword, rank)| (keyword, PHRASE + PHRASE / f64::from(rank + 1)));
+    let keywords = entry.keywords.iter().zip(1..).map(|(keyword, rank)| {
+        let small_words = keyword.iter().filter(|term| !term.has_meaning()).count();
+        (keyword, PHRASE + PHRASE / f64::from(rank + 1) + SMALL_WORD * small_words as f64)
+    });
     let all = keywords.chain([(&entry.name, 1.5 * PHRASE)]).filter(|(phrase, _)| !phrase.is_empty());
     all.flat_map(|(phrase, worth)| {
         (0..terms.len()).filter_map(move |start| Some((span_of(phrase, terms, start)?, worth)))

@@ -48,6 +48,11 @@ impl Suggestion {
             remarks.extend(
                 claim.refusal.iter().map(|error| format!("\"{words}\" was not used: {}.", reason(error))),
             );
+            if let (Some(own), Some(rival), None) = (claim.param, claim.rival, &claim.refusal) {
+                let [own, rival] = [own, rival].map(|at| &event.signature().params[at].name.text);
+                remarks
+                    .push(format!("\"{words}\" is taken for {own}. If it is the {rival}, set that instead."));
+            }
         }
         let runs = fit.unused.chunk_by(|a, b| a + 1 == *b);
         remarks.extend(not_used(runs.map(|run| text(&terms[run[0]..][..run.len()]))));

@@ -25,15 +25,17 @@ pub struct Claim {
     pub is_weak: bool,
     /// Why the parameter cannot take what they name.
     pub refusal: Option<Diagnostic>,
+    /// Another parameter that takes the same names, where no word says which is meant.
+    pub rival: Option<usize>,
 }
 
 impl Claim {
     pub fn of(param: usize, value: String, words: Range<usize>) -> Self {
-        Self { param: Some(param), values: vec![value], words, is_weak: false, refusal: None }
+        Self { param: Some(param), values: vec![value], words, is_weak: false, refusal: None, rival: None }
     }
 
     pub fn refused(param: usize, error: Diagnostic, words: Range<usize>) -> Self {
-        Self { param: Some(param), values: Vec::new(), words, is_weak: false, refusal: Some(error) }
+        Self { values: Vec::new(), refusal: Some(error), ..Self::of(param, String::new(), words) }
     }
 }
 
@@ -80,7 +82,10 @@ pub fn claims(terms: &[Term], entries: &[Entry], entry: &Entry, phrases: &[Range
         let has_room = earlier.peek().is_none()
             || (!is_doubtful(claim) && earlier.any(|known| are_choices(terms, known, claim)));
         if has_room && !found[..at].iter().any(takes_its_words) {
-            chosen.push(claim.clone());
+            let is_open = !is_plain(claim) && !is_cued(claim) && claim.refusal.is_none();
+            let is_rival = |other: &&Claim| other.words == claim.words && other.values == claim.values;
+            let rival = found[at + 1..].iter().find(is_rival).filter(|_| is_open);
+            chosen.push(Claim { rival: rival.and_then(|rival| rival.param), ..claim.clone() });
         }
     }
     chosen.sort_by_key(|claim| claim.words.start);
@@ -192,7 +197,7 @@ impl Run<'_> {
         match values.len() {
             0 if is_weak => None,
             0 => Some(Claim::refused(at, param.read(table.row_name(meant[0]), Comma::Unknown).err()?, words)),
-            1..=MOST_MEANT => Some(Claim { param: Some(at), values, words, is_weak, refusal: None }),
+            1..=MOST_MEANT => Some(Claim { values, is_weak, ..Claim::of(at, String::new(), words) }),
             _ => {
                 let error = format!("there are {} of that name, such as {}", values.len(), values[0]);
                 Some(Claim { is_weak: true, ..Claim::refused(at, Diagnostic::new(error), words) })

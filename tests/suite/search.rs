@@ -60,6 +60,7 @@ fn what_is_not_as_the_words_said_gets_a_remark() {
         ("tame archon xl 50", "\"xl 50\" was not used: xl cannot be 50"),
         ("tame a dragon", "\"dragon\" was not used"),
         ("2d6 fireball", "Not used: \"fireball\"."),
+        ("survive a dwarf with a mattock", "is taken for weapon. If it is the monster_weapon, set that"),
         ("safe to pray", "Only an example, so put in your own: turns and trouble."),
         ("death drop luck 13", "Only an example, so put in your own: monster."),
         ("pray slashem", "for SLASH'EM, or does not exist there. The answer is for NetHack 5.0 instead."),
