@@ -246,8 +246,8 @@ fn a_hero_that_the_events_do_not_cover_is_warned_of_where_it_matters() {
             && filled(&plain)["weapon"] == "elven dagger"
             && filled(&plain)["enchantment"] == "2"
     );
-    assert!(answer(WHOLE, "monster_attack monster=jackal").contains("already counted"));
-    assert!(!answer(WHOLE, "monster_attack monster=jackal ac=0").contains("already counted"));
+    assert!(answer(WHOLE, "monster_attack monster=jackal spell_ac=2").contains("already counted"));
+    assert!(!answer(WHOLE, "monster_attack monster=jackal spell_ac=2 ac=0").contains("already counted"));
 }
 
 #[test]
