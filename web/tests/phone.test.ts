@@ -52,7 +52,8 @@ test("a slow duel has a first figure, and then keeps winning and dying in view",
     "#event=duel&monster=soldier%20ant&xl=5&hp=45&ac=3&str=18&potions=2&trials=5e6",
     PHONE,
   );
-  expect(await page.locator(".preview").innerText()).toMatch(/short simulation.*wins.*dies/s);
+  // The bar that holds it is hidden for its first moment.
+  await expect.poll(() => page.locator(".headline").innerText()).toMatch(/short simulation.*wins.*dies/s);
   await lead(page);
   expect(await page.locator(".preview").count()).toBe(0);
   await field(page, "potions").scrollIntoViewIfNeeded();
