@@ -53,7 +53,7 @@ test("a slow duel has a first figure, and then keeps winning and dying in view",
     PHONE,
   );
   // The bar that holds it is hidden for its first moment.
-  await expect.poll(() => page.locator(".headline").innerText()).toMatch(/short simulation.*wins.*dies/s);
+  await expect.poll(() => page.locator(".preview").innerText()).toMatch(/short simulation.*wins.*dies/s);
   await lead(page);
   expect(await page.locator(".preview").count()).toBe(0);
   await field(page, "potions").scrollIntoViewIfNeeded();
