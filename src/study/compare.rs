@@ -49,23 +49,7 @@ impl Baselines {
         known().insert(identity.to_owned(), means.clone());
         means
     }
-}
 
-fn means(outcomes: &[OutcomeResult]) -> Means {
-    Arc::new(
-        outcomes
-            .iter()
-            .filter_map(|outcome| Some((outcome.name.clone(), Mean::of(&outcome.summary)?)))
-            .collect(),
-    )
-}
-
-/// `a - b`, but 0 where they differ by no more than rounding.
-pub fn difference(a: f64, b: f64) -> f64 {
-    if (a - b).abs() <= 1e-13 * a.abs().max(b.abs()) { 0.0 } else { a - b }
-}
-
-impl Baselines {
     /// Fills in the differences, and says whether this point is itself a baseline.
     pub(super) fn compare(
         &self,
@@ -106,4 +90,14 @@ impl Baselines {
         }
         false
     }
+}
+
+fn means(outcomes: &[OutcomeResult]) -> Means {
+    let named = |outcome: &OutcomeResult| Some((outcome.name.clone(), Mean::of(&outcome.summary)?));
+    Arc::new(outcomes.iter().filter_map(named).collect())
+}
+
+/// `a - b`, but 0 where they differ by no more than rounding.
+pub fn difference(a: f64, b: f64) -> f64 {
+    if (a - b).abs() <= 1e-13 * a.abs().max(b.abs()) { 0.0 } else { a - b }
 }

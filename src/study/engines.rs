@@ -2,19 +2,18 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::prepare::Prepared;
+use super::prepare::{Prepared, is_wanted};
 use super::results::{Failure, OutcomeResult, Summary, Verdict};
 use super::settings::Settings;
 use super::trials::{self, Signals, Simulated};
 use super::{outline, summary};
 use crate::diagnostic::Result;
 use crate::distribution::{Counts, RAREST};
-use crate::ir::{FaultKind, Halt, Plays};
+use crate::ir::{Halt, Plays};
 use crate::limits::Limit;
 use crate::scenario::Method;
 use crate::solve::{Answer, Solution, Solver, Unlisted, Unsearched};
 use crate::stats::figures::Odds;
-use crate::text::names::fold;
 
 /// Where a rule drops so many plays that fewer than these are kept, that gets a note.
 const FEW_TRIALS: u64 = 10_000;
@@ -58,10 +57,10 @@ impl Engines<'_> {
         let mut answers = solution.into_iter().flat_map(|found| found.outputs);
         let (counts, looks, missed) =
             simulated.map_or((Vec::new(), 1, Vec::new()), |found| (found.counts, found.looks, found.missed));
-        let (mut counts, mut outcomes, only) = (counts.into_iter(), Vec::new(), &prepared.scenario.only);
+        let (mut counts, mut outcomes) = (counts.into_iter(), Vec::new());
         for (at, name) in prepared.outcomes().enumerate() {
             let (counts, answer) = (counts.next(), answers.next());
-            if !only.is_empty() && only.iter().all(|wanted| wanted.key != fold(name)) {
+            if !is_wanted(prepared.scenario, name) {
                 continue;
             }
             let mut summary = sum_up(prepared, counts.as_ref(), answer.as_ref(), looks);
@@ -72,15 +71,8 @@ impl Engines<'_> {
                 summary.notes.push("the precision target was missed at the cap on trials".into());
             }
             summary.notes.extend(of_each_play(prepared, name).filter(|_| summary.sd == Some(0.0)));
-            let signature = &prepared.sweep.question.signature;
-            outcomes.push(OutcomeResult {
-                name: name.to_owned(),
-                is_item: signature.item(name).is_some(),
-                codes: signature.outcome(name).and_then(|outcome| outcome.wording.codes.clone()),
-                counts,
-                exact: answer.and_then(Result::ok),
-                summary,
-            });
+            let named = OutcomeResult::named(name, &prepared.sweep.question.signature);
+            outcomes.push(OutcomeResult { counts, exact: answer.and_then(Result::ok), summary, ..named });
         }
         if outcomes.is_empty() {
             outcomes.push(OutcomeResult::empty(String::new(), Verdict::NotCompared, why_empty(prepared)));
@@ -121,29 +113,14 @@ impl Engines<'_> {
         match simulated {
             None => progress(1.0),
             Some(Ok(simulated)) => {
-                found.notes.extend((simulated.cap < self.settings.trials).then(|| {
-                    format!(
-                        "each trial is long, so only {} were played; set `trials` for more",
-                        simulated.cap
-                    )
-                }));
-                let kept = simulated.counts.first().map_or(0, Counts::trials);
-                let is_missed = kept < FEW_TRIALS || prepared.scenario.trials.is_some();
-                found.notes.extend(simulated.stopped_at.filter(|_| is_missed).map(|plays| {
-                    format!("few plays fit what was given, so the simulation kept only {kept} of the {plays} that it made")
-                }));
+                found.notes.extend(shortfalls(&simulated, prepared, self.settings));
                 found.simulated = Some(simulated);
             }
             Some(Err(halt))
-                if found
-                    .solution
-                    .as_ref()
-                    .is_some_and(|solution| has_too_many_plays(halt, prepared, solution)) =>
+                if prepared.has_too_many_plays(halt) && found.solution.as_ref().is_some_and(answers_all) =>
             {
-                found.notes.push(format!(
-                    "not simulated, as a trial went {}",
-                    limits.exceeded(Limit::Passes).one_line()
-                ));
+                let over = limits.exceeded(Limit::Passes).one_line();
+                found.notes.push(format!("not simulated, as a trial went {over}"));
             }
             Some(Err(halt)) => return Err(halt),
         }
@@ -165,11 +142,27 @@ fn odds_per_try(plays: Plays, solution: Option<&Solution>, simulated: Option<&Si
     })
 }
 
-/// Whether a trial only ran out of passes in the plays of an `until` or a `repeat` that the solver has answered.
-fn has_too_many_plays(halt: Halt, prepared: &Prepared, solution: &Solution) -> bool {
-    let is_known = |answer: &Answer| !matches!(answer, Err(Unlisted { outline: None, .. }));
-    let (Plays::Until { site, .. } | Plays::Repeat { site, .. }) = prepared.plays else { return false };
-    halt == FaultKind::TooManyPasses.at(site) && solution.outputs.iter().all(is_known)
+/// Whether the solver has at least some figures for each outcome.
+fn answers_all(solution: &Solution) -> bool {
+    solution.outputs.iter().all(|answer| !matches!(answer, Err(Unlisted { outline: None, .. })))
+}
+
+/// Why there are fewer trials than the settings ask for.
+fn shortfalls(
+    simulated: &Simulated,
+    prepared: &Prepared,
+    settings: &Settings,
+) -> impl Iterator<Item = String> {
+    let (cap, kept) = (simulated.cap, simulated.counts.first().map_or(0, Counts::trials));
+    let long = (cap < settings.trials)
+        .then(|| format!("each trial is long, so only {cap} were played; set `trials` for more"));
+    let is_missed = kept < FEW_TRIALS || prepared.scenario.trials.is_some();
+    let dropped = simulated.stopped_at.filter(|_| is_missed).map(|plays| {
+        format!(
+            "few plays fit what was given, so the simulation kept only {kept} of the {plays} that it made"
+        )
+    });
+    long.into_iter().chain(dropped)
 }
 
 fn sum_up(prepared: &Prepared, counts: Option<&Counts>, answer: Option<&Answer>, looks: u32) -> Summary {

@@ -30,7 +30,7 @@ impl OutcomeResult {
         });
         let figures = summary::of(counts.as_ref(), exact.as_ref(), 1);
         let summary = Summary { difference, verdict: self.summary.verdict, notes: Vec::new(), ..figures };
-        let mut opposite = Self { name, is_item: false, codes: None, counts, exact, summary };
+        let mut opposite = Self { name, counts, exact, summary, ..Self::default() };
         levels::fill(scenario, &mut opposite);
         Some(opposite)
     }

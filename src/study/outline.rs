@@ -1,6 +1,6 @@
 //! The exact figures of an outcome that has too many values to list.
 
-use super::results::{Summary, Verdict};
+use super::results::Summary;
 use crate::distribution::{Counts, Distribution, Outline, Wait};
 use crate::stats::figures::{Moments, Odds};
 use crate::stats::verdict;
@@ -21,10 +21,7 @@ pub fn fill(summary: &mut Summary, outline: &Outline, counts: Option<&Counts>, l
             (summary.min, summary.max, summary.is_yes_or_no) = (Some(1), wait.most, false);
             summary.odds = Some(Odds { hit: 1.0, miss: 0.0 });
             if let Some(counts) = counts.filter(|counts| counts.trials() > 0) {
-                let verdict::Comparison { p_bound, disagreement } = compare(wait, counts, looks);
-                summary.verdict = if disagreement.is_some() { Verdict::Disagrees } else { Verdict::Agrees };
-                summary.p_bound = Some(p_bound);
-                summary.notes.extend(disagreement);
+                summary.note_comparison(compare(wait, counts, looks));
             }
             "the mean, sd and quantiles are exact"
         }

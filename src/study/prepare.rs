@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use itertools::Itertools;
 use rand_pcg::Pcg64Mcg;
 
 use super::results::OutcomeResult;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Expr, Fault, FaultKind, Halt, Occasion, Output, Plays, Program, Site, SiteId, Stmt};
-use crate::lang::{self, Lowered, Remarks, Setting};
+use crate::lang::{self, Lowered, Remarks, Setting, Signature};
 use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
 use crate::simulate::single::{self, Recorder};
@@ -52,30 +53,25 @@ impl<'s> Prepared<'s> {
         limits: &'s Limits,
         cancel: &AtomicBool,
     ) -> Result<Self> {
-        Self::of(scenario, point, limits, Some(cancel))
+        let mut lowered = lower(scenario, point, limits)?;
+        let tactic = settle(&mut lowered, point, limits, cancel).map_err(|error| error.at(&scenario.span))?;
+        Ok(Self { tactic, ..Self::from_lowered(lowered, scenario, point, limits)? })
     }
 
     /// Leaves any choices open, which is far quicker. Its programs can be looked at, but not run.
     pub fn unsettled(scenario: &'s Scenario, point: &Point<'s>, limits: &'s Limits) -> Result<Self> {
-        Self::of(scenario, point, limits, None)
+        Self::from_lowered(lower(scenario, point, limits)?, scenario, point, limits)
     }
 
-    fn of(
+    fn from_lowered(
+        lowered: Lowered,
         scenario: &'s Scenario,
         point: &Point<'s>,
         limits: &'s Limits,
-        settling: Option<&AtomicBool>,
     ) -> Result<Self> {
-        let question = &point.sweep.question;
         let Lowered { program: mut play, choices, settings, filled, if_none_fits, done, mut totals, remarks } =
-            lang::lower(question, &point.given, limits).map_err(|error| error.at(&scenario.span))?;
-        let settle = |(aim, cancel)| {
-            let read = done.into_iter().chain(totals.sums.iter().map(|sum| sum.1));
-            tactic::settle(&mut play, (&choices, aim), read, limits, cancel).map(Arc::new)
-        };
-        let tactic = question.aim().zip(settling).filter(|_| !choices.occasions.is_empty()).map(settle);
-        let tactic = tactic.transpose().map_err(|error| error.at(&scenario.span))?;
-
+            lowered;
+        let question = &point.sweep.question;
         let mut site = |span: &Span| {
             play.sites.push(Site { span: span.clone(), label: None });
             SiteId(play.sites.len() as u32 - 1)
@@ -87,48 +83,25 @@ impl<'s> Prepared<'s> {
             }
             _ => Plays::Once,
         };
-        for item in scenario.named_outcomes().filter_map(|name| question.signature.item(&name.key)) {
-            if play.outputs.iter().all(|output| output.name != item) {
-                play.body.push(Stmt::Set(play.vars, Expr::Const(0)));
-                play.outputs.push(Output { name: item.to_owned(), var: play.vars });
-                play.vars += 1;
-            }
-        }
-        let is_named = |output: &Output| scenario.only.iter().any(|name| name.key == fold(&output.name));
-        play.outputs.retain(|output| match plays {
-            Plays::Until { .. } => {
-                is_named(output) && !scenario.counted().contains(&fold(&output.name).as_str())
-            }
-            _ => is_named(output) || scenario.only.is_empty(),
-        });
-        totals.outputs.retain(|output| is_named(output) || scenario.only.is_empty());
-        let trial = plays.with_totals(&play, &totals);
+        choose_outputs(&mut play, plays, scenario, &question.signature);
+        totals.outputs.retain(|output| is_wanted(scenario, &output.name));
 
-        let params = &question.signature.params;
-        let mut named: Vec<_> = params
-            .iter()
-            .zip(&settings)
-            .filter_map(|(param, value)| Some(format!("{}={}", param.name.key, value.as_ref()?)))
-            .collect();
-        named.sort();
-        let identity = format!("{};{};{}", scenario.event, point.sweep.game.name(), named.join(";"));
         let setting = |name: &Name| settings[question.signature.param(&name.key)?].clone();
-        let claims = scenario.claims.iter().map(|claim| claim.at(point, setting)).collect::<Result<_>>()?;
         Ok(Self {
+            claims: scenario.claims.iter().map(|claim| claim.at(point, setting)).collect::<Result<_>>()?,
+            identity: identity(scenario, point.sweep, &settings),
+            trial: plays.with_totals(&play, &totals),
             scenario,
             sweep: point.sweep,
             limits,
             play,
             occasions: choices.occasions,
-            tactic,
+            tactic: None,
             plays,
-            trial,
             settings,
             filled,
             if_none_fits,
             remarks,
-            identity,
-            claims,
         })
     }
 
@@ -153,19 +126,26 @@ impl<'s> Prepared<'s> {
 
     /// Gives the outcome that is aimed at its bound. With no choice to make, that is its mean.
     pub fn bound(&self, outcomes: &mut [OutcomeResult]) {
-        let (Some(aim), Plays::Once | Plays::Repeat { .. }) = (self.sweep.question.aim(), self.plays) else {
-            return;
+        let times = match self.plays {
+            Plays::Once => 1.0,
+            Plays::Repeat { times, .. } => times.into(),
+            Plays::Until { .. } => return,
         };
-        let times = if let Plays::Repeat { times, .. } = self.plays { times } else { 1 };
-        for OutcomeResult { summary, .. } in
-            outcomes.iter_mut().filter(|it| fold(&it.name) == aim.outcome.key)
-        {
-            summary.bound =
-                self.tactic.as_ref().map(|tactic| tactic.bound * f64::from(times)).or(summary.exact_mean);
+        let aim = self.sweep.question.aim();
+        let is_aim =
+            |outcome: &&mut OutcomeResult| aim.is_some_and(|aim| aim.outcome.key == fold(&outcome.name));
+        for OutcomeResult { summary, .. } in outcomes.iter_mut().filter(is_aim) {
+            summary.bound = self.tactic.as_ref().map(|tactic| tactic.bound * times).or(summary.exact_mean);
             if self.tactic.as_ref().is_some_and(|tactic| !tactic.is_proved) {
                 summary.notes.push("the tactic is the best found, and not proved to be the best".into());
             }
         }
+    }
+
+    /// Whether a trial ran out of passes in the plays of `until` or `repeat`, and not in the rule.
+    pub fn has_too_many_plays(&self, halt: Halt) -> bool {
+        let (Plays::Until { site, .. } | Plays::Repeat { site, .. }) = self.plays else { return false };
+        halt == FaultKind::TooManyPasses.at(site)
     }
 
     pub fn has_draws(&self) -> bool {
@@ -198,18 +178,10 @@ impl<'s> Prepared<'s> {
             Halt::NeverDone => extras.until.as_ref(),
             _ => None,
         };
-        let advice = match (halt, self.plays) {
-            (
-                Halt::Fault(Fault { kind: FaultKind::TooManyPasses, site }),
-                Plays::Repeat { site: own, .. } | Plays::Until { site: own, .. },
-            ) if site == own => Some(
-                "each play is a pass, even one that `given` rejects; for a rare `until`, set `max_tries`"
-                    .to_owned(),
-            ),
-            _ => None,
-        };
+        let advice =
+            "each play is a pass, even one that `given` rejects; for a rare `until`, set `max_tries`";
         halt.explain(&self.trial, self.limits)
-            .help_if(advice)
+            .help_if(self.has_too_many_plays(halt).then(|| advice.to_owned()))
             .at(condition.map_or(&self.scenario.span, |condition| &condition.span))
     }
 
@@ -222,4 +194,51 @@ impl<'s> Prepared<'s> {
             _ => Ok(()),
         }
     }
+}
+
+fn lower(scenario: &Scenario, point: &Point, limits: &Limits) -> Result<Lowered> {
+    lang::lower(&point.sweep.question, &point.given, limits).map_err(|error| error.at(&scenario.span))
+}
+
+/// Puts the best moves in the place of the program's choices, if it has any.
+fn settle(
+    lowered: &mut Lowered,
+    point: &Point,
+    limits: &Limits,
+    cancel: &AtomicBool,
+) -> Result<Option<Arc<Tactic>>> {
+    let Lowered { program, choices, done, totals, .. } = lowered;
+    let Some(aim) = point.sweep.question.aim().filter(|_| !choices.occasions.is_empty()) else {
+        return Ok(None);
+    };
+    let read = done.iter().copied().chain(totals.sums.iter().map(|sum| sum.1));
+    Ok(Some(tactic::settle(program, (choices, aim), read, limits, cancel)?.into()))
+}
+
+/// Leaves a play with the outputs that the scenario asks for. An item that it names and that cannot
+/// occur is 0.
+fn choose_outputs(play: &mut Program, plays: Plays, scenario: &Scenario, signature: &Signature) {
+    for item in scenario.named_outcomes().filter_map(|name| signature.item(&name.key)) {
+        if play.outputs.iter().all(|output| output.name != item) {
+            play.body.push(Stmt::Set(play.vars, Expr::Const(0)));
+            play.outputs.push(Output { name: item.to_owned(), var: play.vars });
+            play.vars += 1;
+        }
+    }
+    play.outputs.retain(|output| is_wanted(scenario, &output.name));
+    if let Plays::Until { .. } = plays {
+        let is_counted = |output: &Output| scenario.counted().contains(&fold(&output.name).as_str());
+        play.outputs.retain(|output| !scenario.only.is_empty() && !is_counted(output));
+    }
+}
+
+/// A scenario that names no outcome wants them all.
+pub fn is_wanted(scenario: &Scenario, outcome: &str) -> bool {
+    scenario.only.is_empty() || scenario.only.iter().any(|name| name.key == fold(outcome))
+}
+
+fn identity(scenario: &Scenario, sweep: &Sweep, settings: &[Option<Setting>]) -> String {
+    let params = sweep.question.signature.params.iter().zip(settings);
+    let named = params.filter_map(|(param, value)| Some(format!("{}={}", param.name.key, value.as_ref()?)));
+    format!("{};{};{}", scenario.event, sweep.game.name(), named.sorted().join(";"))
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::distribution::{Counts, Distribution, Wait};
 use crate::games::Game;
-use crate::lang::{Codes, Remarks, Setting};
+use crate::lang::{Codes, Remarks, Setting, Signature};
 use crate::scenario::{Figure, Level, Point, Scenario};
 use crate::stats::figures::Odds;
 use crate::stats::fit::Fit;
 use crate::stats::interval::{Estimate, Interval};
+use crate::stats::verdict::Comparison;
 use crate::tactic::Tactic;
 
 #[derive(Debug)]
@@ -85,7 +86,7 @@ impl PointResult {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct OutcomeResult {
     pub name: String,
     pub is_item: bool,
@@ -103,14 +104,17 @@ impl OutcomeResult {
         possible.or(self.counts.as_ref().map(|counts| counts.0.len())).unwrap_or(0)
     }
 
+    /// With no figures yet.
+    pub(super) fn named(name: &str, signature: &Signature) -> Self {
+        let codes = signature.outcome(name).and_then(|outcome| outcome.wording.codes.clone());
+        Self { name: name.to_owned(), is_item: signature.item(name).is_some(), codes, ..Self::default() }
+    }
+
     pub(super) fn empty(name: String, verdict: Verdict, note: String) -> Self {
         Self {
             name,
-            is_item: false,
-            codes: None,
-            counts: None,
-            exact: None,
             summary: Summary { verdict, notes: vec![note], ..Summary::default() },
+            ..Self::default()
         }
     }
 }
@@ -177,6 +181,12 @@ impl Summary {
     /// Whether the whole distribution is known. The mean and sd may be exact when it is not.
     pub fn is_exact(&self) -> bool {
         self.unassigned.is_some()
+    }
+
+    pub(super) fn note_comparison(&mut self, Comparison { p_bound, disagreement }: Comparison) {
+        self.verdict = if disagreement.is_some() { Verdict::Disagrees } else { Verdict::Agrees };
+        self.p_bound = Some(p_bound);
+        self.notes.extend(disagreement);
     }
 
     pub fn is_exact_in(&self, figure: Figure) -> bool {

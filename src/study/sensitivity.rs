@@ -84,12 +84,9 @@ impl<'s> Probe<'s> {
         let Some((_, Ok(exact))) = answers.find(|answer| answer.0.name == name) else {
             return Varied::Unsolved;
         };
-        let (name, summary) = (name.to_owned(), summary::of(None, Some(&exact), 1));
-        let codes =
-            point.sweep.question.signature.outcome(&name).and_then(|found| found.wording.codes.clone());
-        Varied::Solved(
-            OutcomeResult { name, is_item: false, codes, counts: None, exact: Some(exact), summary }.into(),
-        )
+        let named = OutcomeResult::named(name, &point.sweep.question.signature);
+        let summary = summary::of(None, Some(&exact), 1);
+        Varied::Solved(OutcomeResult { exact: Some(exact), summary, ..named }.into())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sums up one outcome from what the engines found.
 
-use super::results::{Summary, Verdict};
+use super::results::Summary;
 use crate::distribution::{Counts, Distribution};
 use crate::stats::figures::{Moments, Odds};
 use crate::stats::interval::Estimate;
@@ -36,10 +36,7 @@ pub fn of(counts: Option<&Counts>, exact: Option<&Distribution>, looks: u32) -> 
             .extend(is_cut.then(|| format!("there may be {beyond} values, so rare that their tail was cut")));
     }
     if let Some(counts) = counts {
-        let verdict::Comparison { p_bound, disagreement } = verdict::compare(counts, exact, looks);
-        summary.verdict = if disagreement.is_some() { Verdict::Disagrees } else { Verdict::Agrees };
-        summary.p_bound = Some(p_bound);
-        summary.notes.extend(disagreement);
+        summary.note_comparison(verdict::compare(counts, exact, looks));
         let jackpot = summary.estimate.and_then(|estimate| estimate.unmet_jackpot(counts, chances));
         summary.notes.extend(jackpot.map(|value| {
             format!(

@@ -8,8 +8,8 @@ use crate::distribution::Counts;
 use crate::ir::Halt;
 use crate::limits::Limit;
 use crate::scenario::Target;
-use crate::simulate::BLOCK;
 use crate::simulate::single::{self, Roller};
+use crate::simulate::{BLOCK, Simulator};
 use crate::stats::interval::Estimate;
 use crate::text::names::fold;
 
@@ -108,6 +108,7 @@ pub fn play(
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Simulated, Halt> {
     let (simulator, cap) = (prepared.simulator(settings.seed, cancel), cap(prepared, settings));
+    let progress = &|trials: u64| progress(trials as f64 / cap as f64);
     let output = |target: &Target| prepared.outcomes().position(|name| fold(name) == target.outcome.key);
     let targets: Vec<_> =
         prepared.scenario.precision.iter().filter_map(|target| Some((output(target)?, target))).collect();
@@ -118,53 +119,83 @@ pub fn play(
         .chain([cap])
         .collect();
 
-    let mut found = Simulated {
-        counts: Vec::new(),
-        cap,
-        stopped_at: None,
-        looks: stops.len() as u32,
-        missed: Vec::new(),
-    };
-    let (most_plays, replaces) = (most_plays(prepared, cap), replaces_dropped_plays(prepared));
-    let (mut played, mut trials) = (0, 0);
+    let (looks, most_plays) = (stops.len() as u32, most_plays(prepared, cap));
+    let mut so_far =
+        Played { plays: 0, trials: 0, counts: vec![Counts::default(); prepared.outcomes().count()] };
+    let (mut stopped_at, mut missed) = (None, Vec::new());
     for stop in stops {
-        while trials < stop && played < most_plays {
+        while so_far.trials < stop && so_far.plays < most_plays {
             if solver.has_failed.load(Relaxed) {
                 return Err(Halt::Cancelled);
             }
             // Until the solver is done it may find an error, so plays are made in doubling rounds.
-            let doubled = 2 * played + BLOCK;
-            let (end, more) = if replaces {
-                // A round aims just short of the trials that are wanted, so that few are played in vain.
-                let wanted = 0.98 * (stop - trials) as f64 * played as f64 / trials.max(1) as f64;
-                let end = played + (wanted as u64 / BLOCK).max(1) * BLOCK;
-                let end = end.min(doubled).min(most_plays);
-                (end, simulator.count_first(cap - trials, played / BLOCK..end / BLOCK)?)
+            let doubled = 2 * so_far.plays + BLOCK;
+            if replaces_dropped_plays(prepared) {
+                let end = so_far.plays_short_of(stop).min(doubled).min(most_plays);
+                so_far.add_kept(&simulator, end, cap, progress)?;
             } else {
                 let end = if solver.is_solved.load(Relaxed) { stop } else { stop.min(doubled) };
-                (end, simulator.count(played..end, &|trials| progress(trials as f64 / cap as f64))?)
-            };
-            let counted = if replaces { more.first().map_or(cap, Counts::trials) } else { end - played };
-            if replaces {
-                progress(counted as f64 / cap as f64);
+                so_far.add_all(&simulator, end, progress)?;
             }
-            found.counts = if played == 0 { more } else { Counts::merge(found.counts, more) };
-            (played, trials) = (end, trials + counted);
         }
-        found.stopped_at = (trials < stop).then_some(played);
-        if found.counts.iter().any(|counts| counts.0.len() as u64 > prepared.limits.get(Limit::Values)) {
+        if so_far.counts.iter().any(|counts| counts.0.len() as u64 > prepared.limits.get(Limit::Values)) {
             return Err(Halt::TooBig(Limit::Values));
         }
-        let is_met = |(output, target): &(usize, &Target)| {
-            Estimate::of(&found.counts[*output]).is_some_and(|so_far| {
-                so_far.interval().is_some_and(|interval| target.is_met(so_far.mean, interval.half_width()))
-            })
-        };
-        found.missed = targets.iter().filter(|target| !is_met(target)).map(|target| target.0).collect();
-        if found.missed.is_empty() {
+        stopped_at = (so_far.trials < stop).then_some(so_far.plays);
+        missed = targets
+            .iter()
+            .filter(|(at, target)| !is_met(target, &so_far.counts[*at]))
+            .map(|it| it.0)
+            .collect();
+        if missed.is_empty() {
             break;
         }
     }
-    progress((cap - trials) as f64 / cap as f64);
-    Ok(found)
+    progress(cap - so_far.trials);
+    Ok(Simulated { counts: so_far.counts, cap, stopped_at, looks, missed })
+}
+
+fn is_met(target: &Target, counts: &Counts) -> bool {
+    let Some(estimate) = Estimate::of(counts) else { return false };
+    estimate.interval().is_some_and(|interval| target.is_met(estimate.mean, interval.half_width()))
+}
+
+struct Played {
+    plays: u64,
+    trials: u64,
+    counts: Vec<Counts>,
+}
+
+type Progress<'p> = &'p (dyn Fn(u64) + Sync);
+
+impl Played {
+    /// Goes on to `end` plays, each of which is a trial.
+    fn add_all(&mut self, simulator: &Simulator, end: u64, progress: Progress) -> Result<(), Halt> {
+        let more = simulator.count(self.plays..end, progress)?;
+        self.counts = Counts::merge(std::mem::take(&mut self.counts), more);
+        (self.plays, self.trials) = (end, end);
+        Ok(())
+    }
+
+    /// Goes on to `end` plays, of which those that the rule keeps are trials, up to `cap` in all.
+    fn add_kept(
+        &mut self,
+        simulator: &Simulator,
+        end: u64,
+        cap: u64,
+        progress: Progress,
+    ) -> Result<(), Halt> {
+        let more = simulator.count_first(cap - self.trials, self.plays / BLOCK..end / BLOCK)?;
+        let kept = more.first().map_or(cap, Counts::trials);
+        progress(kept);
+        self.counts = Counts::merge(std::mem::take(&mut self.counts), more);
+        (self.plays, self.trials) = (end, self.trials + kept);
+        Ok(())
+    }
+
+    /// The plays that should bring just short of so many trials, so that few are made in vain.
+    fn plays_short_of(&self, trials: u64) -> u64 {
+        let more = 0.98 * (trials - self.trials) as f64 * self.plays as f64 / self.trials.max(1) as f64;
+        self.plays + (more as u64 / BLOCK).max(1) * BLOCK
+    }
 }
