@@ -13,9 +13,9 @@ use crate::ir::{Expr, Program, Stmt, Var};
 /// Up to this many numbers, or flags, a vector pass for each element beats going lane by lane.
 const LONGEST_IN_COLUMNS: [usize; 2] = [64, 16];
 /// The trials that are played together keep about this many bits, so as to stay in the cache.
-const CACHED_BITS: usize = 1 << 22;
+const CACHED_BITS: usize = 1 << 21;
 /// Each step has a cost of its own to spread, so this many are played if they fit in that many bits.
-const FEWEST_TRIALS: usize = 1024;
+const FEWEST_TRIALS: usize = 2048;
 const MOST_BITS: usize = 1 << 25;
 
 pub struct Array {
