@@ -148,24 +148,13 @@ impl Machine<'_> {
             Some(1) => Column::same(0),
             Some(sides) if short => self.even_dice::<i16>(1, sides, bounds)?,
             Some(sides) => self.even_dice::<i32>(1, sides, bounds)?,
-            None if short => Column::new(
-                bounds,
-                uniform::uneven::<i16>(
-                    &sides.clone().buffer(frame),
-                    sides.bounds.high,
-                    &mut self.bits,
-                    frame,
-                ),
-            ),
-            None => Column::new(
-                bounds,
-                uniform::uneven::<i32>(
-                    &sides.clone().buffer(frame),
-                    sides.bounds.high,
-                    &mut self.bits,
-                    frame,
-                ),
-            ),
+            None if short => self.uneven_die::<i16>(sides, bounds),
+            None => self.uneven_die::<i32>(sides, bounds),
         })
+    }
+
+    fn uneven_die<W: Word + Stored>(&mut self, sides: &Column, bounds: Bounds) -> Column {
+        let each = sides.clone().buffer::<W>(self.frame);
+        Column::new(bounds, uniform::uneven(&each, sides.bounds.high, &mut self.bits, self.frame))
     }
 }

@@ -10,19 +10,14 @@ use super::machine::Machine;
 use super::mask::Mask;
 use super::scope::{Split, merged};
 use crate::ir::flow::{Action, Block, Uses};
-use crate::ir::{FaultKind, Halt, NESTED_PASSES, SiteId};
+use crate::ir::{Halt, SiteId};
 
 impl Machine<'_> {
     pub(super) fn repeat(&mut self, body: &Block, uses: &Uses, site: SiteId) -> Result<(), Halt> {
         let (mut scopes, mut wasted, cost) =
             (vec![self.mask(self.active.clone())], 0, self.script.costs.get(body));
-        'passes: for pass in 1.. {
-            self.passes += 1;
-            self.poll(self.passes)?;
-            // A `while` begins one more pass than it makes, to find that it is over.
-            if pass > self.most_passes + 1 || self.passes > NESTED_PASSES * self.most_passes {
-                return Err(FaultKind::TooManyPasses.at(site));
-            }
+        'passes: for passes_made in 0.. {
+            self.count_pass(passes_made, site)?;
             if let Some(active) = self.active.clone() {
                 wasted += (self.frame.lanes - active.count) as u64 * cost;
                 let columns = self.varying(&uses.touched) + uses.outputs.len();

@@ -13,7 +13,7 @@ use super::movement::Selection;
 use super::registers::Registers;
 use super::script::Script;
 use crate::ir::flow::{Action, Block, Step};
-use crate::ir::{Expr, FaultKind, Halt, Op, SiteId, Update, Var};
+use crate::ir::{Expr, FaultKind, Halt, NESTED_PASSES, Op, SiteId, Update, Var};
 use crate::limits::{Limit, Limits};
 
 /// Passes or dice between looks at the flag that cancels.
@@ -30,7 +30,7 @@ pub struct Machine<'p> {
     pub active: Option<Mask>,
     pub most_passes: u64,
     /// The passes of all loops in these trials.
-    pub passes: u64,
+    passes: u64,
     /// The statements that have been run, as a measure of work.
     pub steps: u64,
 }
@@ -197,6 +197,17 @@ impl<'p> Machine<'p> {
     ) -> Result<Column, Halt> {
         arithmetic::add_where(lanes, op, a, b, self.frame, self.active.as_ref())
             .map_err(|fault| fault.at(site))
+    }
+
+    /// Counts one more pass, of a loop that makes at least `passes`.
+    #[inline]
+    pub fn count_pass(&mut self, passes: u64, site: SiteId) -> Result<(), Halt> {
+        self.passes += 1;
+        self.poll(self.passes)?;
+        if passes > self.most_passes || self.passes > NESTED_PASSES * self.most_passes {
+            return Err(FaultKind::TooManyPasses.at(site));
+        }
+        Ok(())
     }
 
     /// Now and then, as `count` rises, stops if the run was cancelled.

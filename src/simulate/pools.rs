@@ -7,7 +7,7 @@ use super::machine::Machine;
 use super::movement::select;
 use crate::ir::bounds::Bounds;
 use crate::ir::flow::Block;
-use crate::ir::{FaultKind, Halt, Hand, NESTED_PASSES, Op, Pool};
+use crate::ir::{Halt, Hand, Op, Pool};
 
 /// Up to this many kept draws are held as columns, in order. More are counted lane by lane.
 const MOST_COLUMNS: i32 = 256;
@@ -30,11 +30,7 @@ impl Machine<'_> {
         let mut best: Vec<Column> = Vec::new();
         let mut hands = vec![Hand::default(); if kept.bounds.high > MOST_COLUMNS { frame.lanes } else { 0 }];
         for drawn in 0..draws.bounds.high {
-            self.passes += 1;
-            self.poll(self.passes)?;
-            if draws.bounds.high as u64 > self.most_passes || self.passes > NESTED_PASSES * self.most_passes {
-                return Err(FaultKind::TooManyPasses.at(pool.site));
-            }
+            self.count_pass(draws.bounds.high as u64, pool.site)?;
             let drawing = (drawn >= draws.bounds.low)
                 .then(|| compare(Op::Gt, draws.clone(), Column::same(drawn), frame));
             self.active = drawing.clone().or_else(|| outer.clone());

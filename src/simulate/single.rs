@@ -116,14 +116,8 @@ impl<R: Roller> Trial<'_, R> {
                 self.eval(index).map(|index| self.vars[vars.start + place(index, vars.len())])
             }
             Expr::Pick(ref faces, site) => {
-                let place = self.roller.roll(faces.len() as u32);
-                self.roller.rolled(Roll {
-                    site,
-                    count: 1,
-                    sides: faces.len() as i32,
-                    lowest: 0,
-                    total: place as i32,
-                });
+                let (sides, place) = (faces.len() as i32, self.roller.roll(faces.len() as u32));
+                self.roller.rolled(Roll { site, count: 1, sides, lowest: 0, total: place as i32 });
                 Ok(faces[place as usize].into())
             }
             Expr::Binary { op, ref left, ref right, site } => {

@@ -163,9 +163,9 @@ fn count_from<S: Simd, T: Lane>(simd: S, values: &[T], first: i32) -> [usize; AT
     let (len, mut counts) = (Vector::<S, T>::LEN, [0; AT_ONCE]);
     let (whole, rest) = values.split_at(values.len() / len * len);
     // Each lane of a vector has counters of its own, which must fit in a byte.
-    for stretch in whole.chunks(i8::MAX as usize * len) {
+    for batch in whole.chunks(i8::MAX as usize * len) {
         let mut counters = [Vector::<S, T>::splat(simd, T::cut(0)); AT_ONCE];
-        for vector in stretch.chunks_exact(len) {
+        for vector in batch.chunks_exact(len) {
             let places = Vector::<S, T>::from_slice(simd, vector) - T::cut(first);
             for (place, counter) in counters.iter_mut().enumerate() {
                 *counter = places.simd_eq(T::cut(place as i32)).select(*counter + T::cut(1), *counter);
