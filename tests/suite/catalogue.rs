@@ -14,9 +14,7 @@ pub fn project_file(path: &str) -> String {
 }
 
 fn run_example(workdir: &Workdir, command: &str) {
-    let words = shlex::split(command).unwrap();
-    let args: Vec<&str> = words[1..].iter().map(String::as_str).chain(["--trials", "200"]).collect();
-    assert!(workdir.ok(&args).lines().count() > 3, "{command}");
+    assert!(workdir.enter(&format!("{command} --trials 200")).ok().lines().count() > 3, "{command}");
 }
 
 /// The pages of the reference in a folder of docs, by name.

@@ -1,13 +1,9 @@
 //! The things that kill: what is refused, what is warned of, and which overrides reach them.
 
-use crate::workdir::{Workdir, number, rows};
+use crate::workdir::{Ran, Workdir, number, rows};
 
-fn ask(question: &str) -> Vec<String> {
-    shlex::split(&format!("ask {question} --method exact")).unwrap()
-}
-
-fn run(workdir: &Workdir, question: &str) -> crate::workdir::Ran {
-    workdir.run(&ask(question).iter().map(String::as_str).collect::<Vec<_>>())
+fn run(workdir: &Workdir, question: &str) -> Ran {
+    workdir.enter(&format!("ask {question} --method exact"))
 }
 
 /// What is printed, with its wrapped lines joined.
@@ -19,8 +15,7 @@ fn unwrapped(text: &str) -> String {
 fn assert_chance(rules: &str, question: &str, expected: f64) {
     let workdir = Workdir::new();
     let ran = run(workdir.write("own.rules", rules), &format!("{question} --rules own.rules --format csv"));
-    assert_eq!(ran.code, Some(0), "{question}: {}", ran.stderr);
-    let found = number(&rows(&ran.stdout)[0], "exact_mean");
+    let found = number(&rows(&ran.ok())[0], "exact_mean");
     assert!((found - expected).abs() < 1e-9, "{question}: {found}, not {expected}");
 }
 

@@ -2,14 +2,13 @@
 
 use luckstone::{Point, Scenario};
 
+use crate::library::points;
 use crate::workdir::Workdir;
 
 fn run(event: &str, params: &str, rules: &str) -> Result<Point, String> {
     let text =
         format!("event = '{event}'\nrules = 'own.rules'\nseed = 1\ntrials = 2000\nparams = {{ {params} }}");
-    let scenario = Scenario::parse_with_files(&text, &[("own.rules", rules)]);
-    let point = scenario.and_then(|scenario| scenario.run()).map_err(|error| error.to_string())?.remove(0);
-    point.error().map(ToString::to_string).map_or(Ok(point), Err)
+    Ok(points(&text, &[("own.rules", rules)])?.remove(0))
 }
 
 /// Both engines must give this mean.

@@ -16,10 +16,6 @@ fn column(rows: &[Row], name: &str) -> Vec<String> {
     rows.iter().map(|row| row[name].clone()).collect()
 }
 
-fn assert_refused(ran: &Ran, cause: &str) {
-    assert!(ran.code == Some(2) && ran.stderr.contains(cause), "expected {cause}: {}", ran.stderr);
-}
-
 /// The text as Notepad, PowerShell and old Macs save it.
 fn savings(text: &str) -> [Vec<u8>; 6] {
     let windows = text.replace('\n', "\r\n");
@@ -76,7 +72,7 @@ fn a_value_that_needs_quotes_gets_a_hint() {
         ("xl = '1,5'", "go in a list"),
         ("damage = 1.000", "ambiguous"),
     ] {
-        assert_refused(&run(&work, format!("event = 'resist'\n[params]\n{line}\n")), hint);
+        run(&work, format!("event = 'resist'\n[params]\n{line}\n")).assert_refused(hint);
     }
 }
 
@@ -114,7 +110,7 @@ fn cases_that_could_be_misread_are_refused() {
         ("monster,note\nArchon,\"\nlich,\"\n", "c.csv:2"),
         ("PK\x03\x04\x14\0", "workbook"),
     ] {
-        assert_refused(&run(work.write("c.csv", cases), CASES), cause);
+        run(work.write("c.csv", cases), CASES).assert_refused(cause);
     }
 }
 

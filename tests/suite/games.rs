@@ -1,13 +1,13 @@
 //! Games: their names, what each refuses, effects, and a user's own.
 
-use crate::workdir::Workdir;
 use luckstone::{Point, Scenario};
+
+use crate::library::points;
+use crate::workdir::Workdir;
 
 fn run(keys: &str, params: &str, rules: &str) -> Result<Vec<Point>, String> {
     let text = format!("{keys}\nrules = 'own.rules'\nmethod = 'exact'\nparams = {{ {params} }}");
-    let scenario = Scenario::parse_with_files(&text, &[("own.rules", rules)]);
-    let points = scenario.and_then(|scenario| scenario.run()).map_err(|error| error.to_string())?;
-    points.iter().find_map(Point::error).map(ToString::to_string).map_or(Ok(points), Err)
+    points(&text, &[("own.rules", rules)])
 }
 
 #[track_caller]

@@ -1,16 +1,6 @@
 //! Identifying items, and what the language has for it: lists, short names and conditions.
 
-use crate::workdir::{Ran, Workdir, number, rows};
-
-fn run(workdir: &Workdir, line: &str) -> Ran {
-    workdir.run(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
-}
-
-fn ok(workdir: &Workdir, line: &str) -> String {
-    let ran = run(workdir, line);
-    assert_eq!(ran.code, Some(0), "{line}: {}", ran.stderr);
-    ran.stdout
-}
+use crate::workdir::{Workdir, number, rows};
 
 /// The exact mean of an outcome at each point.
 fn means(csv: &str, outcome: &str) -> Vec<f64> {
@@ -31,7 +21,7 @@ const REMOVE_CURSE: [f64; 2] = [195.0 / 464.0, 195.0 / 275.0];
 #[test]
 fn the_answer_ranks_what_is_possible_and_names_the_charisma_that_it_assumed() {
     let workdir = Workdir::new();
-    let answer = ok(&workdir, &format!("{ASKED} 'known=enchant armor'"));
+    let answer = workdir.enter(&format!("{ASKED} 'known=enchant armor'")).ok();
     assert!(
         answer.contains("The likeliest item: scroll of remove curse (70.91%).\nIt is cursed: 12.5%"),
         "{answer}"
@@ -39,9 +29,9 @@ fn the_answer_ranks_what_is_possible_and_names_the_charisma_that_it_assumed() {
     let listed: Vec<_> = answer.lines().filter(|line| line.starts_with(" scroll of")).collect();
     assert!(listed.len() == 2 && listed[1].contains("enchant weapon"), "{answer}");
 
-    let answer = ok(&workdir, "ask identify kind=ring price=400 method=exact");
+    let answer = workdir.enter("ask identify kind=ring price=400 method=exact").ok();
     assert!(answer.contains("That is at the defaults cha = 10,"), "{answer}");
-    let answer = ok(&workdir, "ask identify kind=wand engraved=gravel method=exact");
+    let answer = workdir.enter("ask identify kind=wand engraved=gravel method=exact").ok();
     assert!(answer.contains("The only item that fits: wand of digging."), "{answer}");
 }
 
@@ -70,7 +60,7 @@ fn what_the_sheet_refuses_is_refused_with_its_cause() {
         ("copies=3 seen=2", &["cannot be less"]),
         ("kind=wand offer=150 quantity=2", &["do not stack"]),
     ] {
-        let ran = run(&workdir, &format!("ask identify {question}"));
+        let ran = workdir.enter(&format!("ask identify {question}"));
         let error = ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(ran.code == Some(2) && said.iter().all(|part| error.contains(part)), "{question}: {error}");
     }
@@ -79,11 +69,12 @@ fn what_the_sheet_refuses_is_refused_with_its_cause() {
 #[test]
 fn a_short_name_and_its_suggestions_follow_the_kind() {
     let workdir = Workdir::new();
-    let csv = ok(&workdir, "ask identify kind=scroll,wand known=light only=cursed method=exact --format csv");
+    let csv =
+        workdir.enter("ask identify kind=scroll,wand known=light only=cursed method=exact --format csv").ok();
     let known: Vec<_> = rows(&csv).iter().map(|row| row["known"].clone()).collect();
     assert_eq!(known, ["scroll of light", "wand of light"]);
 
-    let error = |kind| run(&workdir, &format!("ask identify kind={kind} known=identfy")).stderr;
+    let error = |kind| workdir.enter(&format!("ask identify kind={kind} known=identfy")).stderr;
     assert!(error("scroll").contains("did you mean \"identify\""), "{}", error("scroll"));
     assert!(
         !error("wand").contains("\"identify\"") && error("wand").contains("wishing"),
@@ -97,14 +88,14 @@ fn a_list_means_the_same_in_every_form_and_a_comma_still_sweeps() {
     let workdir = Workdir::new();
     let list = "light | Enchant Armor|wand of sleep|light";
     let remove_curse =
-        |line: &str| means(&ok(&workdir, &format!("{line} --format csv")), "scroll of remove curse");
+        |line: &str| means(&workdir.enter(&format!("{line} --format csv")).ok(), "scroll of remove curse");
     let sweep = format!("{ASKED} 'known=none,{list}'");
     assert_near(&remove_curse(&sweep), &REMOVE_CURSE);
 
-    let link = ok(&workdir, &format!("{sweep} --link --save saved.toml"));
+    let link = workdir.enter(&format!("{sweep} --link --save saved.toml")).ok();
     assert!(!link.contains('|'), "{link}");
     assert_near(&remove_curse(&format!("ask '{}'", link.trim())), &REMOVE_CURSE);
-    ok(&workdir, "run saved.toml");
+    workdir.enter("run saved.toml").ok();
     assert_near(&means(&workdir.read("out/saved/summary.csv"), "scroll of remove curse"), &REMOVE_CURSE);
 
     workdir.write("cases.csv", format!("known,dupe\n,false\n{list},false\n"));
@@ -113,7 +104,7 @@ fn a_list_means_the_same_in_every_form_and_a_comma_still_sweeps() {
     assert_near(&remove_curse(&format!("{ASKED} --cases alone.csv")), &REMOVE_CURSE);
 
     for (format, bar) in [("wiki", "&#124;"), ("markdown", "\\|")] {
-        let table = ok(&workdir, &format!("{sweep} --format {format}"));
+        let table = workdir.enter(&format!("{sweep} --format {format}")).ok();
         assert!(
             table.contains(&format!("scroll of enchant armor{bar}scroll of light{bar}wand of sleep")),
             "{table}"
@@ -143,10 +134,10 @@ fn a_rules_condition_ends_the_plays_that_it_drops() {
     let workdir = Workdir::new();
     workdir.write("own.rules", OWN);
     let ask = |more: &str| format!("ask roll --rules own.rules --format csv trials=5000 {more}");
-    assert_near(&means(&ok(&workdir, &ask("'barred=one|three'")), "face"), &[17.0 / 4.0]);
-    assert_near(&means(&ok(&workdir, &ask("barred=one --given 'face < 4'")), "face"), &[2.5]);
-    assert_near(&means(&ok(&workdir, &ask("at_least=5 repeat=2")), "face"), &[11.0]);
-    let never = run(&workdir, &ask("at_least=7"));
+    assert_near(&means(&workdir.enter(&ask("'barred=one|three'")).ok(), "face"), &[17.0 / 4.0]);
+    assert_near(&means(&workdir.enter(&ask("barred=one --given 'face < 4'")).ok(), "face"), &[2.5]);
+    assert_near(&means(&workdir.enter(&ask("at_least=5 repeat=2")).ok(), "face"), &[11.0]);
+    let never = workdir.enter(&ask("at_least=7"));
     assert!(never.code == Some(2) && never.stderr.contains("never"), "{}", never.stderr);
 }
 
@@ -155,7 +146,9 @@ fn trials_are_the_plays_that_are_kept_on_any_number_of_threads() {
     let workdir = Workdir::new();
     workdir.write("own.rules", OWN);
     let ask = |more: &str| {
-        ok(&workdir, &format!("ask rare odds=7 --rules own.rules trials=30001 seed=3 --format csv {more}"))
+        workdir
+            .enter(&format!("ask rare odds=7 --rules own.rules trials=30001 seed=3 --format csv {more}"))
+            .ok()
     };
     let summary = ask("--threads 1");
     assert_eq!((&*rows(&summary)[0]["trials"], &*rows(&summary)[0]["verdict"]), ("30001", "agrees"));
@@ -169,7 +162,8 @@ fn trials_are_the_plays_that_are_kept_on_any_number_of_threads() {
 fn rare_evidence_bounds_the_simulation_and_leaves_the_exact_answer_whole() {
     let workdir = Workdir::new();
     workdir.write("own.rules", OWN);
-    let found = rows(&ok(&workdir, "ask rare odds=100000,2000000000 --rules own.rules seed=1 --format csv"));
+    let found =
+        rows(&workdir.enter("ask rare odds=100000,2000000000 --rules own.rules seed=1 --format csv").ok());
     for row in &found {
         assert_near(&[number(row, "exact_mean")], &[3.5]);
         assert!(row["note"].contains(&format!("kept only {} of the", row["trials"])), "{row:?}");

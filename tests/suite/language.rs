@@ -2,12 +2,12 @@
 
 use luckstone::{Point, Scenario};
 
+use crate::library::points;
+
 pub fn run(rules: &str, keys: &str) -> Result<Point, String> {
     let text = format!("rules = 'own.rules'\nevent = 'e'\nseed = 1\ntrials = 20_000\n{keys}");
     let files = [("own.rules", rules), ("facts.csv", "name;sides\nsmall;4\nbig;12\n")];
-    let points = Scenario::parse_with_files(&text, &files).and_then(|scenario| scenario.run());
-    let point = points.map_err(|error| error.to_string())?.remove(0);
-    point.error().map(ToString::to_string).map_or(Ok(point), Err)
+    Ok(points(&text, &files)?.remove(0))
 }
 
 #[track_caller]

@@ -10,29 +10,12 @@ fn capped(work: &Workdir, scenario: &str, flags: &[&str]) -> Ran {
     work.write("q.toml", format!("seed = 1\ntrials = 1000\n{scenario}"));
     let mut shell = Command::new("sh");
     shell.args(["-c", "ulimit -d 1000000; ulimit -t 60; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_luckstone")]);
-    let output = shell
-        .args(["run", "q.toml", "--threads", "2"])
-        .args(flags)
-        .current_dir(work.path(""))
-        .output()
-        .unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Ran { code: output.status.code(), stdout, stderr }
-}
-
-fn assert_refused(ran: &Ran, cause: &str) {
-    assert!(
-        ran.code == Some(2) && ran.stderr.contains(cause),
-        "expected {cause}, got {:?}: {}",
-        ran.code,
-        ran.stderr
-    );
+    Ran::of(shell.args(["run", "q.toml", "--threads", "2"]).args(flags).current_dir(work.path("")))
 }
 
 fn assert_over(ran: &Ran, limit: &str) {
-    assert_refused(ran, "over the limit of");
-    assert_refused(ran, &format!("`--limit {limit}=N`"));
+    ran.assert_refused("over the limit of");
+    ran.assert_refused(&format!("`--limit {limit}=N`"));
 }
 
 const OWN_EVENT: &str = "event = 'e'\nrules = 'r.rules'";
@@ -117,7 +100,7 @@ fn wide_states_count_for_their_width() {
     ] {
         let ran =
             capped(work.write("r.rules", format!("event e {{ {body} }}")), OWN_EVENT, &["--method", "exact"]);
-        assert_refused(&ran, "too big to solve exactly");
+        ran.assert_refused("too big to solve exactly");
     }
 }
 
@@ -140,7 +123,7 @@ fn deep_nesting_never_overflows_the_stack() {
             "nesting",
         );
     }
-    assert_refused(&capped(&work, &format!("expr = {}", "[".repeat(deep)), &[]), "single lists");
+    capped(&work, &format!("expr = {}", "[".repeat(deep)), &[]).assert_refused("single lists");
 }
 
 #[test]
@@ -206,7 +189,7 @@ fn numbers_are_never_wrapped_or_clamped() {
         ("expr = 'd(-1, 6)'", "negative number of dice"),
     ] {
         for method in ["both", "simulate"] {
-            assert_refused(&capped(&work, scenario, &["--method", method]), cause);
+            capped(&work, scenario, &["--method", method]).assert_refused(cause);
         }
     }
 }

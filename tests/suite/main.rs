@@ -19,6 +19,7 @@ mod guide;
 mod hero;
 mod identify;
 mod language;
+mod library;
 mod limits;
 mod logs;
 mod publishing;

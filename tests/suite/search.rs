@@ -45,8 +45,7 @@ fn every_command_that_is_offered_runs() {
         ["tame medusa", "soldier carries wand of death", "conflict slash'em", "3d6 >= 15", "wish 3.6"]
     {
         for command in commands(&workdir.ok(&["search", words])) {
-            let words = shlex::split(command).unwrap();
-            workdir.ok(&words[1..].iter().map(String::as_str).chain(["--trials", "200"]).collect::<Vec<_>>());
+            workdir.enter(&format!("{command} --trials 200")).ok();
         }
     }
 }

@@ -1,20 +1,18 @@
 //! What people type that C would read otherwise, or not at all: each gives what was meant, or says what to write.
 
-use luckstone::Scenario;
+use luckstone::Point;
+
+use crate::library::points;
 
 /// The exact mean of the first outcome at each point.
 fn means(scenario: &str, rules: &str) -> Result<Vec<f64>, String> {
     let text = format!("rules = 'own.rules'\nseed = 1\ntrials = 20_000\n{scenario}");
     let files = [("own.rules", rules), ("cases.csv", "d1,d2\n30,4\n")];
-    let points = Scenario::parse_with_files(&text, &files).and_then(|scenario| scenario.run());
-    let mean = |point: &luckstone::Point| match point.error() {
-        Some(error) => Err(error.to_string()),
-        None => {
-            assert_eq!(point.outcomes()[0].engines_agree(), Some(true), "{scenario}");
-            Ok(point.outcomes()[0].exact_mean().unwrap())
-        }
+    let mean = |point: &Point| {
+        assert_eq!(point.outcomes()[0].engines_agree(), Some(true), "{scenario}");
+        point.outcomes()[0].exact_mean().unwrap()
     };
-    points.map_err(|error| error.to_string())?.iter().map(mean).collect()
+    Ok(points(&text, &files)?.iter().map(mean).collect())
 }
 
 #[track_caller]

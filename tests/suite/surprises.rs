@@ -21,10 +21,8 @@ fn every_surprise_gives_its_figures() {
     for claim in claims {
         let (command, gives) =
             claim.split_once("`luckstone ").and_then(|rest| rest.1.split_once("` | ")).expect(claim);
-        let words = shlex::split(&command.replace("\\|", "|")).expect(claim);
-        let args: Vec<&str> =
-            words.iter().map(String::as_str).chain(["--format", "csv", "--trials", "200"]).collect();
-        let summary = rows(&workdir.ok(&args));
+        let command = command.replace("\\|", "|");
+        let summary = rows(&workdir.enter(&format!("{command} --format csv --trials 200")).ok());
         for given in gives.trim_end_matches([' ', '|']).split("; ") {
             let (subject, figures) = given.trim_start_matches('`').split_once("`: ").expect(claim);
             let (column, outcome) = subject.split_once("` of `").unwrap_or(("exact_mean", subject));

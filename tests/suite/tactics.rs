@@ -4,22 +4,15 @@ use crate::workdir::{Ran, Row, Workdir, number, rows};
 
 const CHESTS: &str = include_str!("../../scenarios/tactics/one-more-chest.rules");
 
-fn run(workdir: &Workdir, line: &str) -> Ran {
-    workdir.run(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
-}
-
 fn ask(rules: &str, question: &str) -> Ran {
-    run(
-        Workdir::new().write("own.rules", rules),
-        &format!("ask {question} rules=own.rules seed=1 trials=2000"),
-    )
+    Workdir::new()
+        .write("own.rules", rules)
+        .enter(&format!("ask {question} rules=own.rules seed=1 trials=2000"))
 }
 
 #[track_caller]
 fn printed(rules: &str, question: &str) -> String {
-    let ran = ask(rules, question);
-    assert_eq!(ran.code, Some(0), "{question}: {}", ran.stderr);
-    ran.stdout
+    ask(rules, question).ok()
 }
 
 /// The summary of an event with this body.
@@ -239,13 +232,13 @@ fn the_duels_tactic_is_no_worse_than_a_habit_and_no_better_than_its_bound() {
         let tactic = format!(
             "ask duel_tactic {fight} escape=true escape_worth=70 only=worth --limit solver_steps=2e8"
         );
-        let tactic = rows(&run(&workdir, &tactic).stdout).remove(0);
+        let tactic = rows(&workdir.enter(&tactic).stdout).remove(0);
         let worth = "--outcome 'worth=100 * won + 70 * (escaped + sheltered)' only=worth";
         let habits = format!(
             "ask duel {fight} {worth} max_turns=20 quaff_below=0,8 escape_below=0,8 elbereth_below=0,11"
         );
         let habits: Vec<f64> =
-            rows(&run(&workdir, &habits).stdout).iter().map(|row| number(row, "exact_mean")).collect();
+            rows(&workdir.enter(&habits).stdout).iter().map(|row| number(row, "exact_mean")).collect();
         let mean = number(&tactic, "exact_mean");
         assert!(
             habits.len() == 8 && habits.iter().all(|&habit| habit <= mean + 1e-9),

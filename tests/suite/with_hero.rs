@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::workdir::{Ran, Workdir, rows};
+use crate::workdir::{Workdir, rows};
 
 const PASTE: &str = "Wilhelmina the Fighter      St:18/50 Dx:14 Co:17 In:8 Wi:9 Ch:7 Lawful\n\
     Dlvl:6 $:120 HP:45(52) Pw:9(9) AC:3 Exp:7 T:4321\n";
@@ -132,18 +132,11 @@ fn needs(event: &str) -> &'static str {
     }
 }
 
-fn run(workdir: &Workdir, line: &str) -> Ran {
-    workdir.run(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
-}
-
-fn ok(workdir: &Workdir, line: &str) -> String {
-    let ran = run(workdir, line);
-    assert_eq!(ran.code, Some(0), "{line}: {}", ran.stderr);
-    ran.stdout
-}
-
 fn answer(hero: &str, question: &str) -> String {
-    ok(Workdir::new().write("me.txt", hero), &format!("ask {question} hero=me.txt method=simulate trials=10"))
+    Workdir::new()
+        .write("me.txt", hero)
+        .enter(&format!("ask {question} hero=me.txt method=simulate trials=10"))
+        .ok()
 }
 
 /// The parameters that an answer says came from the hero.
@@ -164,15 +157,15 @@ fn each_field_fills_the_parameters_that_are_the_heros_and_no_others() {
             format!("ask {event} {} hero=me.toml method=simulate trials=10 {more}", needs(event))
         };
         let mut more = "";
-        if run(&workdir, &ask("")).stderr.contains("`monster` needs a value") {
+        if workdir.enter(&ask("")).stderr.contains("`monster` needs a value") {
             more = "monster=jackal";
         }
-        let ran = run(&workdir, &ask(more));
+        let ran = workdir.enter(&ask(more));
         if ran.code != Some(0) {
             faults.push(format!("{event}: {}", ran.stderr));
             continue;
         }
-        let columns = rows(&ok(&workdir, &ask(&format!("{more} --format csv")))).remove(0);
+        let columns = rows(&workdir.enter(&ask(&format!("{more} --format csv"))).ok()).remove(0);
         let applies = |(param, _, among): &&(&str, &str, &[&str])| match among {
             [] => columns.contains_key(*param) || columns.contains_key(&format!("param_{param}")),
             among => among.contains(&event),
@@ -253,9 +246,9 @@ fn a_hero_that_the_events_do_not_cover_is_warned_of_where_it_matters() {
 #[test]
 fn a_value_out_of_range_is_an_error_that_names_the_field() {
     let workdir = Workdir::new();
-    let ran = run(workdir.write("me.toml", "luck = -2"), "ask prayer hero=me.toml");
+    let ran = workdir.write("me.toml", "luck = -2").enter("ask prayer hero=me.toml");
     assert!(ran.code == Some(2) && ran.stderr.contains("the hero's `luck`"), "{}", ran.stderr);
-    ok(&workdir, "ask prayer hero=me.toml luck=0 method=exact");
+    workdir.enter("ask prayer hero=me.toml luck=0 method=exact").ok();
 }
 
 #[test]
@@ -266,9 +259,9 @@ fn a_users_event_declares_its_fields_and_a_like_name_fills_nothing() {
         .write("me.txt", WHOLE)
         .write("own.rules", rules)
         .write("slip.rules", rules.replace("hero.hp", "hero.hpp"));
-    let answer = ok(&workdir, "ask own hero=me.txt --rules own.rules method=exact");
+    let answer = workdir.enter("ask own hero=me.txt --rules own.rules method=exact").ok();
     assert_eq!(filled(&answer), [("life", "45"), ("luck", "5")].into(), "{answer}");
-    let slip = run(&workdir, "ask own --rules slip.rules");
+    let slip = workdir.enter("ask own --rules slip.rules");
     assert!(slip.code == Some(2) && slip.stderr.contains("no field `hpp`"), "{}", slip.stderr);
 }
 
@@ -279,14 +272,14 @@ fn links_scenarios_and_records_carry_the_values_used_and_nothing_else() {
     workdir.write("Wilhelmina.txt", PASTE).write("all/Wilhelmina.toml", "xl = 7\nstr = '18/50'\n");
     let plain = "event = 'melee'\nseed = 1\ntrials = 100\nparams.dex = 18\n";
     workdir.write("all/named.toml", format!("hero = 'Wilhelmina.toml'\n{plain}")).write("plain.toml", plain);
-    let summary = ok(&workdir, &format!("{question} --format csv"));
-    let link = ok(&workdir, &format!("{question} --link --save saved.toml"));
+    let summary = workdir.enter(&format!("{question} --format csv")).ok();
+    let link = workdir.enter(&format!("{question} --link --save saved.toml")).ok();
     for line in [
         "run all",
         "run plain.toml hero=Wilhelmina.txt",
         "run plain.toml --set hero=Wilhelmina.txt --out set",
     ] {
-        ok(&workdir, line);
+        workdir.enter(line).ok();
     }
     for name in ["Wilhelmina.txt", "all/Wilhelmina.toml"] {
         std::fs::remove_file(workdir.path(name)).unwrap();
@@ -296,10 +289,10 @@ fn links_scenarios_and_records_carry_the_values_used_and_nothing_else() {
         rows(csv).iter().map(|row| ["xl", "str", "dex", "mean"].map(|it| row[it].clone())).collect::<Vec<_>>()
     };
     assert_eq!(figures(&summary)[0][..3], ["7", "St:18/50", "18"]);
-    assert_eq!(summary, ok(&workdir, &format!("ask '{}' --format csv", link.trim())));
+    assert_eq!(summary, workdir.enter(&format!("ask '{}' --format csv", link.trim())).ok());
     let stored = ["saved.toml", "out/named/run.json", "out/plain/run.json", "set/plain/run.json"];
     for (at, (file, name)) in stored.into_iter().zip(["saved", "named", "plain", "plain"]).enumerate() {
-        ok(&workdir, &format!("run {file} --out again{at}"));
+        workdir.enter(&format!("run {file} --out again{at}")).ok();
         assert_eq!(
             figures(&workdir.read(&format!("again{at}/{name}/summary.csv"))),
             figures(&summary),
@@ -317,7 +310,8 @@ fn a_hero_can_know_just_the_items_that_can_be_identified() {
     let table = include_str!("../../src/games/rules/tables/hero/items.csv");
     let mut of_heroes: Vec<_> =
         table.lines().filter_map(|row| row.strip_prefix("items,")?.split(',').next()).collect();
-    let listing = ok(&workdir, "ask identify kind=scroll 'known=*' only=cursed method=exact --format csv");
+    let listing =
+        workdir.enter("ask identify kind=scroll 'known=*' only=cursed method=exact --format csv").ok();
     let mut of_rules: Vec<_> = rows(&listing).into_iter().map(|row| row["known"].clone()).collect();
     of_heroes.sort_unstable();
     of_rules.sort_unstable();

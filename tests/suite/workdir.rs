@@ -9,6 +9,7 @@ pub type Row = BTreeMap<String, String>;
 pub struct Workdir(tempfile::TempDir);
 
 pub struct Ran {
+    args: String,
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -44,18 +45,50 @@ impl Workdir {
     }
 
     pub fn run(&self, args: &[&str]) -> Ran {
-        let output = self.command(args).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        assert!(!stderr.contains("panicked"), "{stderr}");
-        Ran { code: output.status.code(), stdout, stderr }
+        Ran::of(&mut self.command(args))
     }
 
     /// Runs a command that must succeed, and gives what it prints.
+    #[track_caller]
     pub fn ok(&self, args: &[&str]) -> String {
-        let ran = self.run(args);
-        assert_eq!(ran.code, Some(0), "{args:?}: {}", ran.stderr);
-        ran.stdout
+        self.run(args).ok()
+    }
+
+    /// Runs a line as a shell would split it. It may begin with the command's name.
+    pub fn enter(&self, line: &str) -> Ran {
+        let words = shlex::split(line.trim_start_matches("luckstone ")).expect(line);
+        self.run(&words.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Self {
+            args: format!("{:?}", command.get_args().collect::<Vec<_>>()),
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
+    }
+
+    /// What the command printed, which must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}: {}", self.args, self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, cause: &str) {
+        let Self { args, code, stderr, .. } = self;
+        assert!(
+            *code == Some(2) && stderr.contains(cause),
+            "{args}: expected {cause}, got {code:?}: {stderr}"
+        );
     }
 }
 
