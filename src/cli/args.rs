@@ -259,5 +259,5 @@ fn limit(text: &str) -> Result<(Limit, u64), String> {
     let (name, value) = text.split_once('=').ok_or("write it like passes=10000000")?;
     let limit =
         scenario::one_of("a limit", name, &Limit::ALL.map(|limit| (limit.name(), limit))).map_err(plainly)?;
-    Ok((limit, scenario::bounded(limit.name(), value, 1, limit.ceiling().into()).map_err(plainly)? as u64))
+    Ok((limit, scenario::bounded(limit.name(), value, 1..=limit.ceiling()).map_err(plainly)?))
 }

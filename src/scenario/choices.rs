@@ -1,4 +1,7 @@
-//! Readers of a number within bounds and of a word from a list, for keys and flags alike.
+//! Readers of a number within bounds, of a truth and of a word from a list, for keys and flags alike.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -7,23 +10,30 @@ use crate::text::names::{advise, fold};
 use crate::text::numbers::{self, Comma};
 
 /// Counts stay exact in a spreadsheet up to 15 digits.
-const MOST_TRIALS: i128 = 999_999_999_999_999;
+const MOST_TRIALS: u64 = 999_999_999_999_999;
 
-pub fn bounded(what: &str, text: &str, low: i128, high: i128) -> Result<i128> {
-    let advice = format!("{what} takes a whole number from {low} to {high}");
-    match numbers::whole(text, Comma::Thousands) {
-        Ok(number) if (low..=high).contains(&number) => Ok(number),
+pub fn bounded<T>(what: &str, text: &str, range: RangeInclusive<T>) -> Result<T>
+where
+    T: TryFrom<i128> + PartialOrd + Display,
+{
+    let advice = format!("{what} takes a whole number from {} to {}", range.start(), range.end());
+    match numbers::whole(text, Comma::Thousands).map(T::try_from) {
+        Ok(Ok(number)) if range.contains(&number) => Ok(number),
         Ok(_) => Err(Diagnostic::new(format!("{what} cannot be {text}")).help(advice)),
         Err(error) => Err(error.about(what).help(advice)),
     }
 }
 
 pub fn trials(text: &str) -> Result<u64> {
-    bounded("trials", text, 1, MOST_TRIALS).map(|trials| trials as u64)
+    bounded("trials", text, 1..=MOST_TRIALS)
 }
 
 pub fn seed(text: &str) -> Result<u64> {
-    bounded("seed", text, 0, u64::MAX.into()).map(|seed| seed as u64)
+    bounded("seed", text, 0..=u64::MAX)
+}
+
+pub fn truth(what: &str, text: &str) -> Result<bool> {
+    numbers::boolean(text).ok_or_else(|| Diagnostic::new(format!("`{what}` takes true or false")))
 }
 
 /// The one of `choices` that the text names.

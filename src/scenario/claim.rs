@@ -7,9 +7,8 @@ use super::experiment::Experiment;
 use super::figure::Figure;
 use super::sweep::Point;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::games::{Game, Games};
-use crate::lang::{Formula, Setting, parse};
-use crate::limits::Limits;
+use crate::games::Game;
+use crate::lang::{Formula, Setting};
 use crate::request::{Item, Value};
 use crate::text::names::Name;
 use crate::text::numbers::{self, Comma};
@@ -70,15 +69,9 @@ impl Claimed {
 
 impl Claim {
     /// An entry of `[claims]`.
-    pub(super) fn read(
-        name: &Name,
-        item: &Item,
-        experiment: &Experiment,
-        games: &Games,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let (outcome, figure) = subject(name, experiment, games)?;
-        let says = Says::read(item, Comma::Thousands, experiment, limits)?;
+    pub(super) fn read(name: &Name, item: &Item, experiment: &Experiment) -> Result<Self> {
+        let (outcome, figure) = subject(name, experiment)?;
+        let says = Says::read(item, Comma::Thousands, experiment)?;
         Ok(Self { outcome, figure, reach: Reach::Everywhere(says) })
     }
 
@@ -87,19 +80,17 @@ impl Claim {
         (at, name): &(usize, Name),
         cases: &Cases,
         experiment: &Experiment,
-        games: &Games,
-        limits: &Limits,
     ) -> Result<Self> {
         let (outcome, figure) = match name.key.is_empty() {
             true => {
                 let advice = "head the column `claim_` and the outcome's name, as in `claim_resisted`";
-                (experiment.sole_outcome(&name.span).map_err(|error| error.help(advice))?, Figure::Mean)
+                (experiment.sole_outcome(&name.span, advice)?, Figure::Mean)
             }
-            false => subject(name, experiment, games)?,
+            false => subject(name, experiment)?,
         };
         let says = |row: &Row| {
             let cell = Item { value: Value::Text(row.cell(*at).to_owned()), span: row.span.clone() };
-            let read = || Says::read(&cell, cases.comma, experiment, limits);
+            let read = || Says::read(&cell, cases.comma, experiment);
             (!row.cell(*at).is_empty()).then(read).transpose()
         };
         let rows =
@@ -121,23 +112,30 @@ impl Claim {
                 rows.and_then(|rows| rows.1[point.case].as_ref())
             }
         };
-        says.map(|says| Ok(says.at(param)?.map_or(Stated::NoNumber, Stated::Number))).transpose()
+        Ok(match says {
+            None => None,
+            Some(Says::Figure(figure)) => Some(Stated::Number(*figure)),
+            Some(Says::Formula(formula)) => match formula.at(&param)? {
+                value if value.is_finite() => Some(Stated::Number(Claimed::within(value, 0.0))),
+                _ => Some(Stated::NoNumber),
+            },
+        })
     }
 }
 
 /// What a claim is about: `damage` for its mean, `damage.p90`, or `p90` if there is one outcome.
-fn subject(name: &Name, experiment: &Experiment, games: &Games) -> Result<(Name, Figure)> {
-    let no_outcome = match experiment.outcome(name, games) {
+fn subject(name: &Name, experiment: &Experiment) -> Result<(Name, Figure)> {
+    let no_outcome = match experiment.outcome(name) {
         Ok(outcome) => return Ok((outcome, Figure::Mean)),
         Err(error) => error,
     };
     let (outcome, figure) = match (Figure::read(&name.text), name.text.split_once('.')) {
         (Ok(figure), _) => {
             let advice = format!("name the outcome too, as in `OUTCOME.{}`", figure.name());
-            (experiment.sole_outcome(&name.span).map_err(|error| error.help(advice))?, figure)
+            (experiment.sole_outcome(&name.span, &advice)?, figure)
         }
         (_, Some((outcome, figure))) => (
-            experiment.outcome(&Name::new(outcome, name.span.clone()), games)?,
+            experiment.outcome(&Name::new(outcome, name.span.clone()))?,
             Figure::read(figure).map_err(|error| error.at(&name.span))?,
         ),
         (_, None) => return Err(no_outcome),
@@ -149,22 +147,11 @@ fn subject(name: &Name, experiment: &Experiment, games: &Games) -> Result<(Name,
 }
 
 impl Says {
-    fn read(item: &Item, comma: Comma, experiment: &Experiment, limits: &Limits) -> Result<Self> {
-        if let Some(figure) = figure(item.text()?, comma) {
-            return Ok(Self::Figure(figure));
+    fn read(item: &Item, comma: Comma, experiment: &Experiment) -> Result<Self> {
+        match figure(item.text()?, comma) {
+            Some(figure) => Ok(Self::Figure(figure)),
+            None => experiment.formula(&item.code()?, &[]).map(Self::Formula),
         }
-        let questions: Vec<_> = experiment.sweeps.iter().map(|sweep| &sweep.question).collect();
-        Formula::new(&parse::expression(&item.code()?, limits)?, &questions, &[], limits).map(Self::Formula)
-    }
-
-    /// The claim at a point; none where the formula gives no number, as in dividing by zero.
-    fn at(&self, param: impl Fn(&Name) -> Option<Setting>) -> Result<Option<Claimed>> {
-        let formula = match self {
-            Says::Figure(figure) => return Ok(Some(*figure)),
-            Says::Formula(formula) => formula,
-        };
-        let value = formula.at(&param)?;
-        Ok(value.is_finite().then(|| Claimed::within(value, 0.0)))
     }
 }
 

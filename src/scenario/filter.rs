@@ -1,12 +1,9 @@
 //! `where`: a condition on a row's figures and parameters, which chooses the rows that people read.
 
-use std::collections::BTreeSet;
-
 use super::experiment::Experiment;
 use super::figure::{Figure, Level};
 use crate::diagnostic::{Result, Source};
-use crate::lang::{Formula, parse};
-use crate::limits::Limits;
+use crate::lang::Formula;
 use crate::request::Item;
 use crate::text::names::Name;
 
@@ -17,24 +14,16 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub(super) fn read(
-        item: &Item,
-        experiment: &Experiment,
-        levels: &BTreeSet<Level>,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let (text, levels) = (item.text()?, Vec::from_iter(levels.iter().copied()));
+    pub(super) fn read(item: &Item, experiment: &Experiment, levels: &[Level]) -> Result<Self> {
+        let text = item.text()?;
         let code = match without_percentages(text) {
             plain if plain == text => item.code()?,
             plain => Source::new("where", plain).span(0..usize::MAX),
         };
-        let figures = Figure::USUAL.into_iter().chain(Figure::added_by(&levels)).map(Figure::name);
-        let outcomes =
-            experiment.sweeps.iter().flat_map(|sweep| experiment.outcomes(sweep)).map(str::to_owned);
+        let figures = Figure::USUAL.into_iter().chain(Figure::added_by(levels)).map(Figure::name);
+        let outcomes = experiment.all_outcomes().map(str::to_owned);
         let names: Vec<_> = figures.chain(outcomes).map(|name| Name::new(name, item.span.clone())).collect();
-        let questions: Vec<_> = experiment.sweeps.iter().map(|sweep| &sweep.question).collect();
-        let formula = Formula::new(&parse::expression(&code, limits)?, &questions, &names, limits)?;
-        Ok(Self { text: text.to_owned(), formula })
+        Ok(Self { text: text.to_owned(), formula: experiment.formula(&code, &names)? })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The headings of the result files. They are here because those files are also valid input.
 
+use itertools::chain;
+
 pub const SCENARIO: &str = "scenario";
 pub const GAME: &str = "game";
 pub const POINT: &str = "point";
@@ -48,22 +50,22 @@ pub const SUMMARY: Columns = &[
 ];
 
 // Groups that follow the summary's columns, most of them only in the scenarios that have use for them.
-pub const FRACTION: Columns = &[(
+const FRACTION: Columns = &[(
     &["chance_numerator", "chance_denominator"],
     "The exact `chance` as a fraction, if it is a simple one.",
 )];
-pub const CLAIMED: Columns = &[(&["claim_error"], "With a claim: the claimed figure less the true one.")];
-pub const CLAIMED_FIGURE: Columns =
+const CLAIMED: Columns = &[(&["claim_error"], "With a claim: the claimed figure less the true one.")];
+const CLAIMED_FIGURE: Columns =
     &[(&["claim_figure"], "With a claim that is not of the mean: which figure it is of.")];
-pub const COMPARED: Columns = &[(
+const COMPARED: Columns = &[(
     &["difference", "difference_low", "difference_high"],
     "With `baseline`: this mean less the baseline's, and its 95% interval if either was simulated.",
 )];
-pub const OBSERVED: Columns = &[(
+const OBSERVED: Columns = &[(
     &["observed_events", "observed_mean", "observed_p", "observed_verdict"],
     "With a log: how many events it has, their mean, and how well they fit the rule.",
 )];
-pub const AIMED: Columns = &[(
+const AIMED: Columns = &[(
     &["bound"],
     "With a choice, for the outcome that is aimed at: the best mean for a player who sees everything.",
 )];
@@ -86,12 +88,7 @@ pub fn names(columns: Columns) -> impl Iterator<Item = &'static str> {
 }
 
 fn is_reserved(key: &str) -> bool {
-    LEADING
-        .into_iter()
-        .chain([OUTCOME])
-        .chain(names(DISTRIBUTION))
-        .chain(names(SUMMARY))
-        .any(|name| name == key)
+    chain!(LEADING, [OUTCOME], names(DISTRIBUTION), names(SUMMARY)).any(|name| name == key)
 }
 
 pub fn is_ours(key: &str) -> bool {

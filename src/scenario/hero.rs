@@ -61,10 +61,8 @@ pub fn check_fields(sweep: &Sweep) -> Result<()> {
     for name in named.filter(|name| !name.span.source.built_in) {
         let field = Field::named(&name.text).map_err(|error| error.at(&name.span))?;
         if field.name != name.key {
-            return Err(name
-                .span
-                .error("a rule names a field by its key")
-                .help(format!("write `{}`", field.name)));
+            let error = name.span.error("a rule names a field by its key");
+            return Err(error.help(format!("write `{}`", field.name)));
         }
     }
     Ok(())

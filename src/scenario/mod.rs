@@ -13,7 +13,6 @@ pub mod headings;
 mod hero;
 mod inputs;
 mod observed;
-mod parameters;
 mod pivot;
 pub mod schema;
 mod showing;
@@ -25,8 +24,9 @@ mod written;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Diagnostic, Result};
-use crate::games::Games;
 use crate::limits::Limits;
 use crate::request::{Key, Request};
 use crate::text::files::Open;
@@ -98,43 +98,47 @@ impl Scenario {
 
     /// The question in each of its games, whatever is wrong with the values that it is given.
     pub fn sweeps_of(request: &Request, open: Open, limits: &Limits) -> Option<Vec<Sweep>> {
-        Experiment::read(&mut Reader::new(request), open, limits).map(|(experiment, ..)| experiment.sweeps)
+        Experiment::read(&mut Reader::new(request), open, limits).map(|(experiment, _)| experiment.sweeps)
     }
 
     fn read(keys: &mut Reader, open: Open, limits: &Limits) -> Option<Self> {
-        let (mut experiment, written, ref games) = Experiment::read(keys, open, limits)?;
-        let points = keys.keep(values::read_points(&mut experiment, &written, keys.request, games, limits));
+        let title = keys.get(Key::Title, |item| item.text().map(str::to_owned));
+        let trials = keys.get(Key::Trials, |item| item.read(trials));
+        let seed = keys.get(Key::Seed, |item| item.read(seed));
+        let method = keys.get(Key::Method, |item| item.read(Method::read));
+        let raw = keys.get(Key::Raw, |item| item.read(|text| choices::truth("raw", text)));
+
+        let (mut experiment, written) = Experiment::read(keys, open, limits)?;
+        let points = keys.keep(values::read_points(&mut experiment, &written, keys.request));
         let (has_points, (cases, log)) = (points.is_some(), points.unwrap_or_default());
-        let log = keys.get(Key::Tally, |item| observed::tally::read(item, &experiment, games)).or(log);
-        let claims = read_claims(keys, &written, cases.as_ref(), &experiment, games, limits);
-        let precision = keys.get(Key::Precision, |item| Target::read(item, &experiment, games));
+        let log = keys.get(Key::Tally, |item| observed::tally::read(item, &experiment)).or(log);
+        let claims = read_claims(keys, &written, cases.as_ref(), &experiment);
+        let precision = keys.get(Key::Precision, |item| Target::read(item, &experiment));
         let (mut baseline, mut pivot) = (None, None);
         if has_points {
-            baseline = keys.get(Key::Baseline, |item| Baseline::read(item, &experiment, games));
-            pivot = keys.get(Key::Pivot, |item| Pivot::read(item, &experiment, baseline.is_some(), games));
+            baseline = keys.get(Key::Baseline, |item| Baseline::read(item, &experiment));
+            pivot = keys.get(Key::Pivot, |item| Pivot::read(item, &experiment, baseline.is_some()));
         }
-        for key in [Key::Where, Key::Rank, Key::Top].into_iter().filter(|_| pivot.is_some()) {
-            keys.refuse(
-                key,
-                "a pivot keeps the rows and the order of its sweep",
-                "leave out this, or the pivot",
-            );
+        if pivot.is_some() {
+            let message = "a pivot keeps the rows and the order of its sweep";
+            for key in [Key::Where, Key::Rank, Key::Top] {
+                keys.refuse(key, message, "leave out this, or the pivot");
+            }
         }
-        let mut ranking = keys.get(Key::Rank, |item| Ranking::read(item, &experiment, games));
-        if let Some(top) = keys.get(Key::Top, Ranking::read_top) {
+        let mut ranking = keys.get(Key::Rank, |item| Ranking::read(item, &experiment));
+        if let Some(top) = keys.get(Key::Top, |item| item.read(|text| bounded("top", text, 1..=1_000_000))) {
             ranking.get_or_insert_default().top = Some(top);
         }
-        let labels = keys.get(Key::Labels, |item| Labels::read(item, &experiment, games));
+        let labels = keys.get(Key::Labels, |item| Labels::read(item, &experiment));
         let figures = pivot.iter().map(|pivot| pivot.figure).chain(claims.iter().map(|claim| claim.figure));
         let named = figures.filter(|figure| !Figure::USUAL.contains(figure)).filter_map(Figure::level);
-        let levels: BTreeSet<_> =
-            keys.get(Key::Quantiles, Level::read_all).into_iter().flatten().chain(named).collect();
+        let asked = keys.get(Key::Quantiles, Level::read_all).unwrap_or_default();
+        let quantiles: Vec<Level> = asked.into_iter().chain(named).sorted().dedup().collect();
 
-        let filter = keys.get(Key::Where, |item| Filter::read(item, &experiment, &levels, limits));
+        let filter = keys.get(Key::Where, |item| Filter::read(item, &experiment, &quantiles));
         experiment.notices.extend(claims.iter().flat_map(Claim::warnings).map(Diagnostic::one_line));
-        experiment.note_left_out(games);
+        experiment.note_left_out();
         experiment.note_hidden_parameters(keys, &written);
-        let Written { title, trials, seed, method, raw, .. } = written;
         let mut request = keys.request.clone();
         experiment.hero.iter().for_each(|hero| request.set_hero(&hero.texts()));
         has_points.then(|| Self {
@@ -144,7 +148,7 @@ impl Scenario {
             trials,
             seed,
             method,
-            quantiles: levels.into_iter().collect(),
+            quantiles,
             claims,
             log,
             precision: precision.unwrap_or_default(),
@@ -153,7 +157,7 @@ impl Scenario {
             filter,
             ranking,
             labels: labels.unwrap_or_default(),
-            raw,
+            raw: raw.unwrap_or(false),
         })
     }
 
@@ -168,7 +172,7 @@ impl Scenario {
     pub fn named_outcomes(&self) -> impl Iterator<Item = &Name> {
         let claimed = self.claims.iter().map(|claim| &claim.outcome);
         let targeted = self.precision.iter().map(|target| &target.outcome);
-        let logged = self.log.iter().flat_map(|log| &log.outcomes);
+        let logged = self.log.iter().flat_map(Log::outcomes);
         let tabled = self.pivot.iter().flat_map(|pivot| &pivot.outcome);
         let ranked = self.ranking.iter().flat_map(|ranking| &ranking.outcome);
         ranked.chain(&self.only).chain(claimed).chain(targeted).chain(logged).chain(tabled)
@@ -181,14 +185,11 @@ fn read_claims(
     written: &Written,
     cases: Option<&Cases>,
     experiment: &Experiment,
-    games: &Games,
-    limits: &Limits,
 ) -> Vec<Claim> {
-    let entries =
-        written.claims.iter().map(|(name, item)| Claim::read(name, item, experiment, games, limits));
-    let columns = cases.into_iter().flat_map(|cases| {
-        cases.claims.iter().map(|column| Claim::read_column(column, cases, experiment, games, limits))
-    });
+    let entries = written.claims.iter().map(|(name, item)| Claim::read(name, item, experiment));
+    let columns = cases
+        .into_iter()
+        .flat_map(|cases| cases.claims.iter().map(|column| Claim::read_column(column, cases, experiment)));
     let claims: Vec<Claim> = entries.chain(columns).filter_map(|claim| keys.keep(claim)).collect();
     let mut seen = BTreeSet::new();
     for Claim { outcome, .. } in claims.iter().filter(|claim| !seen.insert(&claim.outcome.key)) {

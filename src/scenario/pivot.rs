@@ -1,19 +1,18 @@
 //! `[pivot]`: which figure goes in a grid, and what its rows and columns are.
 
-use super::choices::{bounded, one_of};
+use itertools::Itertools;
+
+use super::choices::{bounded, one_of, truth};
 use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
-use super::parameters::no_parameter;
 use super::showing::MainOutcome;
 use crate::diagnostic::Result;
-use crate::games::Games;
 use crate::request::Item;
 use crate::text::names::{Name, advise, listed, same};
-use crate::text::numbers;
 
 /// What can stand along a side of the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
     Game,
     Outcome,
@@ -76,10 +75,9 @@ pub struct Pivot {
 
 impl Default for Pivot {
     fn default() -> Self {
-        let (rows, columns) = Default::default();
         Self {
-            rows,
-            columns,
+            rows: Vec::new(),
+            columns: Vec::new(),
             outcome: None,
             figure: Figure::Mean,
             tail: None,
@@ -101,36 +99,26 @@ impl Pivot {
         self.tail.map_or_else(|| self.figure.name(), |tail| Tail::ALL[tail as usize].0.to_owned())
     }
 
-    pub(super) fn read(
-        item: &Item,
-        experiment: &Experiment,
-        has_baseline: bool,
-        games: &Games,
-    ) -> Result<Self> {
+    pub(super) fn read(item: &Item, experiment: &Experiment, has_baseline: bool) -> Result<Self> {
         let mut pivot = Self::default();
         let side = |value: &Item| {
-            value.names()?.iter().map(|name| dimension(name, experiment, games)).collect::<Result<_>>()
+            value.names()?.iter().map(|name| dimension(name, experiment)).collect::<Result<_>>()
         };
         for (key, value) in item.table()? {
             match key.key.as_str() {
                 "rows" => pivot.rows = side(value)?,
                 "columns" => pivot.columns = side(value)?,
-                "outcome" => pivot.outcome = Some(experiment.outcome(&value.name()?, games)?),
+                "outcome" => pivot.outcome = Some(experiment.outcome(&value.name()?)?),
                 "figure" if let Ok(tail) = one_of("figure", value.text()?, &Tail::ALL) => {
                     pivot.tail = Some(tail)
                 }
                 "figure" => pivot.figure = value.read(Figure::read)?,
                 "style" => pivot.style = Some(value.read(|text| one_of("style", text, &Style::ALL))?),
-                "digits" => pivot.digits = Some(value.read(|text| bounded("digits", text, 0, 12))? as usize),
-                "merge" => {
-                    let refusal = || value.span.error("`merge` takes true or false");
-                    pivot.merges = numbers::boolean(value.text()?).ok_or_else(refusal)?;
-                }
+                "digits" => pivot.digits = Some(value.read(|text| bounded("digits", text, 0..=12))?),
+                "merge" => pivot.merges = value.read(|text| truth("merge", text))?,
                 _ => {
-                    return Err(key
-                        .span
-                        .error(format!("[pivot] has no key `{}`", key.text))
-                        .help_if(advise(&key.text, Self::KEYS)));
+                    let error = key.span.error(format!("[pivot] has no key `{}`", key.text));
+                    return Err(error.help_if(advise(&key.text, Self::KEYS)));
                 }
             }
         }
@@ -145,33 +133,32 @@ impl Pivot {
         if self.rows.is_empty() {
             return refuse("this grid has no rows", "add a line like `rows = \"xl\"`");
         }
-        if (1..sides.len()).any(|at| sides[..at].contains(&sides[at])) {
+        if !sides.iter().all_unique() {
             return refuse("this grid has the same thing on two sides", "remove one");
         }
         if self.figure == Figure::Difference && !has_baseline {
             return refuse("a difference needs a `baseline`", "add one, or choose another figure");
         }
-        match (self.is_by_value(), self.figure, self.tail) {
-            (true, Figure::Mean | Figure::Chance, _) => self.figure = Figure::Chance,
-            (true, ..) => {
+        if self.is_by_value() {
+            if !matches!(self.figure, Figure::Mean | Figure::Chance) {
                 return refuse(
                     "a grid by value holds chances",
                     "set `figure` to chance, at_most or at_least",
                 );
             }
-            (false, _, Some(_)) => {
-                return refuse("this figure is for a grid by value", "add `value` to `rows` or `columns`");
-            }
-            (false, ..) => {}
+            self.figure = Figure::Chance;
+        } else if self.tail.is_some() {
+            return refuse("this figure is for a grid by value", "add `value` to `rows` or `columns`");
         }
-        let swept = experiment.columns.iter().enumerate().filter(|column| column.1.is_swept);
-        let swept = swept.map(|(at, column)| (Dimension::Param(at), column.name.text.as_str()));
-        let varying = (experiment.sweeps.len() > 1)
-            .then_some((Dimension::Game, headings::GAME))
-            .into_iter()
-            .chain(swept);
-        let unplaced: Vec<_> =
-            varying.filter(|found| !sides.contains(&found.0)).map(|found| found.1).collect();
+        let mut unplaced = Vec::new();
+        if experiment.sweeps.len() > 1 && !sides.contains(&Dimension::Game) {
+            unplaced.push(headings::GAME);
+        }
+        for (at, column) in experiment.columns.iter().enumerate() {
+            if column.is_swept && !sides.contains(&Dimension::Param(at)) {
+                unplaced.push(&column.name.text);
+            }
+        }
         if !unplaced.is_empty() {
             let message =
                 format!("the sweep also varies {}, so a cell would hold several figures", listed(unplaced));
@@ -179,10 +166,8 @@ impl Pivot {
         }
         if self.outcome.is_none() && !sides.contains(&Dimension::Outcome) {
             let advice = "name one with `outcome`, or set `columns = \"outcome\"`";
-            let sole = experiment
-                .sole_outcome(&item.span)
-                .or_else(|error| main_outcome(experiment, item).ok_or(error));
-            self.outcome = Some(sole.map_err(|error| error.help(advice))?);
+            let sole = experiment.sole_outcome(&item.span, advice);
+            self.outcome = Some(sole.or_else(|error| main_outcome(experiment, item).ok_or(error))?);
         }
         Ok(())
     }
@@ -197,16 +182,13 @@ fn main_outcome(experiment: &Experiment, item: &Item) -> Option<Name> {
     is_reported.then(|| Name::new(main.name(), item.span.clone()))
 }
 
-fn dimension(name: &Name, experiment: &Experiment, games: &Games) -> Result<Dimension> {
+fn dimension(name: &Name, experiment: &Experiment) -> Result<Dimension> {
     let param = name.key.strip_prefix(headings::PARAM_PREFIX).and_then(|key| experiment.column(key));
     match name.key.as_str() {
         headings::GAME => Ok(Dimension::Game),
         headings::OUTCOME => Ok(Dimension::Outcome),
-        key => experiment
-            .column(key)
-            .or(param)
-            .map(Dimension::Param)
-            .or((key == Dimension::VALUE).then_some(Dimension::Value))
-            .ok_or_else(|| no_parameter(experiment, &name.text, games).at(&name.span)),
+        key if let Some(at) = experiment.column(key).or(param) => Ok(Dimension::Param(at)),
+        Dimension::VALUE => Ok(Dimension::Value),
+        _ => Err(experiment.no_parameter(&name.text).at(&name.span)),
     }
 }

@@ -9,8 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::choices::Method;
 use super::figure::Figure;
-use super::pivot::Pivot;
-use super::pivot::Style;
+use super::pivot::{Pivot, Style};
 use crate::diagnostic::Result;
 use crate::games::catalogue;
 use crate::games::library::{Library, Listed};
@@ -57,18 +56,16 @@ pub fn schema(library: &Library) -> Result<String> {
         })
     };
     let by_event: Vec<_> = event_names.iter().map(&mut params_of).collect();
-    Ok(laid_out(
-        &json!({
-            "$schema": "http://json-schema.org/draft-07/schema#",
-            "title": "A luckstone scenario",
-            "type": "object",
-            "propertyNames": any_spelling_of(Key::all().map(Key::name)),
-            "properties": Key::all().map(property).collect::<Map<_, _>>(),
-            "allOf": by_event,
-            "definitions": shared.into_iter().map(|(shape, name)| (name, shape)).collect::<Map<_, _>>(),
-        }),
-        0,
-    ) + "\n")
+    let schema = json!({
+    "$schema": "http://json-schema.org/draft-07/schema#",
+    "title": "A luckstone scenario",
+    "type": "object",
+    "propertyNames": any_spelling_of(Key::all().map(Key::name)),
+    "properties": Key::all().map(property).collect::<Map<_, _>>(),
+    "allOf": by_event,
+    "definitions": shared.into_iter().map(|(shape, name)| (name, shape)).collect::<Map<_, _>>(),
+    });
+    Ok(laid_out(&schema, 0) + "\n")
 }
 
 fn types(shape: Shape) -> Value {

@@ -1,10 +1,8 @@
 //! What a scenario and its rule say about the answer that people read. None of it changes the CSVs.
 
-use super::choices::bounded;
 use super::experiment::Experiment;
 use super::headings;
 use crate::diagnostic::Result;
-use crate::games::Games;
 use crate::games::catalogue::about;
 use crate::request::Item;
 use crate::text::names::{Name, advise, fold, same};
@@ -63,9 +61,9 @@ pub struct Ranking {
 
 impl Ranking {
     /// Reads "swings", "lowest swings" or "lowest".
-    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
-        let text = item.text()?.trim();
-        let outcome = |text: &str| experiment.outcome(&Name::new(text.trim(), item.span.clone()), games);
+    pub(super) fn read(item: &Item, experiment: &Experiment) -> Result<Self> {
+        let text = item.text()?;
+        let outcome = |text: &str| experiment.outcome(&Name::new(text.trim(), item.span.clone()));
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let (is_lowest_first, rest) = match (outcome(text), fold(first).as_str()) {
             (Ok(_), _) => (false, text),
@@ -75,15 +73,8 @@ impl Ranking {
                 return Err(error.help("name an outcome, after \"lowest\" if the lowest should come first"));
             }
         };
-        Ok(Self {
-            outcome: (!rest.is_empty()).then(|| outcome(rest)).transpose()?,
-            is_lowest_first,
-            top: None,
-        })
-    }
-
-    pub(super) fn read_top(item: &Item) -> Result<usize> {
-        Ok(item.read(|text| bounded("top", text, 1, 1_000_000))? as usize)
+        let outcome = (!rest.is_empty()).then(|| outcome(rest)).transpose()?;
+        Ok(Self { outcome, is_lowest_first, top: None })
     }
 }
 
@@ -109,15 +100,15 @@ const STANDING: [&str; 13] = [
 pub struct Labels(Vec<(String, String)>);
 
 impl Labels {
-    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
+    pub(super) fn read(item: &Item, experiment: &Experiment) -> Result<Self> {
         let params = experiment.columns.iter().map(|column| column.name.text.as_str());
-        let outcomes = experiment.sweeps.iter().flat_map(|sweep| experiment.outcomes(sweep));
         let declared = experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.outcomes);
         let worded = declared.filter_map(|outcome| Some(outcome.word.as_ref()?.outcome.text.as_str()));
-        let known: Vec<&str> = params.chain(outcomes).chain(worded).chain(STANDING).collect();
+        let known: Vec<&str> =
+            params.chain(experiment.all_outcomes()).chain(worded).chain(STANDING).collect();
         let label = |(name, text): &(Name, Item)| {
             let is_run = |game: &str| experiment.sweeps.iter().any(|sweep| sweep.game.name() == game);
-            let key = match games.find(&name.text).ok().filter(|game| is_run(game.name())) {
+            let key = match experiment.games.find(&name.text).ok().filter(|game| is_run(game.name())) {
                 _ if known.iter().any(|known| same(known, &name.text)) => name.key.clone(),
                 Some(game) => fold(game.name()),
                 None => {

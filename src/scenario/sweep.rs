@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::games::Game;
-use crate::lang::{Domain, Question, Setting};
+use crate::diagnostic::Result;
+use crate::games::{Game, Games, catalogue};
+use crate::lang::{Domain, Parameter, Question, Setting, Signature};
+use crate::text::numbers::Comma;
 
 /// Some of a parameter's values.
 #[derive(Clone, Debug)]
@@ -110,6 +112,24 @@ impl Sweep {
         Point { sweep: self, case: at as usize, given }
     }
 
+    /// Reads a parameter's value. If this game refuses what others take, the error names those.
+    pub(super) fn setting(&self, param: usize, text: &str, comma: Comma, games: &Games) -> Result<Setting> {
+        let signature = &self.question.signature;
+        let param @ Parameter { name, .. } = &signature.params[param];
+        let takes_it = |other: &Signature| {
+            other
+                .param(&name.key)
+                .is_some_and(|at| other.params[at].domain.read(&name.text, text, comma).is_ok())
+        };
+        param.read(text, comma).map_err(|error| {
+            let is_built_in = signature.event.item.span.source.built_in;
+            match is_built_in.then(|| catalogue::games_where(games, signature.name(), takes_it)).flatten() {
+                Some(others) => error.about(self.game.name()).help(only_in(&others, self.game.name())),
+                None => error,
+            }
+        })
+    }
+
     /// Whether some point gives the parameter this value.
     pub(super) fn reaches(&self, param: usize, value: &Setting) -> bool {
         let domain = &self.question.signature.params[param].domain;
@@ -117,4 +137,11 @@ impl Sweep {
         in_cases.any(|given| domain.key(given) == domain.key(value))
             || self.axes.iter().any(|axis| axis.param == param && axis.has(value, domain))
     }
+}
+
+/// The advice where a game lacks a parameter or a value that `others` have.
+pub(super) fn only_in(others: &str, game: &str) -> String {
+    format!(
+        "it has not been checked for {game}, or does not exist there; the games that have it are {others}"
+    )
 }

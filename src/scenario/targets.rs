@@ -2,10 +2,8 @@
 
 use super::experiment::Experiment;
 use super::headings;
-use super::parameters::no_parameter;
-use super::sweep::Point;
+use super::sweep::{Point, Sweep};
 use crate::diagnostic::Result;
-use crate::games::Games;
 use crate::lang::Setting;
 use crate::request::{Item, Value};
 use crate::text::names::{Name, fold};
@@ -21,17 +19,12 @@ pub struct Target {
 }
 
 impl Target {
-    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Vec<Self>> {
-        let Value::Text(_) = item.value else {
-            return item
-                .table()?
-                .iter()
-                .map(|(name, width)| Self::new(experiment.outcome(name, games)?, width))
-                .collect();
-        };
-        let advice = "name the outcome: `precision = { resisted = 0.001 }`";
-        let outcome = experiment.sole_outcome(&item.span).map_err(|error| error.help(advice))?;
-        Ok(vec![Self::new(outcome, item)?])
+    pub(super) fn read(item: &Item, experiment: &Experiment) -> Result<Vec<Self>> {
+        if let Value::Text(_) = item.value {
+            let advice = "name the outcome: `precision = { resisted = 0.001 }`";
+            return Ok(vec![Self::new(experiment.sole_outcome(&item.span, advice)?, item)?]);
+        }
+        item.table()?.iter().map(|(name, width)| Self::new(experiment.outcome(name)?, width)).collect()
     }
 
     fn new(outcome: Name, item: &Item) -> Result<Self> {
@@ -64,7 +57,7 @@ pub enum Baseline {
 
 impl Baseline {
     /// Reads `{ luck = 0 }`, `"luck = 0"`, or a bare value that only one sweep has.
-    pub(super) fn read(item: &Item, experiment: &Experiment, games: &Games) -> Result<Self> {
+    pub(super) fn read(item: &Item, experiment: &Experiment) -> Result<Self> {
         let form = "write it like `baseline = { game = \"3.6\" }`";
         let (name, value) = match &item.value {
             Value::Table(entries) if let [(name, value)] = &entries[..] => {
@@ -78,11 +71,14 @@ impl Baseline {
         if let Some(name) =
             name.as_ref().filter(|name| *name != headings::GAME && experiment.column(name).is_none())
         {
-            return Err(no_parameter(experiment, name, games).at(&item.span));
+            return Err(experiment.no_parameter(name).at(&item.span));
         }
         let is_wanted = |key: &str| name.as_ref().is_none_or(|name| name == key);
-        let game =
-            games.find(value).ok().filter(|_| is_wanted(headings::GAME) && experiment.sweeps.len() > 1);
+        let game = experiment
+            .games
+            .find(value)
+            .ok()
+            .filter(|_| is_wanted(headings::GAME) && experiment.sweeps.len() > 1);
         let game =
             game.and_then(|game| experiment.sweeps.iter().position(|sweep| sweep.game.name() == game.name()));
         let is_reached = |key: &str| {
@@ -139,7 +135,7 @@ impl Baseline {
     }
 }
 
-fn read_in(sweep: &super::Sweep, key: &str, text: &str) -> Option<(usize, Setting)> {
+fn read_in(sweep: &Sweep, key: &str, text: &str) -> Option<(usize, Setting)> {
     let signature = &sweep.question.signature;
     let param = signature.param(key)?;
     Some((param, signature.params[param].domain.read(key, text, Comma::Thousands).ok()?))

@@ -1,16 +1,16 @@
 //! Reads what `[params]` and `cases` give each parameter, in each game.
 
-use super::cases::{self, Cases};
+use itertools::Itertools;
+
+use super::cases::Cases;
 use super::commas;
 use super::experiment::Experiment;
 use super::observed::{self, Log};
-use super::parameters::{no_parameter, setting};
 use super::sweep::{Axis, Sweep, Values};
 use super::written::Written;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::games::Games;
 use crate::lang::{Domain, Parameter, Setting};
-use crate::limits::{Limit, Limits};
+use crate::limits::Limit;
 use crate::request::{Item, Request};
 use crate::text::names::{Name, listed};
 use crate::text::numbers::{self, Comma};
@@ -22,19 +22,17 @@ pub fn read_points(
     experiment: &mut Experiment,
     written: &Written,
     request: &Request,
-    games: &Games,
-    limits: &Limits,
 ) -> Result<(Option<Cases>, Option<Log>), Vec<Diagnostic>> {
     written.params.iter().try_for_each(|(name, item)| {
         commas::check(name, item, request, |text| is_taken(experiment, name, text))
     })?;
-    let cases =
-        written.cases.as_ref().map(|file| cases::read(file, experiment, games, limits)).transpose()?;
-    let read_log = |file| observed::read(file, experiment, written, games, limits);
+    let cases = written.cases.as_ref().map(|file| Cases::read(file, experiment)).transpose()?;
+    let read_log = |file| observed::read(file, experiment, written);
     let (log, implied) = written.observed.as_ref().map(read_log).transpose()?.unzip();
     let cases = cases.or(implied.flatten());
-    fill_sweeps(experiment, &written.params, cases.as_ref(), games)
+    fill_sweeps(experiment, &written.params, cases.as_ref())
         .map_err(|errors| errors.into_iter().map(|error| error.at(&written.span)).collect::<Vec<_>>())?;
+    let limits = &experiment.limits;
     if experiment.points() > limits.get(Limit::Points) {
         let error = limits.exceeded(Limit::Points).about(&format!("{} points", experiment.points()));
         return Err(error.at(written.params.last().map_or(&written.span, |last| &last.0.span)).into());
@@ -47,51 +45,39 @@ fn fill_sweeps(
     experiment: &mut Experiment,
     params: &[(Name, Item)],
     cases: Option<&Cases>,
-    games: &Games,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
     for (name, item) in params {
-        errors.extend(add_axis(experiment, name, item, games).err());
+        errors.extend(add_axis(experiment, name, item).err());
         if cases.is_some_and(|cases| cases.params.iter().any(|column| column.1 == name.key)) {
-            errors.push(
-                name.span
-                    .error(format!("`{}` is also a column of `cases`", name.text))
-                    .help("give it in one place"),
-            );
+            let error = name.span.error(format!("`{}` is also a column of `cases`", name.text));
+            errors.push(error.help("give it in one place"));
         }
     }
     if let Some(cases) = cases {
-        add_cases(experiment, cases, games, &mut errors);
+        add_cases(experiment, cases, &mut errors);
     }
     if errors.is_empty() {
         errors.extend(experiment.sweeps.iter().find_map(|sweep| missing(sweep, cases)));
     }
     for sweep in &experiment.sweeps {
-        let lacks = |name: &&Name| sweep.question.signature.param(&name.key).is_none();
-        let lacking: Vec<_> = experiment
-            .columns
-            .iter()
-            .filter(|column| column.is_given)
-            .map(|column| &column.name)
-            .filter(lacks)
-            .collect();
-        if !lacking.is_empty() {
-            let names = listed(lacking.iter().map(|name| format!("`{}`", name.text)));
-            experiment
-                .notices
-                .push(format!("{} has no parameter {names}, so its points go without", sweep.game.name()));
+        let given = experiment.columns.iter().filter(|column| column.is_given).map(|column| &column.name);
+        let lacking = given.filter(|name| sweep.question.signature.param(&name.key).is_none());
+        let names = listed(lacking.map(|name| format!("`{}`", name.text)));
+        if !names.is_empty() {
+            let notice = format!("{} has no parameter {names}, so its points go without", sweep.game.name());
+            experiment.notices.push(notice);
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn add_axis(experiment: &mut Experiment, name: &Name, item: &Item, games: &Games) -> Result<()> {
-    let column = experiment
-        .column(&name.key)
-        .ok_or_else(|| no_parameter(experiment, &name.text, games).at(&name.span))?;
+fn add_axis(experiment: &mut Experiment, name: &Name, item: &Item) -> Result<()> {
+    let column =
+        experiment.column(&name.key).ok_or_else(|| experiment.no_parameter(&name.text).at(&name.span))?;
     for sweep in &mut experiment.sweeps {
         let Some(param) = sweep.question.signature.param(&name.key) else { continue };
-        let one = |text: &str| setting(sweep, param, text, Comma::Thousands, games);
+        let one = |text: &str| sweep.setting(param, text, Comma::Thousands, &experiment.games);
         let read =
             |item: &Item| item.read(|text| progressions(text, one, &sweep.question.signature.params[param]));
         let axis = Axis::new(param, item.each()?.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
@@ -104,8 +90,7 @@ fn add_axis(experiment: &mut Experiment, name: &Name, item: &Item, games: &Games
 
 /// Whether the parameter takes this value or range in some game.
 fn is_taken(experiment: &Experiment, name: &Name, text: &str) -> bool {
-    let params = experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
-    let mut named = params.filter(|param| param.name.key == name.key);
+    let mut named = experiment.params().filter(|param| param.name.key == name.key);
     named.any(|param| progression(text, |text| param.read(text, Comma::Thousands), param).is_ok())
 }
 
@@ -164,12 +149,11 @@ fn range_hint(text: &str) -> Option<String> {
     })
 }
 
-fn add_cases(experiment: &mut Experiment, cases: &Cases, games: &Games, errors: &mut Vec<Diagnostic>) {
+fn add_cases(experiment: &mut Experiment, cases: &Cases, errors: &mut Vec<Diagnostic>) {
     for (at, key) in &cases.params {
         let Some(column) = experiment.column(key) else { continue };
         experiment.columns[column].is_given = true;
-        experiment.columns[column].is_swept =
-            cases.rows.iter().any(|row| row.0.cell(*at) != cases.rows[0].0.cell(*at));
+        experiment.columns[column].is_swept = !cases.rows.iter().map(|kept| kept.row.cell(*at)).all_equal();
     }
     for sweep in &mut experiment.sweeps {
         let signature = &sweep.question.signature;
@@ -179,7 +163,7 @@ fn add_cases(experiment: &mut Experiment, cases: &Cases, games: &Games, errors: 
         for row in cases.rows_for(&sweep.game) {
             let given: &mut Vec<_> = rows.push_mut(vec![None; signature.params.len()]);
             for &(at, param) in targets.iter().filter(|target| !row.cell(target.0).is_empty()) {
-                match setting(sweep, param, row.cell(at), cases.comma, games) {
+                match sweep.setting(param, row.cell(at), cases.comma, &experiment.games) {
                     Ok(setting) => given[param] = Some(setting),
                     Err(_) if errors.len() >= MOST_ERRORS => return,
                     Err(error) => errors.push(error.at(&row.span)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::choices::{self, Method};
+use super::choices::bounded;
 use super::hero;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::hero::Reading;
@@ -13,9 +13,8 @@ use crate::request::{Item, Key, Request};
 use crate::text::Load;
 use crate::text::files::Files;
 use crate::text::names::Name;
-use crate::text::numbers::boolean;
 
-pub enum Subject {
+pub enum Played {
     Event(Name),
     Expr(Expr),
 }
@@ -31,14 +30,10 @@ pub enum Repetition {
 pub struct Written {
     /// The line that names the event or the expression.
     pub span: Span,
-    pub subject: Subject,
-    pub title: Option<String>,
+    pub played: Played,
     pub rules: Vec<Arc<Source>>,
     pub games: Vec<Name>,
     pub hero: Option<Reading>,
-    pub trials: Option<u64>,
-    pub seed: Option<u64>,
-    pub method: Option<Method>,
     pub params: Vec<(Name, Item)>,
     pub cases: Option<Arc<Source>>,
     pub extras: Extras,
@@ -46,7 +41,6 @@ pub struct Written {
     pub only: Vec<Name>,
     pub claims: Vec<(Name, Item)>,
     pub observed: Option<Arc<Source>>,
-    pub raw: bool,
 }
 
 /// Reads keys, and gathers the errors of all rather than stopping at the first.
@@ -81,17 +75,8 @@ impl Written {
         let expr = |item: &Item| parse::expression(&item.code()?, limits);
         let aim = |item: &Item| parse::aim(&item.code()?, limits);
         let load = |item: &Item| item.read(|path| files.load(path, &item.span.source));
-        let count = |what: &'static str| {
-            move |item: &Item| Ok(item.read(|text| choices::bounded(what, text, 1, i32::MAX.into()))? as i32)
-        };
         let entries = |item: &Item| item.table().map(<[_]>::to_vec);
-        let truth = |text: &str| boolean(text).ok_or_else(|| Diagnostic::new("`raw` takes true or false"));
 
-        let title = keys.get(Key::Title, |item| item.text().map(str::to_owned));
-        let trials = keys.get(Key::Trials, |item| item.read(choices::trials));
-        let seed = keys.get(Key::Seed, |item| item.read(choices::seed));
-        let method = keys.get(Key::Method, |item| item.read(Method::read));
-        let raw = keys.get(Key::Raw, |item| item.read(truth)).unwrap_or(false);
         let only = keys.get(Key::Only, Item::names).unwrap_or_default();
         let claims = keys.get(Key::Claims, entries).unwrap_or_default();
         let harmless = keys.errors.len();
@@ -106,15 +91,11 @@ impl Written {
             }
         }
         if keys.request.get(Key::Until).is_none() {
-            keys.refuse(
-                Key::MaxTries,
-                "`max_tries` has no `until` to cap",
-                "add an `until`, or use `repeat`",
-            );
+            let advice = "add an `until`, or use `repeat`";
+            keys.refuse(Key::MaxTries, "`max_tries` has no `until` to cap", advice);
         }
-        let event = keys.get(Key::Event, |item| Ok((Subject::Event(item.name()?), item.span.clone())));
-        let subject =
-            event.or(keys.get(Key::Expr, |item| Ok((Subject::Expr(expr(item)?), item.span.clone()))));
+        let event = keys.get(Key::Event, |item| Ok((Played::Event(item.name()?), item.span.clone())));
+        let played = event.or(keys.get(Key::Expr, |item| Ok((Played::Expr(expr(item)?), item.span.clone()))));
         let derived = |item: &Item| {
             item.table()?.iter().map(|(name, value)| Ok((name.clone(), expr(value)?))).collect()
         };
@@ -125,29 +106,28 @@ impl Written {
             aim: keys.get(Key::Aim, aim),
             ..Extras::default()
         };
-        let repeat = keys.get(Key::Repeat, |item| match count("repeat")(item)? {
-            times if times as u64 > limits.get(Limit::Passes) => {
-                Err(limits.exceeded(Limit::Passes).about("each play of `repeat` is a pass").at(&item.span))
-            }
-            times => Ok(Repetition::Repeat(times, item.span.clone())),
-        });
-        let max_tries = keys.get(Key::MaxTries, count("max_tries"));
+        let repeat =
+            keys.get(Key::Repeat, |item| match item.read(|text| bounded("repeat", text, 1..=i32::MAX))? {
+                times if times as u64 > limits.get(Limit::Passes) => Err(limits
+                    .exceeded(Limit::Passes)
+                    .about("each play of `repeat` is a pass")
+                    .at(&item.span)),
+                times => Ok(Repetition::Repeat(times, item.span.clone())),
+            });
+        let max_tries =
+            keys.get(Key::MaxTries, |item| item.read(|text| bounded("max_tries", text, 1..=i32::MAX)));
         let until = extras.until.as_ref().map(|_| Repetition::Until { max_tries });
 
         let apart = keys.request.files(files.open);
         let hero = keys.request.get(Key::Hero).and_then(|item| keys.keep(hero::read(item, &apart, limits)));
 
-        let (subject, span) = subject?;
+        let (played, span) = played?;
         let written = Self {
             span,
-            subject,
-            title,
+            played,
             rules: keys.get(Key::Rules, |item| item.each()?.iter().map(load).collect()).unwrap_or_default(),
             games: keys.get(Key::Game, Item::names).unwrap_or_default(),
             hero,
-            trials,
-            seed,
-            method,
             params: keys.get(Key::Params, entries).unwrap_or_default(),
             cases: keys.get(Key::Cases, load),
             extras,
@@ -155,7 +135,6 @@ impl Written {
             only,
             claims,
             observed: keys.get(Key::Observed, load),
-            raw,
         };
         (keys.errors.len() == harmless).then_some(written)
     }

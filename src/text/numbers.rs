@@ -13,7 +13,7 @@ pub enum Comma {
 }
 
 /// A number as it was written: `digits` times ten to the `power`.
-struct Written {
+struct Decimal {
     digits: String,
     power: i64,
     is_percent: bool,
@@ -21,7 +21,7 @@ struct Written {
     ambiguous_mark: Option<char>,
 }
 
-impl Written {
+impl Decimal {
     fn read(text: &str, comma: Comma) -> Option<Self> {
         let text = text.chars().map(plain).filter(|&c| c != '_').collect::<String>().to_lowercase();
         let text = text.trim().trim_start_matches('\'');
@@ -77,7 +77,7 @@ pub fn whole(text: &str, comma: Comma) -> Result<i128> {
         return Ok(number);
     }
     let not_whole = || Diagnostic::new(format!("\"{text}\" is not a whole number"));
-    let written = Written::read(text, comma).filter(|written| !written.is_percent).ok_or_else(not_whole)?;
+    let written = Decimal::read(text, comma).filter(|written| !written.is_percent).ok_or_else(not_whole)?;
     let significant = written.digits.trim_end_matches('0');
     if written.ambiguous_mark.is_some() {
         return Err(ambiguous(text));
@@ -93,6 +93,11 @@ pub fn whole(text: &str, comma: Comma) -> Result<i128> {
 /// Whether it begins as the `000` of `1,000` does, and as no number of its own would.
 pub fn has_leading_zero(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', _, ..])
+}
+
+/// Whether there are three numbers or more, and they keep rising or keep falling.
+pub fn is_series<T: Ord>(numbers: &[T]) -> bool {
+    numbers.len() > 2 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
 }
 
 /// The text without those commas that stand where a thousands separator could.
@@ -120,8 +125,8 @@ pub struct Real {
 /// Reads all that [`whole`] does, and also `0.25`, `0,25` and `25%`. A lone point is a decimal mark.
 pub fn real(text: &str, comma: Comma) -> Result<Real> {
     let unreadable = || Diagnostic::new(format!("\"{}\" is not a number", text.trim()));
-    let Written { digits, power, is_percent, ambiguous_mark } =
-        Written::read(text, comma).ok_or_else(unreadable)?;
+    let Decimal { digits, power, is_percent, ambiguous_mark } =
+        Decimal::read(text, comma).ok_or_else(unreadable)?;
     let scaled =
         |digits: &str| format!("{digits}e{power}").parse().ok().filter(|size: &f64| size.is_finite());
     let (value, unit) = scaled(&digits).zip(scaled("1")).ok_or_else(unreadable)?;

@@ -24,6 +24,11 @@ impl Row {
         (0..self.cells.len()).rfind(|&at| !self.cell(at).is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// Some of its cells as one key.
+    pub fn joined(&self, columns: &[usize]) -> String {
+        columns.iter().flat_map(|&at| [self.cell(at), "\0"]).collect()
+    }
+
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().filter(|cell| !cell.is_empty())
     }

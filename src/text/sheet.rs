@@ -120,6 +120,11 @@ impl Sheet {
         self.header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty())
     }
 
+    /// The first column whose heading folds to this key.
+    pub fn column(&self, key: &str) -> Option<usize> {
+        self.headings().find(|(_, heading)| fold(heading) == key).map(|(at, _)| at)
+    }
+
     pub fn leave_out(&mut self, summary: &Row) {
         if let Body::Listed(rows) = &mut self.body {
             rows.retain(|row| row.cells != summary.cells);

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::layout::Layout;
@@ -40,7 +41,7 @@ impl Layout {
             if numerics.is_empty() {
                 break;
             }
-            is_tally = is_tally && said.insert(FxBuildHasher.hash_one(cases::joined(&row, &meaningful)));
+            is_tally = is_tally && said.insert(FxBuildHasher.hash_one(row.joined(&meaningful)));
         }
         let is_n = |numeric: &&Numeric| fold(sheet.header.cell(numeric.at)) == N;
         match numerics.iter().find(is_n) {
@@ -56,8 +57,8 @@ impl Layout {
     /// Refuses a log with no counts whose rows do not stand for one event each.
     pub(super) fn check_events(&self, sheet: &Sheet, vocabulary: &Vocabulary) -> Result<()> {
         let rows: Vec<Row> = sheet.rows().take(SAMPLE).collect::<Result<_>>()?;
-        let (used, mut said) = (self.used(sheet), FxHashSet::default());
-        let is_tally = rows.iter().all(|row| said.insert(cases::joined(row, &used)));
+        let used = self.used(sheet);
+        let is_tally = rows.iter().map(|row| row.joined(&used)).all_unique();
         if let Some(&at) = self.ignored.iter().find(|&&at| is_tally && holds_shares(sheet, at, &rows)) {
             let heading = sheet.header.cell(at);
             let error = format!("\"{heading}\" holds shares, which do not say how many events there were");
@@ -66,19 +67,20 @@ impl Layout {
             ));
         }
         let is_of_items = self.values.iter().all(|column| vocabulary.is_item(sheet.header.cell(column.0)));
-        match &rows[..] {
-            [row]
-                if is_of_items
-                    && self.values.len() > 1
-                    && self.values.iter().any(|column| boolean(row.cell(column.0)).is_none()) =>
-            {
-                Err(row.span.error("it is unclear whether this row is one event, or a tally of many").help(
+        if let [row] = &rows[..]
+            && is_of_items
+            && self.values.len() > 1
+            && self.values.iter().any(|column| boolean(row.cell(column.0)).is_none())
+        {
+            return Err(row
+                .span
+                .error("it is unclear whether this row is one event, or a tally of many")
+                .help(
                     "for a tally, begin the header with `item` and this row with `count`; \
-                     for one event, add a column `count` that says 1",
-                ))
-            }
-            _ => Ok(()),
+                 for one event, add a column `count` that says 1",
+                ));
         }
+        Ok(())
     }
 }
 

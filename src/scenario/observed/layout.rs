@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::chain;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape;
@@ -9,7 +10,6 @@ use super::vocabulary::{
     COUNT, ITEMS, N, NEVER_COUNTS, OTHER_COUNTS, SAMPLE, SHARES, VALUE, Vocabulary, is_nothing,
 };
 use crate::diagnostic::{Result, Source};
-use crate::games::Games;
 use crate::scenario::experiment::Experiment;
 use crate::scenario::{cases, headings};
 use crate::text::names::{Name, advise, fold, suggest};
@@ -36,11 +36,11 @@ pub struct Layout {
 
 impl Layout {
     /// Finds the log's header, and makes sense of it.
-    pub fn read(file: &Arc<Source>, experiment: &Experiment, games: &Games) -> Result<(Sheet, Self)> {
+    pub fn read(file: &Arc<Source>, experiment: &Experiment) -> Result<(Sheet, Self)> {
         let vocabulary = &Vocabulary::of(experiment);
         let lay_out = |mut sheet: Sheet| -> Result<(Sheet, Self)> {
             leave_out_summaries(&mut sheet, vocabulary)?;
-            let mut layout = Self::of_headings(&sheet, experiment, &vocabulary.outcomes, games)?;
+            let mut layout = Self::of_headings(&sheet, vocabulary)?;
             layout.find_name_columns(&sheet, vocabulary);
             Ok((sheet, layout))
         };
@@ -55,7 +55,7 @@ impl Layout {
                 _ => lay_out(find(true)?)?,
             },
         };
-        layout.check_headings(&sheet, experiment, &vocabulary.outcomes)?;
+        layout.check_headings(&sheet, vocabulary)?;
         if layout.count.is_none() {
             layout.count = layout.find_count(&sheet)?;
             layout.ignored.retain(|&at| Some(at) != layout.count);
@@ -71,18 +71,14 @@ impl Layout {
         sheet.headings().map(|heading| heading.0).filter(|at| !self.ignored.contains(at)).collect()
     }
 
-    fn of_headings(
-        sheet: &Sheet,
-        experiment: &Experiment,
-        outcomes: &FxHashMap<String, &str>,
-        games: &Games,
-    ) -> Result<Self> {
+    fn of_headings(sheet: &Sheet, vocabulary: &Vocabulary) -> Result<Self> {
+        let Vocabulary { experiment, outcomes, .. } = vocabulary;
         let (mut layout, mut used) = (Self::default(), FxHashSet::default());
         for (at, heading) in sheet.headings() {
             let name = Name::new(heading, sheet.header.span.clone());
             let is_first = used.insert(name.key.clone());
             if outcomes.contains_key(&name.key) {
-                layout.values.push((at, Some(experiment.outcome(&name, games)?)));
+                layout.values.push((at, Some(experiment.outcome(&name)?)));
             } else if name.key == COUNT && is_first {
                 // As in the results, a parameter of this name is headed `param_count`.
                 layout.count = Some(at);
@@ -91,10 +87,7 @@ impl Layout {
             } else if name.key == VALUE {
                 layout.values.push((at, None));
             } else if !is_first && [COUNT, headings::OUTCOME, headings::GAME].contains(&name.key.as_str()) {
-                return Err(name
-                    .span
-                    .error(format!("there are two columns \"{heading}\""))
-                    .help("delete one"));
+                return Err(cases::two_columns(sheet, heading));
             } else if name.key == headings::OUTCOME {
                 layout.outcome = Some(at);
             } else if name.key != headings::GAME {
@@ -134,13 +127,11 @@ impl Layout {
         if !candidates.is_empty() {
             let items = outcomes.iter().filter(|outcome| is_item(outcome.1));
             let words: FxHashMap<_, _> = items.map(|(key, name)| (key.clone(), name.to_string())).collect();
-            let claim = |at: usize| (ITEMS.contains(&fold(sheet.header.cell(at)).as_str()), hits(at, &words));
-            let best = candidates
-                .into_iter()
-                .filter(|&at| !is_item(sheet.header.cell(at)))
-                .rev()
-                .max_by_key(|&at| claim(at));
-            if let Some(at) = best.filter(|&at| !words.is_empty() && claim(at) != (false, 0)) {
+            let likelihood =
+                |at: usize| (ITEMS.contains(&fold(sheet.header.cell(at)).as_str()), hits(at, &words));
+            let candidates = candidates.into_iter().filter(|&at| !is_item(sheet.header.cell(at)));
+            let best = candidates.rev().max_by_key(|&at| likelihood(at));
+            if let Some(at) = best.filter(|&at| !words.is_empty() && likelihood(at) != (false, 0)) {
                 self.outcome.take_if(|outcome| *outcome == at);
                 self.values.clear();
                 self.name_columns.push(NameColumn { at, words });
@@ -150,20 +141,15 @@ impl Layout {
     }
 
     /// Refuses a heading that looks misspelt, and a log with nothing to test.
-    fn check_headings(
-        &self,
-        sheet: &Sheet,
-        experiment: &Experiment,
-        outcomes: &FxHashMap<String, &str>,
-    ) -> Result<()> {
+    fn check_headings(&self, sheet: &Sheet, vocabulary: &Vocabulary) -> Result<()> {
+        let Vocabulary { experiment, outcomes, .. } = vocabulary;
         for heading in self.ignored.iter().map(|&at| sheet.header.cell(at)) {
             let key = fold(heading);
-            let is_known = [&[N][..], &OTHER_COUNTS, &NEVER_COUNTS, &SHARES, &ITEMS, &cases::REMARKS]
-                .iter()
-                .any(|group| group.contains(&key.as_str()));
+            let mut usual = chain!([N], OTHER_COUNTS, NEVER_COUNTS, SHARES, ITEMS, cases::REMARKS);
+            let is_usual = usual.any(|word| word == key) || headings::is_ours(&key);
             let params = experiment.columns.iter().map(|column| column.name.text.as_str());
             let known = outcomes.values().copied().chain(params).chain([VALUE, COUNT]);
-            if let Some(nearest) = suggest(heading, known).filter(|_| !is_known && !headings::is_ours(&key)) {
+            if let Some(nearest) = suggest(heading, known).filter(|_| !is_usual) {
                 let error = sheet.header.span.error(format!("the log has an unknown column \"{heading}\""));
                 return Err(error.help(nearest));
             }
@@ -185,11 +171,8 @@ fn leave_out_summaries(sheet: &mut Sheet, vocabulary: &Vocabulary) -> Result<()>
             row.span.error("it is unclear whether this row is an event, or a total or average of others");
         Err(error.help(format!("delete it if it sums up others, and {otherwise} if not")))
     };
-    let found = summaries::find(
-        || sheet.rows().flatten(),
-        sheet.comma,
-        |at, cell| vocabulary.is_meant(sheet.header.cell(at), cell),
-    );
+    let is_data = |at, cell: &str| vocabulary.is_meant(sheet.header.cell(at), cell);
+    let found = summaries::find(|| sheet.rows().flatten(), sheet.comma, is_data);
     for Summary { row, column, leads, is_at_foot, adds_up } in found {
         let cannot_be_an_event = vocabulary.is_heading(sheet.header.cell(column));
         // The figure of a label that stands alone may be in the next row.

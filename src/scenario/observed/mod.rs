@@ -12,26 +12,22 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cases::Cases;
+use super::cases::{Cases, GameRow};
 use super::experiment::Experiment;
-use super::parameters::setting;
 use super::sweep::Sweep;
 use super::written::Written;
 use crate::diagnostic::{Result, Source, Span};
 use crate::distribution::Counts;
-use crate::games::Games;
 use crate::lang::{Setting, SettingKey};
-use crate::limits::{Limit, Limits};
+use crate::limits::Limit;
 use crate::text::names::{Name, fold, listed};
 use layout::Layout;
-use totals::{Entries, Subject, Totals};
+use totals::{Entries, Subject, Subjects, Totals};
 
 #[derive(Debug)]
 pub struct Log {
     pub header: Span,
-    /// The outcomes that it names.
-    pub outcomes: Vec<Name>,
-    subjects: Vec<Subject>,
+    subjects: Subjects,
     /// For each column of names, the keys of all the outcomes that it could name.
     categories: FxHashMap<usize, Vec<String>>,
     /// The rows that name the same game and parameters, with the first of them.
@@ -52,6 +48,11 @@ pub struct Logged<'l> {
 }
 
 impl Log {
+    /// The outcomes that it names.
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = &Name> {
+        self.subjects.0.values().flatten()
+    }
+
     fn groups_at(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> impl Iterator<Item = usize> {
         let params = &sweep.question.signature.params;
         let position = |&param: &usize| Some(params[param].domain.key(settings[param].as_ref()?));
@@ -72,14 +73,16 @@ impl Log {
     /// What was logged at a point.
     pub fn at(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> Vec<Logged<'_>> {
         let mut seen: BTreeMap<u32, Vec<(i32, u64)>> = BTreeMap::new();
-        for &((subject, value), count) in self.groups_at(sweep, settings).flat_map(|at| &self.groups[at].0.0)
-        {
-            seen.entry(subject).or_default().push((value, count));
+        for (Entries(counts), _) in self.groups_at(sweep, settings).map(|at| &self.groups[at]) {
+            for (&(subject, value), &count) in counts {
+                seen.entry(subject).or_default().push((value, count));
+            }
         }
         let (mut logged, mut named, mut events) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let subjects: Vec<&Subject> = self.subjects.0.keys().collect();
         for (subject, seen) in seen {
             let counts: Counts = seen.into_iter().collect();
-            match &self.subjects[subject as usize] {
+            match subjects[subject as usize] {
                 _ if counts.trials() == 0 => {}
                 Subject::Values(key) => {
                     logged.push(Logged { outcome: key.as_deref(), counts, is_yes_or_no: false })
@@ -136,17 +139,13 @@ pub(super) fn read(
     file: &Arc<Source>,
     experiment: &mut Experiment,
     written: &Written,
-    games: &Games,
-    limits: &Limits,
 ) -> Result<(Log, Option<Cases>)> {
-    let (sheet, layout) = Layout::read(file, experiment, games)?;
-    let Totals { groups, subjects, events, notices } =
-        Totals::of(&sheet, &layout, experiment, games, limits)?;
+    let (sheet, layout) = Layout::read(file, experiment)?;
+    let Totals { groups, subjects, events, notices } = Totals::of(&sheet, &layout, experiment)?;
     let header = sheet.header.span.clone();
     if events == 0 {
-        return Err(header
-            .error("the log has no events for the scenario's games")
-            .help("add rows under this header"));
+        let error = header.error("the log has no events for the scenario's games");
+        return Err(error.help("add rows under this header"));
     }
     experiment.notices.extend(sheet.notices().into_iter().chain(notices));
     experiment.inputs.note_used(&sheet, layout.used(&sheet));
@@ -168,31 +167,23 @@ pub(super) fn read(
             .filter_map(|(at, key)| Some((*at, signature.param(key)?, is_open(key))))
             .collect();
         let (mut index, mut points) = (Index::new(), FxHashSet::default());
-        for (number, group) in groups.values().enumerate() {
-            if group.game.as_ref().is_some_and(|own| !Arc::ptr_eq(own, &sweep.game)) {
-                continue;
-            }
-            let (row, mut named, mut positions, mut point) =
-                (&group.first, Vec::new(), Vec::new(), Vec::new());
+        let firsts = groups.values().map(|group| &group.first).enumerate();
+        for (number, GameRow { row, .. }) in firsts.filter(|(_, first)| first.is_for(&sweep.game)) {
+            let (mut named, mut positions, mut point) = (Vec::new(), Vec::new(), Vec::new());
             for &(at, param, is_open) in columns.iter().filter(|column| !row.cell(column.0).is_empty()) {
-                let value = setting(sweep, param, row.cell(at), sheet.comma, games)
-                    .map_err(|error| error.at(&row.span))?;
-                let position = signature.params[param].domain.key(&value);
+                let value = sweep.setting(param, row.cell(at), sheet.comma, &experiment.games);
+                let position =
+                    signature.params[param].domain.key(&value.map_err(|error| error.at(&row.span))?);
                 named.push(param);
                 positions.push(position.clone());
                 point.extend(is_open.then_some((param, position)));
             }
-            index
-                .entry(named)
-                .or_default()
-                .entry(positions)
-                .or_insert_with(|| Vec::with_capacity(1))
-                .push(number);
+            index.entry(named).or_default().entry(positions).or_default().push(number);
             if points.insert(point) {
-                implied.rows.push((row.clone(), Some(Arc::clone(&sweep.game))));
+                implied.rows.push(GameRow { row: row.clone(), game: Some(Arc::clone(&sweep.game)) });
             }
-            if implied.rows.len() as u64 > limits.get(Limit::Points) {
-                return Err(limits.exceeded(Limit::Points).at(&row.span));
+            if implied.rows.len() as u64 > experiment.limits.get(Limit::Points) {
+                return Err(experiment.limits.exceeded(Limit::Points).at(&row.span));
             }
         }
         by_game.insert(sweep.game.name().to_owned(), index);
@@ -202,10 +193,9 @@ pub(super) fn read(
         |column: &layout::NameColumn| (column.at, column.words.values().map(|name| fold(name)).collect());
     let log = Log {
         header,
-        outcomes: subjects.values().flatten().cloned().collect(),
-        subjects: subjects.into_keys().collect(),
+        subjects,
         categories: layout.name_columns.iter().map(categories).collect(),
-        groups: groups.into_values().map(|group| (group.entries, group.first.span)).collect(),
+        groups: groups.into_values().map(|group| (group.entries, group.first.row.span)).collect(),
         by_game,
     };
     Ok((log, Some(implied).filter(|implied| !implied.params.is_empty())))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::vocabulary::{COUNT, VALUE, Vocabulary};
 use crate::diagnostic::{Result, Source};
-use crate::text::numbers::{Comma, real, whole};
+use crate::text::numbers::{Comma, is_series, real, whole};
 use crate::text::sheet::{self, Row, Sheet};
 use crate::text::summaries;
 
@@ -62,10 +62,8 @@ fn across(rows: &[Row], comma: Comma, vocabulary: &Vocabulary) -> Option<(Row, V
             |(place, row)| Some(Row::cell(row, at)).filter(|it| !it.is_empty() || Some(place) != count);
         Row { cells: rows.iter().enumerate().map(|it| cell(it).unwrap_or("0")).collect(), span: span.clone() }
     };
-    Some((
-        Row { cells: headings.into_iter().collect(), span: top.span.clone() },
-        columns.map(column).collect(),
-    ))
+    let header = Row { cells: headings.into_iter().collect(), span: top.span.clone() };
+    Some((header, columns.map(column).collect()))
 }
 
 /// The first cell of each row heads it. The top row is the values, unless another is named for an outcome.
@@ -93,9 +91,7 @@ fn unlabelled<'h>(
     let Some((_, further)) = below.split_first() else { return numbers.map(|_| vec![heading]) };
     let is_tally = match numbers {
         // Two rows of two could as well be a tally laid out down.
-        Some(numbers) => {
-            numbers.len() > 2 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
-        }
+        Some(numbers) => is_series(&numbers),
         None => !values.iter().all(|value| vocabulary.is_heading(value)),
     };
     let is_shares = |row: &Row| row.cells.iter().any(|cell| !cell.is_empty() && whole(cell, comma).is_err());

@@ -1,16 +1,14 @@
 //! Adds up a log's rows as they go by, so that its length costs no memory.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
+use itertools::{Itertools, chain};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::layout::{Layout, NameColumn};
 use super::vocabulary::{VALUE, is_nothing};
 use crate::diagnostic::{Result, Span};
-use crate::games::{Game, Games};
-use crate::limits::{Limit, Limits};
-use crate::scenario::cases::{GameColumn, RowGames, joined};
+use crate::limits::Limit;
+use crate::scenario::cases::{GameColumn, GameRow};
 use crate::scenario::experiment::Experiment;
 use crate::text::names::{Name, advise, fold};
 use crate::text::numbers::{boolean, whole};
@@ -29,87 +27,76 @@ pub enum Subject {
     Events(usize),
 }
 
+/// The subjects of a log, numbered as they come. Each has its outcome's name where the log first gives it.
+#[derive(Debug, Default)]
+pub struct Subjects(pub IndexMap<Subject, Option<Name>, FxBuildHasher>);
+
+impl Subjects {
+    pub fn number(&mut self, subject: Subject, name: impl FnOnce() -> Option<Name>) -> u32 {
+        let place = self.0.entry(subject);
+        let number = place.index() as u32;
+        place.or_insert_with(name);
+        number
+    }
+}
+
 /// Counts, each under the number of its subject and a value.
 #[derive(Debug, Default)]
-pub struct Entries(pub Vec<((u32, i32), u64)>);
+pub struct Entries(pub FxHashMap<(u32, i32), u64>);
 
 impl Entries {
-    pub fn add(&mut self, subject: usize, value: i32, count: u64) {
-        let (entries, key) = (&mut self.0, (subject as u32, value));
-        if entries.len() == entries.capacity() {
-            entries.sort();
-            entries.dedup_by(|next, kept| {
-                kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
-                next.0 == kept.0
-            });
-            entries.reserve_exact(entries.len());
-        }
-        entries.push((key, count));
+    pub fn add(&mut self, subject: u32, value: i32, count: u64) {
+        *self.0.entry((subject, value)).or_default() += count;
     }
 }
 
 /// The rows that name the same game and parameters.
 pub struct Group {
-    pub first: Row,
-    pub game: Option<Arc<Game>>,
+    pub first: GameRow,
     pub entries: Entries,
 }
 
 #[derive(Default)]
 pub struct Totals {
     pub groups: IndexMap<String, Group, FxBuildHasher>,
-    /// Each with the outcome's name where the log first gives it.
-    pub subjects: IndexMap<Subject, Option<Name>, FxBuildHasher>,
+    pub subjects: Subjects,
     pub events: u64,
     pub notices: Vec<String>,
 }
 
-struct Reader<'r> {
+struct RowReader<'r> {
     sheet: &'r Sheet,
     layout: &'r Layout,
     experiment: &'r Experiment,
-    games: &'r Games,
     totals: Totals,
     /// The subject of each column's values, by what the row's `outcome` cell says.
-    known: FxHashMap<String, Vec<usize>>,
+    known: FxHashMap<String, Vec<u32>>,
 }
 
 impl Totals {
-    pub fn of(
-        sheet: &Sheet,
-        layout: &Layout,
-        experiment: &Experiment,
-        games: &Games,
-        limits: &Limits,
-    ) -> Result<Self> {
+    pub fn of(sheet: &Sheet, layout: &Layout, experiment: &Experiment) -> Result<Self> {
         let mut reader =
-            Reader { sheet, layout, experiment, games, totals: Self::default(), known: FxHashMap::default() };
+            RowReader { sheet, layout, experiment, totals: Self::default(), known: FxHashMap::default() };
         let mut game_column = GameColumn::of(sheet, &layout.params);
-        let params = || layout.params.iter().map(|param| param.0);
-        let grouping: Vec<usize> = params().chain(game_column.at).collect();
-        let recorded: Vec<usize> = layout
-            .values
-            .iter()
-            .map(|column| column.0)
-            .chain(layout.name_columns.iter().map(|column| column.at))
-            .collect();
+        let grouping: Vec<usize> =
+            chain!(layout.params.iter().map(|param| param.0), game_column.at).collect();
+        let of_names = layout.name_columns.iter().map(|column| column.at);
+        let recorded: Vec<usize> = layout.values.iter().map(|column| column.0).chain(of_names).collect();
         let (mut gap, mut untied): (Option<Span>, Option<Span>) = (None, None);
         for row in sheet.rows() {
-            let row = row?;
-            let game = match game_column.games_of(&row, experiment, games)? {
-                RowGames::Other => continue,
-                RowGames::One(game) => Some(game),
-                RowGames::All => None,
-            };
+            let Some(GameRow { row, game }) = game_column.keep(row?, experiment)? else { continue };
             let is_empty = |at: &usize| row.cell(*at).is_empty();
             gap = gap.or_else(|| recorded.iter().any(is_empty).then(|| row.span.clone()));
             untied = untied.or_else(|| grouping.iter().any(is_empty).then(|| row.span.clone()));
             let count = reader.count(&row, recorded.iter().all(is_empty))?;
-            let place = reader.totals.groups.entry(joined(&row, &grouping));
+            let place = reader.totals.groups.entry(row.joined(&grouping));
             let group = place.index();
-            place.or_insert_with(|| Group { first: row.clone(), game, entries: Entries::default() });
-            if group as u64 >= limits.get(Limit::Points) {
-                return Err(limits.exceeded(Limit::Points).at(&row.span));
+            place.or_insert_with(|| Group {
+                first: GameRow { row: row.clone(), game },
+                entries: Entries::default(),
+            });
+            if group as u64 >= experiment.limits.get(Limit::Points) {
+                return Err(experiment.limits.exceeded(Limit::Points).at(&row.span));
             }
             reader.values(&row, group, count)?;
             layout.name_columns.iter().try_for_each(|column| reader.names(&row, column, group, count))?;
@@ -129,7 +116,7 @@ impl Totals {
     }
 }
 
-impl Reader<'_> {
+impl RowReader<'_> {
     fn number(&self, what: &str, row: &Row, at: usize, low: i128, high: i128) -> Result<i128> {
         let text = row.cell(at);
         let number =
@@ -147,10 +134,8 @@ impl Reader<'_> {
         let advice = "a count says how many events there were, so it cannot be a share or a percentage";
         let count = self.layout.count.map_or(Ok(1), read).map_err(|error| error.help(advice))? as u64;
         if is_blank && self.layout.count.is_some() && count > 0 {
-            return Err(row
-                .span
-                .error("this row has a count but no value")
-                .help("fill it in, or delete the row"));
+            let error = row.span.error("this row has a count but no value");
+            return Err(error.help("fill it in, or delete the row"));
         }
         self.totals.events += if is_blank { 0 } else { count };
         if self.totals.events > 1000 * MOST_EVENTS {
@@ -159,22 +144,17 @@ impl Reader<'_> {
         Ok(count)
     }
 
-    fn subject(&mut self, subject: Subject, name: impl FnOnce() -> Option<Name>) -> usize {
-        let place = self.totals.subjects.entry(subject);
-        let number = place.index();
-        place.or_insert_with(name);
-        number
-    }
-
     fn values(&mut self, row: &Row, group: usize, count: u64) -> Result<()> {
         let said = self.layout.outcome.map_or("", |at| row.cell(at));
         if !self.known.contains_key(said) {
-            let named = |_| self.experiment.outcome(&Name::new(said, row.span.clone()), self.games);
+            let named = |_| self.experiment.outcome(&Name::new(said, row.span.clone()));
             let in_row = self.layout.outcome.map(named).transpose()?;
             let subjects = self.layout.values.iter().map(|(_, headed)| {
                 let is_generic = headed.as_ref().is_none_or(|name| name.key == VALUE);
                 let name = in_row.clone().filter(|_| is_generic).or_else(|| headed.clone());
-                self.subject(Subject::Values(name.as_ref().map(|name| name.key.clone())), || name)
+                self.totals
+                    .subjects
+                    .number(Subject::Values(name.as_ref().map(|name| name.key.clone())), || name)
             });
             let subjects = subjects.collect();
             self.known.insert(said.to_owned(), subjects);
@@ -193,18 +173,17 @@ impl Reader<'_> {
         if cell.is_empty() {
             return Ok(());
         }
-        let mut subjects = vec![self.subject(Subject::Events(column.at), || None)];
+        let mut subjects = vec![self.totals.subjects.number(Subject::Events(column.at), || None)];
         for word in cell.split(';').map(str::trim) {
             match column.words.get(&fold(word)) {
                 Some(outcome) => {
-                    subjects.push(self.subject(Subject::Named(column.at, fold(outcome)), || {
-                        Some(Name::new(outcome, row.span.clone()))
-                    }))
+                    let name = || Some(Name::new(outcome, row.span.clone()));
+                    subjects
+                        .push(self.totals.subjects.number(Subject::Named(column.at, fold(outcome)), name));
                 }
                 None if is_nothing(word) => {}
                 None => {
-                    let mut words: Vec<_> = column.words.keys().map(|word| word.replace('_', " ")).collect();
-                    words.sort();
+                    let words = column.words.keys().map(|word| word.replace('_', " ")).sorted();
                     let error =
                         row.span.error(format!("`{}` has no \"{word}\" to give", self.experiment.event));
                     return Err(error

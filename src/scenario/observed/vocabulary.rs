@@ -27,7 +27,7 @@ pub const SHARES: [&str; 13] = [
 ];
 
 pub struct Vocabulary<'v> {
-    experiment: &'v Experiment,
+    pub experiment: &'v Experiment,
     /// By their keys.
     pub outcomes: FxHashMap<String, &'v str>,
     /// What stands before an `_` in an outcome's key, as `result` does in `result_wish`.
@@ -36,8 +36,7 @@ pub struct Vocabulary<'v> {
 
 impl<'v> Vocabulary<'v> {
     pub fn of(experiment: &'v Experiment) -> Self {
-        let names = experiment.sweeps.iter().flat_map(|sweep| experiment.outcomes(sweep));
-        let outcomes: FxHashMap<_, _> = names.map(|name| (fold(name), name)).collect();
+        let outcomes: FxHashMap<_, _> = experiment.all_outcomes().map(|name| (fold(name), name)).collect();
         let stems =
             outcomes.keys().flat_map(|key| key.match_indices('_').map(|(at, _)| key[..at].to_owned()));
         Self { experiment, stems: stems.collect(), outcomes }
@@ -90,7 +89,7 @@ impl<'v> Vocabulary<'v> {
     /// Whether a cell under this heading names an outcome, a word or a parameter's value.
     pub fn is_meant(&self, heading: &str, cell: &str) -> bool {
         let (heading, key) = (fold(heading), fold(cell));
-        let mut params = self.experiment.sweeps.iter().flat_map(|sweep| &sweep.question.signature.params);
+        let mut params = self.experiment.params();
         heading == headings::SCENARIO
             || heading == headings::OUTCOME && self.outcomes.contains_key(&key)
             || self.is_item(cell)
