@@ -17,6 +17,12 @@ use crate::text::names::same;
 #[derive(Clone, Debug)]
 pub struct Error(Vec<Diagnostic>);
 
+impl Error {
+    fn one(error: Diagnostic) -> Self {
+        Self(vec![error])
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|error| writeln!(f, "{error}"))
@@ -47,11 +53,8 @@ impl Scenario {
             scenario::Scenario::of(&request, &|path| among(&files, path), &limits)
         };
         let scenario = on_deep_stacks(read)?.map_err(Error)?;
-        Ok(Self {
-            settings: Settings::of(&scenario, limits, host::fresh_seed)
-                .map_err(|error| Error(error.into()))?,
-            scenario,
-        })
+        let settings = Settings::of(&scenario, limits, host::fresh_seed).map_err(Error::one)?;
+        Ok(Self { scenario, settings })
     }
 
     /// The scenario's own seed, or the fresh one that it was given.
@@ -74,33 +77,31 @@ impl Scenario {
 
     /// As [`Self::run`], on this many threads. The results are the same on any number.
     pub fn run_on(&self, threads: NonZeroUsize) -> Result<Vec<Point>, Error> {
-        let pool = host::pool(threads.get(), &self.settings.limits);
-        pool.map_err(|error| Error(error.into()))?.install(|| self.points())
+        host::pool(threads.get(), &self.settings.limits).map_err(Error::one)?.install(|| self.points())
     }
 
     fn points(&self) -> Result<Vec<Point>, Error> {
         let (mut points, never) = (Vec::new(), AtomicBool::new(false));
-        let names = || self.scenario.columns.iter().map(|column| column.name.text.clone());
-        let mut receive = |result: PointResult| {
-            let params = names()
-                .zip(&result.params)
-                .filter_map(|(name, value)| Some((name, value.as_ref()?.to_string())));
-            points.push(Point {
-                game: result.game.name().to_owned(),
-                params: params.collect(),
-                error: result.failure.as_ref().map(|failure| Error(failure.error().clone().into())),
-                outcomes: result
-                    .outcomes
-                    .into_iter()
-                    .filter(|outcome| outcome.summary.odds.is_some() || outcome.counts.is_some())
-                    .map(Outcome)
-                    .collect(),
-            });
+        let mut receive = |result| {
+            points.push(self.point(result));
             Ok(())
         };
-        let study = Study::new(&self.scenario, &self.settings, &never, &|_| {});
-        study.run(&mut receive).map_err(|error| Error(error.into()))?;
+        Study::new(&self.scenario, &self.settings, &never, &|_| {}).run(&mut receive).map_err(Error::one)?;
         Ok(points)
+    }
+
+    fn point(&self, result: PointResult) -> Point {
+        let params = self.scenario.columns.iter().zip(&result.params);
+        let params = params
+            .filter_map(|(column, value)| Some((column.name.text.clone(), value.as_ref()?.to_string())));
+        let has_figures =
+            |outcome: &OutcomeResult| outcome.summary.odds.is_some() || outcome.counts.is_some();
+        Point {
+            game: result.game.name().to_owned(),
+            params: params.collect(),
+            error: result.failure.map(|failure| Error::one(failure.error().clone())),
+            outcomes: result.outcomes.into_iter().filter(has_figures).map(Outcome).collect(),
+        }
     }
 }
 
@@ -108,7 +109,7 @@ impl Scenario {
 fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> {
     static POOL: std::sync::LazyLock<Result<rayon::ThreadPool, Diagnostic>> =
         std::sync::LazyLock::new(|| host::pool(0, &Limits::default()));
-    POOL.as_ref().map(|pool| pool.install(work)).map_err(|error| Error(error.clone().into()))
+    POOL.as_ref().map(|pool| pool.install(work)).map_err(|error| Error::one(error.clone()))
 }
 
 /// The results for one game and one value of each parameter.

@@ -45,6 +45,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// A text that is part of no longer one. Errors call its place `place`.
+    pub fn alone(place: &str, text: &str) -> Self {
+        Source::new(place, text).span(0..text.len())
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.start..self.end]
     }

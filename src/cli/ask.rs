@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 
 use super::args::Ask;
-use super::console::Console;
+use super::console;
 use super::play::play;
 use super::{Status, browse};
 use crate::diagnostic::{Diagnostic, Result};
@@ -23,21 +23,21 @@ use crate::text::beside;
 
 const NAME: &str = "ask";
 
-pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
+pub fn ask(flags: &Ask, limits: &Limits) -> Result<Status, Vec<Diagnostic>> {
     let scenario = scenario(flags, limits)?;
     let settings = Settings::of(&scenario, limits.clone(), host::fresh_seed)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
-    scenario.notices.iter().for_each(|notice| console.note(notice));
+    scenario.notices.iter().for_each(|notice| console::note(notice));
     let document = match flags.tactic {
         true => Document::of_tactic(run)?,
         false => Document::of_question(run, format(flags)?, flags.distribution)?,
     };
     let file = flags.output.as_deref().map(NewFile::start).transpose()?;
     if let Some(path) = &flags.save {
-        save(run, path, console)?;
+        save(run, path)?;
     }
     if flags.link {
-        console.print(&(with_seed(scenario.portable(), run).to_link()? + "\n"))?;
+        console::print(&(with_seed(scenario.portable(), run).to_link()? + "\n"))?;
         return Ok(Status::Done);
     }
 
@@ -46,13 +46,13 @@ pub fn ask(flags: &Ask, limits: &Limits, console: &Console) -> Result<Status, Ve
         return Err(error.help("write it to a file, with `--output results.xlsx`").into());
     }
     if flags.trace {
-        return Ok(trace(run, console)?);
+        return Ok(trace(run)?);
     }
-    let output = file.as_ref().map_or_else(|| console.data(), NewFile::output);
+    let output = file.as_ref().map_or_else(|| console::data(), NewFile::output);
     let reports = Reports::new(run, flags.csv.over(Dialect::default()), vec![(document, output)])?;
-    let digest = play(run, reports, console, document == Document::Text || file.is_some())?;
+    let digest = play(run, reports, document == Document::Text || file.is_some())?;
     if let Some(file) = file.filter(|_| digest.tally.failed_points < digest.tally.points) {
-        console.note(&format!("the answer is in {}", file.finish()?.display()));
+        console::note(&format!("the answer is in {}", file.finish()?.display()));
     }
     Ok(Status::of(&digest.tally, flags.strict))
 }
@@ -95,7 +95,7 @@ fn with_seed(mut request: Request, run: Run) -> Request {
 }
 
 /// The saved scenario's paths start from its own folder.
-fn save(run: Run, path: &Path, console: &Console) -> Result<()> {
+fn save(run: Run, path: &Path) -> Result<()> {
     let mut request = with_seed(run.scenario.request.clone(), run);
     if !request.carried().is_empty() {
         let error = Diagnostic::new("this link carries files, which `--save` does not write");
@@ -107,17 +107,17 @@ fn save(run: Run, path: &Path, console: &Console) -> Result<()> {
     request
         .move_paths(|named| store::relative_path(store::folder_of(path), Path::new(&beside("", named))))?;
     file.finish_with(request.to_file().as_bytes())?;
-    console.note(&format!("saved as {}", path.display()));
+    console::note(&format!("saved as {}", path.display()));
     Ok(())
 }
 
-fn trace(run: Run, console: &Console) -> Result<Status> {
+fn trace(run: Run) -> Result<Status> {
     let point = run.scenario.each_point().next().filter(|_| run.scenario.points() == 1);
     let point = point.ok_or_else(|| {
         Diagnostic::new("`--trace` plays one point, and this is a sweep")
             .help("give one game, and each parameter one value")
     })?;
     let trace = Trace::play(run.scenario, &point, run.settings)?;
-    console.print(&terminal::trace(run, &trace))?;
+    console::print(&terminal::trace(run, &trace))?;
     trace.end.map(|_| Status::Done)
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::args::RuleFlags;
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::games::Game;
 use crate::games::library::Library;
 use crate::lang::ast::Form;
@@ -44,9 +46,7 @@ pub fn list(what: &str, flags: &RuleFlags, limits: &Limits) -> Result<String> {
     browse(flags, limits, |library, chosen| match fold(what).as_str() {
         "events" => Ok(text::list_events(&library.events(chosen)?, width())),
         "games" => text::list_games(&library.games),
-        "reference" => {
-            Ok(reference::pages(library)?.into_iter().map(|page| page.text).collect::<Vec<_>>().join("\n"))
-        }
+        "reference" => Ok(reference::pages(library)?.iter().map(|page| &page.text).join("\n")),
         _ => list_table(what, library, chosen),
     })
 }
@@ -68,8 +68,7 @@ fn list_table(what: &str, library: &Library, chosen: Option<&Arc<Game>>) -> Resu
 }
 
 pub fn show(words: &[String], flags: &RuleFlags, rule: bool, limits: &Limits) -> Result<String> {
-    let event = words.join(" ");
-    let name = Name::new(&event, Source::new("the command line", &event).span(0..event.len()));
+    let name = Name::alone("the command line", &words.join(" "));
     browse(flags, limits, |library, chosen| match library.event(&name, chosen) {
         Ok(event) if rule => Ok(text::rule_text(event.signature())),
         Ok(event) => Ok(text::show(&event, chosen.is_some(), library, width())),

@@ -1,6 +1,7 @@
 //! `run --set`: the game, the hero or some parameters, set for every scenario of a batch that has them.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
@@ -29,10 +30,7 @@ struct Change {
 
 impl Changes {
     /// Of two for one name, the later holds.
-    pub fn read<'t>(
-        typed: impl IntoIterator<Item = &'t String>,
-        limits: &Limits,
-    ) -> Result<Self, Vec<Diagnostic>> {
+    fn read(typed: &[String], limits: &Limits) -> Result<Self, Vec<Diagnostic>> {
         let mut changes = Self::default();
         for typed in typed {
             let mut request = Request::from_setting(typed)?;
@@ -44,8 +42,7 @@ impl Changes {
                 changes.hero = request;
                 continue;
             }
-            let param =
-                request.get(Key::Params).and_then(|params| Some(params.table().ok()?.first()?.0.clone()));
+            let param = request.params().first().map(|(name, _)| name.clone());
             if param.is_none() && request.get(Key::Game).is_none() {
                 let error = Diagnostic::new(format!(
                     "`--set {typed}` names neither a parameter, the game nor the hero"
@@ -53,10 +50,8 @@ impl Changes {
                 let advice = "`--seed`, `--trials` and `--method` are flags; a parameter that is named like a key is `param.NAME`";
                 return Err(error.help(advice).into());
             }
-            changes.values.insert(
-                param.as_ref().map(|name| name.key.clone()),
-                Change { typed: typed.clone(), request, param },
-            );
+            let key = param.as_ref().map(|name| name.key.clone());
+            changes.values.insert(key, Change { typed: typed.clone(), request, param });
         }
         Ok(changes)
     }
@@ -70,14 +65,14 @@ impl Changes {
             if unknown.is_empty() {
                 break;
             }
-            let request = input.open(&input.file(), limits).map(|source| Request::from_file(&source));
+            let request = input.source(limits).map(|source| Request::from_file(&source));
             let params = request.ok().and_then(|mut request| changes.set_game(&mut request, input, limits));
             unknown.retain(|name| params.as_ref().is_some_and(|params| !params.contains(&name.key)));
             known.extend(params.into_iter().flatten());
         }
         let refusal = |name: &&Name| {
             let error = name.span.error(format!("no scenario here has a parameter `{}`", name.text));
-            error.help_if(advise(&name.text, known.iter().collect::<indexmap::IndexSet<_>>()))
+            error.help_if(advise(&name.text, known.iter().unique()))
         };
         if unknown.is_empty() || inputs.is_empty() {
             Ok(changes)

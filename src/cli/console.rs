@@ -7,87 +7,66 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{CANCEL, Status};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::report::{Digest, Output};
+use crate::report::Output;
 
 /// The bar's steps to a point, so that a long point shows progress within itself.
 const STEPS_PER_POINT: f64 = (1_u64 << 32) as f64;
-/// The distinct errors of failed points that are shown for one scenario.
-const MOST_FAILURES: usize = 5;
 
-#[derive(Default)]
-pub struct Console {
-    is_closed: AtomicBool,
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader of standard output has gone, as `head` does. That is no error.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
 }
 
-impl Console {
-    /// Whether the reader of standard output has gone, as `head` does. That is no error.
-    pub fn is_closed(&self) -> bool {
-        self.is_closed.load(Relaxed)
-    }
+/// Standard output for a stream of data. A write to a closed pipe fails, so that the work stops.
+pub fn data<'o>() -> Output<'o> {
+    Box::new(Stdout)
+}
 
-    /// Standard output for a stream of data. A write to a closed pipe fails, so that the work stops.
-    pub fn data(&self) -> Output<'_> {
-        Box::new(self)
-    }
-
-    pub fn print(&self, text: &str) -> Result<()> {
-        match self.data().write_all(text.as_bytes()).and_then(|()| self.data().flush()) {
-            Err(_) if self.is_closed() => Ok(()),
-            written => Ok(written?),
-        }
-    }
-
-    /// If standard error cannot be written to, there is nowhere left to say so.
-    fn complain(&self, text: &str) {
-        drop(writeln!(anstream::stderr(), "{text}"));
-    }
-
-    pub fn note(&self, text: &str) {
-        self.complain(&format!("note: {text}"));
-    }
-
-    pub fn warn(&self, text: &str) {
-        self.complain(&format!("warning: {text}"));
-    }
-
-    pub fn errors(&self, errors: &[Diagnostic]) -> Status {
-        errors.iter().for_each(|error| self.complain(&(error.coloured() + "\n")));
-        if errors.is_empty() { Status::Done } else { Status::Failed }
-    }
-
-    /// Reports each kind of failure among a run's points once.
-    pub fn failures(&self, digest: &Digest, label: impl Fn(&crate::study::PointResult) -> String) {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let failed = digest.all().filter_map(|point| Some((point, point.failure.as_ref()?.error())));
-        let distinct = failed.filter(|(_, error)| seen.insert(error.message())).take(MOST_FAILURES);
-        let placed = |(point, error): (_, &Diagnostic)| match (digest.tally.points, label(point)) {
-            (1, _) => error.clone(),
-            (_, label) => error.clone().about(&format!("at point {} ({label})", point.number)),
-        };
-        self.errors(&distinct.map(placed).collect::<Vec<_>>());
-    }
-
-    fn watch<T>(&self, result: io::Result<T>) -> io::Result<T> {
-        let error = match result {
-            Err(error) if error.kind() != ErrorKind::Interrupted => error,
-            fine => return fine,
-        };
-        self.is_closed.fetch_or(error.kind() == ErrorKind::BrokenPipe, Relaxed);
-        Err(io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+pub fn print(text: &str) -> Result<()> {
+    match Stdout.write_all(text.as_bytes()).and_then(|()| Stdout.flush()) {
+        Err(_) if is_closed() => Ok(()),
+        written => Ok(written?),
     }
 }
 
-impl Write for &Console {
+/// If standard error cannot be written to, there is nowhere left to say so.
+fn complain(text: &str) {
+    drop(writeln!(anstream::stderr(), "{text}"));
+}
+
+pub fn note(text: &str) {
+    complain(&format!("note: {text}"));
+}
+
+pub fn warn(text: &str) {
+    complain(&format!("warning: {text}"));
+}
+
+pub fn errors(errors: &[Diagnostic]) -> Status {
+    errors.iter().for_each(|error| complain(&(error.coloured() + "\n")));
+    if errors.is_empty() { Status::Done } else { Status::Failed }
+}
+
+struct Stdout;
+
+impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if CANCEL.load(Relaxed) {
             return Err(io::Error::other("interrupted"));
         }
-        self.watch(io::stdout().write(bytes))
+        io::stdout().write(bytes).map_err(failed_write)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.watch(io::stdout().flush())
+        io::stdout().flush().map_err(failed_write)
     }
+}
+
+fn failed_write(error: io::Error) -> io::Error {
+    IS_CLOSED.fetch_or(error.kind() == ErrorKind::BrokenPipe, Relaxed);
+    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
 }
 
 /// A bar on standard error, which hides itself where that is no terminal and clears itself when dropped.

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::args::DiffFlags;
-use super::console::Console;
+use super::console;
 use super::{CANCEL, Status};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
@@ -11,7 +11,7 @@ use crate::report::csv::Dialect;
 use crate::report::diff::Diff;
 use crate::store::{self, Stored};
 
-pub fn diff(flags: &DiffFlags, limits: &Limits, console: &Console) -> Result<Status, Vec<Diagnostic>> {
+pub fn diff(flags: &DiffFlags, limits: &Limits) -> Result<Status, Vec<Diagnostic>> {
     let (old, mut new) = (store::find_results(&flags.old, limits)?, store::find_results(&flags.new, limits)?);
     // Two folders that each hold a scenario's own results are compared, whatever they are called.
     if let ([old], [new]) = (&old[..], &mut new[..])
@@ -32,8 +32,8 @@ pub fn diff(flags: &DiffFlags, limits: &Limits, console: &Console) -> Result<Sta
         return Ok(Status::Interrupted);
     }
     let report = diff.finish([&flags.old, &flags.new].map(|folder| folder.display().to_string()));
-    match report.write(flags.format, flags.csv.over(Dialect::default()), console.data()) {
-        Err(error) if !console.is_closed() => Err(error.into()),
+    match report.write(flags.format, flags.csv.over(Dialect::default()), console::data()) {
+        Err(error) if !console::is_closed() => Err(error.into()),
         _ => Ok(if report.is_quiet() { Status::Done } else { Status::Disagreed }),
     }
 }

@@ -32,7 +32,7 @@ impl<'j> Job<'j> {
         changes: &Changes,
         limits: &Limits,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let source = input.open(&input.file(), limits)?;
+        let source = input.source(limits)?;
         let mut request = Request::from_file(&source);
         // A paste's file is often named for the player.
         let text = match request.get(Key::Hero).filter(|hero| hero.text().is_ok()) {
@@ -63,11 +63,8 @@ impl<'j> Job<'j> {
             Some(repeated) => repeated.origin,
             None => Some(Record::origin_of(&store::relative_path(folder, &self.input.path)?)),
         };
-        Ok(Record {
-            origin,
-            set: self.set.clone(),
-            ..Record::new(self.run(), options, &self.input.file(), &self.text)
-        })
+        let record = Record::new(self.run(), options, &self.input.file(), &self.text);
+        Ok(Record { origin, set: self.set.clone(), ..record })
     }
 
     /// Whether running this job would only repeat the earlier run. A fresh seed matches any.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use super::console::Console;
+use super::console;
 use crate::diagnostic::Result;
 use crate::limits::Limits;
 use crate::report::batch::{Joined, Member};
@@ -19,7 +19,6 @@ static NEVER: AtomicBool = AtomicBool::new(false);
 pub struct Joint<'j> {
     pub out: &'j Path,
     pub limits: &'j Limits,
-    pub console: &'j Console,
 }
 
 impl Joint<'_> {
@@ -30,24 +29,23 @@ impl Joint<'_> {
 
     /// The scenarios of the batch that was last written here.
     pub fn earlier_members(&self) -> Vec<String> {
-        store::read_joint_record(self.out)
-            .filter(|_| !self.is_displaced())
-            .map_or(Vec::new(), |record| record.scenarios)
+        let record = store::read_joint_record(self.out).filter(|_| !self.is_displaced());
+        record.map_or(Vec::new(), |record| record.scenarios)
     }
 
     /// Holds the output folder, unless the joint files in it could not be replaced.
     pub fn hold(&self, formats: &[Format]) -> Result<ResultSet<'static>> {
-        let folder = Folder::hold(self.out, &|text| self.console.note(text))?;
+        let folder = Folder::hold(self.out, &console::note)?;
         let earlier = store::read_joint_record(self.out).map(|record| record.manifest);
         let results = ResultSet::new(folder, JointRecord::FILE, earlier, &NEVER);
         results.check()?;
-        let further = [(Format::Html, html::INDEX.to_owned()), (Format::Xlsx, Document::Workbook.file())];
-        let further = further.iter().filter(|file| formats.contains(&file.0)).map(|file| file.1.as_str());
-        Listing::BOTH
-            .map(Listing::file)
-            .into_iter()
-            .chain(further)
-            .try_for_each(|name| results.check_file(name))?;
+        Listing::BOTH.iter().try_for_each(|listing| results.check_file(listing.file()))?;
+        if formats.contains(&Format::Html) {
+            results.check_file(html::INDEX)?;
+        }
+        if formats.contains(&Format::Xlsx) {
+            results.check_file(&Document::Workbook.file())?;
+        }
         Ok(results)
     }
 
@@ -65,7 +63,7 @@ impl Joint<'_> {
         for table in &tables {
             table.write_csv(dialect, results.create(table.listing.file())?)?;
             let path = self.out.join(table.listing.file());
-            warn_of_rows(&path.display().to_string(), table.lengths().sum(), self.console);
+            warn_of_rows(&path.display().to_string(), table.lengths().sum());
         }
         #[cfg(feature = "workbook")]
         if let file = Document::Workbook.file()
@@ -74,7 +72,7 @@ impl Joint<'_> {
             for omission in
                 crate::report::xlsx::joint::write(&members, &tables, self.out, results.create(&file)?)?
             {
-                self.console.warn(&format!("{}: {omission}", self.out.join(&file).display()));
+                console::warn(&format!("{}: {omission}", self.out.join(&file).display()));
             }
         }
         // An earlier index is renewed even if no page was asked for, since pages that it links to may be gone.
@@ -83,7 +81,7 @@ impl Joint<'_> {
             html::write_index(&members, results.create(html::INDEX)?)?;
         }
         let record = |manifest| JointRecord { scenarios: names.to_vec(), manifest }.to_json();
-        results.commit(record, &|text| self.console.note(text))
+        results.commit(record, &console::note)
     }
 
     fn member(&self, name: &str) -> Option<Member> {
@@ -93,8 +91,9 @@ impl Joint<'_> {
         };
         let Some(record) = store::read_record(&folder.join(Record::FILE), self.limits).ok().filter(is_whole)
         else {
-            self.console
-                .warn(&format!("a table of {name} is missing or edited, so the joint files leave it out"));
+            console::warn(&format!(
+                "a table of {name} is missing or edited, so the joint files leave it out"
+            ));
             return None;
         };
         let files = record.manifest.results.into_iter().filter(|file| folder.join(file).is_file()).collect();
@@ -102,9 +101,9 @@ impl Joint<'_> {
     }
 }
 
-pub fn warn_of_rows(file: &str, rows: u64, console: &Console) {
+pub fn warn_of_rows(file: &str, rows: u64) {
     if rows > SHEET_ROWS {
-        console.warn(&format!(
+        console::warn(&format!(
             "{file} has {rows} rows; a spreadsheet keeps only the first {SHEET_ROWS}, and may not say so"
         ));
     }

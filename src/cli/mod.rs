@@ -29,7 +29,6 @@ use crate::report::Tally;
 use crate::report::words::printable_lines;
 use crate::scenario::schema::schema;
 use args::{Cli, Command};
-use console::Console;
 
 /// Set by Ctrl-C.
 static CANCEL: AtomicBool = AtomicBool::new(false);
@@ -58,16 +57,15 @@ impl Status {
 /// Runs the `luckstone` command with this process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let console = Console::default();
     signals::install();
-    let result = pool(&cli, &cli.limits_over(Limits::default()))
-        .map_err(Vec::from)
-        .and_then(|pool| pool.install(|| dispatch(&cli, &console)));
+    let limits = cli.limits_over(Limits::default());
+    let result =
+        pool(&cli, &limits).map_err(Vec::from).and_then(|pool| pool.install(|| dispatch(&cli, &limits)));
     let status = match result {
         _ if CANCEL.load(Relaxed) => signals::die(),
         Ok(status) => status,
-        Err(_) if console.is_closed() => Status::Done,
-        Err(errors) => console.errors(&errors),
+        Err(_) if console::is_closed() => Status::Done,
+        Err(errors) => console::errors(&errors),
     };
     ExitCode::from(status as u8)
 }
@@ -76,20 +74,19 @@ fn pool(cli: &Cli, limits: &Limits) -> Result<rayon::ThreadPool> {
     crate::host::pool(cli.threads.map_or(0, usize::from), limits)
 }
 
-fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
-    let limits = cli.limits_over(Limits::default());
+fn dispatch(cli: &Cli, limits: &Limits) -> Result<Status, Vec<Diagnostic>> {
     let text = match &cli.command {
-        Command::Run(flags) => return Ok(run::run(cli, flags, console)),
-        Command::Check { paths } => return Ok(run::check(cli, paths, console)),
-        Command::Diff(flags) => return diff::diff(flags, &limits, console),
-        Command::Ask(flags) => return ask::ask(flags, &limits, console),
-        Command::Search { words, flags } => browse::search(words, flags, &limits)?,
-        Command::List { what, flags } => browse::list(what, flags, &limits)?,
-        Command::Show { event, flags, rule } => browse::show(event, flags, *rule, &limits)?,
-        Command::Hero { file } => hero::hero(file, &limits, console)?,
+        Command::Run(flags) => return run::run(cli, flags, limits),
+        Command::Check { paths } => return Ok(run::check(cli, paths, limits)),
+        Command::Diff(flags) => return diff::diff(flags, limits),
+        Command::Ask(flags) => return ask::ask(flags, limits),
+        Command::Search { words, flags } => browse::search(words, flags, limits)?,
+        Command::List { what, flags } => browse::list(what, flags, limits)?,
+        Command::Show { event, flags, rule } => browse::show(event, flags, *rule, limits)?,
+        Command::Hero { file } => hero::hero(file, limits)?,
         Command::Init { folder } => init::init(folder)?,
-        Command::Schema => schema(&Library::built_in(&limits)?)?,
-        Command::Manual { docs } => manual::write(docs, &limits)?,
+        Command::Schema => schema(&Library::built_in(limits)?)?,
+        Command::Manual { docs } => manual::write(docs, limits)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "luckstone", &mut script);
@@ -97,7 +94,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Status, Vec<Diagnostic>> {
         }
         Command::Man => man_page().map_err(Diagnostic::from)?,
     };
-    console.print(&printable_lines(&text))?;
+    console::print(&printable_lines(&text))?;
     Ok(Status::Done)
 }
 

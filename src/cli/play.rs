@@ -1,6 +1,8 @@
 //! Runs a study in the terminal: with a progress bar, warnings of long files, and the points' errors.
 
-use super::console::{Console, Progress};
+use itertools::Itertools;
+
+use super::console::{self, Progress};
 use super::{CANCEL, preview};
 use crate::diagnostic::Result;
 use crate::report::{Digest, Reports, Run, SHEET_ROWS, axes};
@@ -10,16 +12,18 @@ use crate::study::{Block, OutcomeResult, PointResult, Receiver, Study};
 /// About how long a row is, with the names and the parameters that lead it.
 const VALUE_BYTES: u64 = 130;
 const TRIAL_BYTES: u64 = 50;
+/// The distinct errors of failed points that are shown for one scenario.
+const MOST_FAILURES: usize = 5;
 
-pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, console: &'r Console, has_bar: bool) -> Result<Digest> {
-    let mut checked = RowCheck { run, console, values: reports.lists_values.then_some(0), reports };
+pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, has_bar: bool) -> Result<Digest> {
+    let mut checked = RowCheck { run, values: reports.lists_values.then_some(0), reports };
     let progress = Progress::new(run.name, run.scenario.points(), has_bar);
     let mut work = || {
         Study::new(run.scenario, run.settings, &CANCEL, &|points| progress.advance(points)).run(&mut checked)
     };
     let show = |said| {
         progress.above(|| {
-            console.note(&format!("while the exact answer is worked out, a quick simulation says: {said}"))
+            console::note(&format!("while the exact answer is worked out, a quick simulation says: {said}"))
         })
     };
     let is_lone = run.scenario.points() == 1 && run.settings.method == Method::Both && !run.scenario.raw;
@@ -28,14 +32,26 @@ pub fn play<'r>(run: Run<'r>, reports: Reports<'r>, console: &'r Console, has_ba
     if has_bar && is_quick { preview::beside(run, show, work) } else { work() }?;
     drop(progress);
     let digest = checked.reports.finish()?;
-    console.failures(&digest, |point| axes::label(run.scenario, point));
+    report_failures(run, &digest);
     Ok(digest)
+}
+
+/// Reports each kind of failure among a run's points once.
+fn report_failures(run: Run, digest: &Digest) {
+    let failed = digest.all().filter_map(|point| Some((point, point.failure.as_ref()?.error())));
+    for (point, error) in failed.unique_by(|(_, error)| error.message()).take(MOST_FAILURES) {
+        let place = format!("at point {} ({})", point.number, axes::label(run.scenario, point));
+        console::errors(&[if digest.tally.points == 1 {
+            error.clone()
+        } else {
+            error.clone().about(&place)
+        }]);
+    }
 }
 
 /// Warns of a very long CSV before it is written, while there is still time to stop.
 struct RowCheck<'r> {
     run: Run<'r>,
-    console: &'r Console,
     reports: Reports<'r>,
     /// The rows of the distribution so far. None if it is not written, or has had its warning.
     values: Option<u64>,
@@ -44,7 +60,7 @@ struct RowCheck<'r> {
 impl RowCheck<'_> {
     fn warn(&self, what: &str, rows: u64, row_bytes: u64, way_out: &str) {
         let (name, megabytes) = (self.run.name, rows.saturating_mul(row_bytes) / 1_000_000);
-        self.console.warn(&format!(
+        console::warn(&format!(
             "{name}: {what} {rows} rows, or roughly {megabytes} MB. A spreadsheet keeps only the first \
              {SHEET_ROWS}, and may not say so. Ctrl-C stops the run; {way_out}"
         ));
@@ -65,12 +81,8 @@ impl Receiver for RowCheck<'_> {
     fn trial_outcomes(&mut self, outcomes: &[String]) -> Result<()> {
         let rows = self.run.settings.trials.saturating_mul(self.run.scenario.points());
         if rows > SHEET_ROWS {
-            self.warn(
-                "the list of trials will have up to",
-                rows,
-                TRIAL_BYTES,
-                "fewer `trials` make it shorter",
-            );
+            let what = "the list of trials will have up to";
+            self.warn(what, rows, TRIAL_BYTES, "fewer `trials` make it shorter");
         }
         self.reports.trial_outcomes(outcomes)
     }

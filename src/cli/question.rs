@@ -1,6 +1,7 @@
 //! The arguments of `ask`, as a request.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use itertools::Itertools;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::request::{Key, Request, Shape, Word};
@@ -33,18 +34,15 @@ impl Question {
             return Err(Diagnostic::new(format!("`ask` has no flag `{flag}`")).help(advice));
         }
         let settings = self.settings.iter().map(|setting| Word::setting(setting));
-        Ok(Request::from_ask(
-            &self.question,
-            &self.flags.0.iter().cloned().chain(settings).collect::<Vec<_>>(),
-        ))
+        let words: Vec<Word> = self.flags.0.iter().cloned().chain(settings).collect();
+        Ok(Request::from_ask(&self.question, &words))
     }
 
     /// The arguments after the question that set no key.
     pub fn loose_words(&self) -> String {
         let is_key =
             |setting: &&String| setting.split_once('=').is_some_and(|(name, _)| Key::called(name).is_some());
-        let words = self.settings.iter().filter(|setting| !is_key(setting));
-        words.map(String::as_str).collect::<Vec<_>>().join(" ")
+        self.settings.iter().filter(|setting| !is_key(setting)).join(" ")
     }
 
     /// Advice for a NAME=VALUE whose name is that of a flag and of no key, such as `format=csv`.

@@ -9,19 +9,10 @@ use crate::text::toml::parse;
 
 impl Request {
     pub fn from_file(source: &Arc<Source>) -> Self {
-        match parse(source) {
-            Ok(entries) => Self::from_entries(entries, source.span(0..0)),
-            Err(errors) => Self { errors, ..Self::default() },
-        }
-    }
-
-    pub fn to_file(&self) -> String {
-        let entries = self.entries.iter().map(|(key, item)| (key.name().to_owned(), toml_value(item)));
-        entries.collect::<toml::Table>().to_string()
-    }
-
-    /// `start` is where to point if there is nothing to point at.
-    pub(super) fn from_entries(entries: Vec<(Name, Item)>, start: Span) -> Self {
+        let entries = match parse(source) {
+            Ok(entries) => entries,
+            Err(errors) => return Self::unreadable(errors),
+        };
         let mut request = Self::default();
         for (name, item) in entries {
             match Key::named(&name.key) {
@@ -30,10 +21,17 @@ impl Request {
                 None => request.errors.push(unknown_key(&name)),
             }
         }
-        request.require_subject(&start, "add a line like `event = \"resist\"`, above any [table]");
+        request
+            .require_subject(&source.span(0..0), "add a line like `event = \"resist\"`, above any [table]");
         request
     }
 
+    pub fn to_file(&self) -> String {
+        let entries = self.entries.iter().map(|(key, item)| (key.name().to_owned(), toml_value(item)));
+        entries.collect::<toml::Table>().to_string()
+    }
+
+    /// `start` is where to point, as there is nothing to point at.
     pub(super) fn require_subject(&mut self, start: &Span, advice: &str) {
         if self.errors.is_empty() && self.get(Key::Event).or(self.get(Key::Expr)).is_none() {
             self.errors.push(start.error("this scenario has neither an `event` nor an `expr`").help(advice));

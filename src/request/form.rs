@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Key, Request, Shape};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use super::{Key, Request, Shape};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::text::names::{Name, fold};
 
 /// A key's field, or one parameter's.
@@ -50,20 +50,15 @@ impl Request {
                 request.errors.push(Diagnostic::new(format!("there is no key `{}`", name.key)));
                 continue;
             };
-            let whole = Source::new(key.name(), text).span(0..text.len());
+            let whole = Span::alone(key.name(), text);
             let added = match (&name.param, key.shape()) {
-                (Some(param), _) => {
-                    request.add_entry(key, Name::new(param, Item::alone(key.name(), param).span), &whole)
-                }
+                (Some(param), _) => request.add_entry(key, Name::alone(key.name(), param), &whole),
                 (None, Shape::One | Shape::List | Shape::Path) => request.add_value(key, &whole),
                 (None, _) => lines(&whole).try_for_each(|line| request.add_value(key, &line)),
             };
             request.errors.extend(added.err());
         }
-        request.require_subject(
-            &Item::alone(Key::Expr.name(), "").span,
-            "write an expression, or pick an event",
-        );
+        request.require_subject(&Span::alone(Key::Expr.name(), ""), "write an expression, or pick an event");
         request
     }
 
@@ -88,8 +83,8 @@ impl Request {
     pub fn field_of(&self, error: &Diagnostic) -> Option<FieldName> {
         let source = &error.place()?.source;
         let key = Key::named(&source.name)?;
-        let params = self.get(key).filter(|_| key == Key::Params).and_then(|params| params.table().ok());
-        let param = params.into_iter().flatten().find(|(name, item)| {
+        let params = if key == Key::Params { self.params() } else { &[] };
+        let param = params.iter().find(|(name, item)| {
             Arc::ptr_eq(&name.span.source, source) || Arc::ptr_eq(&item.span.source, source)
         });
         Some(FieldName::new(key, param.map(|(name, _)| name.text.as_str())))

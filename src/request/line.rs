@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 impl Request {
     /// What follows `luckstone ask` on a line, as an event's example gives it.
     pub fn from_line(line: &str) -> Self {
-        let refusal = |message: String| Self { errors: vec![Diagnostic::new(message)], ..Self::default() };
+        let refusal = |message: String| Self::unreadable(Diagnostic::new(message));
         let Some(arguments) = shlex::split(line) else {
             return refusal(format!("a quote is left open in {line}"));
         };

@@ -4,8 +4,8 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::{Item, Key, Request, Word};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Key, Request, Word};
+use crate::diagnostic::{Diagnostic, Result, Span};
 
 const PLACE: &str = "the link";
 const COPY_IT: &str = "copy it again, from its start to its end";
@@ -29,12 +29,12 @@ impl Request {
         let (mut request, mut files) = (Self::default(), Vec::new());
         let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim_end();
         if let Err(error) = check_length(fragment).and(check_whole(fragment)) {
-            return Self { errors: vec![error], ..request };
+            return Self::unreadable(error);
         }
         let is_setting =
             |part: &&str| !part.is_empty() && *part != BEGIN && !is_end(part) && examples(part).is_none();
         for (at, part) in fragment.split('&').filter(is_setting).enumerate() {
-            let as_written = || Item::alone(PLACE, part).span;
+            let as_written = || Span::alone(PLACE, part);
             if at == MOST_PARTS {
                 let error = as_written().error(format!("this link has more than {MOST_PARTS} parts"));
                 request.errors = vec![error.help("give several values with commas between, or as a range")];
@@ -46,7 +46,7 @@ impl Request {
                 {
                     files.push((path.to_owned(), text.to_owned()));
                 }
-                Ok(text) => request.add(&Word::Setting(Item::alone(PLACE, &text).span)),
+                Ok(text) => request.add(&Word::Setting(Span::alone(PLACE, &text))),
                 Err(_) => {
                     let error = as_written().error("this part of the link is damaged");
                     request.errors.push(error.help(COPY_IT));
@@ -58,7 +58,7 @@ impl Request {
         if request.get(Key::Seed).is_some() {
             request.ambiguous_lists.clear();
         }
-        request.require_subject(&Item::alone(PLACE, fragment).span, "a link begins like #event=resist");
+        request.require_subject(&Span::alone(PLACE, fragment), "a link begins like #event=resist");
         request
     }
 
@@ -118,13 +118,10 @@ fn is_end(part: &str) -> bool {
 fn check_whole(fragment: &str) -> Result<()> {
     let has_begun =
         fragment.split('&').next() == Some(BEGIN) || !fragment.is_empty() && BEGIN.starts_with(fragment);
-    match has_begun && !fragment.split('&').any(is_end) {
-        true => {
-            Err(Diagnostic::new(format!("this link is incomplete: a whole one ends with `&{END}`"))
-                .help(COPY_IT))
-        }
-        false => Ok(()),
+    if !has_begun || fragment.split('&').any(is_end) {
+        return Ok(());
     }
+    Err(Diagnostic::new(format!("this link is incomplete: a whole one ends with `&{END}`")).help(COPY_IT))
 }
 
 fn check_length(link: &str) -> Result<()> {

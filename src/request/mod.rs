@@ -13,7 +13,7 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::text::beside;
 use crate::text::files::{Files, Open, Sources};
 use crate::text::names::Name;
@@ -36,8 +36,17 @@ pub struct Request {
 }
 
 impl Request {
+    /// One of which nothing could be read.
+    fn unreadable(errors: impl Into<Vec<Diagnostic>>) -> Self {
+        Self { errors: errors.into(), ..Self::default() }
+    }
+
     pub fn get(&self, key: Key) -> Option<&Item> {
         self.entries.get(&key)
+    }
+
+    pub fn params(&self) -> &[(Name, Item)] {
+        self.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default()
     }
 
     pub fn errors(&self) -> &[Diagnostic] {
@@ -67,8 +76,7 @@ impl Request {
 
     /// Gives a parameter one value, in place of any that it had.
     pub fn set_param(&mut self, name: &str, text: &str) {
-        let (name, item) = (Name::new(name, Item::alone(name, name).span), Item::alone(name, text));
-        self.put_param(name, item);
+        self.put_param(Name::alone(name, name), Item::alone(name, text));
     }
 
     fn put_param(&mut self, name: Name, item: Item) {
@@ -100,10 +108,11 @@ impl Request {
         if let Some(Item { value: Value::Text(path), .. }) = self.remove(Key::Hero) {
             self.files.remove(&beside("", path.trim()));
         }
-        let alone = |text| Item::alone(Key::Hero.name(), text);
-        let entry = |(name, text): (&'f String, &'f String)| (Name::new(name, alone(name).span), alone(text));
-        let value = Value::Table(fields.into_iter().map(entry).collect());
-        self.entries.insert(Key::Hero, Item { value, ..alone("") });
+        let place = Key::Hero.name();
+        let entries =
+            fields.into_iter().map(|(name, text)| (Name::alone(place, name), Item::alone(place, text)));
+        self.entries
+            .insert(Key::Hero, Item { value: Value::Table(entries.collect()), span: Span::alone(place, "") });
     }
 
     pub fn retain_params(&mut self, is_kept: impl Fn(&str) -> bool) {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::{Item, Key, Request, Shape, Value};
-use crate::diagnostic::{Result, Source, Span};
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::text::names::{Name, fold};
 use crate::text::numbers::{has_leading_zero, without_thousands};
 
@@ -29,7 +31,7 @@ impl Word {
     }
 
     pub fn setting(text: &str) -> Self {
-        Self::Setting(Item::alone(COMMAND_LINE, text).span)
+        Self::Setting(Span::alone(COMMAND_LINE, text))
     }
 }
 
@@ -43,7 +45,7 @@ impl Request {
         if is_link {
             return request;
         }
-        let question = Item::alone(COMMAND_LINE, question).span;
+        let question = Span::alone(COMMAND_LINE, question);
         let word = match pair(&question) {
             Some((name, _)) if matches!(Key::named(&name.key), Some(Key::Event | Key::Expr)) => {
                 Word::Setting(question)
@@ -58,13 +60,12 @@ impl Request {
     /// A request that holds one `NAME=VALUE` and nothing else.
     pub fn from_setting(text: &str) -> Result<Self> {
         let mut request = Self::default();
-        request.add_setting(&Item::alone(COMMAND_LINE, text).span).map(|()| request)
+        request.add_setting(&Span::alone(COMMAND_LINE, text)).map(|()| request)
     }
 
     /// `death drop` is an event. `d6` is not, nor `xl-luck` where `xl` is given a value.
     pub(super) fn would_be_an_event(&self, question: &str) -> bool {
-        let params = self.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
-        let is_given = |name: &str| params.iter().any(|param| param.0.key == fold(name));
+        let is_given = |name: &str| self.params().iter().any(|param| param.0.key == fold(name));
         let has_own_rules = self.get(Key::Rules).is_some();
         let is_allowed =
             |c: char| c.is_alphabetic() || "_- ".contains(c) || (has_own_rules && c.is_ascii_digit());
@@ -159,7 +160,7 @@ impl Request {
     }
 }
 
-fn given_twice(name: &str, span: &Span) -> crate::diagnostic::Diagnostic {
+fn given_twice(name: &str, span: &Span) -> Diagnostic {
     span.error(format!("`{name}` is given twice")).help("remove one")
 }
 
@@ -220,11 +221,9 @@ fn in_brackets(span: &Span) -> Option<Vec<Span>> {
 }
 
 fn list(whole: &Span, parts: Vec<Span>) -> Item {
-    match <[Span; 1]>::try_from(parts) {
-        Ok([only]) => Item::at(only),
-        Err(parts) => {
-            Item { value: Value::List(parts.into_iter().map(Item::at).collect()), span: whole.clone() }
-        }
+    match &parts[..] {
+        [only] => Item::at(only.clone()),
+        _ => Item { value: Value::List(parts.into_iter().map(Item::at).collect()), span: whole.clone() },
     }
 }
 
@@ -249,11 +248,11 @@ fn joined(item: &Item, read: fn(&Span) -> Vec<Span>, is_as_typed: bool) -> Strin
     let texts = texts(item);
     let plain = texts.join(",");
     if plain.starts_with('[')
-        || !read(&Item::alone("", &plain).span).iter().map(Span::text).eq(texts.iter().copied())
+        || !read(&Span::alone("", &plain)).iter().map(Span::text).eq(texts.iter().copied())
     {
         let quoted =
             |text: &&str| if text.contains('\'') { format!("\"{text}\"") } else { format!("'{text}'") };
-        format!("[{}]", texts.iter().map(quoted).collect::<Vec<_>>().join(","))
+        format!("[{}]", texts.iter().map(quoted).join(","))
     } else if texts.len() > 1 && could_be_thousands(&plain) && !is_as_typed {
         format!("[{plain}]")
     } else {

@@ -28,10 +28,8 @@ pub fn read(path: impl AsRef<Path>, limits: &Limits) -> Result<Arc<Source>> {
 /// The text of a stream, which is read no further than the limit on a file's size.
 pub fn read_from(name: &str, stream: impl Read, limits: &Limits) -> Result<Arc<Source>> {
     let (most, mut bytes) = (limits.get(Limit::FileSize), Vec::new());
-    stream
-        .take(most + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| failure("read", Path::new(name), &error))?;
+    let read = stream.take(most + 1).read_to_end(&mut bytes);
+    read.map_err(|error| failure("read", Path::new(name), &error))?;
     if bytes.len() as u64 > most {
         return Err(limits.exceeded(Limit::FileSize).about(name));
     }
@@ -40,15 +38,10 @@ pub fn read_from(name: &str, stream: impl Read, limits: &Limits) -> Result<Arc<S
 }
 
 pub fn not_found(path: &Path) -> Diagnostic {
-    let neighbours = folder_of(path)
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let entries = folder_of(path).read_dir().into_iter().flatten().flatten();
+    let neighbours = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let nearest = suggest(&path.file_name().unwrap_or_default().to_string_lossy(), neighbours);
-    Diagnostic::new(format!("there is no file or folder {}", path.display())).help(
-        nearest
-            .unwrap_or_else(|| "check the path; one in a scenario starts from the scenario's folder".into()),
-    )
+    let advice = "check the path; one in a scenario starts from the scenario's folder";
+    Diagnostic::new(format!("there is no file or folder {}", path.display()))
+        .help(nearest.unwrap_or(advice.into()))
 }

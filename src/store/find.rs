@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use same_file::is_same_file;
 use walkdir::{DirEntry, WalkDir};
 
@@ -30,6 +31,10 @@ impl Input {
         self.record.as_ref().map_or_else(on_disk, |record| record.file.clone())
     }
 
+    pub fn source(&self, limits: &Limits) -> Result<Arc<Source>> {
+        self.open(&self.file(), limits)
+    }
+
     /// The file at a path from the scenario's folder.
     pub fn open(&self, path: &str, limits: &Limits) -> Result<Arc<Source>> {
         match &self.record {
@@ -41,37 +46,33 @@ impl Input {
 
 /// The scenarios that can be run, and the errors of those that cannot.
 pub fn find(paths: &[PathBuf], limits: &Limits) -> (Vec<Input>, Vec<Diagnostic>) {
-    let (mut inputs, mut errors) = (Vec::new(), Vec::new());
-    for path in &paths.iter().flat_map(|path| expand(path)).collect::<Vec<_>>() {
-        let before = (inputs.len(), errors.len());
-        if path.is_dir() {
-            let is_hero = |input: &Input| read(&input.path, limits).is_ok_and(|text| hero::is_kept_in(&text));
-            let scenarios = search(path).filter(|found| !found.as_ref().is_ok_and(is_hero));
-            scenarios.for_each(|found| errors.extend(found.map(|input| inputs.push(input)).err()));
-        } else {
-            errors.extend(one_file(path, limits).map(|input| inputs.push(input)).err());
-        }
-        if before == (inputs.len(), errors.len()) {
-            let error = Diagnostic::new(format!("there is no scenario in {}", path.display()));
-            errors.push(error.help("a scenario's name ends in .toml; `luckstone init` writes some examples"));
-        }
-    }
+    let found = paths.iter().flat_map(|path| expand(path)).flat_map(|path| scenarios_at(&path, limits));
+    let (mut inputs, mut errors): (Vec<Input>, Vec<Diagnostic>) = found.partition_result();
     let mut seen = BTreeMap::new();
     inputs.retain(|input| {
-        !seen
-            .insert(input.name.clone(), input.path.clone())
-            .is_some_and(|twin| is_same_file(twin, &input.path).unwrap_or(false))
+        let namesake = seen.insert(input.name.clone(), input.path.clone());
+        !namesake.is_some_and(|other| is_same_file(other, &input.path).unwrap_or(false))
     });
-    errors.extend(inputs.extract_if(.., |input| !is_sound(&input.name)).map(|input| {
-        let error = format!(
-            "{} would put its results in \"{}\", which is no folder of its own",
-            input.path.display(),
-            input.name
-        );
-        Diagnostic::new(error).help("rename the scenario")
-    }));
+    for Input { path, name, .. } in inputs.extract_if(.., |input| !is_sound(&input.name)) {
+        let error =
+            format!("{} would put its results in \"{name}\", which is no folder of its own", path.display());
+        errors.push(Diagnostic::new(error).help("rename the scenario"));
+    }
     errors.extend(remove_clashes(&mut inputs));
     (inputs, errors)
+}
+
+fn scenarios_at(path: &Path, limits: &Limits) -> Vec<Result<Input>> {
+    if !path.is_dir() {
+        return vec![one_file(path, limits)];
+    }
+    let is_hero = |input: &Input| read(&input.path, limits).is_ok_and(|text| hero::is_kept_in(&text));
+    let mut found: Vec<_> = search(path).filter_ok(|input| !is_hero(input)).collect();
+    if found.is_empty() {
+        let error = Diagnostic::new(format!("there is no scenario in {}", path.display()));
+        found.push(Err(error.help("a scenario's name ends in .toml; `luckstone init` writes some examples")));
+    }
+    found
 }
 
 /// Windows' shells leave `*` and `?` to the program. A pattern that matches nothing stays as it is.
@@ -100,11 +101,8 @@ fn one_file(path: &Path, limits: &Limits) -> Result<Input> {
         return Err(not_found(path));
     }
     let record = has_extension(path, "json").then(|| read_record(path, limits)).transpose()?;
-    Ok(Input {
-        path: path.to_owned(),
-        name: record.as_ref().map_or_else(|| stem(path), |record| record.name.clone()),
-        record,
-    })
+    let name = record.as_ref().map_or_else(|| stem(path), |record| record.name.clone());
+    Ok(Input { path: path.to_owned(), name, record })
 }
 
 /// Hidden files and folders are passed over, and a folder is not entered again from inside itself.
@@ -114,7 +112,7 @@ fn search(folder: &Path) -> impl Iterator<Item = Result<Input>> {
     walk.filter_entry(move |entry| !is_hidden(entry)).filter_map(move |entry| match entry {
         Ok(entry) => (!entry.file_type().is_dir() && has_extension(entry.path(), "toml")).then(|| {
             let below = entry.path().strip_prefix(folder).unwrap_or(entry.path()).with_extension("");
-            let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            let name = below.iter().map(|part| part.to_string_lossy()).join("/");
             Ok(Input { name, path: entry.into_path(), record: None })
         }),
         // A dead link is no loss, unless it was meant for a scenario.

@@ -47,11 +47,8 @@ impl Folder {
                 return Ok(held);
             }
         };
-        let folder = Self {
-            _lock: lock().map_err(|error| write_failure(path, &error))?,
-            path: path.to_owned(),
-            is_new,
-        };
+        let lock = lock().map_err(|error| write_failure(path, &error))?;
+        let folder = Self { path: path.to_owned(), _lock: lock, is_new };
         folder.clear_drafts();
         Ok(folder)
     }

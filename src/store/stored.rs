@@ -54,15 +54,11 @@ pub fn find_results(root: &Path, limits: &Limits) -> Result<Vec<Stored>> {
             return Err(Diagnostic::new(error).help("run its scenario again, or move the folder away"));
         }
     }
-    match found.is_empty() {
-        true => Err(Diagnostic::new(format!(
-            "there are no results in {}: no {} was found",
-            root.display(),
-            Record::FILE
-        ))
-        .help(advice)),
-        false => Ok(found),
+    if found.is_empty() {
+        let error = format!("there are no results in {}: no {} was found", root.display(), Record::FILE);
+        return Err(Diagnostic::new(error).help(advice));
     }
+    Ok(found)
 }
 
 impl Stored {

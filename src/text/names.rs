@@ -17,6 +17,11 @@ impl Name {
         let text = text.into();
         Self { key: fold(&text), text, span }
     }
+
+    /// See [`Span::alone`].
+    pub fn alone(place: &str, text: &str) -> Self {
+        Self::new(text, Span::alone(place, text))
+    }
 }
 
 /// The form in which names are compared: lower case, with one `_` between words.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::{Either, Itertools};
 use rustc_hash::FxHashSet;
 
 use super::names::fold;
@@ -75,19 +76,15 @@ impl Sheet {
             let error = sheet.header.span.error("this row holds values, where a header should be");
             return Err(error.help("put a row above it that names each column"));
         }
-        let summaries = if source.built_in {
-            Vec::new()
-        } else {
-            summaries::find(|| sheet.rows().flatten(), sheet.comma, |_, _| false)
-        };
-        match summaries.iter().find(|summary| summary.adds_up) {
-            Some(total) => Err(total
-                .row
-                .span
-                .error("this row is a total or an average of the rows above")
-                .help("delete it; or if it is a row like the others, move it to the top")),
-            None => Ok(sheet),
+        if source.built_in {
+            return Ok(sheet);
         }
+        let summaries = summaries::find(|| sheet.rows().flatten(), sheet.comma, |_, _| false);
+        if let Some(total) = summaries.iter().find(|summary| summary.adds_up) {
+            let error = total.row.span.error("this row is a total or an average of the rows above");
+            return Err(error.help("delete it; or if it is a row like the others, move it to the top"));
+        }
+        Ok(sheet)
     }
 
     /// Reads a file whose header is the row, and separator the one, that gives most `known` names.
@@ -106,10 +103,8 @@ impl Sheet {
                 .help("a CSV needs a header row of names, and a row of values under it"));
         };
         if header.width() > MOST_COLUMNS {
-            return Err(header
-                .span
-                .error(format!("there are over {MOST_COLUMNS} columns"))
-                .help("put each case or event on a line of its own"));
+            let error = header.span.error(format!("there are over {MOST_COLUMNS} columns"));
+            return Err(error.help("put each case or event on a line of its own"));
         }
         check_title(&above, &header, known)?;
         Ok(Self::of(header, comma_under(separator), Body::RestOfFile { separator }).with_title(&above))
@@ -134,25 +129,24 @@ impl Sheet {
 
     /// The rows under the header, but for comments and those that repeat it. One that cannot be trusted is an error.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row>> {
-        let all: Box<dyn Iterator<Item = Result<Row>>> = match &self.body {
+        let all = match &self.body {
             Body::Listed(rows) => {
-                Box::new(rows.iter().filter(|row| row.cells != self.header.cells).cloned().map(Ok))
+                Either::Left(rows.iter().filter(|row| row.cells != self.header.cells).cloned().map(Ok))
             }
-            Body::RestOfFile { separator } => Box::new(self.rows_in_file(*separator)),
+            Body::RestOfFile { separator } => Either::Right(self.rows_in_file(*separator)),
         };
-        all.map(|row| {
-            let row = row?;
-            // R and pandas number the rows in a first column with no heading.
-            let is_number = |at: usize| at == 0 && row.cell(0).parse::<u64>().is_ok();
-            let is_stray = |&at: &usize| self.header.cell(at).is_empty() && !row.cell(at).is_empty();
-            match (0..row.cells.len()).filter(is_stray).find(|&at| !is_number(at)) {
-                Some(at) => Err(row
-                    .span
-                    .error(format!("\"{}\" stands in a column with no heading", row.cell(at)))
-                    .help("name the column or delete it; a cell with a separator in it needs quotes")),
-                None => Ok(row),
-            }
-        })
+        all.map(|row| self.check_headed(row?))
+    }
+
+    fn check_headed(&self, row: Row) -> Result<Row> {
+        // R and pandas number the rows in a first column with no heading.
+        let is_row_number = |at: usize| at == 0 && row.cell(0).parse::<u64>().is_ok();
+        let is_stray = |&at: &usize| self.header.cell(at).is_empty() && !row.cell(at).is_empty();
+        let Some(at) = (0..row.cells.len()).filter(is_stray).find(|&at| !is_row_number(at)) else {
+            return Ok(row);
+        };
+        let error = row.span.error(format!("\"{}\" stands in a column with no heading", row.cell(at)));
+        Err(error.help("name the column or delete it; a cell with a separator in it needs quotes"))
     }
 
     fn rows_in_file(&self, separator: u8) -> impl Iterator<Item = Result<Row>> {
@@ -256,14 +250,11 @@ fn check_title(above: &[Row], header: &Row, known: impl Fn(&str) -> bool) -> Res
     if let Some(first) = above.iter().rev().skip(1).rfind(is_header) {
         return Err(second_header(header, first));
     }
-    match above.iter().filter(|row| row.filled().all(is_number)).collect::<Vec<_>>()[..] {
-        [first, _, ..] => {
-            let error =
-                format!("these values stand above the header, which is on line {}", header.span.line());
-            Err(first.span.error(error).help("move the header to the top"))
-        }
-        _ => Ok(()),
-    }
+    let Some((first, _)) = above.iter().filter(|row| row.filled().all(is_number)).next_tuple() else {
+        return Ok(());
+    };
+    let error = format!("these values stand above the header, which is on line {}", header.span.line());
+    Err(first.span.error(error).help("move the header to the top"))
 }
 
 /// The game's record of finished games, which has a line of `name=value` fields for each.

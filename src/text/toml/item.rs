@@ -23,9 +23,9 @@ impl Item {
         Self { value: Value::Text(span.text().to_owned()), span }
     }
 
-    /// A text that is part of no longer one. Errors call its place `place`.
+    /// See [`Span::alone`].
     pub fn alone(place: &str, text: &str) -> Self {
-        Self::at(Source::new(place, text).span(0..text.len()))
+        Self::at(Span::alone(place, text))
     }
 
     pub fn text(&self) -> Result<&str> {

@@ -1,5 +1,7 @@
 //! TOML as people type it: slips that can mean only one thing are mended, and others get advice.
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Diagnostic, Span};
 use crate::text::numbers::{self, Comma};
 use crate::text::plain;
@@ -31,7 +33,7 @@ fn mend(line: &str) -> String {
     };
     let value = match value.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
         Some(list) if !list.contains(['"', '\'']) => {
-            format!("[{}]", list.split(',').map(|bare| quoted(bare.trim())).collect::<Vec<_>>().join(", "))
+            format!("[{}]", list.split(',').map(|bare| quoted(bare.trim())).join(", "))
         }
         _ => quoted(value),
     };
@@ -53,11 +55,8 @@ fn is_numeric(bare: &str) -> bool {
 /// A line's key, its value, and its comment with the `#`.
 fn parts(line: &str) -> Option<(&str, &str, &str)> {
     let (key, rest) = line.split_once('=')?;
-    let (value, comment) = rest.split_at(if rest.contains(['"', '\'']) {
-        rest.len()
-    } else {
-        rest.find('#').unwrap_or(rest.len())
-    });
+    let comment = rest.find('#').filter(|_| !rest.contains(['"', '\'']));
+    let (value, comment) = rest.split_at(comment.unwrap_or(rest.len()));
     Some((key.trim(), value.trim(), comment))
 }
 
@@ -71,12 +70,8 @@ pub fn syntax_error(span: &Span, message: &str) -> Diagnostic {
             "write paths with `/`, or in 'single quotes'".to_owned()
         }
         Some((key, value, _)) if value.starts_with('[') && !value.contains('"') => {
-            let quoted: Vec<_> = value
-                .trim_matches(['[', ']'])
-                .split(',')
-                .map(|bare| format!("\"{}\"", bare.trim()))
-                .collect();
-            format!("put each value in quotes: {key} = [{}]", quoted.join(", "))
+            let values = value.trim_matches(['[', ']']).split(',').map(str::trim).join("\", \"");
+            format!("put each value in quotes: {key} = [\"{values}\"]")
         }
         Some((key, value, _)) if !value.is_empty() && !value.contains(['"', '[', '{']) => {
             format!("put the value in quotes: {key} = \"{value}\"")

@@ -31,11 +31,8 @@ pub fn parse(source: &Arc<Source>) -> Result<Vec<(Name, Item)>, Vec<Diagnostic>>
         errors.dedup_by_key(|error| line_of(&error.0).start);
         let mended = mend_lines(&current.text, errors.iter().map(|error| line_of(&error.0)));
         if mended == current.text || round == MENDING_ROUNDS {
-            return Err(errors
-                .iter()
-                .take(MOST_ERRORS)
-                .map(|(span, message)| syntax_error(span, message))
-                .collect());
+            let first = errors.iter().take(MOST_ERRORS);
+            return Err(first.map(|(span, message)| syntax_error(span, message)).collect());
         }
         drop(table);
         current = Source::new(source.name.clone(), mended);
@@ -49,10 +46,8 @@ fn entries(table: &DeTable, source: &Arc<Source>) -> Result<Vec<(Name, Item)>> {
     for (key, value) in table {
         let name = Name::new(key.get_ref().trim(), source.span(key.span()));
         if !seen.insert(name.key.clone()) {
-            return Err(name
-                .span
-                .error(format!("`{}` is set twice", name.text))
-                .help("letter case does not count; remove one"));
+            let error = name.span.error(format!("`{}` is set twice", name.text));
+            return Err(error.help("letter case does not count; remove one"));
         }
         entries.push((name, item(value, source)?));
     }
