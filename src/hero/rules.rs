@@ -27,13 +27,13 @@ impl Condition {
     }
 }
 
-struct Gift {
+struct Assignment {
     fact: String,
     formula: String,
     adds_a_line: bool,
 }
 
-impl Gift {
+impl Assignment {
     fn new(text: &str) -> Self {
         let (target, formula) = text.split_once('=').expect("a rule gives `name=text`");
         let fact = target.trim_end_matches('+');
@@ -64,7 +64,7 @@ enum NewCopy {
 struct Rule {
     finds: Option<Pattern>,
     when: Vec<Condition>,
-    gives: Vec<Gift>,
+    gives: Vec<Assignment>,
     new_copy: NewCopy,
 }
 
@@ -73,7 +73,7 @@ impl Rule {
         Self {
             finds: (!finds.is_empty()).then(|| Pattern::new(&finds)),
             when: parts(&when).map(Condition::new).collect(),
-            gives: parts(&gives).map(Gift::new).collect(),
+            gives: parts(&gives).map(Assignment::new).collect(),
             new_copy: match new_copy.as_str() {
                 "always" => NewCopy::Always,
                 "again" => NewCopy::Again,
@@ -114,12 +114,12 @@ impl Rules {
             if !rule.applies(&Scope(&[known])) {
                 continue;
             }
-            for gift in &rule.gives {
-                if let Some((name, text)) = gift.work_out(&Scope(&[known]))
+            for assignment in &rule.gives {
+                if let Some((name, text)) = assignment.work_out(&Scope(&[known]))
                     && !text.is_empty()
-                    && (gift.adds_a_line || !known.contains_key(&name))
+                    && (assignment.adds_a_line || !known.contains_key(&name))
                 {
-                    gift.put(known, (name, text));
+                    assignment.put(known, (name, text));
                 }
             }
         }
@@ -146,13 +146,16 @@ impl Rules {
             if !rule.applies(&scope) || (groups.is_empty() && rule.gives.is_empty()) {
                 continue;
             }
-            let given: Vec<_> =
-                rule.gives.iter().filter_map(|gift| Some((gift, gift.work_out(&scope)?))).collect();
+            let given: Vec<_> = rule
+                .gives
+                .iter()
+                .filter_map(|assignment| Some((assignment, assignment.work_out(&scope)?)))
+                .collect();
             if std::mem::take(&mut is_stale) {
                 copy.clear();
             }
             copy.extend(groups);
-            given.into_iter().for_each(|(gift, fact)| gift.put(&mut copy, fact));
+            given.into_iter().for_each(|(assignment, fact)| assignment.put(&mut copy, fact));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cue::Cue;
+use super::template::Template;
 use super::terms::{Language, Term};
 use crate::games::library::Listed;
 use crate::lang::{Domain, Parameter, Table};
@@ -31,7 +31,7 @@ pub struct Entry {
 pub struct Slot {
     pub phrases: Vec<Vec<Term>>,
     /// Empty unless it takes numbers.
-    pub cues: Vec<Cue>,
+    pub templates: Vec<Template>,
     /// Empty unless it takes words.
     pub names: Rc<Names>,
 }
@@ -69,7 +69,7 @@ impl Entry {
     }
 
     /// Whether its further documentation has this very word.
-    pub fn mentions(&self, word: &str) -> bool {
+    pub fn documents(&self, word: &str) -> bool {
         let docs = self
             .params()
             .map(|(param, _)| &param.doc)
@@ -104,7 +104,10 @@ impl Slot {
         });
         Self {
             phrases: texts().map(|text| language.meaning(text)).filter(|phrase| !phrase.is_empty()).collect(),
-            cues: texts().filter(|_| takes_numbers).flat_map(|text| Cue::all(text, language)).collect(),
+            templates: texts()
+                .filter(|_| takes_numbers)
+                .flat_map(|text| Template::all(text, language))
+                .collect(),
             names,
         }
     }

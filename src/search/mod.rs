@@ -1,19 +1,19 @@
 //! From a few words, such as "tame medusa", to questions that are ready to ask.
 //!
 //! [`query`] reads the words, and each event's [`entry`] is held against them. [`values`] and
-//! [`numbers`] find what they set, [`fit`] scores the event, [`propose`] writes the request, and
-//! [`suggestion`] adds the remarks. Every word that search knows comes from the rule files.
+//! [`numbers`] find what they set, [`relevance`] scores the event, [`propose`] writes the request,
+//! and [`suggestion`] adds the remarks. Every word that search knows comes from the rule files.
 
-mod cue;
 mod dice;
 mod entry;
-mod fit;
 mod numbers;
-mod pieces;
 mod propose;
 mod query;
+mod relevance;
 mod suggestion;
+mod template;
 mod terms;
+mod tokens;
 mod values;
 
 use std::sync::Arc;
@@ -23,8 +23,8 @@ use crate::games::Game;
 use crate::games::library::Library;
 use crate::text::names::capitalised;
 use entry::Entry;
-use fit::Fit;
 use query::NamedGame;
+use relevance::Relevance;
 pub use suggestion::Suggestion;
 use terms::{Language, Term};
 
@@ -42,12 +42,12 @@ pub fn find(library: &Library, words: &str, game: Option<&Arc<Game>>) -> Result<
     }
     let language = Language::of(&*library.rules(&*library.games.default_game()?)?)?;
     let chosen = game.map(|game| NamedGame { game: Arc::clone(game), name: game.name().to_owned() });
-    let (games, pieces) = query::take_games(&language.pieces(words), &library.games, chosen);
-    let mut found = events(library, &language, &pieces, &games)?;
-    if let Some((dice, is_most)) = dice::suggestion(library, &language, &pieces, &games) {
+    let (games, tokens) = query::take_games(&language.tokens(words), &library.games, chosen);
+    let mut found = events(library, &language, &tokens, &games)?;
+    if let Some((dice, is_most)) = dice::suggestion(library, &language, &tokens, &games) {
         found.insert(if is_most { 0 } else { found.len() }, dice);
     }
-    for error in query::unknown_releases(&pieces, &library.games) {
+    for error in query::unknown_releases(&tokens, &library.games) {
         found.iter_mut().for_each(|found| found.remarks.push(capitalised(&suggestion::reason(&error)) + "."));
     }
     Ok(found)
@@ -56,29 +56,35 @@ pub fn find(library: &Library, words: &str, game: Option<&Arc<Game>>) -> Result<
 fn events(
     library: &Library,
     language: &Language,
-    pieces: &[String],
+    tokens: &[String],
     games: &[NamedGame],
 ) -> Result<Vec<Suggestion>> {
     let game = games.first().map(|named| &named.game);
     let entries = Entry::all(library.events_from(game)?, language);
-    let mut terms = language.terms(&pieces.join(" "));
+    let mut terms = language.terms(&tokens.join(" "));
     query::guess(&mut terms, &entry::vocabulary(&entries), |word| {
-        entries.iter().any(|entry| entry.mentions(word))
+        entries.iter().any(|entry| entry.documents(word))
     });
 
-    let sites = numbers::sites(&terms, &entries);
-    let fits: Vec<_> = entries.iter().map(|entry| Fit::of(&terms, &sites, &entries, entry)).collect();
+    let quantities = numbers::quantities(&terms, &entries);
+    let scored: Vec<_> =
+        entries.iter().map(|entry| Relevance::of(&terms, &quantities, &entries, entry)).collect();
     let is_game_alone = game.is_some() && !terms.iter().any(Term::has_meaning);
     let mut ranked = Vec::new();
-    for (fit, entry @ Entry { event, .. }) in fits.iter().zip(&entries) {
+    for (relevance, entry @ Entry { event, .. }) in scored.iter().zip(&entries) {
         let is_its_own = game.is_none_or(|game| Arc::ptr_eq(game, &event.game));
-        if fit.covers(&fits) || (is_game_alone && is_its_own) || fit::opens_a_keyword(&terms, entry) {
-            ranked.push((fit.score * if is_its_own { 1.0 } else { IN_ANOTHER_GAME }, fit, event));
+        if relevance.covers(&scored)
+            || (is_game_alone && is_its_own)
+            || relevance::opens_a_keyword(&terms, entry)
+        {
+            ranked.push((relevance.score * if is_its_own { 1.0 } else { IN_ANOTHER_GAME }, relevance, event));
         }
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let least = ranked.first().map_or(0.0, |best| WORTH_SHOWING * best.0);
     let worthy = ranked.into_iter().take_while(|found| found.0 >= least);
-    Ok(worthy.filter_map(|(_, fit, event)| Suggestion::of(library, event, games, &terms, fit)).collect())
+    Ok(worthy
+        .filter_map(|(_, relevance, event)| Suggestion::of(library, event, games, &terms, relevance))
+        .collect())
 }

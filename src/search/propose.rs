@@ -1,9 +1,9 @@
-//! From an event and what a search claims to a request that runs.
+//! From an event and what a search mentions to a request that runs.
 
 use std::sync::atomic::AtomicBool;
 
 use super::query::NamedGame;
-use super::values::Claim;
+use super::values::Mention;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::library::{Library, Listed};
 use crate::lang::{self, Domain};
@@ -15,35 +15,39 @@ use crate::text::names::fold;
 pub struct Proposal {
     pub request: Request,
     /// With a refusal for any that does not go with the others.
-    pub claims: Vec<Claim>,
+    pub mentions: Vec<Mention>,
     /// The parameters whose values come from the event's example.
     pub borrowed: Vec<String>,
 }
 
-/// None if the event cannot be asked, even with one of the claims left out.
+/// None if the event cannot be asked, even with one of the mentions left out.
 pub fn proposal(
     library: &Library,
     event: &Listed,
     games: &[NamedGame],
-    claims: &[Claim],
+    mentions: &[Mention],
 ) -> Option<Proposal> {
-    let error = match with_claims(library, event, games, claims) {
+    let error = match with_mentions(library, event, games, mentions) {
         Ok(proposal) => return Some(proposal),
         Err(error) => error,
     };
-    (0..claims.len()).rev().find_map(|at| {
-        let mut fewer = claims.to_vec();
+    (0..mentions.len()).rev().find_map(|at| {
+        let mut fewer = mentions.to_vec();
         fewer[at].refusal.get_or_insert(error.clone());
-        with_claims(library, event, games, &fewer).ok()
+        with_mentions(library, event, games, &fewer).ok()
     })
 }
 
-/// The claimed values, and as few of the example's as it takes to run. With no claims, it is the example.
-fn with_claims(library: &Library, event: &Listed, games: &[NamedGame], claims: &[Claim]) -> Result<Proposal> {
+/// The values that are mentioned, and as few of the example's as it takes to run. With no mentions, it is the example.
+fn with_mentions(
+    library: &Library,
+    event: &Listed,
+    games: &[NamedGame],
+    mentions: &[Mention],
+) -> Result<Proposal> {
     let (signature, example) = (event.signature(), scenario::example(library, event));
-    let in_example = example.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
-    let is_open = |name: &&str| values(claims, signature.param(name)).is_empty();
-    let open: Vec<&str> = in_example.iter().map(|param| param.0.key.as_str()).filter(is_open).collect();
+    let is_open = |name: &&str| values(mentions, signature.param(name)).is_empty();
+    let open: Vec<&str> = example.params().iter().map(|param| param.0.key.as_str()).filter(is_open).collect();
     let is_required =
         |name: &str| signature.param(name).is_some_and(|at| signature.params[at].default.is_none());
 
@@ -53,29 +57,34 @@ fn with_claims(library: &Library, event: &Listed, games: &[NamedGame], claims: &
             open.iter().filter(|name| is_borrowed(name)).map(|name| (*name).to_owned()).collect();
         let mut request = example.clone();
         request.retain_params(is_borrowed);
-        if !claims.is_empty() {
-            set_claims(&mut request, library, event, claims)?;
+        if !mentions.is_empty() {
+            set_mentions(&mut request, library, event, mentions)?;
         }
         set_games(&mut request, games);
-        let scenario = sound(library, &request)?;
-        if let ([_], [item]) = (claims, &values(claims, None)[..])
+        let scenario = checked(library, &request)?;
+        if let ([_], [item]) = (mentions, &values(mentions, None)[..])
             && !can_give(library, &scenario, item)
         {
             (request, borrowed) = (wherever_it_occurs(library, event, request, item)?, Vec::new());
         }
-        Ok(Proposal { request, claims: claims.to_vec(), borrowed })
+        Ok(Proposal { request, mentions: mentions.to_vec(), borrowed })
     };
-    let fewer = [&[][..]].into_iter().chain(open.chunks(1)).filter(|_| !claims.is_empty());
+    let fewer = [&[][..]].into_iter().chain(open.chunks(1)).filter(|_| !mentions.is_empty());
     fewer.map(attempt).find(Result::is_ok).unwrap_or_else(|| attempt(&open))
 }
 
-fn values(claims: &[Claim], param: Option<usize>) -> Vec<&str> {
-    let own = claims.iter().filter(|claim| claim.param == param && claim.refusal.is_none());
-    own.flat_map(|claim| &claim.values).map(String::as_str).collect()
+fn values(mentions: &[Mention], param: Option<usize>) -> Vec<&str> {
+    let own = mentions.iter().filter(|mention| mention.param == param && mention.refusal.is_none());
+    own.flat_map(|mention| &mention.values).map(String::as_str).collect()
 }
 
 /// The example's own choice of items and games goes too.
-fn set_claims(request: &mut Request, library: &Library, event: &Listed, claims: &[Claim]) -> Result<()> {
+fn set_mentions(
+    request: &mut Request,
+    library: &Library,
+    event: &Listed,
+    mentions: &[Mention],
+) -> Result<()> {
     request.remove(Key::Only);
     if library.is_default(&event.game) {
         request.remove(Key::Game);
@@ -84,7 +93,7 @@ fn set_claims(request: &mut Request, library: &Library, event: &Listed, claims: 
     let names =
         params.map(|(at, param)| (Some(at), format!("params.{}", param.name.text), param.domain.is_list()));
     for (param, name, is_list) in names.chain([(None, Key::Only.name().to_owned(), false)]) {
-        let values = values(claims, param).join(if is_list { "|" } else { "," });
+        let values = values(mentions, param).join(if is_list { "|" } else { "," });
         if !values.is_empty() {
             request.overlay(&Request::from_setting(&format!("{name}={values}"))?);
         }
@@ -114,17 +123,15 @@ fn wherever_it_occurs(
     request.retain_params(|name| fold(name) == param.name.key);
     request.set_param(&param.name.text, "*");
     request.set(Key::Method, "exact");
-    can_give(library, &sound(library, &request)?, item).then_some(request).ok_or_else(never)
+    can_give(library, &checked(library, &request)?, item).then_some(request).ok_or_else(never)
 }
 
 /// The scenario, or the first thing that is wrong with it.
-pub fn sound(library: &Library, request: &Request) -> Result<Scenario> {
+pub fn checked(library: &Library, request: &Request) -> Result<Scenario> {
     let scenario =
         Scenario::of(request, library.files.open, library.limits).map_err(|mut errors| errors.remove(0))?;
-    study::check(&scenario, library.limits, &AtomicBool::new(false))
-        .into_iter()
-        .next()
-        .map_or(Ok(scenario), Err)
+    let errors = study::check(&scenario, library.limits, &AtomicBool::new(false));
+    errors.into_iter().next().map_or(Ok(scenario), Err)
 }
 
 fn can_give(library: &Library, scenario: &Scenario, item: &str) -> bool {

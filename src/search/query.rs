@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::pieces::{PUNCTUATION, replace};
 use super::terms::{Role, Term};
+use super::tokens::{PUNCTUATION, replace};
 use crate::diagnostic::Diagnostic;
 use crate::games::{Game, Games};
 
@@ -20,14 +20,14 @@ pub struct NamedGame {
     pub name: String,
 }
 
-/// The games that the pieces name, and the other pieces. A whole number is never taken for a game.
+/// The games that the tokens name, and the other tokens. A whole number is never taken for a game.
 pub fn take_games(
-    pieces: &[String],
+    tokens: &[String],
     games: &Games,
     chosen: Option<NamedGame>,
 ) -> (Vec<NamedGame>, Vec<String>) {
     let mut named = Vec::from_iter(chosen);
-    let rest = replace(pieces, |phrase| {
+    let rest = replace(tokens, |phrase| {
         let name = phrase.strip_prefix("game=").unwrap_or(phrase);
         let game =
             games.find(name).ok().filter(|_| name.contains(|c: char| c.is_alphabetic() || c == '.'))?;
@@ -39,13 +39,13 @@ pub fn take_games(
     (named, rest)
 }
 
-/// Why each piece that looks like the number of a release is no game.
-pub fn unknown_releases(pieces: &[String], games: &Games) -> Vec<Diagnostic> {
-    let is_release = |piece: &&str| {
-        piece.contains('.') && piece.split('.').all(|part| part.len() < 3 && part.parse::<u8>().is_ok())
+/// Why each token that looks like the number of a release is no game.
+pub fn unknown_releases(tokens: &[String], games: &Games) -> Vec<Diagnostic> {
+    let is_release = |token: &&str| {
+        token.contains('.') && token.split('.').all(|part| part.len() < 3 && part.parse::<u8>().is_ok())
     };
-    let pieces = pieces.iter().map(|piece| piece.trim_matches(PUNCTUATION));
-    pieces.filter(is_release).filter_map(|piece| games.find(piece).err()).collect()
+    let tokens = tokens.iter().map(|token| token.trim_matches(PUNCTUATION));
+    tokens.filter(is_release).filter_map(|token| games.find(token).err()).collect()
 }
 
 /// Gives each word that the rules do not have the stems of those that it begins, or else of those that

@@ -1,8 +1,10 @@
 //! A question that is ready to ask, with remarks on where it is not what the words said.
 
-use super::fit::Fit;
+use itertools::Itertools;
+
 use super::propose::{self, Proposal};
 use super::query::NamedGame;
+use super::relevance::Relevance;
 use super::terms::Term;
 use crate::diagnostic::Diagnostic;
 use crate::games::library::{Library, Listed};
@@ -27,34 +29,33 @@ impl Suggestion {
         event: &Listed,
         games: &[NamedGame],
         terms: &[Term],
-        fit: &Fit,
+        relevance: &Relevance,
     ) -> Option<Self> {
         let has_it = |named: &NamedGame| library.has(&named.game, &event.signature().event.item.name);
         let (having, lacking): (Vec<_>, Vec<_>) = games.iter().cloned().partition(has_it);
-        let Proposal { request, claims, borrowed } = propose::proposal(library, event, &having, &fit.claims)?;
+        let Proposal { request, mentions, borrowed } =
+            propose::proposal(library, event, &having, &relevance.mentions)?;
 
         let mut remarks = Vec::new();
         if !lacking.is_empty() {
             let titles = listed(lacking.iter().map(|named| named.game.title()));
-            let instead =
-                having.is_empty().then(|| format!(" The answer is for {} instead.", event.game.title()));
-            remarks.push(format!(
-                "This has not been checked for {titles}, or does not exist there.{}",
-                instead.unwrap_or_default()
-            ));
+            let mut remark = format!("This has not been checked for {titles}, or does not exist there.");
+            if having.is_empty() {
+                remark += &format!(" The answer is for {} instead.", event.game.title());
+            }
+            remarks.push(remark);
         }
-        for claim in &claims {
-            let words = text(&terms[claim.words.clone()]);
-            remarks.extend(
-                claim.refusal.iter().map(|error| format!("\"{words}\" was not used: {}.", reason(error))),
-            );
-            if let (Some(own), Some(rival), None) = (claim.param, claim.rival, &claim.refusal) {
+        for mention in &mentions {
+            let words = text(&terms[mention.words.clone()]);
+            if let Some(error) = &mention.refusal {
+                remarks.push(format!("\"{words}\" was not used: {}.", reason(error)));
+            } else if let (Some(own), Some(rival)) = (mention.param, mention.rival) {
                 let [own, rival] = [own, rival].map(|at| &event.signature().params[at].name.text);
                 remarks
                     .push(format!("\"{words}\" is taken for {own}. If it is the {rival}, set that instead."));
             }
         }
-        let runs = fit.unused.chunk_by(|a, b| a + 1 == *b);
+        let runs = relevance.unused.chunk_by(|a, b| a + 1 == *b);
         remarks.extend(not_used(runs.map(|run| text(&terms[run[0]..][..run.len()]))));
         remarks.extend(only_an_example(&borrowed));
         Some(Self {
@@ -81,13 +82,12 @@ fn only_an_example(params: &[String]) -> Option<String> {
 }
 
 fn text(terms: &[Term]) -> String {
-    terms.iter().map(|term| term.word.as_str()).collect::<Vec<_>>().join(" ")
+    terms.iter().map(|term| term.word.as_str()).join(" ")
 }
 
 /// An error's message and advice, without its place.
 pub fn reason(error: &Diagnostic) -> String {
-    let parts: Vec<_> =
-        [error.message()].into_iter().chain(error.advice().iter().map(String::as_str)).collect();
+    let mut parts = [error.message()].into_iter().chain(error.advice().iter().map(String::as_str));
     parts.join("; ").trim_end_matches('.').to_owned()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
-use super::pieces;
+use super::tokens;
 use crate::diagnostic::Result;
 use crate::lang::{Rulebook, Space, Table};
 use crate::text::names::fold;
@@ -72,13 +72,13 @@ impl Language {
         Ok(Self { roles, nicknames: table("nicknames")?, stemmer: Stemmer::create(Algorithm::English) })
     }
 
-    pub fn pieces(&self, text: &str) -> Vec<String> {
-        pieces::of(text, &self.nicknames)
+    pub fn tokens(&self, text: &str) -> Vec<String> {
+        tokens::of(text, &self.nicknames)
     }
 
     /// A search and the rules' own texts are read alike, so either may use a nickname.
     pub fn terms(&self, text: &str) -> Vec<Term> {
-        let text = self.pieces(text).join(" ").to_lowercase().replace("'s ", " ");
+        let text = self.tokens(text).join(" ").to_lowercase().replace("'s ", " ");
         let (mut rest, mut terms) = (text.as_str(), Vec::new());
         while let Some(first) = rest.chars().next() {
             let (role, length) = match first {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::entry::Entry;
-use super::numbers::Site;
+use super::numbers::Quantity;
 use super::terms::{Role, Term};
-use super::values::{self, Claim};
+use super::values::{self, Mention};
 
 /// What a word is worth as the event's whole name, or as a whole keyword. The first keywords get up
 /// to half as much again, as the name does.
@@ -22,44 +22,44 @@ const VALUE: f64 = 6.0;
 const WEAK_VALUE: f64 = 2.0;
 const REFUSED_VALUE: f64 = 0.5;
 const AS_IN_EXAMPLE: f64 = 1.0;
-/// What it is worth that a word is found at all. This is what puts the fullest fit first.
+/// What it is worth that a word is found at all. This puts first the event that uses most words.
 const FOUND: f64 = 6.0;
 /// Of a word's worth as subject and as value, the lesser counts for this share.
 const TWICE_OVER: f64 = 0.25;
 /// How much an unused word speaks against the event. One that is no event's value may be the very
 /// thing that was asked about, and only an event's name or first keyword outweighs it.
-const STRAY_VALUE: f64 = 3.0;
-const STRAY_WORD: f64 = 10.0;
+const UNMATCHED_VALUE: f64 = 3.0;
+const UNMATCHED_WORD: f64 = 10.0;
 
-pub struct Fit {
+pub struct Relevance {
     pub score: f64,
-    pub claims: Vec<Claim>,
+    pub mentions: Vec<Mention>,
     /// The places of the terms that have a meaning, and found no use.
     pub unused: Vec<usize>,
     /// Those of them that are words, and name no number.
-    strays: Vec<usize>,
+    unmatched: Vec<usize>,
     /// What the other terms are worth.
     evidence: f64,
 }
 
-impl Fit {
-    pub fn of(terms: &[Term], sites: &[Site], entries: &[Entry], entry: &Entry) -> Self {
+impl Relevance {
+    pub fn of(terms: &[Term], quantities: &[Quantity], entries: &[Entry], entry: &Entry) -> Self {
         let phrases = phrases(terms, entry);
         let spans: Vec<_> = phrases.iter().map(|phrase| phrase.0.clone()).collect();
-        let values = values::claims(terms, entries, entry, &spans);
-        let mut claims = values.clone();
-        for site in sites {
-            claims.extend(site.claim(terms, entry, &claims));
+        let values = values::mentions(terms, entries, entry, &spans);
+        let mut mentions = values.clone();
+        for quantity in quantities {
+            mentions.extend(quantity.mention(terms, entry, &mentions));
         }
 
-        let (mut score, mut evidence, mut unused, mut strays) = (0.0, 0.0, Vec::new(), Vec::new());
+        let (mut score, mut evidence, mut unused, mut unmatched) = (0.0, 0.0, Vec::new(), Vec::new());
         for (at, term) in terms.iter().enumerate().filter(|(_, term)| term.has_meaning()) {
             let in_phrases = phrases.iter().filter(|phrase| phrase.0.contains(&at));
             let as_phrase = in_phrases.map(|phrase| phrase.1).fold(0.0, f64::max);
-            let as_value = claim_on(&claims, at).map_or(0.0, |claim| as_value(claim, entry));
+            let as_value = mention_at(&mentions, at).map_or(0.0, |mention| as_value(mention, entry));
             // A number and its words say little of what is asked.
-            let is_by_number =
-                sites.iter().any(|site| site.words.contains(&at)) && claim_on(&values, at).is_none();
+            let is_by_number = quantities.iter().any(|quantity| quantity.words.contains(&at))
+                && mention_at(&values, at).is_none();
             let worth = match term.role {
                 Role::Number => as_value,
                 Role::Word if !is_by_number => {
@@ -70,25 +70,27 @@ impl Fit {
             };
             evidence += worth;
             score += if worth > 0.0 && !is_by_number { FOUND + worth } else { worth };
-            let is_next_claimed = || {
+            let is_next_a_value = || {
                 (at + 1..terms.len())
                     .find(|&next| terms[next].has_meaning())
-                    .is_some_and(|next| claim_on(&claims, next).is_some())
+                    .is_some_and(|next| mention_at(&mentions, next).is_some())
             };
-            if worth + as_value == 0.0 && !(term.role == Role::Negation && is_next_claimed()) {
+            if worth + as_value == 0.0 && !(term.role == Role::Negation && is_next_a_value()) {
                 unused.push(at);
-                strays.extend((term.role == Role::Word && !is_by_number).then_some(at));
+                unmatched.extend((term.role == Role::Word && !is_by_number).then_some(at));
             }
         }
-        Self { score, claims, unused, strays, evidence }
+        Self { score, mentions, unused, unmatched, evidence }
     }
 
     /// Whether the event accounts for enough of the words to be what was asked about.
     pub fn covers(&self, all: &[Self]) -> bool {
-        let is_value =
-            |at: usize| all.iter().filter_map(|fit| claim_on(&fit.claims, at)).any(|claim| !claim.is_weak);
-        let doubts = self.strays.iter().map(|&at| if is_value(at) { STRAY_VALUE } else { STRAY_WORD });
-        self.evidence - doubts.sum::<f64>() > IN_DETAILS
+        let is_value = |at: usize| {
+            all.iter().filter_map(|other| mention_at(&other.mentions, at)).any(|mention| !mention.is_weak)
+        };
+        let penalties =
+            self.unmatched.iter().map(|&at| if is_value(at) { UNMATCHED_VALUE } else { UNMATCHED_WORD });
+        self.evidence - penalties.sum::<f64>() > IN_DETAILS
     }
 }
 
@@ -100,8 +102,8 @@ pub fn opens_a_keyword(terms: &[Term], entry: &Entry) -> bool {
         && terms.windows(2).any(|pair| entry.keywords.iter().any(|keyword| opens(pair, keyword)))
 }
 
-fn claim_on(claims: &[Claim], at: usize) -> Option<&Claim> {
-    claims.iter().find(|claim| claim.words.contains(&at))
+fn mention_at(mentions: &[Mention], at: usize) -> Option<&Mention> {
+    mentions.iter().find(|mention| mention.words.contains(&at))
 }
 
 /// Where the search has the event's name or one of its keywords, and what each word is worth there.
@@ -138,12 +140,12 @@ fn as_word(term: &Term, entry: &Entry) -> f64 {
     places.into_iter().find(|place| place.0).map_or(0.0, |place| place.1)
 }
 
-fn as_value(claim: &Claim, entry: &Entry) -> f64 {
-    let param = claim.param.map(|at| &entry.event.signature().params[at].name.text);
+fn as_value(mention: &Mention, entry: &Entry) -> f64 {
+    let param = mention.param.map(|at| &entry.event.signature().params[at].name.text);
     let is_in_example = param.is_some_and(|name| entry.event.about.example.contains(&format!("{name}=")));
-    match claim.refusal {
+    match mention.refusal {
         Some(_) => REFUSED_VALUE,
-        None if claim.is_weak => WEAK_VALUE,
+        None if mention.is_weak => WEAK_VALUE,
         None => VALUE + if is_in_example { AS_IN_EXAMPLE } else { 0.0 },
     }
 }
