@@ -22,6 +22,9 @@ pub use file::is_kept_in;
 use rules::Rules;
 use table::table;
 
+/// Far more than any screen or dumplog has. This much takes about a second to read.
+const MOST_BYTES: usize = 1_000_000;
+
 static WARNINGS: LazyLock<Rules> = LazyLock::new(|| Rules::new(table!("warnings")));
 
 /// The fields that are known. One that is not is never guessed.
@@ -41,6 +44,11 @@ impl Hero {
     pub fn read(source: &Arc<Source>, limits: &Limits) -> Result<Reading, Vec<Diagnostic>> {
         if source.text.len() as u64 > limits.get(Limit::FileSize) {
             return Err(limits.exceeded(Limit::FileSize).about(&source.name).into());
+        }
+        if source.text.len() > MOST_BYTES {
+            let error =
+                format!("{} is too long for a hero: it has more than {MOST_BYTES} bytes", source.name);
+            return Err(Diagnostic::new(error).help("keep only the latest screens, or one dumplog").into());
         }
         let reading = if file::is_hero_file(&source.text) {
             Reading { hero: file::read(source)?, notes: Vec::new() }
@@ -115,5 +123,18 @@ impl FromStr for Hero {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Ok(Self::read(&Source::new("the text", text), &Limits::default())?.hero)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overlong_paste_is_refused() {
+        let status = "Dlvl:5 $:212 HP:38(52) Pw:9(9) AC:3 Xp:5 T:3410\n";
+        assert!(status.parse::<Hero>().is_ok());
+        let errors = status.repeat(MOST_BYTES / status.len() + 1).parse::<Hero>().unwrap_err();
+        assert!(errors[0].message().contains("more than 1000000 bytes"));
     }
 }
