@@ -26,18 +26,6 @@ impl Name {
 
 /// The form in which names are compared: lower case, with one `_` between words.
 pub fn fold(name: &str) -> String {
-    // Most names are plain words with one space or `_` between them.
-    let mut follows_word = false;
-    let is_plain = |byte: u8| {
-        let may_part = std::mem::replace(&mut follows_word, byte.is_ascii_alphanumeric());
-        follows_word || (may_part && matches!(byte, b' ' | b'_'))
-    };
-    if name.bytes().all(is_plain) && follows_word {
-        let mut folded =
-            if name.as_bytes().contains(&b' ') { name.replace(' ', "_") } else { name.to_owned() };
-        folded.make_ascii_lowercase();
-        return folded;
-    }
     let mut folded = String::with_capacity(name.len());
     let mut gap = false;
     for character in name.chars().map(plain) {
