@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use itertools::Itertools;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::request::{Key, Request, Shape, Word};
+use crate::request::{Key, Request, Shape};
 use crate::text::names::suggest;
 
 /// The keys that have no flag here: the question, its parameters, and those that `run` takes too.
@@ -33,9 +33,7 @@ impl Question {
                 suggest(flag, flags()).unwrap_or_else(|| "`luckstone ask --help` lists the flags".into());
             return Err(Diagnostic::new(format!("`ask` has no flag `{flag}`")).help(advice));
         }
-        let settings = self.settings.iter().map(|setting| Word::setting(setting));
-        let words: Vec<Word> = self.flags.0.iter().cloned().chain(settings).collect();
-        Ok(Request::from_ask(&self.question, &words))
+        Ok(Request::from_ask(&self.question, &self.flags.0, &self.settings))
     }
 
     /// The arguments after the question that set no key.
@@ -54,7 +52,7 @@ impl Question {
 }
 
 /// A flag for each key.
-struct KeyFlags(Vec<Word>);
+struct KeyFlags(Vec<(Key, String)>);
 
 fn flagged() -> impl Iterator<Item = Key> {
     Key::all().filter(|key| !ELSEWHERE.contains(key))
@@ -85,7 +83,7 @@ impl Args for KeyFlags {
 impl FromArgMatches for KeyFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let values = |key: Key| matches.get_many::<String>(key.name()).into_iter().flatten();
-        Ok(Self(flagged().flat_map(|key| values(key).map(move |value| Word::flag(key, value))).collect()))
+        Ok(Self(flagged().flat_map(|key| values(key).map(move |value| (key, value.clone()))).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

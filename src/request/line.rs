@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Key, Request, Word};
+use super::{Key, Request};
 use crate::diagnostic::Diagnostic;
 
 impl Request {
@@ -12,21 +12,22 @@ impl Request {
         let Some(arguments) = shlex::split(line) else {
             return refusal(format!("a quote is left open in {line}"));
         };
-        let (mut arguments, mut words) = (arguments.iter().map(String::as_str), Vec::new());
+        let mut arguments = arguments.iter().map(String::as_str);
+        let (mut flags, mut settings) = (Vec::new(), Vec::new());
         let question = arguments.next().unwrap_or_default();
         while let Some(argument) = arguments.next() {
             let Some(flag) = argument.strip_prefix("--") else {
-                words.push(Word::setting(argument));
+                settings.push(argument.to_owned());
                 continue;
             };
             match flag.split_once('=').or_else(|| Some((flag, arguments.next()?))) {
                 Some((flag, value)) if let Some(key) = Key::called(flag) => {
-                    words.push(Word::flag(key, value))
+                    flags.push((key, value.to_owned()))
                 }
                 _ => return refusal(format!("`--{flag}` is not a key with a value")),
             }
         }
-        Self::from_ask(question, &words)
+        Self::from_ask(question, &flags, &settings)
     }
 
     /// The whole command.

@@ -4,7 +4,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::{Key, Request, Word};
+use super::{Key, Request};
 use crate::diagnostic::{Diagnostic, Result, Span};
 
 const PLACE: &str = "the link";
@@ -46,7 +46,7 @@ impl Request {
                 {
                     files.push((path.to_owned(), text.to_owned()));
                 }
-                Ok(text) => request.add(&Word::Setting(Span::alone(PLACE, &text))),
+                Ok(text) => request.add_word(PLACE, &text),
                 Err(_) => {
                     let error = as_written().error("this part of the link is damaged");
                     request.errors.push(error.help(COPY_IT));

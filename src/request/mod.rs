@@ -20,7 +20,6 @@ use crate::text::names::Name;
 pub use crate::text::toml::{Item, Value};
 pub use form::{Field, FieldName};
 pub use keys::{Key, Shape};
-pub use words::Word;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -125,7 +124,7 @@ impl Request {
     }
 
     pub fn add_rules(&mut self, paths: &[String]) {
-        paths.iter().for_each(|path| self.add(&Word::flag(Key::Rules, path)));
+        paths.iter().for_each(|path| self.add_flag(Key::Rules, path));
     }
 
     /// Takes these texts along, each under its path, in place of any that it had.

@@ -13,47 +13,26 @@ const COMMAND_LINE: &str = "the command line";
 const QUOTE_IT: &str =
     "put a value or an expression with spaces in quotes: monster=\"gold golem\", \"2d6 >= 9\"";
 
-/// One argument of `ask`, or one part of a link.
-#[derive(Clone, Debug)]
-pub enum Word {
-    /// `--until "value == 6"`, by its key and its value.
-    Flag(Key, Span),
-    /// `luck=5`, `game=3.6` or `pivot.rows=xl`.
-    Setting(Span),
-}
-
-impl Word {
-    pub fn flag(key: Key, value: &str) -> Self {
-        let (flag, quote) = (format!("--{} ", key.word()), if value.contains(' ') { "\"" } else { "" });
-        let start = flag.len() + quote.len();
-        let typed = Source::new(COMMAND_LINE, format!("{flag}{quote}{value}{quote}"));
-        Self::Flag(key, typed.span(start..start + value.len()))
-    }
-
-    pub fn setting(text: &str) -> Self {
-        Self::Setting(Span::alone(COMMAND_LINE, text))
-    }
-}
-
 impl Request {
-    /// The arguments of `ask`: an event or an expression, then its settings and flags.
-    /// The question can also be a link, to which they add.
-    pub fn from_ask(question: &str, words: &[Word]) -> Self {
+    /// The arguments of `ask`: an event or an expression, then flags such as `--until "value == 6"`
+    /// and settings such as `luck=5`. The question can also be a link, to which they add.
+    pub fn from_ask(question: &str, flags: &[(Key, String)], settings: &[String]) -> Self {
         let is_link = question.starts_with('#') || (question.contains("://") && question.contains('#'));
         let mut request = if is_link { Self::from_link(question) } else { Self::default() };
-        words.iter().for_each(|word| request.add(word));
+        flags.iter().for_each(|(key, value)| request.add_flag(*key, value));
+        settings.iter().for_each(|setting| request.add_word(COMMAND_LINE, setting));
         if is_link {
             return request;
         }
         let question = Span::alone(COMMAND_LINE, question);
-        let word = match pair(&question) {
+        let added = match pair(&question) {
             Some((name, _)) if matches!(Key::named(&name.key), Some(Key::Event | Key::Expr)) => {
-                Word::Setting(question)
+                request.add_setting(&question)
             }
-            _ if request.would_be_an_event(question.text()) => Word::Flag(Key::Event, question),
-            _ => Word::Flag(Key::Expr, question),
+            _ if request.would_be_an_event(question.text()) => request.add_value(Key::Event, &question),
+            _ => request.add_value(Key::Expr, &question),
         };
-        request.add(&word);
+        request.errors.extend(added.err());
         request
     }
 
@@ -74,11 +53,18 @@ impl Request {
         question.starts_with(char::is_alphabetic) && question.chars().all(is_allowed) && !is_difference
     }
 
-    pub(super) fn add(&mut self, word: &Word) {
-        let added = match word {
-            Word::Flag(key, value) => self.add_value(*key, value),
-            Word::Setting(span) => self.add_setting(span),
-        };
+    /// Any error is kept, and shows the flag as it would be typed.
+    pub(super) fn add_flag(&mut self, key: Key, value: &str) {
+        let (flag, quote) = (format!("--{} ", key.word()), if value.contains(' ') { "\"" } else { "" });
+        let start = flag.len() + quote.len();
+        let typed = Source::new(COMMAND_LINE, format!("{flag}{quote}{value}{quote}"));
+        let added = self.add_value(key, &typed.span(start..start + value.len()));
+        self.errors.extend(added.err());
+    }
+
+    /// Adds `luck=5`, `game=3.6` or `pivot.rows=xl`. Any error is kept, and calls its place `place`.
+    pub(super) fn add_word(&mut self, place: &str, text: &str) {
+        let added = self.add_setting(&Span::alone(place, text));
         self.errors.extend(added.err());
     }
 
