@@ -9,7 +9,7 @@ use super::choose;
 use super::hero::UsedHero;
 use super::inputs::Inputs;
 use super::sweep::{Point, Sweep, only_in};
-use super::written::{Reader, Repetition, Written};
+use super::written::{KeyReader, Repetition, Written};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::games::{Games, catalogue};
 use crate::hero::Reading;
@@ -64,7 +64,7 @@ impl Experiment {
     }
 
     /// The question in each game, with no values given yet.
-    pub(super) fn read(keys: &mut Reader, open: Open, limits: &Limits) -> Option<(Self, Written)> {
+    pub(super) fn read(keys: &mut KeyReader, open: Open, limits: &Limits) -> Option<(Self, Written)> {
         let files = keys.request.files(open);
         let written = Written::read(keys, &files, limits)?;
         let games = keys.keep(Games::with_rules(&written.rules, limits))?;
@@ -233,7 +233,7 @@ impl Experiment {
     }
 
     /// Points out a `NAME=VALUE` that set a key, where a parameter of that name may have been meant.
-    pub(super) fn note_hidden_parameters(&mut self, keys: &mut Reader, written: &Written) {
+    pub(super) fn note_hidden_parameters(&mut self, keys: &mut KeyReader, written: &Written) {
         for name in keys.request.keys_set_like_parameters() {
             if self.column(name).is_some() && written.params.iter().all(|param| param.0.key != name) {
                 let advice = format!(

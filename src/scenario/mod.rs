@@ -1,7 +1,6 @@
 //! Scenarios: a request and its files in, checked points out.
 
 mod cases;
-mod choices;
 mod choose;
 mod claim;
 mod commas;
@@ -14,6 +13,7 @@ mod hero;
 mod inputs;
 mod observed;
 mod pivot;
+mod scalars;
 pub mod schema;
 mod showing;
 mod sweep;
@@ -32,7 +32,6 @@ use crate::request::{Key, Request};
 use crate::text::files::Open;
 use crate::text::names::Name;
 use cases::Cases;
-pub use choices::{Method, bounded, one_of, seed, trials};
 pub use claim::{Claim, Stated};
 pub use example::example;
 pub use experiment::Experiment;
@@ -41,11 +40,12 @@ pub use filter::Filter;
 pub use hero::{GameFrom, UsedHero};
 pub use observed::{Log, Logged};
 pub use pivot::{Dimension, Pivot, Style, Tail};
+pub use scalars::{Method, bounded, one_of, seed, trials};
 pub use showing::{Labels, MainOutcome, Ranking};
 pub use sweep::{Point, Sweep};
 pub use targets::{Baseline, Target};
 pub use written::Repetition;
-use written::{Reader, Written};
+use written::{KeyReader, Written};
 
 pub const DEFAULT_TRIALS: u64 = 1_000_000;
 
@@ -91,22 +91,22 @@ impl Scenario {
     /// Every error that does not follow from another. If the points are sound, the scenario comes
     /// too, less the keys that are wrong.
     pub fn examine(request: &Request, open: Open, limits: &Limits) -> (Option<Self>, Vec<Diagnostic>) {
-        let mut keys = Reader::new(request);
+        let mut keys = KeyReader::new(request);
         // A key that could not be read may have been meant to give the points their values.
         (Self::read(&mut keys, open, limits).filter(|_| request.errors().is_empty()), keys.errors)
     }
 
     /// The question in each of its games, whatever is wrong with the values that it is given.
     pub fn sweeps_of(request: &Request, open: Open, limits: &Limits) -> Option<Vec<Sweep>> {
-        Experiment::read(&mut Reader::new(request), open, limits).map(|(experiment, _)| experiment.sweeps)
+        Experiment::read(&mut KeyReader::new(request), open, limits).map(|(experiment, _)| experiment.sweeps)
     }
 
-    fn read(keys: &mut Reader, open: Open, limits: &Limits) -> Option<Self> {
+    fn read(keys: &mut KeyReader, open: Open, limits: &Limits) -> Option<Self> {
         let title = keys.get(Key::Title, |item| item.text().map(str::to_owned));
         let trials = keys.get(Key::Trials, |item| item.read(trials));
         let seed = keys.get(Key::Seed, |item| item.read(seed));
         let method = keys.get(Key::Method, |item| item.read(Method::read));
-        let raw = keys.get(Key::Raw, |item| item.read(|text| choices::truth("raw", text)));
+        let raw = keys.get(Key::Raw, |item| item.read(|text| scalars::truth("raw", text)));
 
         let (mut experiment, written) = Experiment::read(keys, open, limits)?;
         let points = keys.keep(values::read_points(&mut experiment, &written, keys.request));
@@ -181,7 +181,7 @@ impl Scenario {
 
 /// Those of `[claims]`, and those in the columns of `cases`.
 fn read_claims(
-    keys: &mut Reader,
+    keys: &mut KeyReader,
     written: &Written,
     cases: Option<&Cases>,
     experiment: &Experiment,

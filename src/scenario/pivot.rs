@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::choices::{bounded, one_of, truth};
 use super::experiment::Experiment;
 use super::figure::Figure;
 use super::headings;
+use super::scalars::{bounded, one_of, truth};
 use super::showing::MainOutcome;
 use crate::diagnostic::Result;
 use crate::request::Item;

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::choices::Method;
 use super::figure::Figure;
 use super::pivot::{Pivot, Style};
+use super::scalars::Method;
 use crate::diagnostic::Result;
 use crate::games::catalogue;
 use crate::games::library::{Library, Listed};

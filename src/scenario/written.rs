@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::choices::bounded;
 use super::hero;
+use super::scalars::bounded;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::hero::Reading;
 use crate::lang::ast::Expr;
@@ -44,12 +44,12 @@ pub struct Written {
 }
 
 /// Reads keys, and gathers the errors of all rather than stopping at the first.
-pub struct Reader<'r> {
+pub struct KeyReader<'r> {
     pub request: &'r Request,
     pub errors: Vec<Diagnostic>,
 }
 
-impl<'r> Reader<'r> {
+impl<'r> KeyReader<'r> {
     pub fn new(request: &'r Request) -> Self {
         Self { request, errors: request.errors().to_vec() }
     }
@@ -71,7 +71,7 @@ impl<'r> Reader<'r> {
 impl Written {
     /// None if a key is wrong that others depend on, since their errors would then mislead.
     /// The hero's file is opened apart from the others, since it must not travel with them.
-    pub fn read(keys: &mut Reader, files: &Files, limits: &Limits) -> Option<Self> {
+    pub fn read(keys: &mut KeyReader, files: &Files, limits: &Limits) -> Option<Self> {
         let expr = |item: &Item| parse::expression(&item.code()?, limits);
         let aim = |item: &Item| parse::aim(&item.code()?, limits);
         let load = |item: &Item| item.read(|path| files.load(path, &item.span.source));

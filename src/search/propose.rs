@@ -38,7 +38,8 @@ pub fn proposal(
     })
 }
 
-/// The values that are mentioned, and as few of the example's as it takes to run. With no mentions, it is the example.
+/// The values that are mentioned, and as few of the example's as it takes to run.
+/// With no mentions, it is the example.
 fn with_mentions(
     library: &Library,
     event: &Listed,

@@ -4,8 +4,8 @@ use super::totals::{Entries, MOST_EVENTS, Subject, Subjects};
 use super::{Index, Log};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::request::{Item, Value};
-use crate::scenario::choices::bounded;
 use crate::scenario::experiment::Experiment;
+use crate::scenario::scalars::bounded;
 use crate::text::names::{Name, fold};
 use crate::text::numbers::{boolean, has_leading_zero, without_thousands};
 
