@@ -74,7 +74,7 @@ impl Log {
     pub fn at(&self, sweep: &Sweep, settings: &[Option<Setting>]) -> Vec<Logged<'_>> {
         let mut seen: BTreeMap<u32, Vec<(i32, u64)>> = BTreeMap::new();
         for (Entries(counts), _) in self.groups_at(sweep, settings).map(|at| &self.groups[at]) {
-            for (&(subject, value), &count) in counts {
+            for &((subject, value), count) in counts {
                 seen.entry(subject).or_default().push((value, count));
             }
         }

@@ -33,7 +33,7 @@ pub fn read(item: &Item, experiment: &Experiment) -> Result<Log> {
         }
     }
     let (Entries(counts), _) = &log.groups[0];
-    if counts.values().all(|&count| count == 0) {
+    if counts.iter().all(|&(_, count)| count == 0) {
         return Err(item.span.error("this tally has no events").help(FORMS));
     }
     Ok(log)

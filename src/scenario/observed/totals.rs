@@ -40,13 +40,23 @@ impl Subjects {
     }
 }
 
-/// Counts, each under the number of its subject and a value.
+/// Counts, each under the number of its subject and a value. A map would take up to twice the room,
+/// so this is a list, whose equal keys are merged whenever it is full.
 #[derive(Debug, Default)]
-pub struct Entries(pub FxHashMap<(u32, i32), u64>);
+pub struct Entries(pub Vec<((u32, i32), u64)>);
 
 impl Entries {
     pub fn add(&mut self, subject: u32, value: i32, count: u64) {
-        *self.0.entry((subject, value)).or_default() += count;
+        let entries = &mut self.0;
+        if entries.len() == entries.capacity() {
+            entries.sort();
+            entries.dedup_by(|next, kept| {
+                kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
+                next.0 == kept.0
+            });
+            entries.reserve_exact(entries.len());
+        }
+        entries.push(((subject, value), count));
     }
 }
 
