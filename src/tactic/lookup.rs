@@ -3,8 +3,8 @@
 //! They form a trie, with a level for each value that is looked at. A state that is not in it ends in a fault.
 
 use super::Problem;
-use super::graph::Graph;
-use super::seeing::Found;
+use super::mdp::Mdp;
+use super::seeing::ProperPolicy;
 use crate::ir::bounds::Bounds;
 use crate::ir::{Expr, Halt, Op, Program, Site, SiteId, Stmt, Var, flow};
 use crate::solve::budget::Budget;
@@ -17,29 +17,29 @@ const MISSING: i32 = i32::MAX;
 /// Replaces the stand-ins. `results` are the variables that are read afterwards.
 pub fn write(
     problem: &Problem,
-    (graph, found): (&Graph, &Found),
+    (mdp, found): (&Mdp, &ProperPolicy),
     program: &mut Program,
     results: &[Var],
     budget: &mut Budget,
 ) -> Result<(), Halt> {
     let occasions = &problem.choices.occasions;
     let (mut nodes, mut vars) = (vec![Vec::new(); occasions.len()], vec![0; problem.vars]);
-    for node in found.plays.reached.iter().map(|&node| node as usize) {
-        graph.station(node).occasion.into_iter().for_each(|at| nodes[at].push(node));
+    for node in found.occupancy.reached.iter().map(|&node| node as usize) {
+        mdp.location(node).occasion.into_iter().for_each(|at| nodes[at].push(node));
     }
     let mut lookups = Vec::new();
     for (occasion, nodes) in occasions.iter().zip(nodes) {
-        let state = nodes.first().map_or(&[][..], |&node| &graph.station(node).vars);
+        let state = nodes.first().map_or(&[][..], |&node| &mdp.location(node).vars);
         let mut keys: Vec<(Expr, Vec<i32>)> = match &occasion.seen {
             Some(seen) => seen.iter().map(|observable| (observable.value.clone(), Vec::new())).collect(),
             None => state.iter().map(|&var| (Expr::Var(var), Vec::new())).collect(),
         };
         for &node in &nodes {
-            graph.load(node, &mut vars);
+            mdp.load(node, &mut vars);
             keys.iter_mut().try_for_each(|(key, values)| key.value(&vars).map(|value| values.push(value)))?;
         }
         let picks: Vec<i32> =
-            nodes.iter().map(|&node| graph.moves[found.policy.moves[node] as usize].pick).collect();
+            nodes.iter().map(|&node| mdp.moves[found.policy.moves[node] as usize].pick).collect();
         let span = problem.choices.all[occasion.choice].span.clone();
         program
             .sites

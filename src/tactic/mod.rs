@@ -1,8 +1,9 @@
 //! Settles a program's choices by the best tactic. What is left is an ordinary program.
 //!
-//! [`gains`] keeps the code that bears on the aim, [`stations`] cuts it up at the choices, and [`explore`]
-//! makes it a graph. [`policy`] finds the best moves, and [`seeing`] those that a player can find.
-//! [`lookup`] writes them into the program, and [`table`] and [`short`] put them in the rule's terms.
+//! [`gains`] keeps the code that bears on the aim, [`locations`] cuts it up at the choices, and [`explore`]
+//! makes it a Markov decision process. [`policy`] finds the best moves, and [`seeing`] those that a player
+//! can find. [`lookup`] writes them into the program, and [`table`] and [`short`] put them in the
+//! rule's terms.
 
 // Each module imports only from those on later lines, and from this one.
 mod lookup;
@@ -19,13 +20,13 @@ mod sweep;
 mod explore;
 mod order;
 
-mod graph;
+mod mdp;
 
-mod stations;
+mod locations;
 
-mod flowchart;
+mod control_flow;
 mod gains;
-mod keys;
+mod row_set;
 
 use std::sync::atomic::AtomicBool;
 
@@ -34,11 +35,11 @@ use crate::ir::{Aim, Choices, Halt, Observable, Program, Var};
 use crate::limits::{Limit, Limits};
 use crate::solve::budget::Budget;
 use crate::text::names::fold;
-use graph::{Graph, START};
-use order::{Order, Plays};
+use mdp::{Mdp, START};
+use order::{Occupancy, Order};
 use policy::{LOST, Policy};
-use refusal::Stop;
-use seeing::Found;
+use refusal::Refusal;
+use seeing::ProperPolicy;
 pub use short::Rule;
 pub use table::{ABSENT, Column, Table};
 
@@ -77,8 +78,8 @@ struct Problem<'p> {
 }
 
 impl Problem<'_> {
-    fn choice_at(&self, graph: &Graph, node: usize) -> Option<usize> {
-        graph.station(node).occasion.map(|at| self.choices.occasions[at].choice)
+    fn choice_at(&self, mdp: &Mdp, node: usize) -> Option<usize> {
+        mdp.location(node).occasion.map(|at| self.choices.occasions[at].choice)
     }
 
     /// A variable under its first name.
@@ -101,14 +102,14 @@ pub fn settle(
     let budget = || Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
     let mut attempt = || {
         let output = program.outputs.iter().find(|output| fold(&output.name) == aim.outcome.key);
-        let (graph, order, found, bound, is_proved) =
-            best(&problem, program, output.ok_or(Stop::NoOutcome)?.var, &mut budget())?;
+        let (mdp, order, found, bound, is_proved) =
+            best(&problem, program, output.ok_or(Refusal::NoOutcome)?.var, &mut budget())?;
         let [mean, bound] = [found.policy.mean_gain(), bound].map(|gain| problem.sign * gain + 0.0);
-        lookup::write(&problem, (&graph, &found), program, &results, &mut budget())?;
-        let (tables, first_move, short_form) = describe(&problem, (&graph, &order), &found, &mut budget())?;
+        lookup::write(&problem, (&mdp, &found), program, &results, &mut budget())?;
+        let (tables, first_move, short_form) = describe(&problem, (&mdp, &order), &found, &mut budget())?;
         Ok(Tactic { aim: aim.clone(), mean, bound, is_proved, tables, first_move, short_form })
     };
-    attempt().map_err(|stop: Stop| stop.explain(&problem, aim, program, limits))
+    attempt().map_err(|refusal: Refusal| refusal.explain(&problem, aim, program, limits))
 }
 
 /// The graph, its order and the tactic, the bound on its gain, and whether it is proved to be the best.
@@ -117,24 +118,24 @@ fn best(
     program: &Program,
     aim: Var,
     budget: &mut Budget,
-) -> Result<(Graph, Order, Found, f64, bool), Stop> {
-    let mut graph = explore::graph(problem, &gains::body(program, problem.choices, aim, budget)?, budget)?;
-    let mut solve = |graph: &Graph| {
-        let order = Order::new(graph, budget)?;
-        Policy::best(graph, &order, |node| graph.moves(node), budget).map(|policy| (order, policy))
+) -> Result<(Mdp, Order, ProperPolicy, f64, bool), Refusal> {
+    let mut mdp = explore::mdp(problem, &gains::body(program, problem.choices, aim, budget)?, budget)?;
+    let mut solve = |mdp: &Mdp| {
+        let order = Order::new(mdp, budget)?;
+        Policy::best(mdp, &order, |node| mdp.moves(node), budget).map(|policy| (order, policy))
     };
-    let (mut order, mut policy) = solve(&graph)?;
+    let (mut order, mut policy) = solve(&mdp)?;
     if policy.is_unbounded {
         // The gains without end may lie only beyond moves that risk never ending.
-        graph.cut_off(|node| policy.values[node] == LOST);
-        (order, policy) = solve(&graph)?;
+        mdp.cut_off(|node| policy.values[node] == LOST);
+        (order, policy) = solve(&mdp)?;
     }
     match policy.mean_gain() {
-        LOST => Err(Stop::NeverEnds),
-        _ if policy.is_unbounded => Err(Stop::Unbounded),
+        LOST => Err(Refusal::NeverEnds),
+        _ if policy.is_unbounded => Err(Refusal::Unbounded),
         bound => {
-            let (found, is_proved) = seeing::search(problem, (&graph, &order), policy, budget)?;
-            Ok((graph, order, found, bound, is_proved))
+            let (found, is_proved) = seeing::search(problem, (&mdp, &order), policy, budget)?;
+            Ok((mdp, order, found, bound, is_proved))
         }
     }
 }
@@ -143,42 +144,44 @@ type Description = (Vec<Table>, Option<(usize, i32)>, ShortForm);
 
 fn describe(
     problem: &Problem,
-    (graph, order): (&Graph, &Order),
-    found: &Found,
+    (mdp, order): (&Mdp, &Order),
+    found: &ProperPolicy,
     budget: &mut Budget,
 ) -> Result<Description, Halt> {
     let (mut tables, mut moves, mut first_move) = (Vec::new(), found.policy.moves.clone(), None);
-    let (mean, first) = (found.policy.mean_gain(), first_move_of(problem, graph, found));
+    let (mean, first) = (found.policy.mean_gain(), first_move_of(problem, mdp, found));
     for choice in 0..problem.choices.all.len() {
-        let Some(mut draft) = table::of(problem, graph, found, choice)? else { continue };
-        draft.table.short = short::of(graph, found, mean, &draft);
+        let Some(mut draft) = table::of(problem, mdp, found, choice)? else { continue };
+        draft.table.short = short::of(mdp, found, mean, &draft);
         let table::Draft { table, mut reader, .. } = draft;
-        for node in (0..graph.len()).filter(|&node| problem.choice_at(graph, node) == Some(choice)) {
-            moves[node] = table.short.move_at(graph, node, reader.row(node)?, !table.arms.is_empty()) as u32;
+        for node in (0..mdp.len()).filter(|&node| problem.choice_at(mdp, node) == Some(choice)) {
+            moves[node] = table.short.move_at(mdp, node, reader.row(node)?, !table.arms.is_empty()) as u32;
         }
         first_move =
             first_move.or(first.filter(|first| first.0 == choice).map(|first| (tables.len(), first.1)));
         tables.push(table);
     }
     let is_same = |&node: &u32| moves[node as usize] == found.policy.moves[node as usize];
-    let short_form = match found.plays.reached.iter().all(is_same) {
+    let short_form = match found.occupancy.reached.iter().all(is_same) {
         true => ShortForm::Same,
-        false => Plays::of(graph, order, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
-            .map_or(ShortForm::MayNeverEnd, |plays| ShortForm::Differs(problem.sign * plays.mean_gain)),
+        false => Occupancy::of(mdp, order, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
+            .map_or(ShortForm::MayNeverEnd, |occupancy| {
+                ShortForm::Differs(problem.sign * occupancy.mean_gain)
+            }),
     };
     Ok((tables, first_move, short_form))
 }
 
 /// The choice that comes first and its pick, if those are the same in every play.
-fn first_move_of(problem: &Problem, graph: &Graph, found: &Found) -> Option<(usize, i32)> {
-    let (mut is_met, mut ahead, mut first) = (vec![false; graph.len()], vec![START], None);
+fn first_move_of(problem: &Problem, mdp: &Mdp, found: &ProperPolicy) -> Option<(usize, i32)> {
+    let (mut is_met, mut ahead, mut first) = (vec![false; mdp.len()], vec![START], None);
     while let Some(node) = ahead.pop() {
         let own = found.policy.moves[node] as usize;
-        match problem.choice_at(graph, node).map(|choice| (choice, graph.moves[own].pick)) {
+        match problem.choice_at(mdp, node).map(|choice| (choice, mdp.moves[own].pick)) {
             Some(made) if *first.get_or_insert(made) != made => return None,
             Some(_) => {}
             None => ahead.extend(
-                graph.edges(own).map(|edge| edge.0).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
+                mdp.edges(own).map(|edge| edge.0).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
             ),
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, START};
+use super::mdp::{Mdp, START};
 use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
 use crate::solve::budget::Budget;
@@ -22,11 +22,11 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(graph: &Graph, budget: &mut Budget) -> Result<Self, Halt> {
-        let mut order = Self::as_found(graph, |node| graph.moves(node), budget)?;
+    pub fn new(mdp: &Mdp, budget: &mut Budget) -> Result<Self, Halt> {
+        let mut order = Self::as_found(mdp, |node| mdp.moves(node), budget)?;
         for part in order.cycles() {
             budget.spend(200 * part.len() as u64)?;
-            order.arrange(graph, part);
+            order.arrange(mdp, part);
         }
         Ok(order)
     }
@@ -34,11 +34,11 @@ impl Order {
     /// The order of the nodes that some moves reach. Its cycles are arranged as this one's are.
     fn narrowed(
         &self,
-        graph: &Graph,
+        mdp: &Mdp,
         moves: impl Fn(usize) -> Range<usize>,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
-        let mut order = Self::as_found(graph, moves, budget)?;
+        let mut order = Self::as_found(mdp, moves, budget)?;
         for part in order.cycles() {
             order.nodes[part.clone()].sort_by_cached_key(|&node| self.places[node as usize]);
             order.place(part);
@@ -47,22 +47,18 @@ impl Order {
     }
 
     /// `moves` gives those that may be made at a node.
-    fn as_found(
-        graph: &Graph,
-        moves: impl Fn(usize) -> Range<usize>,
-        budget: &mut Budget,
-    ) -> Result<Self, Halt> {
+    fn as_found(mdp: &Mdp, moves: impl Fn(usize) -> Range<usize>, budget: &mut Budget) -> Result<Self, Halt> {
         let (mut nodes, mut starts, mut edges) = (Vec::new(), vec![0], 0);
-        let ahead = |node| graph.targets(moves(node)).iter().copied();
-        each_component(graph.len(), [START], ahead, |members| {
+        let ahead = |node| mdp.targets(moves(node)).iter().copied();
+        each_component(mdp.len(), [START], ahead, |members| {
             nodes.extend_from_slice(members);
             starts.push(nodes.len() as u32);
             edges += members.iter().map(|&node| ahead(node as usize).len()).sum::<usize>();
         });
-        budget.spend((300 + graph.len() + 40 * nodes.len() + 4 * edges) as u64)?;
+        budget.spend((300 + mdp.len() + 40 * nodes.len() + 4 * edges) as u64)?;
         nodes.reverse();
         let starts = starts.iter().rev().map(|end| nodes.len() as u32 - end).collect();
-        let mut order = Self { nodes, places: vec![u32::MAX; graph.len()], starts };
+        let mut order = Self { nodes, places: vec![u32::MAX; mdp.len()], starts };
         order.place(0..order.nodes.len());
         Ok(order)
     }
@@ -87,19 +83,19 @@ impl Order {
 
     /// Sorts a part by its widest variable, in the direction of its drift. That makes its band narrow
     /// for elimination, and lets a sweep carry weight a long way.
-    fn arrange(&mut self, graph: &Graph, part: Range<usize>) {
+    fn arrange(&mut self, mdp: &Mdp, part: Range<usize>) {
         let nodes: Vec<usize> = self.nodes[part.clone()].iter().map(|&node| node as usize).collect();
         let sample = (0..nodes.len()).step_by(1 + nodes.len() / MOST_SAMPLED);
         let mut spans = FxHashMap::default();
-        for (var, value) in sample.clone().flat_map(|at| graph.state(nodes[at])) {
+        for (var, value) in sample.clone().flat_map(|at| mdp.state(nodes[at])) {
             let (count, span) = spans.entry(var).or_insert((0, Bounds::exactly(value)));
             (*count, *span) = (*count + 1, span.join(Bounds::exactly(value)));
         }
         let widest = spans.into_iter().max_by_key(|&(var, (count, span))| (count * span.width(), var));
-        let level = |node| graph.state(node).find(|own| Some(own.0) == widest.map(|widest| widest.0));
+        let level = |node| mdp.state(node).find(|own| Some(own.0) == widest.map(|widest| widest.0));
         let levels: Vec<i64> = nodes.iter().map(|&node| level(node).map_or(0, |own| own.1.into())).collect();
         let inside = |at: usize| {
-            let edges = graph.moves(nodes[at]).flat_map(|own| graph.edges(own));
+            let edges = mdp.moves(nodes[at]).flat_map(|own| mdp.edges(own));
             edges.filter_map(|(to, chance)| Some((self.within(&part, to)?, chance)))
         };
         let rise = |at| {
@@ -120,7 +116,7 @@ impl Order {
     /// The edges of some moves within a part, and each node's chance of leaving it. One without a move just leaves.
     pub fn rows(
         &self,
-        graph: &Graph,
+        mdp: &Mdp,
         part: &Range<usize>,
         moves: impl Fn(usize) -> Range<usize>,
     ) -> (Rows, Vec<f64>) {
@@ -128,7 +124,7 @@ impl Order {
         for &node in &self.nodes[part.clone()] {
             let moves = moves(node as usize);
             let mut leaves = if moves.is_empty() { 1.0 } else { 0.0 };
-            for (to, chance) in moves.flat_map(|own| graph.edges(own)) {
+            for (to, chance) in moves.flat_map(|own| mdp.edges(own)) {
                 match self.within(part, to) {
                     Some(at) => rows.push(at, chance),
                     None => leaves += chance,
@@ -142,7 +138,7 @@ impl Order {
 }
 
 /// How the plays go when each node has one move.
-pub struct Plays {
+pub struct Occupancy {
     /// The nodes that they can reach, in order.
     pub reached: Vec<u32>,
     /// The mean number of visits to each node.
@@ -150,25 +146,25 @@ pub struct Plays {
     pub mean_gain: f64,
 }
 
-impl Plays {
+impl Occupancy {
     /// Gives nothing if they might never end. A share of up to `tolerance` may be lost in each cycle.
     pub fn of(
-        graph: &Graph,
+        mdp: &Mdp,
         whole: &Order,
         moves: &[u32],
         tolerance: f64,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Halt> {
         let own = |node: usize| moves[node] as usize;
-        let order = whole.narrowed(graph, |node| own(node)..own(node) + 1, budget)?;
-        let (mut visits, mut mean_gain) = (vec![0.0; graph.len()], 0.0);
+        let order = whole.narrowed(mdp, |node| own(node)..own(node) + 1, budget)?;
+        let (mut visits, mut mean_gain) = (vec![0.0; mdp.len()], 0.0);
         visits[START] = 1.0;
         for part in order.parts() {
             let nodes = order.nodes[part.clone()].iter().map(|&node| node as usize);
-            let leaving = |node| graph.edges(own(node)).filter(|edge| order.within(&part, edge.0).is_none());
+            let leaving = |node| mdp.edges(own(node)).filter(|edge| order.within(&part, edge.0).is_none());
             let first = order.nodes[part.start] as usize;
             if part.len() > 1 {
-                let (rows, leaving) = order.rows(graph, &part, |node| own(node)..own(node) + 1);
+                let (rows, leaving) = order.rows(mdp, &part, |node| own(node)..own(node) + 1);
                 if leaving.iter().all(|&chance| chance == 0.0) {
                     return Ok(None);
                 }
@@ -178,14 +174,14 @@ impl Plays {
                     lost => lost?,
                 };
                 nodes.clone().zip(weights).for_each(|(node, weight)| visits[node] = weight);
-            } else if graph.edges(own(first)).any(|edge| edge.0 == first) {
+            } else if mdp.edges(own(first)).any(|edge| edge.0 == first) {
                 let Some(chance) = leaving(first).map(|edge| edge.1).reduce(|a, b| a + b) else {
                     return Ok(None);
                 };
                 visits[first] /= chance;
             }
             for node in nodes {
-                mean_gain += visits[node] * graph.gain(own(node));
+                mean_gain += visits[node] * mdp.gain(own(node));
                 leaving(node).for_each(|(to, chance)| visits[to] += visits[node] * chance);
             }
         }

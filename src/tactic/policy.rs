@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::graph::{Graph, START};
+use super::mdp::{Mdp, START};
 use super::order::Order;
 use super::sweep::Sweep;
 use crate::ir::Halt;
@@ -22,7 +22,7 @@ pub const LOST: f64 = f64::NEG_INFINITY;
 /// To get out of a trap, a move that leads out more often than this is tried first.
 const NO_MERE_SLIP: f64 = 0.01;
 /// How often policy iteration may change moves without raising the sum of the values.
-const PATIENCE: usize = 50;
+const MOST_STALLS: usize = 50;
 
 pub struct Policy {
     /// For each node, the mean gain to come.
@@ -35,15 +35,15 @@ pub struct Policy {
 impl Policy {
     /// `allowed` gives the moves that may be made at a node.
     pub fn best(
-        graph: &Graph,
+        mdp: &Mdp,
         order: &Order,
         allowed: impl Fn(usize) -> Range<usize>,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
-        budget.spend(graph.cost())?;
-        let moves = graph.firsts[..graph.len()].to_vec();
-        let policy = Self { values: vec![LOST; graph.len()], moves, is_unbounded: false };
-        let mut solver = Solver { graph, order, allowed, policy, is_inside: vec![false; graph.len()] };
+        budget.spend(mdp.cost())?;
+        let moves = mdp.firsts[..mdp.len()].to_vec();
+        let policy = Self { values: vec![LOST; mdp.len()], moves, is_unbounded: false };
+        let mut solver = Optimiser { mdp, order, allowed, policy, is_inside: vec![false; mdp.len()] };
         let mut worths = Vec::new();
         for part in order.parts().rev() {
             match order.nodes[part.clone()] {
@@ -59,8 +59,8 @@ impl Policy {
     }
 }
 
-struct Solver<'g, A> {
-    graph: &'g Graph,
+struct Optimiser<'g, A> {
+    mdp: &'g Mdp,
     order: &'g Order,
     allowed: A,
     policy: Policy,
@@ -68,12 +68,11 @@ struct Solver<'g, A> {
     is_inside: Vec<bool>,
 }
 
-impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
+impl<A: Fn(usize) -> Range<usize>> Optimiser<'_, A> {
     /// The moves that can be part of a tactic that ends, with their worths.
     #[inline]
     fn sound_moves(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
-        let worths =
-            (self.allowed)(node).map(move |at| (at, self.graph.worth(node, at, &self.policy.values)));
+        let worths = (self.allowed)(node).map(move |at| (at, self.mdp.worth(node, at, &self.policy.values)));
         worths.filter(|own| own.1.is_finite())
     }
 
@@ -81,7 +80,7 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
     fn best_worth(&self, node: usize) -> f64 {
         let mut best = LOST;
         for at in (self.allowed)(node) {
-            let worth = self.graph.worth(node, at, &self.policy.values);
+            let worth = self.mdp.worth(node, at, &self.policy.values);
             best = if worth > best && worth < f64::INFINITY { worth } else { best };
         }
         best
@@ -89,19 +88,19 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
 
     fn tied_moves(&self, node: usize) -> impl Iterator<Item = usize> {
         let best = self.best_worth(node);
-        self.sound_moves(node).filter(move |own| !self.graph.is_above(best, own.1, TIED)).map(|own| own.0)
+        self.sound_moves(node).filter(move |own| !self.mdp.is_above(best, own.1, TIED)).map(|own| own.0)
     }
 
     #[inline]
     fn lone(&mut self, node: usize, worths: &mut Vec<f64>) {
         let (moves, Policy { values, is_unbounded, .. }) = ((self.allowed)(node), &mut self.policy);
         worths.clear();
-        worths.extend(moves.clone().map(|at| self.graph.worth(node, at, values)));
+        worths.extend(moves.clone().map(|at| self.mdp.worth(node, at, values)));
         let best =
             worths.iter().fold(LOST, |best, &own| if own > best && own.is_finite() { own } else { best });
         if best > LOST {
             *is_unbounded |= worths.contains(&f64::INFINITY);
-            let is_tied = |&own: &f64| own.is_finite() && !self.graph.is_above(best, own, TIED);
+            let is_tied = |&own: &f64| own.is_finite() && !self.mdp.is_above(best, own, TIED);
             values[node] = best;
             self.policy.moves[node] = (moves.start + worths.iter().position(is_tied).unwrap_or(0)) as u32;
         }
@@ -111,20 +110,20 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
         let mut nodes: Vec<usize> =
             self.order.nodes[part.clone()].iter().rev().map(|&node| node as usize).collect();
         let cost =
-            |&node: &usize| 8 * (self.allowed)(node).len() + self.graph.targets((self.allowed)(node)).len();
+            |&node: &usize| 8 * (self.allowed)(node).len() + self.mdp.targets((self.allowed)(node)).len();
         let sweep = nodes.iter().map(cost).sum::<usize>() as u64;
         self.drop_lost(&mut nodes, sweep, budget)?;
         for &node in &nodes {
-            let pays_for_ever = |at| self.graph.worth(node, at, &self.policy.values) == f64::INFINITY;
+            let pays_for_ever = |at| self.mdp.worth(node, at, &self.policy.values) == f64::INFINITY;
             self.policy.is_unbounded |= (self.allowed)(node).any(pays_for_ever);
         }
-        let band = Band::of(&self.order.rows(self.graph, part, &self.allowed).0);
-        let patience = match band.cost() {
+        let band = Band::of(&self.order.rows(self.mdp, part, &self.allowed).0);
+        let sweep_steps = match band.cost() {
             cost if !band.fits(budget) || budget.afford(8 * cost).is_err() => u64::MAX,
             cost if cost <= FEWEST_SWEEPS * sweep => 0,
             cost => 2 * cost,
         };
-        if patience == 0 || !self.sweep(part, &nodes, patience, budget)? {
+        if sweep_steps == 0 || !self.sweep(part, &nodes, sweep_steps, budget)? {
             self.iterate(part, &nodes, sweep, budget)?;
         }
         if !self.policy.is_unbounded {
@@ -159,7 +158,7 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
     }
 
     fn chance_out(&self, at: usize) -> f64 {
-        self.graph.edges(at).filter(|edge| !self.is_inside[edge.0]).map(|edge| edge.1).sum()
+        self.mdp.edges(at).filter(|edge| !self.is_inside[edge.0]).map(|edge| edge.1).sum()
     }
 
     /// Gives nodes the ways out that can be found for them, until no more can. Gives back the others.
@@ -195,8 +194,8 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
         most: u64,
         budget: &mut Budget,
     ) -> Result<bool, Halt> {
-        let sweep = Sweep::of(self.graph, self.order, part, nodes, &self.policy.values, &self.allowed);
-        let least = -self.graph.stakes[0] * budget.limits.get(Limit::Passes) as f64;
+        let sweep = Sweep::of(self.mdp, self.order, part, nodes, &self.policy.values, &self.allowed);
+        let least = -self.mdp.stakes[0] * budget.limits.get(Limit::Passes) as f64;
         let Some(values) = sweep.repeat(least, most, WORTHWHILE / 10.0, budget)? else { return Ok(false) };
         for &node in nodes {
             self.policy.values[node] = self.order.within(part, node).map_or(LOST, |at| values[at]);
@@ -212,30 +211,30 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
         sweep: u64,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let (graph, order) = (self.graph, self.order);
-        let (mut highest, mut patience) = (LOST, PATIENCE);
-        while patience > 0 {
-            let (rows, leaving) = order.rows(graph, part, |node| self.own_move(node));
+        let (mdp, order) = (self.mdp, self.order);
+        let (mut highest, mut stalls) = (LOST, 0);
+        while stalls < MOST_STALLS {
+            let (rows, leaving) = order.rows(mdp, part, |node| self.own_move(node));
             let band = Band::of(&rows);
             budget.spend(6 * sweep + 100 * part.len() as u64 + band.cells())?;
             let Some(elimination) = Elimination::new(&rows, &band, &leaving, budget)? else {
                 let only_gains = |&node: &usize| {
                     let own = self.policy.moves[node] as usize;
-                    graph.gain(own) > 0.0 && graph.edges(own).all(|edge| order.within(part, edge.0).is_some())
+                    mdp.gain(own) > 0.0 && mdp.edges(own).all(|edge| order.within(part, edge.0).is_some())
                 };
                 self.policy.is_unbounded |= nodes.iter().any(only_gains);
                 return if highest == LOST { Err(Halt::TooBig(Limit::Passes)) } else { Ok(()) };
             };
             let on_leaving = |own: usize| {
-                let outside = graph.edges(own).filter(|edge| order.within(part, edge.0).is_none());
-                outside.fold(graph.gain(own), |gain, (to, chance)| gain + chance * self.policy.values[to])
+                let outside = mdp.edges(own).filter(|edge| order.within(part, edge.0).is_none());
+                outside.fold(mdp.gain(own), |gain, (to, chance)| gain + chance * self.policy.values[to])
             };
             let all = order.nodes[part.clone()].iter().map(|&node| node as usize);
             let mut values: Vec<f64> =
                 all.clone().map(|node| self.own_move(node).map(on_leaving).sum()).collect();
             elimination.accumulate(&mut values);
             let sum: f64 = values.iter().sum();
-            (highest, patience) = (highest.max(sum), patience - usize::from(sum <= highest));
+            (highest, stalls) = (highest.max(sum), stalls + usize::from(sum <= highest));
             for (node, value) in all.zip(values) {
                 self.policy.values[node] = if self.own_move(node).is_empty() { LOST } else { value };
             }
@@ -251,9 +250,9 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
         let mut has_changed = false;
         for &node in nodes {
             let own = self.policy.moves[node] as usize;
-            let now = (own, self.graph.worth(node, own, &self.policy.values));
+            let now = (own, self.mdp.worth(node, own, &self.policy.values));
             let better = |best: (_, f64), next: (_, f64)| {
-                if self.graph.is_above(next.1, best.1, WORTHWHILE) { next } else { best }
+                if self.mdp.is_above(next.1, best.1, WORTHWHILE) { next } else { best }
             };
             let (at, worth) = self.sound_moves(node).fold(now, better);
             (self.policy.moves[node], self.policy.values[node]) = (at as u32, worth);
@@ -303,7 +302,7 @@ impl<A: Fn(usize) -> Range<usize>> Solver<'_, A> {
     fn traps(&self, part: &Range<usize>) -> Vec<bool> {
         let ahead = |at: usize| {
             let own = self.own_move(self.order.nodes[part.start + at] as usize);
-            own.flat_map(|own| self.graph.edges(own)).map(|edge| self.order.within(part, edge.0))
+            own.flat_map(|own| self.mdp.edges(own)).map(|edge| self.order.within(part, edge.0))
         };
         let component = components(part.len(), |at| ahead(at).flatten().map(|to| to as u32));
         let mut is_trap = vec![true; part.len()];

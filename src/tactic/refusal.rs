@@ -8,7 +8,7 @@ use crate::limits::{Limit, Limits};
 /// The most variables that a message names.
 const MOST_NAMED: usize = 5;
 
-pub enum Stop {
+pub enum Refusal {
     Halt(Halt),
     /// The point does not have the outcome that is aimed at.
     NoOutcome,
@@ -22,13 +22,13 @@ pub enum Stop {
     TooManyStates(Limit, Vec<(Var, u64)>),
 }
 
-impl From<Halt> for Stop {
+impl From<Halt> for Refusal {
     fn from(halt: Halt) -> Self {
         Self::Halt(halt)
     }
 }
 
-impl Stop {
+impl Refusal {
     pub(super) fn explain(
         self,
         problem: &Problem,

@@ -3,8 +3,8 @@
 //! A tree of tests is grown as in dtControl (Ashok and others, 2020), with each state weighted by its
 //! visits and by what a wrong move there loses. It is then pruned, and each leaf becomes a rule.
 
-use super::graph::Graph;
-use super::seeing::Found;
+use super::mdp::Mdp;
+use super::seeing::ProperPolicy;
 use super::table::Draft;
 use crate::ir::bounds::Bounds;
 
@@ -42,33 +42,30 @@ impl Short {
     }
 
     /// The move that it makes at a node which has these cells.
-    pub fn move_at(&self, graph: &Graph, node: usize, row: &[i32], has_arms: bool) -> usize {
-        nearest(graph, node, self.pick(row), has_arms.then_some(self.otherwise))
+    pub fn move_at(&self, mdp: &Mdp, node: usize, row: &[i32], has_arms: bool) -> usize {
+        nearest(mdp, node, self.pick(row), has_arms.then_some(self.otherwise))
     }
 }
 
 /// The move with this pick. Failing that it is the arm to fall back on, or the first; or the nearest number.
-fn nearest(graph: &Graph, node: usize, pick: i32, fallback: Option<i32>) -> usize {
-    let (moves, find) =
-        (graph.moves(node), |pick| graph.moves(node).find(|&at| graph.moves[at].pick == pick));
+fn nearest(mdp: &Mdp, node: usize, pick: i32, fallback: Option<i32>) -> usize {
+    let (moves, find) = (mdp.moves(node), |pick| mdp.moves(node).find(|&at| mdp.moves[at].pick == pick));
     match fallback {
         Some(fallback) => find(pick).or_else(|| find(fallback)).unwrap_or(moves.start),
-        None => {
-            moves.start + crate::ir::place(pick.saturating_sub(graph.moves[moves.start].pick), moves.len())
-        }
+        None => moves.start + crate::ir::place(pick.saturating_sub(mdp.moves[moves.start].pick), moves.len()),
     }
 }
 
-pub fn of(graph: &Graph, found: &Found, mean: f64, Draft { table, nodes, .. }: &Draft) -> Short {
+pub fn of(mdp: &Mdp, found: &ProperPolicy, mean: f64, Draft { table, nodes, .. }: &Draft) -> Short {
     let mut visits = vec![0.0; table.picks.len()];
-    nodes.iter().for_each(|&(node, row)| visits[row] += found.plays.visits[node]);
+    nodes.iter().for_each(|&(node, row)| visits[row] += found.occupancy.visits[node]);
     let total: f64 = visits.iter().sum();
     let mut shares = std::collections::BTreeMap::new();
     table.picks.iter().zip(&visits).for_each(|(&pick, visits)| *shares.entry(pick).or_insert(0.0) += visits);
     let mut picks: Vec<i32> = shares.keys().copied().collect();
     picks.sort_by(|a, b| f64::total_cmp(&shares[b], &shares[a]));
     picks.truncate(MOST_PICKS.max(table.arms.len()));
-    let is_open = |node, pick| graph.moves[graph.moves(node)].iter().any(|own| own.pick == pick);
+    let is_open = |node, pick| mdp.moves[mdp.moves(node)].iter().any(|own| own.pick == pick);
     let is_always_open = |&pick: &i32| nodes.iter().all(|&(node, _)| is_open(node, pick));
     let fallback =
         (!table.arms.is_empty()).then(|| picks.iter().copied().find(is_always_open).unwrap_or(picks[0]));
@@ -85,13 +82,13 @@ pub fn of(graph: &Graph, found: &Found, mean: f64, Draft { table, nodes, .. }: &
     let (values, scale) = (&found.policy.values, mean.abs().max(1e-9));
     for (node, at) in nodes.iter().filter_map(|&(node, row)| Some((node, places[row]?))) {
         let (own, (row, weight)) = (found.policy.moves[node] as usize, sample[at]);
-        let share = (found.plays.visits[node] / visits[row]).max(1e-9) * weight.max(1e-9 * total);
+        let share = (found.occupancy.visits[node] / visits[row]).max(1e-9) * weight.max(1e-9 * total);
         for (loss, &pick) in states[at].losses.iter_mut().zip(&picks) {
-            let other = nearest(graph, node, pick, fallback);
-            let lost = (graph.worth(node, own, values) - graph.worth(node, other, values)) / scale;
+            let other = nearest(mdp, node, pick, fallback);
+            let lost = (mdp.worth(node, own, values) - mdp.worth(node, other, values)) / scale;
             let lost = if lost.is_finite() { lost } else { 1.0 };
             // A rule that is right only because its arm is shut would mislead.
-            let is_right = other == own && (fallback.is_none() || graph.moves[own].pick == pick);
+            let is_right = other == own && (fallback.is_none() || mdp.moves[own].pick == pick);
             *loss += if is_right { 0.0 } else { share * (lost + FOR_DIFFERING / total) };
         }
     }

@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use super::graph::Graph;
+use super::mdp::Mdp;
 use super::order::Order;
 use crate::ir::Halt;
 use crate::solve::Held;
 use crate::solve::budget::Budget;
 
 pub struct Sweep<'g> {
-    graph: &'g Graph,
+    mdp: &'g Mdp,
     places: usize,
     /// Each node's place in the cycle, and how many moves it has.
     nodes: Held<(u32, u32)>,
@@ -24,7 +24,7 @@ pub struct Sweep<'g> {
 impl<'g> Sweep<'g> {
     /// `values` are 0 for these nodes of the cycle, and final for all others.
     pub fn of(
-        graph: &'g Graph,
+        mdp: &'g Mdp,
         order: &Order,
         part: &Range<usize>,
         members: &[usize],
@@ -36,10 +36,10 @@ impl<'g> Sweep<'g> {
         for &node in members {
             let first = moves.len();
             for (at, worth) in
-                allowed(node).map(|at| (at, graph.worth(node, at, values))).filter(|own| own.1.is_finite())
+                allowed(node).map(|at| (at, mdp.worth(node, at, values))).filter(|own| own.1.is_finite())
             {
-                let (before, elsewhere) = (targets.len(), || graph.edges(at).filter(|edge| edge.0 != node));
-                let can_stay = graph.edges(at).any(|edge| edge.0 == node);
+                let (before, elsewhere) = (targets.len(), || mdp.edges(at).filter(|edge| edge.0 != node));
+                let can_stay = mdp.edges(at).any(|edge| edge.0 == node);
                 let moving = if can_stay { elsewhere().map(|edge| edge.1).sum() } else { 1.0 };
                 for (to, chance) in
                     elsewhere().filter_map(|(to, chance)| Some((order.within(part, to)?, chance)))
@@ -52,7 +52,7 @@ impl<'g> Sweep<'g> {
             nodes.extend(order.within(part, node).map(|place| (place as u32, (moves.len() - first) as u32)));
         }
         let (nodes, moves, targets, chances) = (nodes.into(), moves.into(), targets.into(), chances.into());
-        Self { graph, places: part.len(), nodes, moves, targets, chances }
+        Self { mdp, places: part.len(), nodes, moves, targets, chances }
     }
 
     /// The value of each place, from `least` up, once no sweep moves one by more than a share. Gives
@@ -91,7 +91,7 @@ impl<'g> Sweep<'g> {
                 best = if worth > best { worth } else { best };
             }
             let old = std::mem::replace(&mut values[place as usize], best);
-            has_moved |= (best - old).abs() > self.graph.margin(best, share);
+            has_moved |= (best - old).abs() > self.mdp.margin(best, share);
         }
         has_moved
     }

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::Problem;
-use super::graph::Graph;
-use super::keys::Keys;
-use super::seeing::Found;
+use super::mdp::Mdp;
+use super::row_set::RowSet;
+use super::seeing::ProperPolicy;
 use super::short::Short;
 use crate::ir::{Expr, Halt, Observable};
 
@@ -23,7 +23,7 @@ pub struct Table {
     /// The values that differ from one state to another.
     pub columns: Vec<Column>,
     /// For each state, a cell for each column.
-    pub(super) rows: Keys,
+    pub(super) rows: RowSet,
     pub picks: Vec<i32>,
     pub short: Short,
 }
@@ -57,7 +57,7 @@ impl Table {
 
 /// Works out the cells of a choice's table at any of its nodes.
 pub struct Reader<'g> {
-    graph: &'g Graph,
+    mdp: &'g Mdp,
     /// For each occasion of any choice, the value of each column.
     cells: Vec<Vec<Expr>>,
     vars: Vec<i32>,
@@ -66,9 +66,9 @@ pub struct Reader<'g> {
 
 impl Reader<'_> {
     pub fn row(&mut self, node: usize) -> Result<&[i32], Halt> {
-        self.graph.load(node, &mut self.vars);
+        self.mdp.load(node, &mut self.vars);
         self.row.clear();
-        for cell in self.graph.station(node).occasion.iter().flat_map(|&at| &self.cells[at]) {
+        for cell in self.mdp.location(node).occasion.iter().flat_map(|&at| &self.cells[at]) {
             self.row.push(cell.value(&self.vars)?);
         }
         Ok(&self.row)
@@ -86,23 +86,24 @@ pub struct Draft<'g> {
 /// The table of a choice, unless it never comes up. It shows only what has a name, if that is enough.
 pub fn of<'g>(
     problem: &Problem,
-    graph: &'g Graph,
-    found: &Found,
+    mdp: &'g Mdp,
+    found: &ProperPolicy,
     choice: usize,
 ) -> Result<Option<Draft<'g>>, Halt> {
-    let is_ours = |&node: &usize| problem.choice_at(graph, node) == Some(choice);
-    let nodes: Vec<usize> = found.plays.reached.iter().map(|&node| node as usize).filter(is_ours).collect();
+    let is_ours = |&node: &usize| problem.choice_at(mdp, node) == Some(choice);
+    let nodes: Vec<usize> =
+        found.occupancy.reached.iter().map(|&node| node as usize).filter(is_ours).collect();
     if nodes.is_empty() {
         return Ok(None);
     }
     let mut draft = None;
     for shows_all in [false, true] {
-        let (columns, mut reader) = columns(problem, graph, choice, &nodes, shows_all)?;
-        let (mut rows, mut picks, mut placed) = (Keys::new(columns.len()), Vec::new(), Vec::new());
+        let (columns, mut reader) = columns(problem, mdp, choice, &nodes, shows_all)?;
+        let (mut rows, mut picks, mut placed) = (RowSet::new(columns.len()), Vec::new(), Vec::new());
         let mut is_enough = true;
         for &node in &nodes {
-            let (row, is_new) = rows.number(reader.row(node)?);
-            let pick = graph.moves[found.policy.moves[node] as usize].pick;
+            let (row, is_new) = rows.insert(reader.row(node)?);
+            let pick = mdp.moves[found.policy.moves[node] as usize].pick;
             picks.extend(is_new.then_some(pick));
             is_enough &= picks[row] == pick;
             placed.push((node, row));
@@ -125,18 +126,18 @@ pub fn of<'g>(
 /// The values that differ among some nodes of a choice.
 fn columns<'g>(
     problem: &Problem,
-    graph: &'g Graph,
+    mdp: &'g Mdp,
     choice: usize,
     nodes: &[usize],
     shows_all: bool,
 ) -> Result<(Vec<Column>, Reader<'g>), Halt> {
     let occasions = &problem.choices.occasions;
     let mut all = IndexMap::<String, (Observable, Vec<Expr>)>::new();
-    for station in &graph.stations {
-        let Some(at) = station.occasion.filter(|&at| occasions[at].choice == choice) else { continue };
+    for location in &mdp.locations {
+        let Some(at) = location.occasion.filter(|&at| occasions[at].choice == choice) else { continue };
         let mut names = FxHashSet::default();
         for observable in
-            occasions[at].seen.clone().unwrap_or_else(|| in_view(problem, at, &station.vars, shows_all))
+            occasions[at].seen.clone().unwrap_or_else(|| observables(problem, at, &location.vars, shows_all))
         {
             let numbered = (2..).map(|number| format!("{} {number}", observable.name));
             let name =
@@ -146,7 +147,7 @@ fn columns<'g>(
         }
     }
     let reader = |all: &IndexMap<_, (_, Vec<Expr>)>| Reader {
-        graph,
+        mdp,
         cells: (0..occasions.len())
             .map(|at| all.values().map(|column| column.1[at].clone()).collect())
             .collect(),
@@ -174,7 +175,7 @@ fn columns<'g>(
 }
 
 /// What can be said of the state on an occasion, at which these variables matter.
-fn in_view(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Observable> {
+fn observables(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Observable> {
     let occasion = &problem.choices.occasions[at];
     let plain = |name: &str, value| Observable { name: name.into(), value, is_word: false, is_truth: false };
     let mut known: Vec<_> = occasion.known.iter().filter(|known| !state.contains(known.0)).collect();

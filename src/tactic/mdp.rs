@@ -1,12 +1,12 @@
 //! All that can happen, whatever is chosen: a Markov decision process.
 //!
-//! A node is a state at a station. It has a move for each thing that can be chosen there, or else
+//! A node is a state at a location. It has a move for each thing that can be chosen there, or else
 //! just one. A move gains something, and leads to other nodes by chance.
 
 use std::ops::Range;
 
-use super::keys::Keys;
-use super::stations::Station;
+use super::locations::Location;
+use super::row_set::RowSet;
 use crate::ir::Var;
 use crate::solve::Lease;
 
@@ -22,7 +22,7 @@ pub struct Move {
     pub first: u32,
 }
 
-/// What the moves that run one passage from the same keys have in common.
+/// What the moves that run one transition from the same keys have in common.
 #[derive(Clone, Copy, Default)]
 pub struct Kernel {
     /// The mean. More is better, whichever way the aim goes.
@@ -32,11 +32,11 @@ pub struct Kernel {
 }
 
 #[derive(Default)]
-pub struct Graph {
-    pub stations: Vec<Station>,
-    /// Those of each station.
-    pub states: Vec<Keys>,
-    /// Each node's station, and its position among the states there.
+pub struct Mdp {
+    pub locations: Vec<Location>,
+    /// Those of each location.
+    pub states: Vec<RowSet>,
+    /// Each node's location, and its position among the states there.
     pub nodes: Vec<[u32; 2]>,
     /// Where each node's moves begin. Like `moves`, it has one entry more, for the end of the last.
     pub firsts: Vec<u32>,
@@ -49,7 +49,7 @@ pub struct Graph {
     pub lease: Lease,
 }
 
-impl Graph {
+impl Mdp {
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -59,14 +59,14 @@ impl Graph {
         (200 + 10 * self.len() + 5 * self.moves.len() + 2 * self.targets.len()) as u64
     }
 
-    pub fn station(&self, node: usize) -> &Station {
-        &self.stations[self.nodes[node][0] as usize]
+    pub fn location(&self, node: usize) -> &Location {
+        &self.locations[self.nodes[node][0] as usize]
     }
 
     #[inline(always)]
     pub fn state(&self, node: usize) -> impl Iterator<Item = (Var, i32)> {
-        let [station, row] = self.nodes[node].map(|at| at as usize);
-        self.stations[station].vars.iter().copied().zip(self.states[station].row(row).iter().copied())
+        let [location, row] = self.nodes[node].map(|at| at as usize);
+        self.locations[location].vars.iter().copied().zip(self.states[location].row(row).iter().copied())
     }
 
     /// Gives some variables the values that they have at a node.
@@ -136,7 +136,7 @@ impl Graph {
         for node in (0..self.len()).rev() {
             let moves = self.moves(node);
             if let &[to] = self.targets(moves.clone())
-                && self.station(node).occasion.is_none()
+                && self.location(node).occasion.is_none()
                 && self.gain(moves.start) == 0.0
             {
                 onward[node] = onward[to as usize];

@@ -10,7 +10,7 @@ const SMALL_BOX: u64 = 1 << 16;
 const CELLS_FOR_A_ROW: u64 = 12;
 
 #[derive(Clone, Debug)]
-pub struct Keys {
+pub struct RowSet {
     width: usize,
     len: usize,
     cells: Vec<i32>,
@@ -26,7 +26,7 @@ enum Index {
     Hashed(HashTable<u32>),
 }
 
-impl Keys {
+impl RowSet {
     pub fn new(width: usize) -> Self {
         Self { width, len: 0, cells: Vec::new(), index: Index::Hashed(HashTable::new()), moved: 0 }
     }
@@ -38,7 +38,7 @@ impl Keys {
 
     /// The row's position, and whether it is new.
     #[inline(always)]
-    pub fn number(&mut self, row: &[i32]) -> (usize, bool) {
+    pub fn insert(&mut self, row: &[i32]) -> (usize, bool) {
         let found = match &self.index {
             Index::Boxed(sides, positions) => {
                 cell(sides, row).and_then(|cell| positions[cell].checked_sub(1))
@@ -136,13 +136,13 @@ mod tests {
     #[test]
     fn rows_keep_their_positions_whether_they_lie_close_or_far_apart() {
         for spread in [1, 3, 1000, 20_000_000] {
-            let (mut keys, mut plain) = (Keys::new(2), IndexSet::new());
+            let (mut rows, mut plain) = (RowSet::new(2), IndexSet::new());
             for step in 0..20_000_i32 {
                 let row =
                     [(step * 7 % 101 - 50) * spread, if step == 15_000 { i32::MIN } else { -step / 150 }];
-                assert_eq!(keys.number(&row), plain.insert_full(row));
+                assert_eq!(rows.insert(&row), plain.insert_full(row));
             }
-            assert!(plain.iter().enumerate().all(|(at, row)| keys.row(at) == row));
+            assert!(plain.iter().enumerate().all(|(at, row)| rows.row(at) == row));
         }
     }
 }

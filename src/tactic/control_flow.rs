@@ -22,7 +22,7 @@ pub enum Step<'b> {
     },
 }
 
-pub struct Flowchart<'b> {
+pub struct ControlFlowGraph<'b> {
     pub choices: &'b Choices,
     /// The end is the first.
     pub steps: Vec<Step<'b>>,
@@ -34,7 +34,7 @@ pub struct Flowchart<'b> {
     opens_loops: bool,
 }
 
-impl<'b> Flowchart<'b> {
+impl<'b> ControlFlowGraph<'b> {
     pub fn new(
         body: &'b [Stmt],
         choices: &'b Choices,
@@ -42,21 +42,20 @@ impl<'b> Flowchart<'b> {
         opens_loops: bool,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
-        let mut chart =
-            Self { choices, steps: vec![Step::End], start: 0, live: Vec::new(), gain, opens_loops };
-        chart.start = chart.block(body, 0, 0);
-        chart.live = vec![Vars::new(); chart.steps.len()];
+        let mut cfg = Self { choices, steps: vec![Step::End], start: 0, live: Vec::new(), gain, opens_loops };
+        cfg.start = cfg.block(body, 0, 0);
+        cfg.live = vec![Vars::new(); cfg.steps.len()];
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
-            for at in 0..chart.steps.len() {
-                let live = chart.live_before(chart.steps[at]);
+            for at in 0..cfg.steps.len() {
+                let live = cfg.live_before(cfg.steps[at]);
                 budget.spend((10 + live.len() as u64) * PER_STATEMENT)?;
-                has_grown |= live.len() > chart.live[at].len();
-                chart.live[at] = live;
+                has_grown |= live.len() > cfg.live[at].len();
+                cfg.live[at] = live;
             }
-            budget.hold(chart.live.iter().map(|live| live.len() as u64 / 4).sum())?;
+            budget.hold(cfg.live.iter().map(|live| live.len() as u64 / 4).sum())?;
         }
-        Ok(chart)
+        Ok(cfg)
     }
 
     /// Gives the block's first step. `exit` follows the loop that it stands in.
