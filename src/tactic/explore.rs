@@ -1,7 +1,9 @@
 //! Finding the decision process. The solver works out each transition once for each value of its keys.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::control_flow::ControlFlowGraph;
 use super::locations::{self, Transition};
@@ -9,7 +11,7 @@ use super::mdp::{Kernel, Mdp, Move};
 use super::row_set::RowSet;
 use super::{Problem, Refusal};
 use crate::distribution::RAREST;
-use crate::ir::{Expr, Fault, FaultKind, Halt, Program, SiteId, Stmt};
+use crate::ir::{Expr, Fault, FaultKind, Halt, Program, SiteId, Stmt, Var};
 use crate::limits::Limit;
 use crate::solve::budget::{Budget, PER_HASHED};
 use crate::solve::{Joint, Lease};
@@ -32,7 +34,9 @@ pub fn mdp(problem: &Problem, body: &[Stmt], budget: &mut Budget) -> Result<Mdp,
         let mut builder = Builder::new(problem, &cfg, budget)?;
         builder.has_opened_loops = opens_loops;
         match builder.run(budget) {
-            Err(Refusal::Halt(Halt::TooBig(limit))) => Err(Refusal::TooManyStates(limit, builder.widest())),
+            Err(Refusal::Halt(Halt::TooBig(limit))) => {
+                Err(Refusal::TooManyStates(limit, widest(&builder.mdp)))
+            }
             done => done.map(|()| builder.mdp),
         }
     };
@@ -263,17 +267,10 @@ impl<'p> Builder<'p> {
         let bytes = keys.sum::<usize>() + lists + NODE_BYTES * nodes.len() + 44 * kernels.len();
         self.mdp.lease = Lease::of(bytes as u64);
     }
+}
 
-    /// The variables that have spread widest so far, each with the count of values from its least to its most.
-    fn widest(&self) -> Vec<(usize, u64)> {
-        let mut spans = BTreeMap::new();
-        for (var, value) in (0..self.mdp.len()).step_by(7).flat_map(|node| self.mdp.state(node)) {
-            let [low, high] = spans.entry(var).or_insert([value; 2]);
-            (*low, *high) = (value.min(*low), value.max(*high));
-        }
-        let mut widths: Vec<_> =
-            spans.into_iter().map(|(var, [low, high])| (var, 1 + u64::from(high.abs_diff(low)))).collect();
-        widths.sort_by_key(|width| std::cmp::Reverse(width.1));
-        widths
-    }
+/// The variables of an unfinished process, the widest first, each with the width of its range.
+fn widest(mdp: &Mdp) -> Vec<(Var, u64)> {
+    let spans = mdp.spans((0..mdp.len()).step_by(7)).into_iter();
+    spans.map(|(var, (_, span))| (var, span.width())).sorted_by_key(|&(_, width)| Reverse(width)).collect()
 }

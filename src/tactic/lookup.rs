@@ -24,7 +24,7 @@ pub fn write(
 ) -> Result<(), Halt> {
     let occasions = &problem.choices.occasions;
     let (mut nodes, mut vars) = (vec![Vec::new(); occasions.len()], vec![0; problem.vars]);
-    for node in found.occupancy.reached.iter().map(|&node| node as usize) {
+    for node in found.occupancy.reached() {
         mdp.location(node).occasion.into_iter().for_each(|at| nodes[at].push(node));
     }
     let mut lookups = Vec::new();
@@ -38,8 +38,7 @@ pub fn write(
             mdp.load(node, &mut vars);
             keys.iter_mut().try_for_each(|(key, values)| key.value(&vars).map(|value| values.push(value)))?;
         }
-        let picks: Vec<i32> =
-            nodes.iter().map(|&node| mdp.moves[found.policy.moves[node] as usize].pick).collect();
+        let picks: Vec<i32> = nodes.iter().map(|&node| mdp.moves[found.policy.move_at(node)].pick).collect();
         let span = problem.choices.all[occasion.choice].span.clone();
         program
             .sites

@@ -3,11 +3,13 @@
 //! A node is a state at a location. It has a move for each thing that can be chosen there, or else
 //! just one. A move gains something, and leads to other nodes by chance.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::locations::Location;
 use super::row_set::RowSet;
 use crate::ir::Var;
+use crate::ir::bounds::Bounds;
 use crate::solve::Lease;
 
 /// The node before it is the end.
@@ -67,6 +69,16 @@ impl Mdp {
     pub fn state(&self, node: usize) -> impl Iterator<Item = (Var, i32)> {
         let [location, row] = self.nodes[node].map(|at| at as usize);
         self.locations[location].vars.iter().copied().zip(self.states[location].row(row).iter().copied())
+    }
+
+    /// For each variable of some nodes, how many of them have it, and the range of its values.
+    pub fn spans(&self, nodes: impl Iterator<Item = usize>) -> BTreeMap<Var, (u64, Bounds)> {
+        let mut spans = BTreeMap::new();
+        for (var, value) in nodes.flat_map(|node| self.state(node)) {
+            let (count, span) = spans.entry(var).or_insert((0, Bounds::exactly(value)));
+            (*count, *span) = (*count + 1, span.join(Bounds::exactly(value)));
+        }
+        spans
     }
 
     /// Gives some variables the values that they have at a node.

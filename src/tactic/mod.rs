@@ -15,6 +15,7 @@ mod seeing;
 
 mod policy;
 
+mod occupancy;
 mod sweep;
 
 mod explore;
@@ -36,7 +37,8 @@ use crate::limits::{Limit, Limits};
 use crate::solve::budget::Budget;
 use crate::text::names::fold;
 use mdp::{Mdp, START};
-use order::{Occupancy, Order};
+use occupancy::Occupancy;
+use order::Order;
 use policy::{LOST, Policy};
 use refusal::Refusal;
 use seeing::ProperPolicy;
@@ -161,8 +163,8 @@ fn describe(
             first_move.or(first.filter(|first| first.0 == choice).map(|first| (tables.len(), first.1)));
         tables.push(table);
     }
-    let is_same = |&node: &u32| moves[node as usize] == found.policy.moves[node as usize];
-    let short_form = match found.occupancy.reached.iter().all(is_same) {
+    let is_same = |node| moves[node] == found.policy.moves[node];
+    let short_form = match found.occupancy.reached().all(is_same) {
         true => ShortForm::Same,
         false => Occupancy::of(mdp, order, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
             .map_or(ShortForm::MayNeverEnd, |occupancy| {
@@ -176,7 +178,7 @@ fn describe(
 fn first_move_of(problem: &Problem, mdp: &Mdp, found: &ProperPolicy) -> Option<(usize, i32)> {
     let (mut is_met, mut ahead, mut first) = (vec![false; mdp.len()], vec![START], None);
     while let Some(node) = ahead.pop() {
-        let own = found.policy.moves[node] as usize;
+        let own = found.policy.move_at(node);
         match problem.choice_at(mdp, node).map(|choice| (choice, mdp.moves[own].pick)) {
             Some(made) if *first.get_or_insert(made) != made => return None,
             Some(_) => {}

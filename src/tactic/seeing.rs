@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::mdp::Mdp;
-use super::order::{Occupancy, Order};
+use super::occupancy::Occupancy;
+use super::order::Order;
 use super::policy::{LOST, Policy, TIED};
 use super::row_set::RowSet;
 use super::{Problem, Refusal};
@@ -130,7 +131,7 @@ impl Search<'_> {
 
     /// The position of a node's move among those that it has.
     fn taken(&self, found: &ProperPolicy, node: usize) -> usize {
-        found.policy.moves[node] as usize - self.mdp.moves(node).start
+        found.policy.move_at(node) - self.mdp.moves(node).start
     }
 
     /// For each move of an observation, what its nodes would gain by making it once, weighted by visits.
@@ -200,7 +201,7 @@ impl Search<'_> {
     /// The most visited of the observations in which the plays make more than one move.
     fn conflict(&self, found: &ProperPolicy) -> Option<usize> {
         let mut tallies = vec![(None, false, 0.0); self.observations.nodes.len()];
-        for node in found.occupancy.reached.iter().map(|&node| node as usize) {
+        for node in found.occupancy.reached() {
             if let Some(&Some(observation)) = self.observations.of.get(node) {
                 let ((first, has_conflict, visits), taken) =
                     (&mut tallies[observation as usize], self.taken(found, node));
@@ -252,7 +253,7 @@ impl Search<'_> {
     fn taken_by_best(&self) -> Vec<Option<usize>> {
         let mut taken = vec![None; self.fixed.len()];
         if let Some(best) = &self.best {
-            for node in best.occupancy.reached.iter().map(|&node| node as usize) {
+            for node in best.occupancy.reached() {
                 self.observations.of[node]
                     .into_iter()
                     .for_each(|observation| taken[observation as usize] = Some(self.taken(best, node)));

@@ -81,7 +81,7 @@ pub fn of(mdp: &Mdp, found: &ProperPolicy, mean: f64, Draft { table, nodes, .. }
     }
     let (values, scale) = (&found.policy.values, mean.abs().max(1e-9));
     for (node, at) in nodes.iter().filter_map(|&(node, row)| Some((node, places[row]?))) {
-        let (own, (row, weight)) = (found.policy.moves[node] as usize, sample[at]);
+        let (own, (row, weight)) = (found.policy.move_at(node), sample[at]);
         let share = (found.occupancy.visits[node] / visits[row]).max(1e-9) * weight.max(1e-9 * total);
         for (loss, &pick) in states[at].losses.iter_mut().zip(&picks) {
             let other = nearest(mdp, node, pick, fallback);

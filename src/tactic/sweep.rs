@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::mdp::Mdp;
-use super::order::Order;
+use super::order::Component;
 use crate::ir::Halt;
 use crate::solve::Held;
 use crate::solve::budget::Budget;
@@ -22,11 +22,10 @@ pub struct Sweep<'g> {
 }
 
 impl<'g> Sweep<'g> {
-    /// `values` are 0 for these nodes of the cycle, and final for all others.
+    /// `values` are 0 for these members of the cycle, and final for all other nodes.
     pub fn of(
         mdp: &'g Mdp,
-        order: &Order,
-        part: &Range<usize>,
+        cycle: Component,
         members: &[usize],
         values: &[f64],
         allowed: impl Fn(usize) -> Range<usize>,
@@ -41,18 +40,16 @@ impl<'g> Sweep<'g> {
                 let (before, elsewhere) = (targets.len(), || mdp.edges(at).filter(|edge| edge.0 != node));
                 let can_stay = mdp.edges(at).any(|edge| edge.0 == node);
                 let moving = if can_stay { elsewhere().map(|edge| edge.1).sum() } else { 1.0 };
-                for (to, chance) in
-                    elsewhere().filter_map(|(to, chance)| Some((order.within(part, to)?, chance)))
-                {
+                for (to, chance) in elsewhere().filter_map(|(to, chance)| Some((cycle.place(to)?, chance))) {
                     targets.push(to as u32);
                     chances.push(chance / moving);
                 }
                 moves.push((worth, targets.len() - before));
             }
-            nodes.extend(order.within(part, node).map(|place| (place as u32, (moves.len() - first) as u32)));
+            nodes.extend(cycle.place(node).map(|place| (place as u32, (moves.len() - first) as u32)));
         }
         let (nodes, moves, targets, chances) = (nodes.into(), moves.into(), targets.into(), chances.into());
-        Self { mdp, places: part.len(), nodes, moves, targets, chances }
+        Self { mdp, places: cycle.len(), nodes, moves, targets, chances }
     }
 
     /// The value of each place, from `least` up, once no sweep moves one by more than a share. Gives

@@ -91,8 +91,7 @@ pub fn of<'g>(
     choice: usize,
 ) -> Result<Option<Draft<'g>>, Halt> {
     let is_ours = |&node: &usize| problem.choice_at(mdp, node) == Some(choice);
-    let nodes: Vec<usize> =
-        found.occupancy.reached.iter().map(|&node| node as usize).filter(is_ours).collect();
+    let nodes: Vec<usize> = found.occupancy.reached().filter(is_ours).collect();
     if nodes.is_empty() {
         return Ok(None);
     }
@@ -103,7 +102,7 @@ pub fn of<'g>(
         let mut is_enough = true;
         for &node in &nodes {
             let (row, is_new) = rows.insert(reader.row(node)?);
-            let pick = mdp.moves[found.policy.moves[node] as usize].pick;
+            let pick = mdp.moves[found.policy.move_at(node)].pick;
             picks.extend(is_new.then_some(pick));
             is_enough &= picks[row] == pick;
             placed.push((node, row));

@@ -4,8 +4,6 @@
 //! on, until next to none is left. That is quick if the weight drifts one way. If the sweeps come
 //! to cost a good part of what eliminating would, it is eliminated after all.
 
-use std::ops::Range;
-
 use super::elimination::{Band, Elimination, Rows};
 use super::graph::ENDLESS;
 use crate::ir::Halt;
@@ -16,8 +14,6 @@ use crate::solve::weight::{flushed, is_reached, total};
 pub const FEWEST_SWEEPS: u64 = 60;
 
 pub struct Cycle {
-    /// Its nodes' places in the layout. Within it they count from 0.
-    pub places: Range<usize>,
     rows: Rows,
     /// Each node's chance of leaving.
     leaving: Vec<f64>,
@@ -28,12 +24,12 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    pub fn new(places: Range<usize>, rows: Rows, leaving: Vec<f64>, budget: &Budget) -> Self {
+    pub fn new(rows: Rows, leaving: Vec<f64>, budget: &Budget) -> Self {
         let band = Band::of(&rows);
         let (cost, sweep) = (band.cost(), (rows.edges() + 3 * rows.len()) as u64);
         let is_in_reach = band.fits(budget) && budget.afford(cost + cost / 4).is_ok();
         let sweep_steps = is_in_reach.then_some(if cost <= FEWEST_SWEEPS * sweep { 0 } else { cost / 4 });
-        Self { places, rows, leaving, band, sweep_steps, eliminated: None }
+        Self { rows, leaving, band, sweep_steps, eliminated: None }
     }
 
     /// Turns the weight that enters at each node into the weight of all the visits to it. Gives the

@@ -5,6 +5,7 @@
 //! with neighbouring states get neighbouring places, which makes long [`Diagonals`] of those edges.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::components::components;
 use super::cycle::Cycle;
@@ -18,8 +19,8 @@ use crate::solve::budget::Budget;
 pub struct Layout {
     /// Each node's place.
     pub places: Vec<u32>,
-    /// In order of place, as are `forward`.
-    pub cycles: Vec<Cycle>,
+    /// Each with the places of its nodes. They are in order of place, as are `forward`.
+    pub cycles: Vec<(Range<usize>, Cycle)>,
     pub forward: Vec<Link>,
     /// Each size of gain, and its edges.
     pub gaining: Vec<(u32, Diagonals)>,
@@ -115,7 +116,7 @@ impl Layout {
                 leaving.push(leaves);
             }
         }
-        self.cycles.extend((members.len() > 1).then(|| Cycle::new(places, rows, leaving, budget)));
+        self.cycles.extend((members.len() > 1).then(|| (places, Cycle::new(rows, leaving, budget))));
         Ok(())
     }
 }

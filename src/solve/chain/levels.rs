@@ -113,11 +113,11 @@ fn visit(layout: &mut Layout, weights: &mut [f64], tolerance: f64, budget: &mut 
             .for_each(|&(from, to, chance)| weights[to as usize] += flushed(weights[from as usize]) * chance)
     };
     let (mut links, mut lost) = (&layout.forward[..], 0.0);
-    for cycle in &mut layout.cycles {
+    for (places, cycle) in &mut layout.cycles {
         let (earlier, later) =
-            links.split_at(links.iter().take_while(|link| (link.0 as usize) < cycle.places.start).count());
+            links.split_at(links.iter().take_while(|link| (link.0 as usize) < places.start).count());
         follow(earlier, weights);
-        lost += cycle.visit(&mut weights[cycle.places.clone()], tolerance, budget)?;
+        lost += cycle.visit(&mut weights[places.clone()], tolerance, budget)?;
         links = later;
     }
     follow(links, weights);
