@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::ir::{Choices, Expr, Halt, Stmt, Var, flow};
+use super::Problem;
+use crate::ir::{Expr, Halt, Stmt, Var, flow};
 use crate::solve::budget::{Budget, PER_STATEMENT};
 
 pub type Vars = BTreeSet<Var>;
@@ -23,26 +24,24 @@ pub enum Step<'b> {
 }
 
 pub struct ControlFlowGraph<'b> {
-    pub choices: &'b Choices,
+    pub problem: &'b Problem<'b>,
     /// The end is the first.
     pub steps: Vec<Step<'b>>,
     pub start: usize,
     /// The variables whose values matter before each step. The gain is not among them.
     pub live: Vec<Vars>,
-    pub gain: Var,
     /// Whether every loop that might not end is taken apart, and not only those with a choice in them.
-    opens_loops: bool,
+    pub opens_loops: bool,
 }
 
 impl<'b> ControlFlowGraph<'b> {
     pub fn new(
+        problem: &'b Problem,
         body: &'b [Stmt],
-        choices: &'b Choices,
-        gain: Var,
         opens_loops: bool,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
-        let mut cfg = Self { choices, steps: vec![Step::End], start: 0, live: Vec::new(), gain, opens_loops };
+        let mut cfg = Self { problem, steps: vec![Step::End], start: 0, live: Vec::new(), opens_loops };
         cfg.start = cfg.block(body, 0, 0);
         cfg.live = vec![Vars::new(); cfg.steps.len()];
         let mut has_grown = true;
@@ -62,7 +61,9 @@ impl<'b> ControlFlowGraph<'b> {
     fn block(&mut self, block: &'b [Stmt], mut next: usize, exit: usize) -> usize {
         for stmt in block.iter().rev() {
             let step = match stmt {
-                _ if let Some(occasion) = self.choices.occasion_at(stmt) => Step::Choose { occasion, next },
+                _ if let Some(occasion) = self.problem.choices.occasion_at(stmt) => {
+                    Step::Choose { occasion, next }
+                }
                 Stmt::Leave(condition) => Step::Branch(condition, [exit, next]),
                 Stmt::If(condition, then, otherwise) if self.is_opened(stmt) => {
                     Step::Branch(condition, [then, otherwise].map(|arm| self.block(arm, next, exit)))
@@ -84,18 +85,15 @@ impl<'b> ControlFlowGraph<'b> {
     /// Whether a statement is taken apart. The branches that lead to a choice's arms are.
     fn is_opened(&self, stmt: &Stmt) -> bool {
         let mut is_opened = matches!(stmt, Stmt::If(condition, ..) if self.arm_tested(condition).is_some());
-        stmt.walk(&mut |stmt| {
-            is_opened |= self.choices.occasion_at(stmt).is_some()
-                || self.opens_loops && matches!(stmt, Stmt::Loop { counted: false, .. });
-        });
-        is_opened
+        stmt.walk(&mut |stmt| is_opened |= self.problem.choices.occasion_at(stmt).is_some());
+        is_opened || self.opens_loops && has_uncounted_loop(stmt)
     }
 
     /// The variable that holds the arm, if that is all that a condition reads.
     fn arm_tested(&self, condition: &Expr) -> Option<Var> {
         let Expr::Binary { left, right, .. } = condition else { return None };
         let (&Expr::Var(pick), Expr::Const(_)) = (&**left, &**right) else { return None };
-        let occasion = &self.choices.occasions[self.choices.occasion_of(pick)?];
+        let occasion = &self.problem.choices.occasions[self.problem.choices.occasion_of(pick)?];
         (!occasion.guards.is_empty()).then_some(pick)
     }
 
@@ -118,18 +116,25 @@ impl<'b> ControlFlowGraph<'b> {
             Step::Do(stmt, next) => {
                 let uses = flow::annotate(std::slice::from_ref(stmt), self.live[next].iter().copied()).uses;
                 live.extend(self.live[next].iter().filter(|var| uses.touched.binary_search(var).is_err()));
-                live.extend(uses.inputs.iter().filter(|&&var| var != self.gain));
+                live.extend(uses.inputs.iter().filter(|&&var| var != self.problem.gain_var()));
             }
             Step::Branch(condition, [yes, no]) => {
                 live.extend(self.live[yes].union(&self.live[no]));
                 condition.reads(&mut |var| _ = live.insert(var));
             }
             Step::Choose { occasion, next } => {
-                let occasion = &self.choices.occasions[occasion];
+                let occasion = &self.problem.choices.occasions[occasion];
                 live.extend(self.live[next].iter().filter(|&&var| var != occasion.pick));
                 occasion.reads(&mut |var| _ = live.insert(var));
             }
         }
         live
     }
+}
+
+/// Whether a statement is, or holds, a loop that might not end.
+pub fn has_uncounted_loop(stmt: &Stmt) -> bool {
+    let mut has_one = false;
+    stmt.walk(&mut |stmt| has_one |= matches!(stmt, Stmt::Loop { counted: false, .. }));
+    has_one
 }

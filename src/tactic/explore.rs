@@ -30,9 +30,8 @@ const NODE_BYTES: usize = 64;
 /// become part of the graph, where a tail needs no cut and a trap can be avoided.
 pub fn mdp(problem: &Problem, body: &[Stmt], budget: &mut Budget) -> Result<Mdp, Refusal> {
     let mut attempt = |opens_loops| {
-        let cfg = ControlFlowGraph::new(body, problem.choices, problem.vars, opens_loops, budget)?;
+        let cfg = ControlFlowGraph::new(problem, body, opens_loops, budget)?;
         let mut builder = Builder::new(problem, &cfg, budget)?;
-        builder.has_opened_loops = opens_loops;
         match builder.run(budget) {
             Err(Refusal::Halt(Halt::TooBig(limit))) => {
                 Err(Refusal::TooManyStates(limit, widest(&builder.mdp)))
@@ -55,9 +54,40 @@ struct Memo {
     solved: usize,
 }
 
+/// The positions of what the solver is asked: which key it drew, the gain, the location at the end, and
+/// from there on the variables that change.
+const KEY: usize = 0;
+const GAIN: usize = 1;
+const LOCATION: usize = 2;
+const CHANGED: usize = 3;
+
+impl Memo {
+    /// Has the solver run the transition, in a program that first draws one of some keys.
+    fn run(&self, problem: &Problem, batch: Range<usize>, budget: &mut Budget) -> Result<Joint, Halt> {
+        let Transition { code, keys, changed, has_whole_loop } = &self.transition;
+        let (gain, location, key) = (problem.gain_var(), problem.location_var(), problem.location_var() + 1);
+        let [count, sides] = [1, batch.len() as i32].map(|number| Expr::Const(number).into());
+        let draw = Expr::Dice { count, sides, lowest: 0, site: SiteId::NOWHERE };
+        let mut body = vec![Stmt::Set(key, draw), Stmt::Set(gain, Expr::Const(0))];
+        body.extend(keys.iter().enumerate().map(|(column, &var)| {
+            let table = batch.clone().map(|at| self.keys.row(at)[column]).collect();
+            Stmt::Set(var, Expr::Lookup { table, index: Expr::Var(key).into() })
+        }));
+        body.extend_from_slice(code);
+        let program = Program { body, vars: key + 1, ..Program::default() };
+        let asked = [&[key, gain, location], &changed[..]].concat();
+        let steps = budget.left() / if *has_whole_loop { SHARE_FOR_LOOPS } else { 1 };
+        match budget.within(steps, |budget| Joint::of(&program, &asked, budget)) {
+            Ok(Joint { is_cut: true, .. }) | Err(Halt::TooBig(_)) if *has_whole_loop => {
+                Err(FaultKind::TooManyPasses.at(SiteId::NOWHERE))
+            }
+            joint => joint,
+        }
+    }
+}
+
 struct Builder<'p> {
     problem: &'p Problem<'p>,
-    has_opened_loops: bool,
     mdp: Mdp,
     /// The nodes of each location's states.
     nodes: Vec<Vec<u32>>,
@@ -83,7 +113,6 @@ impl<'p> Builder<'p> {
         let states = locations.iter().map(|location| RowSet::new(location.vars.len())).collect();
         Ok(Self {
             problem,
-            has_opened_loops: false,
             nodes: vec![Vec::new(); locations.len()],
             mdp: Mdp { locations, states, kernels: vec![Kernel::default()], ..Mdp::default() },
             memos: transitions.into_iter().map(memo).collect(),
@@ -135,7 +164,7 @@ impl<'p> Builder<'p> {
     fn add_moves(&mut self, node: usize, budget: &Budget) -> Result<(), Refusal> {
         self.mdp.load(node, &mut self.vars);
         let (location, before) = (self.mdp.location(node), self.mdp.moves.len());
-        let transition = location.transitions[0];
+        let transition = location.transition;
         match location.occasion {
             None => self.add_move(transition, 0),
             Some(at) => {
@@ -175,54 +204,34 @@ impl<'p> Builder<'p> {
         self.mdp.moves.push(Move { pick, kernel: memo.kernels[at], first: 0 });
     }
 
-    /// Fills in some of a transition's new kernels, by a program that draws one of their keys.
+    /// Fills in some of a transition's new kernels.
     fn solve(&mut self, at: usize, budget: &mut Budget) -> Result<(), Halt> {
-        let Memo { transition, keys, kernels, solved } = &mut self.memos[at];
-        let batch = *solved..kernels.len().min(*solved + KEYS_AT_ONCE);
-        *solved = batch.end;
-        let [gain, location, origin] = [0, 1, 2].map(|after| self.problem.vars + after);
-        let [count, sides] = [1, batch.len() as i32].map(|number| Expr::Const(number).into());
-        let draw = Expr::Dice { count, sides, lowest: 0, site: SiteId::NOWHERE };
-        let mut body = vec![Stmt::Set(origin, draw), Stmt::Set(gain, Expr::Const(0))];
-        body.extend(transition.keys.iter().enumerate().map(|(column, &var)| {
-            let table = batch.clone().map(|key| keys.row(key)[column]).collect();
-            Stmt::Set(var, Expr::Lookup { table, index: Expr::Var(origin).into() })
-        }));
-        body.extend_from_slice(&transition.code);
-        let program = Program { body, vars: origin + 1, ..Program::default() };
-        let (asked, mut may_open) = ([&[origin, gain, location], &transition.changed[..]].concat(), false);
-        for stmt in program.body.iter().filter(|_| !self.has_opened_loops) {
-            stmt.walk(&mut |stmt| may_open |= matches!(stmt, Stmt::Loop { counted: false, .. }));
-        }
-        let steps = budget.left() / if may_open { SHARE_FOR_LOOPS } else { 1 };
-        let joint = match budget.within(steps, |budget| Joint::of(&program, &asked, budget)) {
-            Ok(Joint { is_cut: true, .. }) | Err(Halt::TooBig(_)) if may_open => {
-                Err(FaultKind::TooManyPasses.at(SiteId::NOWHERE))
-            }
-            joint => joint,
-        }?;
+        let memo = &mut self.memos[at];
+        let batch = memo.solved..memo.kernels.len().min(memo.solved + KEYS_AT_ONCE);
+        memo.solved = batch.end;
+        let (joint, changed) = (memo.run(self.problem, batch.clone(), budget)?, &memo.transition.changed);
         let chances = joint.chances();
         budget.spend(PER_CALL + 3 * PER_HASHED * chances.len() as u64)?;
 
         // What a location does not need is left at 0, so that ends which differ only in that are one.
-        let (width, mut rows) = (2 + transition.changed.len(), Vec::new());
+        let (width, mut rows) = (2 + changed.len(), Vec::new());
         for end in 0..chances.len() {
-            let needed = &self.mdp.locations[joint.value(end, 2) as usize].vars;
+            let needed = &self.mdp.locations[joint.value(end, LOCATION) as usize].vars;
             let value = |(at, var)| if needed.binary_search(var).is_ok() { joint.value(end, at) } else { 0 };
-            rows.extend([joint.value(end, 0), joint.value(end, 2)]);
-            rows.extend((3..).zip(&transition.changed).map(value));
+            rows.extend([joint.value(end, KEY), joint.value(end, LOCATION)]);
+            rows.extend((CHANGED..).zip(changed).map(value));
         }
         let row = |end: usize| &rows[end * width..][..width];
-        let mut order: Vec<usize> = (0..chances.len()).collect();
-        order.sort_by_key(|&end| row(end));
+        let order = (0..chances.len()).sorted_by_key(|&end| row(end)).collect_vec();
         for ends in order.chunk_by(|&a, &b| row(a)[0] == row(b)[0]) {
-            let kernel = kernels[batch.start + row(ends[0])[0] as usize] as usize;
+            let kernel = memo.kernels[batch.start + row(ends[0])[0] as usize] as usize;
             let (first, total) = (self.ends.len(), ends.iter().map(|&end| chances[end]).sum::<f64>());
             self.mdp.kernels[kernel].first = self.mdp.chances.len();
             for &end in ends {
-                let gain = self.problem.sign * f64::from(joint.value(end, 1));
+                let gain = self.problem.sign() * f64::from(joint.value(end, GAIN));
                 self.mdp.kernels[kernel].gain += gain * (chances[end] / total);
-                self.mdp.stakes = [self.mdp.stakes[0].max(-gain), self.mdp.stakes[1].max(gain)];
+                self.mdp.greatest_loss = self.mdp.greatest_loss.max(-gain);
+                self.mdp.greatest_gain = self.mdp.greatest_gain.max(gain);
             }
             for alike in ends.chunk_by(|&a, &b| row(a) == row(b)) {
                 let chance = alike.iter().map(|&end| chances[end]).sum::<f64>() / total;

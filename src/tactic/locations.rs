@@ -7,7 +7,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::control_flow::{ControlFlowGraph, Step, Vars};
+use super::control_flow::{ControlFlowGraph, Step, Vars, has_uncounted_loop};
 use crate::ir::{self, Expr, Halt, Stmt, Var, flow};
 use crate::solve::budget::{Budget, PER_STATEMENT};
 
@@ -18,17 +18,19 @@ pub struct Location {
     /// The variables that make up a state here.
     pub vars: Vec<Var>,
     pub occasion: Option<usize>,
-    /// The transition that leads on, or one for each arm of a choice. The end has none.
-    pub transitions: Vec<usize>,
+    /// The transition that leads on. At a choice, those of the later arms follow it. The end has none.
+    pub transition: usize,
 }
 
-/// The code from one location to the next. It leaves that one's position in the variable after the gain.
+/// The code from one location to the next.
 pub struct Transition {
     pub code: Vec<Stmt>,
     /// The variables that decide what it does.
     pub keys: Vec<Var>,
     /// Those that it may set, and that some location needs.
     pub changed: Vec<Var>,
+    /// Whether it holds a loop that could have been taken apart.
+    pub has_whole_loop: bool,
 }
 
 /// The end is the first location, and the start is the second.
@@ -39,13 +41,14 @@ pub fn of(cfg: &ControlFlowGraph, budget: &mut Budget) -> Result<(Vec<Location>,
         let (occasion, starts) = match cfg.steps[at] {
             Step::End => (None, Vec::new()),
             Step::Choose { occasion, next } => {
-                let ir::Occasion { pick, ref guards, .. } = cfg.choices.occasions[occasion];
+                let ir::Occasion { pick, ref guards, .. } = cfg.problem.choices.occasions[occasion];
                 let arms = 0..guards.len().max(1) as i32;
                 (Some(occasion), arms.map(|arm| cfg.arm(next, pick, arm)).collect())
             }
             _ => (None, vec![at]),
         };
-        let first = transitions.len();
+        let vars = cfg.live[at].iter().copied().collect();
+        locations.push(Location { vars, occasion, transition: transitions.len() });
         for start in starts {
             let (passed, needed) = Default::default();
             let mut writer = Writer { cfg, start, cut_points: &mut cut_points, passed, needed };
@@ -53,8 +56,6 @@ pub fn of(cfg: &ControlFlowGraph, budget: &mut Budget) -> Result<(Vec<Location>,
             budget.spend(20 * PER_STATEMENT * writer.passed.len() as u64)?;
             transitions.push(writer.transition(code));
         }
-        let vars = cfg.live[at].iter().copied().collect();
-        locations.push(Location { vars, occasion, transitions: (first..transitions.len()).collect() });
     }
     Ok((locations, transitions))
 }
@@ -103,7 +104,8 @@ impl Writer<'_> {
             }
         }
         self.needed.extend(&self.cfg.live[at]);
-        code.push(Stmt::Set(self.cfg.gain + 1, Expr::Const(self.cut_points.insert_full(at).0 as i32)));
+        let (location, _) = self.cut_points.insert_full(at);
+        code.push(Stmt::Set(self.cfg.problem.location_var(), Expr::Const(location as i32)));
         code
     }
 
@@ -140,8 +142,10 @@ impl Writer<'_> {
         let mut set = Vars::new();
         ir::assigned(&code, &mut |var| _ = set.insert(var));
         let changed: Vec<Var> = set.intersection(&self.needed).copied().collect();
-        let mut keys = flow::annotate(&code, changed.iter().copied().chain([self.cfg.gain + 1])).uses.inputs;
+        let results = changed.iter().copied().chain([self.cfg.problem.location_var()]);
+        let mut keys = flow::annotate(&code, results).uses.inputs;
         keys.retain(|var| self.cfg.live[self.start].contains(var));
-        Transition { code, keys, changed }
+        let has_whole_loop = !self.cfg.opens_loops && code.iter().any(has_uncounted_loop);
+        Transition { code, keys, changed, has_whole_loop }
     }
 }

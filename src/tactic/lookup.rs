@@ -13,11 +13,13 @@ use crate::solve::budget::Budget;
 const WIDEST: i32 = 2048;
 /// The last level holds each pick less 1, or else this, to which 1 cannot be added.
 const MISSING: i32 = i32::MAX;
+const NO_MOVE: &str = "the tactic has no move for a state that came up";
 
 /// Replaces the stand-ins. `results` are the variables that are read afterwards.
 pub fn write(
     problem: &Problem,
-    (mdp, found): (&Mdp, &ProperPolicy),
+    mdp: &Mdp,
+    found: &ProperPolicy,
     program: &mut Program,
     results: &[Var],
     budget: &mut Budget,
@@ -36,14 +38,15 @@ pub fn write(
         };
         for &node in &nodes {
             mdp.load(node, &mut vars);
-            keys.iter_mut().try_for_each(|(key, values)| key.value(&vars).map(|value| values.push(value)))?;
+            for (key, values) in &mut keys {
+                values.push(key.value(&vars)?);
+            }
         }
-        let picks: Vec<i32> = nodes.iter().map(|&node| mdp.moves[found.policy.move_at(node)].pick).collect();
-        let span = problem.choices.all[occasion.choice].span.clone();
-        program
-            .sites
-            .push(Site { span, label: Some("the tactic has no move for a state that came up".into()) });
-        lookups.push(trie(keys, &picks, SiteId(program.sites.len() as u32 - 1), budget)?);
+        let picks: Vec<i32> = nodes.iter().map(|&node| found.pick(mdp, node)).collect();
+        let (span, site) =
+            (problem.choices.all[occasion.choice].span.clone(), SiteId(program.sites.len() as u32));
+        program.sites.push(Site { span, label: Some(NO_MOVE.into()) });
+        lookups.push(trie(keys, &picks, site, budget)?);
     }
     replace(&mut program.body, &|var| problem.choices.occasion_of(var).map(|at| lookups[at].clone()));
     flow::prune(&mut program.body, results.iter().copied());
@@ -53,9 +56,10 @@ pub fn write(
 fn replace(block: &mut [Stmt], lookup: &impl Fn(Var) -> Option<Expr>) {
     for stmt in block {
         match stmt {
-            Stmt::Set(var, value) => lookup(*var).into_iter().for_each(|lookup| *value = lookup),
+            Stmt::Set(var, value) if let Some(lookup) = lookup(*var) => *value = lookup,
             Stmt::If(_, then, otherwise) => {
-                [then, otherwise].into_iter().for_each(|arm| replace(arm, lookup))
+                replace(then, lookup);
+                replace(otherwise, lookup);
             }
             Stmt::Loop { body, .. } => replace(body, lookup),
             _ => {}

@@ -46,8 +46,9 @@ pub struct Mdp {
     pub targets: Vec<u32>,
     pub kernels: Vec<Kernel>,
     pub chances: Vec<f64>,
-    /// The most that one move can lose, and the most that it can gain.
-    pub stakes: [f64; 2],
+    /// Of any one move.
+    pub greatest_loss: f64,
+    pub greatest_gain: f64,
     pub lease: Lease,
 }
 
@@ -92,6 +93,11 @@ impl Mdp {
         self.firsts[node] as usize..self.firsts[node + 1] as usize
     }
 
+    /// What can be chosen at a node.
+    pub fn picks(&self, node: usize) -> impl Iterator<Item = i32> {
+        self.moves[self.moves(node)].iter().map(|own| own.pick)
+    }
+
     /// The nodes that some moves lead to.
     #[inline(always)]
     pub fn targets(&self, moves: Range<usize>) -> &[u32] {
@@ -132,7 +138,7 @@ impl Mdp {
     /// A share of a worth. Where gains and losses can cancel, even a worth of 0 has some rounding in it.
     #[inline(always)]
     pub fn margin(&self, worth: f64, share: f64) -> f64 {
-        let [loss, gain] = self.stakes;
+        let (loss, gain) = (self.greatest_loss, self.greatest_gain);
         share * (worth.abs() + loss.min(gain) / 100.0 + loss * 1e-18)
     }
 

@@ -43,6 +43,7 @@ use policy::{LOST, Policy};
 use refusal::Refusal;
 use seeing::ProperPolicy;
 pub use short::Rule;
+use table::Draft;
 pub use table::{ABSENT, Column, Table};
 
 #[derive(Debug)]
@@ -73,13 +74,27 @@ pub enum ShortForm {
 
 struct Problem<'p> {
     choices: &'p Choices,
+    aim: &'p Aim,
     /// How many variables the program has.
     vars: usize,
-    /// What turns the aim into a gain, and back.
-    sign: f64,
 }
 
 impl Problem<'_> {
+    /// What turns the aim into a gain, and back.
+    fn sign(&self) -> f64 {
+        if self.aim.is_highest { 1.0 } else { -1.0 }
+    }
+
+    /// It follows the program's own variables, and adds up what a transition gains.
+    fn gain_var(&self) -> Var {
+        self.vars
+    }
+
+    /// It gets the location at which a transition ends.
+    fn location_var(&self) -> Var {
+        self.vars + 1
+    }
+
     fn choice_at(&self, mdp: &Mdp, node: usize) -> Option<usize> {
         mdp.location(node).occasion.map(|at| self.choices.occasions[at].choice)
     }
@@ -99,29 +114,30 @@ pub fn settle(
     limits: &Limits,
     cancel: &AtomicBool,
 ) -> Result<Tactic, Diagnostic> {
-    let problem = Problem { choices, vars: program.vars, sign: if aim.is_highest { 1.0 } else { -1.0 } };
+    let problem = Problem { choices, aim, vars: program.vars };
     let results: Vec<Var> = program.results().chain(also_read).collect();
     let budget = || Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
     let mut attempt = || {
-        let output = program.outputs.iter().find(|output| fold(&output.name) == aim.outcome.key);
-        let (mdp, order, found, bound, is_proved) =
-            best(&problem, program, output.ok_or(Refusal::NoOutcome)?.var, &mut budget())?;
-        let [mean, bound] = [found.policy.mean_gain(), bound].map(|gain| problem.sign * gain + 0.0);
-        lookup::write(&problem, (&mdp, &found), program, &results, &mut budget())?;
-        let (tables, first_move, short_form) = describe(&problem, (&mdp, &order), &found, &mut budget())?;
-        Ok(Tactic { aim: aim.clone(), mean, bound, is_proved, tables, first_move, short_form })
+        let best = best(&problem, program, &mut budget())?;
+        lookup::write(&problem, &best.mdp, &best.found, program, &results, &mut budget())?;
+        Ok(describe(&problem, &best, &mut budget())?)
     };
-    attempt().map_err(|refusal: Refusal| refusal.explain(&problem, aim, program, limits))
+    attempt().map_err(|refusal: Refusal| refusal.explain(&problem, program, limits))
 }
 
-/// The graph, its order and the tactic, the bound on its gain, and whether it is proved to be the best.
-fn best(
-    problem: &Problem,
-    program: &Program,
-    aim: Var,
-    budget: &mut Budget,
-) -> Result<(Mdp, Order, ProperPolicy, f64, bool), Refusal> {
-    let mut mdp = explore::mdp(problem, &gains::body(program, problem.choices, aim, budget)?, budget)?;
+struct Best {
+    mdp: Mdp,
+    order: Order,
+    found: ProperPolicy,
+    /// The mean gain of a player who sees everything.
+    bound: f64,
+    is_proved: bool,
+}
+
+fn best(problem: &Problem, program: &Program, budget: &mut Budget) -> Result<Best, Refusal> {
+    let aimed_at = program.outputs.iter().find(|output| fold(&output.name) == problem.aim.outcome.key);
+    let body = gains::body(program, problem.choices, aimed_at.ok_or(Refusal::NoOutcome)?.var, budget)?;
+    let mut mdp = explore::mdp(problem, &body, budget)?;
     let mut solve = |mdp: &Mdp| {
         let order = Order::new(mdp, budget)?;
         Policy::best(mdp, &order, |node| mdp.moves(node), budget).map(|policy| (order, policy))
@@ -136,55 +152,53 @@ fn best(
         LOST => Err(Refusal::NeverEnds),
         _ if policy.is_unbounded => Err(Refusal::Unbounded),
         bound => {
-            let (found, is_proved) = seeing::search(problem, (&mdp, &order), policy, budget)?;
-            Ok((mdp, order, found, bound, is_proved))
+            let (found, is_proved) = seeing::search(problem, &mdp, &order, policy, budget)?;
+            Ok(Best { mdp, order, found, bound, is_proved })
         }
     }
 }
 
-type Description = (Vec<Table>, Option<(usize, i32)>, ShortForm);
-
-fn describe(
-    problem: &Problem,
-    (mdp, order): (&Mdp, &Order),
-    found: &ProperPolicy,
-    budget: &mut Budget,
-) -> Result<Description, Halt> {
-    let (mut tables, mut moves, mut first_move) = (Vec::new(), found.policy.moves.clone(), None);
-    let (mean, first) = (found.policy.mean_gain(), first_move_of(problem, mdp, found));
+fn describe(problem: &Problem, best: &Best, budget: &mut Budget) -> Result<Tactic, Halt> {
+    let &Best { ref mdp, ref order, ref found, bound, is_proved } = best;
+    let (mut tables, mut short_moves, mut first_move) = (Vec::new(), found.policy.moves.clone(), None);
+    let first = first_move_of(problem, mdp, found);
     for choice in 0..problem.choices.all.len() {
-        let Some(mut draft) = table::of(problem, mdp, found, choice)? else { continue };
-        draft.table.short = short::of(mdp, found, mean, &draft);
-        let table::Draft { table, mut reader, .. } = draft;
+        let Some(Draft { mut table, mut reader, nodes }) = table::of(problem, mdp, found, choice)? else {
+            continue;
+        };
+        table.short = short::of(mdp, found, &table, &nodes);
         for node in (0..mdp.len()).filter(|&node| problem.choice_at(mdp, node) == Some(choice)) {
-            moves[node] = table.short.move_at(mdp, node, reader.row(node)?, !table.arms.is_empty()) as u32;
+            short_moves[node] =
+                table.short.move_at(mdp, node, reader.row(node)?, !table.arms.is_empty()) as u32;
         }
-        first_move =
-            first_move.or(first.filter(|first| first.0 == choice).map(|first| (tables.len(), first.1)));
+        if let Some((_, pick)) = first.filter(|first| first.0 == choice) {
+            first_move = Some((tables.len(), pick));
+        }
         tables.push(table);
     }
-    let is_same = |node| moves[node] == found.policy.moves[node];
-    let short_form = match found.occupancy.reached().all(is_same) {
-        true => ShortForm::Same,
-        false => Occupancy::of(mdp, order, &moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?
-            .map_or(ShortForm::MayNeverEnd, |occupancy| {
-                ShortForm::Differs(problem.sign * occupancy.mean_gain)
-            }),
+    // Adding 0 turns -0 into 0.
+    let [mean, bound] = [found.policy.mean_gain(), bound].map(|gain| problem.sign() * gain + 0.0);
+    let short_form = if found.occupancy.reached().all(|node| short_moves[node] == found.policy.moves[node]) {
+        ShortForm::Same
+    } else {
+        let short = Occupancy::of(mdp, order, &short_moves, 1e-6 * mean.abs().clamp(1e-9, 1.0), budget)?;
+        short.map_or(ShortForm::MayNeverEnd, |short| ShortForm::Differs(problem.sign() * short.mean_gain))
     };
-    Ok((tables, first_move, short_form))
+    Ok(Tactic { aim: problem.aim.clone(), mean, bound, is_proved, tables, first_move, short_form })
 }
 
 /// The choice that comes first and its pick, if those are the same in every play.
 fn first_move_of(problem: &Problem, mdp: &Mdp, found: &ProperPolicy) -> Option<(usize, i32)> {
     let (mut is_met, mut ahead, mut first) = (vec![false; mdp.len()], vec![START], None);
     while let Some(node) = ahead.pop() {
-        let own = found.policy.move_at(node);
-        match problem.choice_at(mdp, node).map(|choice| (choice, mdp.moves[own].pick)) {
-            Some(made) if *first.get_or_insert(made) != made => return None,
-            Some(_) => {}
-            None => ahead.extend(
-                mdp.edges(own).map(|edge| edge.0).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
-            ),
+        if let Some(choice) = problem.choice_at(mdp, node) {
+            let made = (choice, found.pick(mdp, node));
+            if *first.get_or_insert(made) != made {
+                return None;
+            }
+        } else {
+            let targets = mdp.edges(found.policy.move_at(node)).map(|(to, _)| to);
+            ahead.extend(targets.filter(|&to| !std::mem::replace(&mut is_met[to], true)));
         }
     }
     first

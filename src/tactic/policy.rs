@@ -198,7 +198,7 @@ impl<'c, A: Fn(usize) -> Range<usize>> CycleSolver<'c, A> {
     /// its best move's worth, which is also all that policy iteration shows.
     fn iterate_values(&mut self, most: u64, budget: &mut Budget) -> Result<bool, Halt> {
         let sweep = Sweep::of(self.mdp, self.cycle, &self.nodes, &self.policy.values, &self.allowed);
-        let least = -self.mdp.stakes[0] * budget.limits.get(Limit::Passes) as f64;
+        let least = -self.mdp.greatest_loss * budget.limits.get(Limit::Passes) as f64;
         let Some(values) = sweep.repeat(least, most, WORTHWHILE / 10.0, budget)? else { return Ok(false) };
         for &node in &self.nodes {
             self.policy.values[node] = self.cycle.place(node).map_or(LOST, |at| values[at]);

@@ -1,8 +1,10 @@
 //! Why there is no tactic.
 
+use itertools::Itertools;
+
 use super::Problem;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Aim, Halt, Program, Var};
+use crate::ir::{Halt, Program, Var};
 use crate::limits::{Limit, Limits};
 
 /// The most variables that a message names.
@@ -29,14 +31,8 @@ impl From<Halt> for Refusal {
 }
 
 impl Refusal {
-    pub(super) fn explain(
-        self,
-        problem: &Problem,
-        aim: &Aim,
-        program: &Program,
-        limits: &Limits,
-    ) -> Diagnostic {
-        let (choices, outcome) = (problem.choices, &aim.outcome);
+    pub(super) fn explain(self, problem: &Problem, program: &Program, limits: &Limits) -> Diagnostic {
+        let (choices, outcome) = (problem.choices, &problem.aim.outcome);
         let choice = |at: usize| &choices.all[choices.occasions[at].choice];
         let too_big = |limit| limits.exceeded(limit).about("too big to find the best tactic");
         match self {
@@ -59,8 +55,8 @@ impl Refusal {
                     };
                     Some(format!("`{}` is {text}", observable.name))
                 };
-                let said: Vec<String> = state.iter().filter_map(said).take(MOST_NAMED).collect();
-                let when = if said.is_empty() { String::new() } else { format!(" when {}", said.join(", ")) };
+                let said = state.iter().filter_map(said).take(MOST_NAMED).join(", ");
+                let when = if said.is_empty() { said } else { format!(" when {said}") };
                 match choice(at).arms.is_empty() {
                     true => Diagnostic::new(format!("no number is open{when}, as the range is empty"))
                         .help("test the ends with `if` first"),
@@ -90,14 +86,9 @@ impl Refusal {
                 let said = |&(var, width): &(Var, u64)| {
                     Some(format!("`{}` ({width})", problem.observable_of(var)?.name))
                 };
-                let said: Vec<_> =
-                    widest.iter().filter(|own| own.1 > 2).filter_map(said).take(MOST_NAMED).collect();
-                too_big(limit).help_if((!said.is_empty()).then(|| {
-                    format!(
-                        "or let these have fewer values, since their counts multiply: {}",
-                        said.join(", ")
-                    )
-                }))
+                let said = widest.iter().filter(|own| own.1 > 2).filter_map(said).take(MOST_NAMED).join(", ");
+                let help = format!("or let these have fewer values, since their counts multiply: {said}");
+                too_big(limit).help_if((!said.is_empty()).then_some(help))
             }
         }
     }

@@ -29,10 +29,22 @@ pub struct ProperPolicy {
     pub occupancy: Occupancy,
 }
 
+impl ProperPolicy {
+    fn of(mdp: &Mdp, order: &Order, policy: Policy, budget: &mut Budget) -> Result<Option<Self>, Halt> {
+        let occupancy = Occupancy::of(mdp, order, &policy.moves, TOLERANCE, budget)?;
+        Ok(occupancy.map(|occupancy| Self { policy, occupancy }))
+    }
+
+    pub fn pick(&self, mdp: &Mdp, node: usize) -> i32 {
+        mdp.moves[self.policy.move_at(node)].pick
+    }
+}
+
 /// Gives a tactic, and whether it is proved to be the best. `all_seeing` is the best policy.
 pub fn search(
     problem: &Problem,
-    (mdp, order): (&Mdp, &Order),
+    mdp: &Mdp,
+    order: &Order,
     all_seeing: Policy,
     budget: &mut Budget,
 ) -> Result<(ProperPolicy, bool), Refusal> {
@@ -47,7 +59,8 @@ pub fn search(
         Err(Halt::TooBig(_)) => Ok(false),
         result => result.map(|()| true),
     };
-    is_finished(search.climb(root, budget))?;
+    is_finished(search.local_search(root, budget))?;
+    search.fixed.fill(None);
     let proof = |budget: &mut Budget| search.branch(budget).map(drop);
     let is_proved = is_finished(budget.within(budget.left() / SHARE_FOR_PROOF, proof))?;
     if is_proved {
@@ -55,13 +68,6 @@ pub fn search(
     }
     let failure = if is_proved { Refusal::NeverEnds } else { Halt::TooBig(Limit::SolverSteps).into() };
     Ok((search.best.ok_or(failure)?, is_proved))
-}
-
-impl ProperPolicy {
-    fn of(mdp: &Mdp, order: &Order, policy: Policy, budget: &mut Budget) -> Result<Option<Self>, Halt> {
-        Ok(Occupancy::of(mdp, order, &policy.moves, TOLERANCE, budget)?
-            .map(|occupancy| Self { policy, occupancy }))
-    }
 }
 
 struct Observations {
@@ -77,7 +83,6 @@ impl Observations {
         let width = occasions.iter().flat_map(|occasion| &occasion.seen).map(Vec::len).max();
         let mut observations = Self { of: vec![None; width.map_or(0, |_| mdp.len())], nodes: Vec::new() };
         let (mut keys, mut vars) = (RowSet::new(1 + width.unwrap_or(0)), vec![0; problem.vars]);
-        let picks = |node| mdp.moves[mdp.moves(node)].iter().map(|own| own.pick);
         let mut row = Vec::new();
         for node in 0..observations.of.len() {
             let Some(at) = mdp.location(node).occasion else { continue };
@@ -85,13 +90,14 @@ impl Observations {
             mdp.load(node, &mut vars);
             row.clear();
             row.push(occasions[at].choice as i32);
-            seen.iter()
-                .try_for_each(|observable| observable.value.value(&vars).map(|value| row.push(value)))?;
+            for observable in seen {
+                row.push(observable.value.value(&vars)?);
+            }
             row.resize(1 + width.unwrap_or(0), 0);
             let (observation, is_new) = keys.insert(&row);
             if is_new {
                 observations.nodes.push(Vec::new());
-            } else if !picks(node).eq(picks(observations.nodes[observation][0])) {
+            } else if !mdp.picks(node).eq(mdp.picks(observations.nodes[observation][0])) {
                 return Err(Refusal::BlindGuard(at));
             }
             observations.of[node] = Some(observation as u32);
@@ -99,6 +105,13 @@ impl Observations {
         }
         Ok(observations)
     }
+}
+
+/// A move that an observation could be given, by its position, and what that promises to gain.
+struct Change {
+    observation: usize,
+    at: usize,
+    promise: f64,
 }
 
 struct Search<'g> {
@@ -129,9 +142,12 @@ impl Search<'_> {
         ProperPolicy::of(self.mdp, self.order, policy, budget)
     }
 
-    /// The position of a node's move among those that it has.
-    fn taken(&self, found: &ProperPolicy, node: usize) -> usize {
-        found.policy.move_at(node) - self.mdp.moves(node).start
+    /// Each node that is reached and has an observation, with that and the position of its move.
+    fn observed(&self, found: &ProperPolicy) -> impl Iterator<Item = (usize, usize, usize)> {
+        found.occupancy.reached().filter_map(|node| {
+            let observation = (*self.observations.of.get(node)?)? as usize;
+            Some((node, observation, found.policy.move_at(node) - self.mdp.moves(node).start))
+        })
     }
 
     /// For each move of an observation, what its nodes would gain by making it once, weighted by visits.
@@ -155,19 +171,12 @@ impl Search<'_> {
 
     /// Gives every observation its favourite move, again and again. Where that does harm, it changes only
     /// those that promise most.
-    fn climb(&mut self, root: ProperPolicy, budget: &mut Budget) -> Result<(), Halt> {
-        let climbed = self.climb_from(root, budget);
-        self.fixed.fill(None);
-        self.floor = self.best.as_ref().map_or(LOST, |best| best.policy.mean_gain());
-        climbed
-    }
-
-    fn climb_from(&mut self, root: ProperPolicy, budget: &mut Budget) -> Result<(), Halt> {
+    fn local_search(&mut self, root: ProperPolicy, budget: &mut Budget) -> Result<(), Halt> {
         let mut changes = self.changes(&root);
         drop(root);
         while !changes.is_empty() {
             let before = self.fixed.clone();
-            changes.iter().for_each(|&(_, observation, at)| self.fixed[observation] = Some(at));
+            changes.iter().for_each(|change| self.fixed[change.observation] = Some(change.at));
             match self.relaxed(budget)? {
                 Some(found) => {
                     (self.floor, changes) = (found.policy.mean_gain(), self.changes(&found));
@@ -176,41 +185,41 @@ impl Search<'_> {
                 None if self.best.is_none() => break,
                 None => {
                     self.fixed = before;
-                    changes.truncate(changes.iter().filter(|change| change.0 > 0.0).count() / 2);
+                    changes.truncate(changes.iter().filter(|change| change.promise > 0.0).count() / 2);
                 }
             }
         }
         Ok(())
     }
 
-    /// The observations whose favourite move is not the one fixed, each with its promise, the greatest first.
-    fn changes(&self, found: &ProperPolicy) -> Vec<(f64, usize, usize)> {
+    /// The observations whose favourite move is not the one fixed, the most promising first.
+    fn changes(&self, found: &ProperPolicy) -> Vec<Change> {
         let change = |(observation, nodes): (usize, &Vec<usize>)| {
             let weight = nodes.iter().map(|&node| found.occupancy.visits[node].max(UNVISITED)).sum();
             let scores = self.scores(found, observation);
             let (at, now) = (self.favourite(&scores, weight), self.fixed[observation]);
             let promise = now.map_or(0.0, |now| scores[at] - scores[now]);
             let is_real = self.mdp.is_above(self.floor + promise, self.floor, TIED);
-            (now != Some(at)).then_some((if is_real { promise } else { 0.0 }, observation, at))
+            (now != Some(at)).then_some(Change {
+                observation,
+                at,
+                promise: if is_real { promise } else { 0.0 },
+            })
         };
         let mut changes: Vec<_> = self.observations.nodes.iter().enumerate().filter_map(change).collect();
-        changes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        changes.sort_by(|a, b| b.promise.total_cmp(&a.promise));
         changes
     }
 
     /// The most visited of the observations in which the plays make more than one move.
     fn conflict(&self, found: &ProperPolicy) -> Option<usize> {
-        let mut tallies = vec![(None, false, 0.0); self.observations.nodes.len()];
-        for node in found.occupancy.reached() {
-            if let Some(&Some(observation)) = self.observations.of.get(node) {
-                let ((first, has_conflict, visits), taken) =
-                    (&mut tallies[observation as usize], self.taken(found, node));
-                *has_conflict |= *first.get_or_insert(taken) != taken;
-                *visits += found.occupancy.visits[node];
-            }
+        let count = self.fixed.len();
+        let (mut first, mut differs, mut visits) = (vec![None; count], vec![false; count], vec![0.0; count]);
+        for (node, observation, at) in self.observed(found) {
+            differs[observation] |= *first[observation].get_or_insert(at) != at;
+            visits[observation] += found.occupancy.visits[node];
         }
-        let conflicting = tallies.iter().enumerate().rev().filter(|tally| tally.1.1);
-        conflicting.max_by(|a, b| f64::total_cmp(&a.1.2, &b.1.2)).map(|tally| tally.0)
+        (0..count).rev().filter(|&at| differs[at]).max_by(|&a, &b| f64::total_cmp(&visits[a], &visits[b]))
     }
 
     /// Tries all the tactics that keep to what is fixed. Says whether one beat the floor.
@@ -252,12 +261,8 @@ impl Search<'_> {
     /// The move of each observation that the best tactic comes to.
     fn taken_by_best(&self) -> Vec<Option<usize>> {
         let mut taken = vec![None; self.fixed.len()];
-        if let Some(best) = &self.best {
-            for node in best.occupancy.reached() {
-                self.observations.of[node]
-                    .into_iter()
-                    .for_each(|observation| taken[observation as usize] = Some(self.taken(best, node)));
-            }
+        for (_, observation, at) in self.best.iter().flat_map(|best| self.observed(best)) {
+            taken[observation] = Some(at);
         }
         taken
     }

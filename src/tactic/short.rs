@@ -3,9 +3,13 @@
 //! A tree of tests is grown as in dtControl (Ashok and others, 2020), with each state weighted by its
 //! visits and by what a wrong move there loses. It is then pruned, and each leaf becomes a rule.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
 use super::mdp::Mdp;
 use super::seeing::ProperPolicy;
-use super::table::Draft;
+use super::table::Table;
 use crate::ir::bounds::Bounds;
 
 const MOST_LEAVES: usize = 12;
@@ -56,22 +60,16 @@ fn nearest(mdp: &Mdp, node: usize, pick: i32, fallback: Option<i32>) -> usize {
     }
 }
 
-pub fn of(mdp: &Mdp, found: &ProperPolicy, mean: f64, Draft { table, nodes, .. }: &Draft) -> Short {
+/// `nodes` are those that come up, each with its row of the table.
+pub fn of(mdp: &Mdp, found: &ProperPolicy, table: &Table, nodes: &[(usize, usize)]) -> Short {
     let mut visits = vec![0.0; table.picks.len()];
     nodes.iter().for_each(|&(node, row)| visits[row] += found.occupancy.visits[node]);
     let total: f64 = visits.iter().sum();
-    let mut shares = std::collections::BTreeMap::new();
-    table.picks.iter().zip(&visits).for_each(|(&pick, visits)| *shares.entry(pick).or_insert(0.0) += visits);
-    let mut picks: Vec<i32> = shares.keys().copied().collect();
-    picks.sort_by(|a, b| f64::total_cmp(&shares[b], &shares[a]));
-    picks.truncate(MOST_PICKS.max(table.arms.len()));
-    let is_open = |node, pick| mdp.moves[mdp.moves(node)].iter().any(|own| own.pick == pick);
+    let is_open = |node, pick| mdp.picks(node).contains(&pick);
+    let picks = candidates(table, &visits);
     let is_always_open = |&pick: &i32| nodes.iter().all(|&(node, _)| is_open(node, pick));
     let fallback =
         (!table.arms.is_empty()).then(|| picks.iter().copied().find(is_always_open).unwrap_or(picks[0]));
-    // The ends stand for as little and as much as is allowed.
-    let ends = shares.keys().take(1).chain(shares.keys().last()).filter(|end| !picks.contains(end));
-    picks.extend(ends.copied().collect::<Vec<_>>());
 
     let (sample, mut states) = (sample(&visits), Vec::new());
     let mut places = vec![None; visits.len()];
@@ -79,7 +77,7 @@ pub fn of(mdp: &Mdp, found: &ProperPolicy, mean: f64, Draft { table, nodes, .. }
         places[row] = Some(states.len());
         states.push(State { cells: table.row(row), losses: vec![0.0; picks.len()] });
     }
-    let (values, scale) = (&found.policy.values, mean.abs().max(1e-9));
+    let (values, scale) = (&found.policy.values, found.policy.mean_gain().abs().max(1e-9));
     for (node, at) in nodes.iter().filter_map(|&(node, row)| Some((node, places[row]?))) {
         let (own, (row, weight)) = (found.policy.move_at(node), sample[at]);
         let share = (found.occupancy.visits[node] / visits[row]).max(1e-9) * weight.max(1e-9 * total);
@@ -107,6 +105,16 @@ pub fn of(mdp: &Mdp, found: &ProperPolicy, mean: f64, Draft { table, nodes, .. }
     let mut short = Short { rules, otherwise, overreaches: false };
     short.overreaches = nodes.iter().any(|&(node, row)| !is_open(node, short.pick(table.row(row))));
     short
+}
+
+/// The picks that the rules choose among, the commonest first. `visits` are those of each row.
+fn candidates(table: &Table, visits: &[f64]) -> Vec<i32> {
+    let mut shares = BTreeMap::new();
+    table.picks.iter().zip(visits).for_each(|(&pick, visits)| *shares.entry(pick).or_insert(0.0) += visits);
+    let commonest = shares.keys().sorted_by(|a, b| f64::total_cmp(&shares[b], &shares[a]));
+    // The ends stand for as little and as much as is allowed.
+    let ends = shares.keys().take(1).chain(shares.keys().last());
+    commonest.take(MOST_PICKS.max(table.arms.len())).chain(ends).copied().unique().collect()
 }
 
 /// Some rows, each with the visits that it stands for. If they are many, they are taken at even steps of the visits.
@@ -148,16 +156,13 @@ fn grow(states: &mut [State], ranges: &mut [Bounds], picks: &[i32], depth: usize
     states.sort_by_key(|state| state.cells[column]);
     let (whole, (below, above)) =
         (ranges[column], states.split_at_mut(states.partition_point(|state| state.cells[column] < least)));
-    let [below, above] =
-        [(below, Bounds { high: least - 1, ..whole }), (above, Bounds { low: least, ..whole })].map(
-            |(states, range)| {
-                ranges[column] = range;
-                grow(states, ranges, picks, depth - 1)
-            },
-        );
+    ranges[column] = Bounds { high: least - 1, ..whole };
+    let below = grow(below, ranges, picks, depth - 1);
+    ranges[column] = Bounds { low: least, ..whole };
+    let above = grow(above, ranges, picks, depth - 1);
     ranges[column] = whole;
     for size in 2..=MOST_LEAVES {
-        let pairs = below.iter().flat_map(|below| above.iter().map(move |above| (below, above)));
+        let pairs = below.iter().cartesian_product(&above);
         let pairs = pairs.filter(|(a, b)| a.leaves.len() + b.leaves.len() == size);
         let best = pairs.map(|(a, b)| (a.loss + b.loss, a, b)).min_by(|a, b| a.0.total_cmp(&b.0));
         let better = best.filter(|best| best.0 < trees[trees.len() - 1].loss);

@@ -1,6 +1,7 @@
 //! A tactic in the rule's own terms: for each choice, the states that come up and what to do in them.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Problem;
@@ -8,7 +9,7 @@ use super::mdp::Mdp;
 use super::row_set::RowSet;
 use super::seeing::ProperPolicy;
 use super::short::Short;
-use crate::ir::{Expr, Halt, Observable};
+use crate::ir::{Expr, Halt, Observable, Var};
 
 /// The cell of a value that does not exist, or no longer matters, where a choice is made.
 pub const ABSENT: i32 = i32::MIN;
@@ -90,36 +91,29 @@ pub fn of<'g>(
     found: &ProperPolicy,
     choice: usize,
 ) -> Result<Option<Draft<'g>>, Halt> {
-    let is_ours = |&node: &usize| problem.choice_at(mdp, node) == Some(choice);
-    let nodes: Vec<usize> = found.occupancy.reached().filter(is_ours).collect();
+    let nodes = found.occupancy.reached().filter(|&node| problem.choice_at(mdp, node) == Some(choice));
+    let nodes: Vec<usize> = nodes.collect();
     if nodes.is_empty() {
         return Ok(None);
     }
-    let mut draft = None;
-    for shows_all in [false, true] {
+    let own = &problem.choices.all[choice];
+    let mut occasions = problem.choices.occasions.iter().filter(|occasion| occasion.choice == choice);
+    let chosen = occasions.find_map(|occasion| problem.observable_of(occasion.pick));
+    let draft = |shows_all| {
         let (columns, mut reader) = columns(problem, mdp, choice, &nodes, shows_all)?;
         let (mut rows, mut picks, mut placed) = (RowSet::new(columns.len()), Vec::new(), Vec::new());
-        let mut is_enough = true;
         for &node in &nodes {
             let (row, is_new) = rows.insert(reader.row(node)?);
-            let pick = mdp.moves[found.policy.move_at(node)].pick;
-            picks.extend(is_new.then_some(pick));
-            is_enough &= picks[row] == pick;
+            picks.extend(is_new.then(|| found.pick(mdp, node)));
             placed.push((node, row));
         }
-        let own = &problem.choices.all[choice];
-        let mut occasions = problem.choices.occasions.iter().filter(|occasion| occasion.choice == choice);
-        let name = occasions
-            .find_map(|occasion| problem.observable_of(occasion.pick))
-            .map(|observable| observable.name.clone());
-        let (line, arms) = (own.span.line(), own.arms.clone());
+        let (name, line, arms) = (chosen.map(|it| it.name.clone()), own.span.line(), own.arms.clone());
         let table = Table { name, line, arms, columns, rows, picks, short: Short::default() };
-        draft = Some(Draft { table, reader, nodes: placed });
-        if is_enough {
-            break;
-        }
-    }
-    Ok(draft)
+        Ok(Draft { table, reader, nodes: placed })
+    };
+    let named = draft(false)?;
+    let is_enough = named.nodes.iter().all(|&(node, row)| named.table.picks[row] == found.pick(mdp, node));
+    if is_enough { Ok(Some(named)) } else { draft(true).map(Some) }
 }
 
 /// The values that differ among some nodes of a choice.
@@ -159,8 +153,7 @@ fn columns<'g>(
     }
     let (mut found, mut columns) = (found.into_iter(), Vec::new());
     all.retain(|name, (observable, _)| {
-        let mut cells = Vec::from_iter(found.next().unwrap_or_default());
-        cells.sort_unstable();
+        let cells = found.next().into_iter().flatten().sorted().collect_vec();
         let words = match cells.strip_prefix(&[ABSENT]).unwrap_or(&cells) {
             [] | [_] => return false,
             _ if observable.is_word => problem.choices.words.clone(),
@@ -174,11 +167,9 @@ fn columns<'g>(
 }
 
 /// What can be said of the state on an occasion, at which these variables matter.
-fn observables(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -> Vec<Observable> {
+fn observables(problem: &Problem, at: usize, state: &[Var], shows_all: bool) -> Vec<Observable> {
     let occasion = &problem.choices.occasions[at];
     let plain = |name: &str, value| Observable { name: name.into(), value, is_word: false, is_truth: false };
-    let mut known: Vec<_> = occasion.known.iter().filter(|known| !state.contains(known.0)).collect();
-    known.sort_unstable();
     let (mut observables, mut vars) = (Vec::new(), vec![0; problem.vars]);
     for &var in state {
         let unnamed = || shows_all.then(|| plain("unnamed", Expr::Var(var)));
@@ -190,7 +181,7 @@ fn observables(problem: &Problem, at: usize, state: &[usize], shows_all: bool) -
         is_fixed
     };
     observables.extend(occasion.counters.iter().filter(is_fixed).cloned());
-    for (&var, &value) in known {
+    for (&var, &value) in occasion.known.iter().filter(|(var, _)| !state.contains(var)).sorted() {
         vars[var] = value;
         let fixed = |observable: &Observable| {
             Some(Observable { value: Expr::Const(observable.value.value(&vars).ok()?), ..observable.clone() })
