@@ -1,16 +1,12 @@
 //! What the solver gets done within so many steps.
 
-use super::{NEVER, compile};
-use crate::ir::Plays;
-use crate::limits::{Limit, Limits};
-use crate::solve::{Solver, Tuning};
+use super::{compile, solve, within_steps};
+use crate::solve::Tuning;
 
 /// Which outcomes are solved.
 fn solved(body: &str, steps: u64, tuning: Tuning) -> Vec<bool> {
-    let (program, mut limits) = (compile(&format!("event test {{ {body} }}")), Limits::default());
-    limits.set(Limit::SolverSteps, steps);
-    let solution = Solver::tuned(&program, Plays::Once, &limits, &NEVER, tuning).solve().unwrap();
-    solution.outputs.iter().map(Result::is_ok).collect()
+    let program = compile(&format!("event test {{ {body} }}"));
+    solve(&program, &within_steps(steps), tuning).unwrap().outputs.iter().map(Result::is_ok).collect()
 }
 
 /// The steps that a rule with one outcome needs, to within a tenth.

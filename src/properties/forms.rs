@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{NEVER, assert_same, distribution, enumerate, simulate};
-use crate::ir::{Expr, FaultKind, Halt, Op, Output, Plays, Pool, Program, SiteId, Stmt, flow};
+use super::{assert_agrees, assert_same, enumerate_program, mean, simulate, solve, solved};
+use crate::ir::{Expr, FaultKind, Op, Output, Pool, Program, SiteId, Stmt, flow};
 use crate::limits::Limits;
-use crate::simulate::{Tuning, single};
-use crate::solve::Solver;
-use crate::stats::verdict::compare;
+use crate::simulate::Tuning;
 
 const SITE: SiteId = SiteId::NOWHERE;
 
@@ -25,37 +23,26 @@ fn program(mut body: Vec<Stmt>) -> Program {
     Program { body, vars: 8, outputs: vec![Output { name: "x".into(), var: 0 }], ..Program::default() }
 }
 
-fn solve(program: &Program) -> Result<Vec<(i32, f64)>, Halt> {
-    let solution = Solver::new(program, Plays::Once, &Limits::default(), &NEVER).solve()?;
-    Ok(solution.outputs[0].clone().unwrap().chances)
-}
-
-/// The mean, once brute force, the solver and the simulator have agreed on every chance.
-fn agreed_mean(body: Vec<Stmt>) -> f64 {
-    let (program, limits) = (program(body), Limits::default());
-    let truth = enumerate(|dice| Some(vec![single::play(&program, dice, &limits).ok()?[0]]));
-    let truth: BTreeMap<i32, f64> = truth.unwrap().unwrap().remove(0);
-    assert_same(&solve(&program).unwrap(), &truth, "");
+/// Brute force, the solver and the simulator must also agree on every chance.
+fn assert_mean(body: Vec<Stmt>, expected: f64) {
+    let program = program(body);
+    let truth = enumerate_program(&program).unwrap().unwrap().remove(0);
+    assert_same(&solved(&program).chances, &truth, "");
     for tuning in [
         Tuning::ALL,
         Tuning { shuffles: false, ..Tuning::ALL },
         Tuning { masking: false, ..Tuning::ALL },
         Tuning { gathering: false, ..Tuning::ALL },
     ] {
-        let counts = simulate(&program, 1, 20_000, tuning).unwrap();
-        assert_eq!(compare(&counts[0], &distribution(&truth), 1).disagreement, None);
+        assert_agrees(&simulate(&program, 1, 20_000, tuning).unwrap()[0], &truth, "");
     }
-    truth.iter().map(|(&value, chance)| f64::from(value) * chance).sum()
-}
-
-fn assert_mean(body: Vec<Stmt>, mean: f64) {
-    let found = agreed_mean(body);
-    assert!((found - mean).abs() < 1e-9, "{found} is not {mean}");
+    let found = mean(&Vec::from_iter(truth));
+    assert!((found - expected).abs() < 1e-9, "{found} is not {expected}");
 }
 
 fn assert_fault(body: Vec<Stmt>, kind: FaultKind) {
     let program = program(body);
-    assert_eq!(solve(&program), Err(kind.at(SITE)));
+    assert_eq!(solve(&program, &Limits::default(), solve::Tuning::ALL).err(), Some(kind.at(SITE)));
     assert_eq!(simulate(&program, 1, 1000, Tuning::ALL), Err(kind.at(SITE)));
 }
 
@@ -98,11 +85,10 @@ fn a_pool_may_be_of_a_drawn_size_and_inside_a_branch() {
 fn a_large_pool_is_counted_and_not_sorted() {
     // Of 600 coins at least 300 show heads about half the time, and the best 300 are then all heads.
     let program = program(pool(Expr::Const(600), Expr::Const(300), true, die(2, 0)));
-    let exact: BTreeMap<i32, f64> = solve(&program).unwrap().into_iter().collect();
+    let exact: BTreeMap<i32, f64> = solved(&program).chances.into_iter().collect();
     let even: f64 = (1..=300).map(|k| f64::from(2 * k - 1) / f64::from(2 * k)).product();
     assert!((exact[&300] - (1.0 + even) / 2.0).abs() < 1e-12);
-    let counts = simulate(&program, 1, 2000, Tuning::ALL).unwrap();
-    assert_eq!(compare(&counts[0], &distribution(&exact), 1).disagreement, None);
+    assert_agrees(&simulate(&program, 1, 2000, Tuning::ALL).unwrap()[0], &exact, "");
 }
 
 #[test]

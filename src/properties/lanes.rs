@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{compile, distribution, enumerate, simulate};
-use crate::limits::Limits;
-use crate::simulate::{Tuning, single};
-use crate::stats::verdict::compare;
+use itertools::iproduct;
+
+use super::{assert_agrees, compile, enumerate_program, simulate};
+use crate::simulate::Tuning;
 
 /// Counting draws no dice, so every way of doing it gives the very same counts.
 #[test]
@@ -48,7 +48,7 @@ fn a_long_array_keeps_each_trial_apart() {
             apart *= 1.0 - meets;
         }
         let counts = simulate(&program, 1, 20_000, Tuning::ALL).unwrap();
-        assert_eq!(compare(&counts[0], &distribution(&truth), 1).disagreement, None, "{days}");
+        assert_agrees(&counts[0], &truth, &days.to_string());
         assert_eq!(counts[1], [(mark, 20_000)].into_iter().collect(), "{days}");
     }
 }
@@ -68,23 +68,17 @@ fn arrays_in_memory_give_the_chances_that_brute_force_does() {
     ];
     let settings =
         ["CHANGE", "if rn2(2) { CHANGE }", "if rn2(9) == 0 { CHANGE }", "for i in 1..rn2(3) { CHANGE }"];
-    for (start, change, setting) in
-        starts.iter().flat_map(|a| changes.iter().flat_map(move |b| settings.map(|c| (a, b, c))))
-    {
+    for (start, change, setting) in iproduct!(starts, changes, settings) {
         let body = setting.replace("CHANGE", change);
         let text = format!(
             "event test {{ var a = {start}\n {body}\n outcome x = a[0] + 2 * a[1] + 4 * a[2]\n outcome y = a[rn2(3)] }}"
         );
         let program = compile(&text);
-        let truth = enumerate(|dice| {
-            let vars = single::play(&program, dice, &Limits::default()).ok()?;
-            Some(program.outputs.iter().map(|output| vars[output.var]).collect())
-        });
-        let truth = truth.unwrap().unwrap();
+        let truth = enumerate_program(&program).unwrap().unwrap();
         for (masking, narrow_lanes) in [(true, true), (false, true), (true, false)] {
             let tuning = Tuning { shuffles: false, masking, narrow_lanes, ..Tuning::ALL };
             for (counts, truth) in simulate(&program, 1, 3001, tuning).unwrap().iter().zip(&truth) {
-                assert_eq!(compare(counts, &distribution(truth), 1).disagreement, None, "{tuning:?}\n{text}");
+                assert_agrees(counts, truth, &format!("{tuning:?}\n{text}"));
             }
         }
     }

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{NEVER, compile, rules};
+use super::{NEVER, compile, one_outcome, rules, within_steps};
 use crate::distribution::{Distribution, Outline};
 use crate::ir::{Fault, FaultKind, Halt, Plays, SiteId};
 use crate::limits::{Limit, Limits};
@@ -13,19 +13,18 @@ use crate::stats::figures::{Moments, Odds};
 
 const WAIT: &str = "fn wait(n) { var tries = 1; while rn2(n) != 0 { tries += 1 }; return tries }";
 
-fn solution(body: &str, plays: Plays, limits: &Limits, tuning: Tuning) -> Result<Solution, Halt> {
-    Solver::tuned(&compile(&format!("{WAIT}\nevent test {{ {body} }}")), plays, limits, &NEVER, tuning)
-        .solve()
+fn solution(body: &str, limits: &Limits, tuning: Tuning) -> Result<Solution, Halt> {
+    super::solve(&compile(&format!("{WAIT}\nevent test {{ {body} }}")), limits, tuning)
 }
 
 fn solve(body: &str) -> Distribution {
-    let mut found = solution(body, Plays::Once, &Limits::default(), Tuning::ALL).unwrap();
+    let mut found = solution(body, &Limits::default(), Tuning::ALL).unwrap();
     assert_eq!(found.unsearched, None, "{body}");
     found.outputs.remove(0).unwrap()
 }
 
 fn fault(body: &str) -> FaultKind {
-    match solution(body, Plays::Once, &Limits::default(), Tuning::ALL) {
+    match solution(body, &Limits::default(), Tuning::ALL) {
         Err(Halt::Fault(Fault { kind, .. })) => kind,
         other => panic!("{other:?}"),
     }
@@ -158,8 +157,9 @@ fn errors_are_found_in_a_tail_and_behind_an_early_exit() {
 #[test]
 fn a_total_that_is_too_big_to_list_keeps_its_outline() {
     let plays = Plays::Repeat { times: 1000, site: SiteId::NOWHERE };
-    let found =
-        solution("outcome x = rnd(1000) * rnd(1000)", plays, &Limits::default(), Tuning::ALL).unwrap();
+    let found = Solver::new(&one_outcome("rnd(1000) * rnd(1000)"), plays, &Limits::default(), &NEVER)
+        .solve()
+        .unwrap();
     let Some(Outline::Total { one, times: 1000 }) = found.outputs[0].clone().unwrap_err().outline else {
         panic!()
     };
@@ -185,9 +185,8 @@ fn a_figure_that_lies_in_the_tail_has_all_its_digits() {
 
 #[test]
 fn a_figure_whose_tail_is_out_of_reach_is_not_called_exact() {
-    let mut limits = Limits::default();
-    limits.set(Limit::SolverSteps, 20_000_000);
-    let outputs = |body| solution(body, Plays::Once, &limits, Tuning::ALL).unwrap().outputs;
+    let limits = within_steps(20_000_000);
+    let outputs = |body| solution(body, &limits, Tuning::ALL).unwrap().outputs;
     let alone = outputs("outcome late = wait(1000) > 500000");
     assert_eq!(alone[0].as_ref().unwrap_err().obstacle.limit, Limit::SolverSteps);
     // Beside an outcome that varies, it is told with a bound, which must hold the true chance.
@@ -268,15 +267,12 @@ fn every_method_agrees_with_plain_passes_on_random_loops() {
         regions: false,
         ..Tuning::ALL
     };
-    let mut limits = Limits::default();
-    limits.set(Limit::SolverSteps, 3_000_000);
+    let limits = within_steps(3_000_000);
     let mut compared = 0;
     for seed in 0..rules() {
         let text = random_rule(&mut Pcg64Mcg::seed_from_u64(seed));
         let answers = |tuning| {
-            solution(&text, Plays::Once, &limits, tuning)
-                .unwrap_or_else(|halt| panic!("{halt:?}\n{text}"))
-                .outputs
+            solution(&text, &limits, tuning).unwrap_or_else(|halt| panic!("{halt:?}\n{text}")).outputs
         };
         let truths = answers(plain);
         for tuning in [Tuning::ALL, Tuning { eager: true, ..Tuning::ALL }] {
@@ -320,15 +316,10 @@ fn fights_end_alike_with_rows_and_kernels_and_without() {
             }}
             outcome lead = a - b"
         );
+        let outputs = |tuning| solution(&body, &Limits::default(), tuning).unwrap().outputs;
+        let chances = |tuning| outputs(tuning).remove(0).unwrap().chances;
         let [quick, plain] =
-            [Tuning::ALL, Tuning { dense: false, regions: false, ..Tuning::ALL }].map(|tuning| {
-                solution(&body, Plays::Once, &Limits::default(), tuning)
-                    .unwrap()
-                    .outputs
-                    .remove(0)
-                    .unwrap()
-                    .chances
-            });
+            [Tuning::ALL, Tuning { dense: false, regions: false, ..Tuning::ALL }].map(chances);
         assert!(quick.iter().map(|entry| entry.0).eq(plain.iter().map(|entry| entry.0)), "{body}");
         quick.iter().zip(&plain).for_each(|(quick, plain)| assert_close(quick.1, plain.1));
     }

@@ -22,10 +22,10 @@ use crate::diagnostic::Source;
 use crate::distribution::{Counts, Distribution};
 use crate::ir::{Halt, Plays, Program};
 use crate::lang::{self, Extras, Rulebook, Setting, Space, Table};
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::simulate::single::{self, Roller};
 use crate::simulate::{self, Randomness, Simulator};
-use crate::solve::{self, Solver};
+use crate::solve::{self, Solution, Solver};
 use crate::stats::interval::{self, Estimate};
 use crate::stats::verdict::compare;
 use crate::text::Load;
@@ -36,6 +36,12 @@ static NEVER: AtomicBool = AtomicBool::new(false);
 /// Rules to try. Set `LUCKSTONE_RULES` for a longer hunt.
 fn rules() -> u64 {
     std::env::var("LUCKSTONE_RULES").map_or(400, |count| count.parse().unwrap())
+}
+
+fn within_steps(steps: u64) -> Limits {
+    let mut limits = Limits::default();
+    limits.set(Limit::SolverSteps, steps);
+    limits
 }
 
 struct NoFiles;
@@ -121,6 +127,15 @@ fn enumerate(mut play: impl FnMut(&mut Odometer) -> Option<Vec<i32>>) -> Enumera
     None
 }
 
+/// Brute force over a program as it was lowered.
+fn enumerate_program(program: &Program) -> Enumerated {
+    enumerate(|dice| {
+        let vars = single::play(program, dice, &Limits::default()).ok()?;
+        let is_kept = program.keep.is_none_or(|keep| vars[keep] == 1);
+        Some(program.outputs.iter().filter(|_| is_kept).map(|output| vars[output.var]).collect())
+    })
+}
+
 struct Case {
     text: String,
     program: Program,
@@ -146,6 +161,24 @@ fn assert_same(found: &[(i32, f64)], truth: &BTreeMap<i32, f64>, text: &str) {
 
 fn distribution(truth: &BTreeMap<i32, f64>) -> Distribution {
     Distribution { chances: truth.clone().into_iter().collect(), ..Distribution::default() }
+}
+
+#[track_caller]
+fn assert_agrees(counts: &Counts, truth: &BTreeMap<i32, f64>, text: &str) {
+    assert_eq!(compare(counts, &distribution(truth), 1).disagreement, None, "{text}");
+}
+
+fn mean(chances: &[(i32, f64)]) -> f64 {
+    chances.iter().map(|&(value, chance)| f64::from(value) * chance).sum()
+}
+
+fn solve(program: &Program, limits: &Limits, tuning: solve::Tuning) -> Result<Solution, Halt> {
+    Solver::tuned(program, Plays::Once, limits, &NEVER, tuning).solve()
+}
+
+/// The distribution of the first outcome.
+fn solved(program: &Program) -> Distribution {
+    solve(program, &Limits::default(), solve::Tuning::ALL).unwrap().outputs.remove(0).unwrap()
 }
 
 fn simulate(
@@ -181,12 +214,7 @@ fn the_random_rules_are_worth_testing_with() {
 #[test]
 fn lowering_keeps_a_rules_meaning() {
     for Case { text, program, truth } in cases() {
-        let play = |dice: &mut Odometer| {
-            let vars = single::play(&program, dice, &Limits::default()).ok()?;
-            let is_kept = program.keep.is_none_or(|keep| vars[keep] == 1);
-            Some(program.outputs.iter().filter(|_| is_kept).map(|output| vars[output.var]).collect())
-        };
-        match (enumerate(play), truth) {
+        match (enumerate_program(&program), truth) {
             (Some(Ok(found)), Ok(truth)) => {
                 assert_eq!(found.len(), truth.len(), "{text}");
                 found
@@ -215,7 +243,7 @@ fn the_solver_finds_every_chance_and_every_error_with_any_optimisation_off() {
     let limits = Limits::default();
     for Case { text, program, truth } in cases() {
         for tuning in tunings {
-            match (Solver::tuned(&program, Plays::Once, &limits, &NEVER, tuning).solve(), &truth) {
+            match (solve(&program, &limits, tuning), &truth) {
                 (Err(Halt::NeverKept), Ok(truth)) => assert!(truth.is_empty(), "{tuning:?}\n{text}"),
                 (Ok(found), Ok(truth)) => {
                     assert!(!truth.is_empty(), "no play is kept: {tuning:?}\n{text}");
@@ -255,8 +283,7 @@ fn the_simulator_agrees_with_any_optimisation_off() {
                 .unwrap_or_else(|halt| panic!("{halt:?} {tuning:?}\n{text}"));
             for (counts, truth) in counts.iter().zip(&truth) {
                 assert!(counts.trials() == 9001 || program.keep.is_some(), "{tuning:?}\n{text}");
-                let disagreement = compare(counts, &distribution(truth), 1).disagreement;
-                assert_eq!(disagreement, None, "{tuning:?}\n{text}");
+                assert_agrees(counts, truth, &format!("{tuning:?}\n{text}"));
             }
         }
     }
@@ -302,10 +329,6 @@ fn counts_depend_on_neither_threads_nor_vectors() {
     }
 }
 
-fn solved(program: &Program) -> Distribution {
-    Solver::new(program, Plays::Once, &Limits::default(), &NEVER).solve().unwrap().outputs.remove(0).unwrap()
-}
-
 fn one_outcome(value: &str) -> Program {
     compile(&format!("event test {{ outcome x = {value} }}"))
 }
@@ -330,7 +353,7 @@ fn correct_runs_raise_no_alarm_and_intervals_cover_95_percent() {
     for value in ["rn2(2)", "rn2(107) < 30", "3d6", "1d100", "rnd(rnd(20))", "rn2(20) ? 0 : 2d4"] {
         let program = one_outcome(value);
         let exact = solved(&program);
-        let mean: f64 = exact.chances.iter().map(|&(value, chance)| f64::from(value) * chance).sum();
+        let mean = mean(&exact.chances);
         let (middle, chance) = exact.chances[exact.chances.len() / 2];
         for seed in 0..2000 {
             let counts = simulate(&program, seed, 5000, simulate::Tuning::ALL).unwrap().remove(0);

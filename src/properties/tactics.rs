@@ -2,13 +2,11 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{NEVER, lower, rules};
-use crate::ir::Plays;
-use crate::limits::{Limit, Limits};
-use crate::solve::Solver;
+use super::{NEVER, lower, mean, rules, solve, within_steps};
 use crate::tactic;
 
 /// How many values `a` and `b` have. A choice with `seeing` sees only `a`.
@@ -77,7 +75,7 @@ fn text(block: &[Stmt]) -> String {
         Stmt::Break => "break".into(),
         Stmt::Trap => "while true { }".into(),
     };
-    format!("{{ {} }}", block.iter().map(line).collect::<Vec<_>>().join("; "))
+    format!("{{ {} }}", block.iter().map(line).join("; "))
 }
 
 impl fmt::Display for Rule {
@@ -239,8 +237,7 @@ impl Rule {
 
 #[test]
 fn the_tactic_is_the_best_of_all_and_the_solver_finds_its_mean() {
-    let mut limits = Limits::default();
-    limits.set(Limit::SolverSteps, 20_000_000);
+    let limits = within_steps(20_000_000);
     let [mut refused, mut blinded, mut solved] = [0; 3];
     for seed in 0..rules() {
         let rule = rule(&mut Pcg64Mcg::seed_from_u64(seed));
@@ -261,11 +258,9 @@ fn the_tactic_is_the_best_of_all_and_the_solver_finds_its_mean() {
         assert!(is_right, "{tactic:?}\n{truth:?}\n{text}");
         blinded += u64::from(!is_near(best, bound));
 
-        let mut quick = limits.clone();
-        quick.set(Limit::SolverSteps, 1_000_000);
-        let solution = Solver::new(&lowered.program, Plays::Once, &quick, &NEVER).solve();
+        let solution = solve(&lowered.program, &within_steps(1_000_000), solve::Tuning::ALL);
         if let Ok(exact) = &solution.unwrap_or_else(|halt| panic!("{halt:?}\n{text}")).outputs[0] {
-            let mean = exact.chances.iter().map(|&(value, chance)| f64::from(value) * chance).sum();
+            let mean = mean(&exact.chances);
             assert!(is_near(mean, best), "{mean} {best}\n{text}");
             solved += 1;
         }

@@ -2,11 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::generate::{Expr, MOST_PASSES, ROWS, Rule, SHARED, Stmt, Target, WORDS, Word};
+use itertools::Itertools;
 
-fn commas(parts: &[Expr]) -> String {
-    parts.iter().map(Expr::to_string).collect::<Vec<_>>().join(", ")
-}
+use super::generate::{Expr, MOST_PASSES, ROWS, Rule, SHARED, Stmt, Target, WORDS, Word};
 
 impl Display for Word {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -29,11 +27,11 @@ impl Display for Expr {
             Self::Chain(parts) => write!(f, "({} < {} <= {})", parts[0], parts[1], parts[2]),
             Self::Prefix(op, inner) => write!(f, "{op}({inner})"),
             Self::Choose(parts) => write!(f, "({} ? {} : {})", parts[0], parts[1], parts[2]),
-            Self::Primitive(name, arguments) => write!(f, "{name}({})", commas(arguments)),
+            Self::Primitive(name, arguments) => write!(f, "{name}({})", arguments.iter().join(", ")),
             Self::Luck => write!(f, "luck"),
             Self::IsGame(is_it) => write!(f, "(game == {:?})", if *is_it { "this" } else { "other" }),
             Self::Element(place) => write!(f, "box[{place}]"),
-            Self::Listed(parts, place) => write!(f, "[{}][{place}]", commas(parts)),
+            Self::Listed(parts, place) => write!(f, "[{}][{place}]", parts.iter().join(", ")),
             Self::Compare(op, left, right) => write!(f, "({left} {op} {right})"),
             Self::Picked(word) => write!(f, "({word} in picks)"),
             Self::Held(number) => write!(f, "({number} in box)"),
