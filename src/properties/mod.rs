@@ -28,6 +28,7 @@ use crate::simulate::{self, Randomness, Simulator};
 use crate::solve::{self, Solution, Solver};
 use crate::stats::interval::{self, Estimate};
 use crate::stats::verdict::compare;
+use crate::tactic::{self, Tactic};
 use crate::text::Load;
 use crate::text::names::Name;
 
@@ -179,6 +180,14 @@ fn solve(program: &Program, limits: &Limits, tuning: solve::Tuning) -> Result<So
 /// The distribution of the first outcome.
 fn solved(program: &Program) -> Distribution {
     solve(program, &Limits::default(), solve::Tuning::ALL).unwrap().outputs.remove(0).unwrap()
+}
+
+/// A rule's best tactic, and the program that follows it.
+fn settle(text: &str, steps: u64, tuning: tactic::Tuning) -> crate::diagnostic::Result<(Program, Tactic)> {
+    let (question, mut lowered) = lower(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let (problem, limits) = ((&lowered.choices, question.aim().unwrap()), within_steps(steps));
+    let tactic = tactic::settle_tuned(&mut lowered.program, problem, [], &limits, &NEVER, tuning)?;
+    Ok((lowered.program, tactic))
 }
 
 fn simulate(

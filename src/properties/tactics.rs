@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{NEVER, lower, mean, rules, solve, within_steps};
-use crate::tactic;
+use super::{mean, rules, settle, solve, within_steps};
+use crate::tactic::Tuning;
 
 /// How many values `a` and `b` have. A choice with `seeing` sees only `a`.
 const SIZES: [i32; 2] = [3, 2];
@@ -236,37 +236,40 @@ impl Rule {
 }
 
 #[test]
-fn the_tactic_is_the_best_of_all_and_the_solver_finds_its_mean() {
-    let limits = within_steps(20_000_000);
+fn the_tactic_is_the_best_of_all_with_any_optimisation_off_and_the_solver_finds_its_mean() {
+    let all = Tuning::ALL;
+    let tunings = [
+        all,
+        Tuning { draw_locations: false, skips: false, ..all },
+        Tuning { whole_loops: false, arranging: false, sweeps: false, local_search: false, ..all },
+        Tuning { eager: true, ..all },
+    ];
     let [mut refused, mut blinded, mut solved] = [0; 3];
     for seed in 0..rules() {
         let rule = rule(&mut Pcg64Mcg::seed_from_u64(seed));
         let (text, truth) = (rule.to_string(), rule.brute_force());
-        let (question, mut lowered) = lower(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let problem = (&lowered.choices, question.aim().unwrap());
-        let (tactic, [best, bound]) =
-            match (tactic::settle(&mut lowered.program, problem, [], &limits, &NEVER), truth) {
-                (Ok(tactic), Ok(truth)) => (tactic, truth.map(|gain| rule.sign * gain)),
+        for tuning in tunings {
+            let ((program, tactic), [best, bound]) = match (settle(&text, 20_000_000, tuning), truth) {
+                (Ok(settled), Ok(truth)) => (settled, truth.map(|gain| rule.sign * gain)),
                 (Err(error), Err(word)) if error.message().contains(word) => {
                     refused += 1;
                     continue;
                 }
-                (found, _) => panic!("{found:?}\n{truth:?}\n{text}"),
+                (found, _) => panic!("{found:?}\n{truth:?}\n{tuning:?}\n{text}"),
             };
-        let is_near = |a: f64, b: f64| (a - b).abs() < 1e-9 * b.abs().max(1.0);
-        let is_right = is_near(tactic.mean, best) && is_near(tactic.bound, bound) && tactic.is_proved;
-        assert!(is_right, "{tactic:?}\n{truth:?}\n{text}");
-        blinded += u64::from(!is_near(best, bound));
+            let is_near = |a: f64, b: f64| (a - b).abs() < 1e-9 * b.abs().max(1.0);
+            let is_right = is_near(tactic.mean, best) && is_near(tactic.bound, bound) && tactic.is_proved;
+            assert!(is_right, "{tactic:?}\n{truth:?}\n{tuning:?}\n{text}");
+            blinded += u64::from(!is_near(best, bound));
 
-        let solution = solve(&lowered.program, &within_steps(1_000_000), solve::Tuning::ALL);
-        if let Ok(exact) = &solution.unwrap_or_else(|halt| panic!("{halt:?}\n{text}")).outputs[0] {
-            let mean = mean(&exact.chances);
-            assert!(is_near(mean, best), "{mean} {best}\n{text}");
-            solved += 1;
+            let solution = solve(&program, &within_steps(1_000_000), solve::Tuning::ALL);
+            if let Ok(exact) = &solution.unwrap_or_else(|halt| panic!("{halt:?}\n{text}")).outputs[0] {
+                let mean = mean(&exact.chances);
+                assert!(is_near(mean, best), "{mean} {best}\n{tuning:?}\n{text}");
+                solved += 1;
+            }
         }
     }
-    assert!(
-        refused * 10 > rules() && blinded * 100 > rules() && solved * 3 > rules(),
-        "{refused} {blinded} {solved}"
-    );
+    let runs = rules() * tunings.len() as u64;
+    assert!(refused * 10 > runs && blinded * 100 > runs && solved * 3 > runs, "{refused} {blinded} {solved}");
 }

@@ -39,7 +39,7 @@ pub fn mdp(problem: &Problem, body: &[Stmt], budget: &mut Budget) -> Result<Mdp,
             done => done.map(|()| builder.mdp),
         }
     };
-    match attempt(false) {
+    match attempt(!problem.tuning.whole_loops) {
         Err(Refusal::Halt(Halt::Fault(Fault { kind: FaultKind::TooManyPasses, .. }))) => attempt(true),
         done => done,
     }
@@ -144,7 +144,9 @@ impl<'p> Builder<'p> {
             self.count_memory();
         }
         self.mdp.moves.push(Move { pick: 0, kernel: 0, first: self.mdp.targets.len() as u32 });
-        self.mdp.skip_idle_nodes();
+        if self.problem.tuning.skips {
+            self.mdp.skip_idle_nodes();
+        }
         Ok(())
     }
 

@@ -125,7 +125,7 @@ impl Writer<'_> {
                 !keys.is_subset(&path.keys) && !path.keys.is_subset(live) && !path.set.is_disjoint(&path.keys)
             }
         };
-        if is_apart && path.drawn.is_disjoint(live) {
+        if self.cfg.problem.tuning.draw_locations && is_apart && path.drawn.is_disjoint(live) {
             return false;
         }
         let is_drawn = draws || !reads.is_disjoint(&path.drawn);

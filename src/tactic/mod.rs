@@ -28,6 +28,7 @@ mod locations;
 mod control_flow;
 mod gains;
 mod row_set;
+mod tuning;
 
 use std::sync::atomic::AtomicBool;
 
@@ -45,6 +46,7 @@ use seeing::ProperPolicy;
 pub use short::Rule;
 use table::Draft;
 pub use table::{ABSENT, Column, Table};
+pub use tuning::Tuning;
 
 #[derive(Debug)]
 pub struct Tactic {
@@ -77,6 +79,7 @@ struct Problem<'p> {
     aim: &'p Aim,
     /// How many variables the program has.
     vars: usize,
+    tuning: Tuning,
 }
 
 impl Problem<'_> {
@@ -109,12 +112,23 @@ impl Problem<'_> {
 /// program has run, besides its outputs.
 pub fn settle(
     program: &mut Program,
-    (choices, aim): (&Choices, &Aim),
+    question: (&Choices, &Aim),
     also_read: impl IntoIterator<Item = Var>,
     limits: &Limits,
     cancel: &AtomicBool,
 ) -> Result<Tactic, Diagnostic> {
-    let problem = Problem { choices, aim, vars: program.vars };
+    settle_tuned(program, question, also_read, limits, cancel, Tuning::ALL)
+}
+
+pub fn settle_tuned(
+    program: &mut Program,
+    (choices, aim): (&Choices, &Aim),
+    also_read: impl IntoIterator<Item = Var>,
+    limits: &Limits,
+    cancel: &AtomicBool,
+    tuning: Tuning,
+) -> Result<Tactic, Diagnostic> {
+    let problem = Problem { choices, aim, vars: program.vars, tuning };
     let results: Vec<Var> = program.results().chain(also_read).collect();
     let budget = || Budget::new(limits.get(Limit::SolverSteps), limits, cancel);
     let mut attempt = || {
@@ -139,8 +153,9 @@ fn best(problem: &Problem, program: &Program, budget: &mut Budget) -> Result<Bes
     let body = gains::body(program, problem.choices, aimed_at.ok_or(Refusal::NoOutcome)?.var, budget)?;
     let mut mdp = explore::mdp(problem, &body, budget)?;
     let mut solve = |mdp: &Mdp| {
-        let order = Order::new(mdp, budget)?;
-        Policy::best(mdp, &order, |node| mdp.moves(node), budget).map(|policy| (order, policy))
+        let order = Order::new(mdp, problem.tuning, budget)?;
+        Policy::best(mdp, &order, |node| mdp.moves(node), problem.tuning, budget)
+            .map(|policy| (order, policy))
     };
     let (mut order, mut policy) = solve(&mdp)?;
     if policy.is_unbounded {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::mdp::{Mdp, START};
+use super::tuning::Tuning;
 use crate::ir::Halt;
 use crate::solve::budget::Budget;
 use crate::solve::chain::{Rows, components, each_component};
@@ -21,9 +22,9 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(mdp: &Mdp, budget: &mut Budget) -> Result<Self, Halt> {
+    pub fn new(mdp: &Mdp, tuning: Tuning, budget: &mut Budget) -> Result<Self, Halt> {
         let mut order = Self::as_found(mdp, |node| mdp.moves(node), budget)?;
-        for cycle in order.cycles() {
+        for cycle in order.cycles().into_iter().filter(|_| tuning.arranging) {
             budget.spend(200 * cycle.len() as u64)?;
             let arranged = order.component(cycle.clone()).arranged(mdp);
             order.nodes[cycle.clone()].copy_from_slice(&arranged);

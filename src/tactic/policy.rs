@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::mdp::{Mdp, START};
 use super::order::{Component, Order};
 use super::sweep::Sweep;
+use super::tuning::Tuning;
 use crate::ir::Halt;
 use crate::limits::Limit;
 use crate::solve::budget::Budget;
@@ -38,6 +39,7 @@ impl Policy {
         mdp: &Mdp,
         order: &Order,
         allowed: impl Fn(usize) -> Range<usize>,
+        tuning: Tuning,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
         budget.spend(mdp.cost())?;
@@ -49,7 +51,8 @@ impl Policy {
                 let node = component.node(0);
                 policy.solve_lone(mdp, node, allowed(node), &mut worths);
             } else {
-                CycleSolver::new(mdp, component, &allowed, &mut policy, &mut is_inside).solve(budget)?;
+                CycleSolver::new(mdp, component, &allowed, &mut policy, &mut is_inside)
+                    .solve(tuning, budget)?;
             }
         }
         Ok(policy)
@@ -115,7 +118,7 @@ impl<'c, A: Fn(usize) -> Range<usize>> CycleSolver<'c, A> {
         Self { mdp, cycle, allowed, policy, nodes: cycle.nodes().rev().collect(), cost, is_inside }
     }
 
-    fn solve(mut self, budget: &mut Budget) -> Result<(), Halt> {
+    fn solve(mut self, tuning: Tuning, budget: &mut Budget) -> Result<(), Halt> {
         self.drop_lost(budget)?;
         for &node in &self.nodes {
             let pays_for_ever = |at| self.mdp.worth(node, at, &self.policy.values) == f64::INFINITY;
@@ -123,6 +126,8 @@ impl<'c, A: Fn(usize) -> Range<usize>> CycleSolver<'c, A> {
         }
         let band = Band::of(&self.cycle.rows(self.mdp, &self.allowed).0);
         let sweep_steps = match band.cost() {
+            _ if !tuning.sweeps => 0,
+            _ if tuning.eager => 1000 * self.cost,
             cost if !band.fits(budget) || budget.afford(8 * cost).is_err() => u64::MAX,
             cost if cost <= FEWEST_SWEEPS * self.cost => 0,
             cost => 2 * cost,

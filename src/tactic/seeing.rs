@@ -11,7 +11,7 @@ use super::occupancy::Occupancy;
 use super::order::Order;
 use super::policy::{LOST, Policy, TIED};
 use super::row_set::RowSet;
-use super::{Problem, Refusal};
+use super::{Problem, Refusal, Tuning};
 use crate::ir::Halt;
 use crate::limits::Limit;
 use crate::solve::budget::Budget;
@@ -51,7 +51,8 @@ pub fn search(
     let observations = Observations::of(problem, mdp)?;
     let root = ProperPolicy::of(mdp, order, all_seeing, budget)?.ok_or(Halt::TooBig(Limit::Passes))?;
     let fixed = vec![None; observations.nodes.len()];
-    let mut search = Search { mdp, order, observations, fixed, best: None, floor: LOST };
+    let mut search =
+        Search { mdp, order, tuning: problem.tuning, observations, fixed, best: None, floor: LOST };
     if search.conflict(&root).is_none() {
         return Ok((root, true));
     }
@@ -59,8 +60,10 @@ pub fn search(
         Err(Halt::TooBig(_)) => Ok(false),
         result => result.map(|()| true),
     };
-    is_finished(search.local_search(root, budget))?;
-    search.fixed.fill(None);
+    if problem.tuning.local_search {
+        is_finished(search.local_search(root, budget))?;
+        search.fixed.fill(None);
+    }
     let proof = |budget: &mut Budget| search.branch(budget).map(drop);
     let is_proved = is_finished(budget.within(budget.left() / SHARE_FOR_PROOF, proof))?;
     if is_proved {
@@ -117,6 +120,7 @@ struct Change {
 struct Search<'g> {
     mdp: &'g Mdp,
     order: &'g Order,
+    tuning: Tuning,
     observations: Observations,
     /// For each observation, the position among its moves of the only one that is allowed.
     fixed: Vec<Option<usize>>,
@@ -134,7 +138,7 @@ impl Search<'_> {
 
     /// The best policy that keeps to what is fixed, if it beats the floor.
     fn relaxed(&self, budget: &mut Budget) -> Result<Option<ProperPolicy>, Halt> {
-        let policy = Policy::best(self.mdp, self.order, |node| self.allowed(node), budget)?;
+        let policy = Policy::best(self.mdp, self.order, |node| self.allowed(node), self.tuning, budget)?;
         if policy.mean_gain() == LOST || !self.mdp.is_above(policy.mean_gain(), self.floor, TIED) {
             return Ok(None);
         }
