@@ -1,13 +1,13 @@
 //! Outputs that are solved together, because each would otherwise do the same work.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::roles::reads;
-use super::slice::Slicer;
+use super::slice::{Needs, Slicer};
 use crate::ir::{self, Expr, Program, Stmt, Var};
 
 /// A value that follows from more variables than this counts as an origin itself.
@@ -16,6 +16,19 @@ const MOST_VARS: usize = 16;
 /// An equivalence class of outputs, by position: they all follow from the same values by arithmetic
 /// alone. It costs no more to solve than one of its members.
 pub type Class = Vec<usize>;
+
+/// Classes that come out of one statement and need all the same code, which has a loop in it; or one class.
+pub struct Group {
+    pub classes: Vec<Class>,
+    /// What was found of that code in comparing them.
+    pub needs: Needs,
+}
+
+impl Group {
+    pub fn alone(class: Class) -> Self {
+        Self { classes: vec![class], needs: Needs::default() }
+    }
+}
 
 /// Where a variable's value comes from, apart from arithmetic.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -27,22 +40,22 @@ struct Origin {
     has_loop: bool,
 }
 
-/// The classes in groups. Those of a group come out of one statement, and need all the same code,
-/// which has a loop in it. The groups that need no loop come first, as they seldom cost much.
-pub fn groups(program: &Program, slicer: &Slicer) -> Vec<Vec<Class>> {
+/// The groups that need no loop come first, as they seldom cost much.
+pub fn groups(program: &Program, slicer: &Slicer) -> VecDeque<Group> {
     let origins = origins(program);
     let mut classes = IndexMap::<&Origin, Class>::new();
     for (at, output) in program.outputs.iter().enumerate() {
         classes.entry(&origins[output.var]).or_default().push(at);
     }
     let is_alone = classes.len() == 1;
-    let (mut plain, mut groups) = (Vec::new(), IndexMap::<_, Vec<Class>>::new());
+    let (mut plain, mut groups) = (Vec::new(), IndexMap::new());
     for (origin, class) in classes {
         if is_alone || !origin.has_loop {
-            plain.push(vec![class]);
+            plain.push(Group::alone(class));
         } else {
-            let [_, places] = slicer.needs(&origin.vars, None);
-            groups.entry((origin.stmt, FxBuildHasher.hash_one(places))).or_default().push(class);
+            let needs = slicer.extended(Needs::default(), &origin.vars, None);
+            let key = (origin.stmt, FxBuildHasher.hash_one(needs.places()));
+            groups.entry(key).or_insert(Group { classes: Vec::new(), needs }).classes.push(class);
         }
     }
     plain.into_iter().chain(groups.into_values()).collect()
