@@ -1,5 +1,7 @@
 //! What the two engines find out about one outcome.
 
+use std::ops::AddAssign;
+
 /// A chance this small is reported as cut off, not as a row.
 pub const RAREST: f64 = 1e-300;
 
@@ -141,15 +143,19 @@ impl Counts {
 /// Adds up the counts of equal values.
 impl FromIterator<(i32, u64)> for Counts {
     fn from_iter<I: IntoIterator<Item = (i32, u64)>>(entries: I) -> Self {
-        let mut counts: Vec<_> = entries.into_iter().filter(|entry| entry.1 > 0).collect();
-        counts.sort_unstable();
-        counts.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 += if same { next.1 } else { 0 };
-            same
-        });
-        Self(counts)
+        Self(sorted(entries.into_iter().filter(|entry| entry.1 > 0).collect()))
     }
+}
+
+/// Puts entries in order, and adds up those of equal value in the order in which they came.
+pub fn sorted<T: AddAssign + Copy + Default>(mut entries: Vec<(i32, T)>) -> Vec<(i32, T)> {
+    entries.sort_by_key(|entry| entry.0);
+    entries.dedup_by(|next, kept| {
+        let same = next.0 == kept.0;
+        kept.1 += if same { next.1 } else { T::default() };
+        same
+    });
+    entries
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What has been cut from the tails of loops: how much, and where it stood.
 
 use crate::ir::bounds::Bounds;
-use crate::ir::{Stmt, Var};
+use crate::ir::{Op, Stmt, Var};
 
 /// The states that were given up in one loop, as a range for each variable that the loop uses.
 #[derive(Clone, Debug)]
@@ -46,13 +46,7 @@ impl Cut {
     pub fn shift(&mut self, var: Var, start: Bounds) {
         let ranges = self.tails.iter_mut().flat_map(|tail| &mut tail.ranges);
         for (_, range) in ranges.filter(|range| range.0 == var) {
-            *range = match start {
-                Bounds::ANY => start,
-                _ => Bounds {
-                    low: range.low.saturating_add(start.low),
-                    high: range.high.saturating_add(start.high),
-                },
-            };
+            *range = if start == Bounds::ANY { start } else { Bounds::saturated(Op::Add, *range, start) };
         }
     }
 }

@@ -1,7 +1,6 @@
 //! From the states at the end of a slice to distributions, with what was cut accounted for.
 
 use super::budget::{Budget, PER_SORTED};
-use super::draws;
 use super::intervals::IntervalAnalysis;
 use super::marginal::Marginal;
 use super::memory::Lease;
@@ -9,7 +8,7 @@ use super::obstacle::{Answer, Cause, Obstacle, Unlisted};
 use super::slice::{Needs, Slice, Slicer};
 use super::tuning::Tuning;
 use super::walk::{Walked, walk};
-use crate::distribution::{Distribution, RAREST};
+use crate::distribution::{Distribution, RAREST, sorted};
 use crate::ir::bounds::Bounds;
 use crate::ir::{Halt, Var};
 use crate::limits::Limit;
@@ -202,7 +201,7 @@ impl<'p> Inference<'p> {
         }
         found.unassigned = if cut.mass > 0.0 { cut.mass / total } else { 0.0 };
         for &var in values {
-            let chances = draws::sorted(
+            let chances = sorted(
                 kept.iter().map(|&(state, weight)| (states.vars[var].at(state), weight / total)).collect(),
             );
             let beyond = match &ends {

@@ -89,6 +89,13 @@ pub struct Effect {
     pub is_per_pass: bool,
 }
 
+impl Effect {
+    /// The variables that it only adds to.
+    pub fn added(&self) -> impl Iterator<Item = Var> {
+        self.changes.iter().filter(|change| change.added).map(|change| change.var)
+    }
+}
+
 pub struct Planner {
     /// A variable that the slice does not use.
     spare: Var,

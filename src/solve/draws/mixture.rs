@@ -1,5 +1,6 @@
 //! Lists of chances, and adding them up as they arrive in any order.
 
+use crate::distribution::sorted;
 use crate::ir::Halt;
 use crate::ir::bounds::Bounds;
 use crate::solve::budget::{Budget, PER_SORTED, slowness};
@@ -12,17 +13,6 @@ pub type Chances = Vec<(i32, f64)>;
 /// The list must not be empty.
 pub fn bounds(chances: &[(i32, f64)]) -> Bounds {
     Bounds { low: chances[0].0, high: chances[chances.len() - 1].0 }
-}
-
-/// Puts entries in order, and adds up those of equal value.
-pub fn sorted(mut entries: Chances) -> Chances {
-    entries.sort_by_key(|entry| entry.0);
-    entries.dedup_by(|next, kept| {
-        let same = next.0 == kept.0;
-        kept.1 += if same { next.1 } else { 0.0 };
-        same
-    });
-    entries
 }
 
 /// A cell for every value from the first to the last.

@@ -8,8 +8,9 @@ pub mod sums;
 
 use super::budget::{Budget, PER_SORTED, PER_STATEMENT, allocation};
 use super::memory::Lease;
+use crate::distribution::sorted;
 use crate::ir::{DieTest, Expr, Halt, Op, Var, place};
-pub use mixture::{Chances, bounds, sorted};
+pub use mixture::{Chances, bounds};
 
 /// `read` gives a variable's chances. One that is not certain must be read only once.
 pub fn of(expr: &Expr, read: &impl Fn(Var) -> Chances, budget: &mut Budget) -> Result<Chances, Halt> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::ir::bounds::Bounds;
 use crate::ir::{FaultKind, Op};
 use crate::solve::memory::Held;
+use crate::vectors;
 
 /// A variable that nothing will read is 0 in every state.
 #[derive(Clone, Debug)]
@@ -21,10 +22,8 @@ impl Column {
     }
 
     pub fn new(values: Vec<i32>) -> Self {
-        match values.first() {
-            None => Self::same(0),
-            Some(_) => Self::within(extremes(&values), values),
-        }
+        let (low, high) = if values.is_empty() { (0, 0) } else { vectors::extremes(&values, true) };
+        Self::within(Bounds { low, high }, values)
     }
 
     fn within(bounds: Bounds, values: Vec<i32>) -> Self {
@@ -118,10 +117,4 @@ fn zip(a: &Column, b: &Column, apply: impl Fn(i32, i32) -> i32) -> Vec<i32> {
         (Some(a), None) => a.iter().map(|&a| apply(a, second)).collect(),
         (None, b) => b.unwrap_or_default().iter().map(|&b| apply(first, b)).collect(),
     }
-}
-
-fn extremes(values: &[i32]) -> Bounds {
-    let (low, high) =
-        if values.is_empty() { (i32::MAX, i32::MIN) } else { crate::vectors::extremes(values, true) };
-    Bounds { low, high }
 }

@@ -2,10 +2,11 @@
 
 use super::column::Column;
 use super::groups::Groups;
+use crate::distribution::sorted;
 use crate::ir::bounds::Bounds;
 use crate::ir::{Expr, Halt, Var, place};
 use crate::solve::budget::{Budget, PER_SORTED};
-use crate::solve::draws::{Chances, sorted};
+use crate::solve::draws::Chances;
 use crate::solve::memory::Held;
 use crate::solve::weight::flushed;
 

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use itertools::{Itertools, chain};
 use rustc_hash::FxBuildHasher;
 
 use super::state::{Isolated, LEAST_WEIGHT, Walk, unless_overflow};
@@ -51,11 +52,8 @@ pub struct Explorer<'l> {
 impl<'l> Explorer<'l> {
     /// The loop's counter, if it has one, stands still at its value in `entry`.
     pub fn new(plan: &'l Loop<'l>, entry: &States, total: Option<Var>) -> Self {
-        let mut vars: Vec<Var> =
-            entry.varying().chain(plan.roles.carried.iter().chain(&plan.uses.outputs).copied()).collect();
-        vars.sort_unstable();
-        vars.dedup();
-        vars.retain(|&var| Some(var) != total);
+        let changing = chain!(entry.varying(), plan.roles.carried.clone(), plan.uses.outputs.clone());
+        let vars = changing.filter(|&var| Some(var) != total).sorted_unstable().dedup().collect();
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
         let (graph, exits, rows, stages, nodes, inner_cut, reach, gain, lease) = Default::default();
@@ -135,10 +133,8 @@ impl<'l> Explorer<'l> {
 
     /// Numbers that sort the nodes by stage and then by row, with the widest variable changing fastest.
     fn ranks(&self) -> Vec<u64> {
-        let mut digits: Vec<_> = (0..self.vars.len())
-            .map(|at| (self.bounds(at, 0..self.graph.len() as u32).width(), at))
-            .collect();
-        digits.sort_unstable();
+        let width = |at| self.bounds(at, 0..self.graph.len() as u32).width();
+        let digits = (0..self.vars.len()).map(|at| (width(at), at)).sorted_unstable().collect_vec();
         let rank = |(node, stage): (usize, &Option<usize>)| {
             digits.iter().fold(stage.map_or(0, |stage| stage as u64 + 1), |rank, &(width, at)| {
                 rank.wrapping_mul(width).wrapping_add(self.rows[node * digits.len() + at] as u64)

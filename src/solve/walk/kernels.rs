@@ -79,8 +79,7 @@ impl Walk<'_, '_> {
         let kernels = self.are_too_long(effect, &groups, states, make).and_then(|are_too_long| {
             (!are_too_long).then(|| self.kernels(effect, groups, states, make)).transpose()
         });
-        let added = effect.changes.iter().filter(|change| change.added);
-        let start = added.map(|change| states.vars[change.var].reach()).max();
+        let start = effect.added().map(|var| states.vars[var].reach()).max();
         let Some(Some(kernels)) = unless_overflow(kernels, start.is_some())? else { return Ok(None) };
         let reach = kernels.1.iter().map(|kernel| kernel.reach).max().unwrap_or(0);
         if start.is_some_and(|start| !self.may_reach(start + reach)) {
@@ -170,8 +169,7 @@ impl Walk<'_, '_> {
         if kernels.iter().any(|kernel| kernel.cut.any()) {
             for (kernel, weight) in kernels.iter().zip(groups.totals(&states.weights)) {
                 let mut cut = kernel.cut.clone();
-                let added = effect.changes.iter().filter(|change| change.added);
-                added.for_each(|change| cut.shift(change.var, states.vars[change.var].bounds));
+                effect.added().for_each(|var| cut.shift(var, states.vars[var].bounds));
                 self.cut.absorb(cut, weight);
             }
         }
