@@ -1,7 +1,7 @@
 //! From the states at the end of a slice to distributions, with what was cut accounted for.
 
 use super::budget::{Budget, PER_SORTED};
-use super::intervals::IntervalAnalysis;
+use super::intervals::{ALL, CUT, IntervalAnalysis};
 use super::marginal::Marginal;
 use super::memory::Lease;
 use super::obstacle::{Answer, Cause, Obstacle, Unlisted};
@@ -24,10 +24,17 @@ const UNROLLING: u64 = 1_000_000;
 /// What is asked of one play.
 pub struct Query {
     pub values: Vec<Var>,
-    /// Variables that must not be 0. A play in which one is counts with this weight, or not at all.
-    pub conditions: Vec<(Var, Option<f64>)>,
+    pub conditions: Vec<Given>,
     /// The most probability that may be left unassigned.
     pub allowed: f64,
+}
+
+/// A variable that must not be 0.
+#[derive(Clone, Copy)]
+pub struct Given {
+    pub var: Var,
+    /// A play in which it is 0 counts with this weight, or not at all.
+    pub otherwise: Option<f64>,
 }
 
 /// Answers queries on one program, and searches the rest of it for errors.
@@ -79,7 +86,7 @@ impl<'p> Inference<'p> {
     /// being followed as far as its figures need.
     pub fn answer(&mut self, query: &Query, known: Needs, budget: &mut Budget) -> Result<Vec<Answer>, Halt> {
         let vars: Vec<Var> =
-            query.values.iter().copied().chain(query.conditions.iter().map(|test| test.0)).collect();
+            query.values.iter().copied().chain(query.conditions.iter().map(|given| given.var)).collect();
         let slice = self.slicer.for_values(&vars, known);
         let mut first = self.find(&slice, query, CUTOFF, budget)?;
         while let Some(cutoff) = first.next_cutoff(query.allowed) {
@@ -134,7 +141,7 @@ impl<'p> Inference<'p> {
                 IntervalAnalysis { unrolling: UNROLLING, searched, ..IntervalAnalysis::default() };
             budget.spend(slice.cost)?;
             analysis.of_slice(&slice, budget)?;
-            if analysis.risks[0] {
+            if analysis.risks[ALL] {
                 let found = self.find(&slice, &query, CUTOFF, budget)?;
                 self.look_deeper(&slice, &query, &found, budget)?;
             }
@@ -176,10 +183,13 @@ impl<'p> Inference<'p> {
         let began = budget.spent();
         let Walked { states, cut, has_skipped } = walk(slice, cutoff, self.tuning, budget)?;
         let (values, tests) = slice.results.split_at(query.values.len());
-        let tests = || tests.iter().zip(&query.conditions).map(|(&var, condition)| (var, condition.1));
+        let tests = || tests.iter().zip(&query.conditions).map(|(&var, &given)| Given { var, ..given });
         let weigh = |state: usize| {
-            let mut failed = tests().filter(|test| states.vars[test.0].at(state) == 0);
-            Some((state, failed.try_fold(states.weights[state], |weight, test| Some(weight * test.1?))?))
+            let mut failed = tests().filter(|test| states.vars[test.var].at(state) == 0);
+            Some((
+                state,
+                failed.try_fold(states.weights[state], |weight, test| Some(weight * test.otherwise?))?,
+            ))
         };
         let mut kept: Vec<(usize, f64)> = (0..states.len()).filter_map(weigh).collect();
         budget.spend((kept.len() * values.len()) as u64 * PER_SORTED / 2)?;
@@ -189,10 +199,10 @@ impl<'p> Inference<'p> {
         if !cut.tails.is_empty() {
             let mut analysis = IntervalAnalysis { tails: &cut.tails, ..IntervalAnalysis::default() };
             ends = analysis.of_slice(slice, budget)?;
-            (found.is_risky, found.is_unexplored) =
-                (analysis.risks[1], cut.tails.iter().any(|tail| !tail.at_exit));
-            ends[1].take_if(|ends| {
-                tests().any(|(var, weight)| weight.is_none() && ends[var].single() == Some(0))
+            found.is_risky = analysis.risks[CUT];
+            found.is_unexplored = cut.tails.iter().any(|tail| !tail.at_exit);
+            ends[CUT].take_if(|ends| {
+                tests().any(|test| test.otherwise.is_none() && ends[test.var].single() == Some(0))
             });
         }
         let total = kept.iter().map(|state| state.1).sum::<f64>() + cut.mass;

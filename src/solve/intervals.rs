@@ -21,10 +21,10 @@ const FAR_FROM_OVERFLOW: i32 = 1 << 26;
 /// A range for each variable; none where no trial comes.
 pub type Ranges = Option<Vec<Bounds>>;
 
-/// The ranges of all trials, and of those that have been through a [`Tail`].
+/// The ranges of [`ALL`] trials, and of those that were [`CUT`]: that have been through a [`Tail`].
 type Flow = [Ranges; 2];
-const ALL: usize = 0;
-const CUT: usize = 1;
+pub const ALL: usize = 0;
+pub const CUT: usize = 1;
 
 #[derive(Default)]
 pub struct IntervalAnalysis<'t> {

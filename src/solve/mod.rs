@@ -32,7 +32,7 @@ use crate::limits::{Limit, Limits};
 use budget::Budget;
 use draws::Chances;
 use grouping::Group;
-use inference::{Inference, Query, finish};
+use inference::{Given, Inference, Query, finish};
 pub use joint::Joint;
 pub use memory::{Held, Lease};
 use obstacle::Cause;
@@ -114,14 +114,15 @@ impl<'p> Solver<'p> {
         }
     }
 
-    fn query(&self, values: Vec<Var>, condition: Option<(Var, Option<f64>)>) -> Query {
+    fn query(&self, values: Vec<Var>, condition: Option<Given>) -> Query {
         let times = if let Plays::Repeat { times, .. } = self.plays { times.max(1) } else { 1 };
-        let conditions = self.program.keep.map(|keep| (keep, None)).into_iter().chain(condition).collect();
+        let kept = self.program.keep.map(|var| Given { var, otherwise: None });
+        let conditions = kept.into_iter().chain(condition).collect();
         Query { values, conditions, allowed: MOST_UNASSIGNED / f64::from(times) }
     }
 
     /// The answers for the play's own outputs.
-    fn outputs(&mut self, condition: Option<(Var, Option<f64>)>) -> Result<Vec<Answer>, Halt> {
+    fn outputs(&mut self, condition: Option<Given>) -> Result<Vec<Answer>, Halt> {
         let (mut answers, mut leases) = (Vec::new(), Vec::new());
         let mut groups = grouping::groups(self.program, &self.inference.slicer);
         while let Some(Group { classes, needs }) = groups.pop_front() {
@@ -177,7 +178,7 @@ impl<'p> Solver<'p> {
         if let Some(most) = most {
             answers.push(self.attempt(|_, budget| plays::succeeded(wait, most, budget))?);
         }
-        answers.extend(self.outputs(Some((done, plays::weight_of_failure(wait))))?);
+        answers.extend(self.outputs(Some(Given { var: done, otherwise: plays::weight_of_failure(wait) }))?);
         Ok((answers, Some(wait)))
     }
 

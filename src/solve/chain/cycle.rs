@@ -74,10 +74,9 @@ impl Cycle {
                 let weight = weights[node];
                 if flushed(weight) > least {
                     (weights[node], visits[node]) = (0.0, visits[node] + weight);
-                    self.rows
-                        .of(node)
-                        .iter()
-                        .for_each(|&(to, chance)| weights[to as usize] += weight * chance);
+                    for &(to, chance) in self.rows.of(node) {
+                        weights[to as usize] += weight * chance;
+                    }
                     edges += self.rows.of(node).len();
                 }
             }

@@ -5,8 +5,13 @@
 
 use crate::solve::weight::{SHORTEST_RUN, add_products, is_reached};
 
-/// The places of an edge's two ends, and its chance.
-pub type Link = (u32, u32, f64);
+/// An edge, by the places of its ends.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub from: u32,
+    pub to: u32,
+    pub chance: f64,
+}
 
 pub struct Diagonals {
     /// Where edges begin, in rising order.
@@ -24,19 +29,19 @@ struct Run {
 impl Diagonals {
     /// The links are in order of their sources.
     pub fn new(mut links: Vec<Link>) -> Self {
-        let sources = links.chunk_by(|a, b| a.0 == b.0).map(|links| links[0].0).collect();
+        let sources = links.chunk_by(|a, b| a.from == b.from).map(|links| links[0].from).collect();
         let (mut runs, mut scattered) = (Vec::new(), Vec::new());
-        links.sort_by_key(|link| link.1.wrapping_sub(link.0));
-        for run in links.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == (b.0, b.1)) {
+        links.sort_by_key(|link| link.to.wrapping_sub(link.from));
+        for run in links.chunk_by(|a, b| (a.from + 1, a.to + 1) == (b.from, b.to)) {
             if run.len() < SHORTEST_RUN {
                 scattered.extend(run);
             } else {
-                let chances = run.iter().map(|link| link.2).collect();
-                runs.push(Run { from: run[0].0 as usize, to: run[0].1 as usize, chances });
+                let chances = run.iter().map(|link| link.chance).collect();
+                runs.push(Run { from: run[0].from as usize, to: run[0].to as usize, chances });
             }
         }
         runs.sort_by_key(|run| run.from);
-        scattered.sort_by_key(|link: &Link| link.0);
+        scattered.sort_by_key(|link: &Link| link.from);
         Self { sources, runs, scattered }
     }
 
@@ -54,9 +59,9 @@ impl Diagonals {
                 steps += 4 + chances.len() / 2;
             }
         }
-        let link = |node: usize| self.scattered.partition_point(|link| (link.0 as usize) < node);
+        let link = |node: usize| self.scattered.partition_point(|link| (link.from as usize) < node);
         let scattered = &self.scattered[link(first)..link(last + 1)];
-        for &(from, to, chance) in scattered {
+        for &Link { from, to, chance } in scattered {
             next[to as usize] += weights[from as usize] * chance;
         }
         steps + scattered.len()

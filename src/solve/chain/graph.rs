@@ -35,8 +35,9 @@ pub struct Graph {
     /// Where each explored node's edges end.
     ends: Vec<u32>,
     edges: Vec<Edge>,
-    /// Whether some gain is below 0, and whether some is above.
-    signs: [bool; 2],
+    /// Whether some edge lowers the total, and whether some raises it.
+    can_fall: bool,
+    can_rise: bool,
 }
 
 impl Graph {
@@ -63,10 +64,10 @@ impl Graph {
 
     /// 1 if the total never falls, or else -1 if it never rises.
     pub fn direction(&self) -> Option<i64> {
-        match self.signs {
-            [false, _] => Some(1),
-            [true, false] => Some(-1),
-            [true, true] => None,
+        match (self.can_fall, self.can_rise) {
+            (false, _) => Some(1),
+            (true, false) => Some(-1),
+            (true, true) => None,
         }
     }
 
@@ -96,7 +97,8 @@ impl Graph {
         for &(from, edge) in edges {
             let place = &mut places[from as usize - first];
             (self.edges[*place as usize], *place) = (edge, *place + 1);
-            self.signs = [self.signs[0] | (edge.gain < 0), self.signs[1] | (edge.gain > 0)];
+            self.can_fall |= edge.gain < 0;
+            self.can_rise |= edge.gain > 0;
         }
     }
 
@@ -118,7 +120,7 @@ impl Graph {
     pub fn first_escape(&self, starts: &[Weight], budget: &mut Budget) -> Result<f64, Halt> {
         budget.spend((2 * self.len() + self.edges.len()) as u64)?;
         let mut weights = vec![0.0; self.len()];
-        starts.iter().for_each(|start| weights[start.0 as usize] += start.2);
+        starts.iter().for_each(|&(node, _, weight)| weights[node as usize] += weight);
         for node in 0..self.ends.len() {
             let weight = flushed(weights[node]);
             self.edges(node).iter().for_each(|edge| weights[edge.to as usize] += weight * edge.chance);

@@ -43,8 +43,8 @@ impl Layout {
             for edge in edges(node) {
                 let stays = component[edge.to as usize] == component[node];
                 is_trap[component[node] as usize] &= stays;
-                (has_gains, layout.is_unbounded) =
-                    (has_gains || edge.gain != 0, layout.is_unbounded || (stays && edge.gain != 0));
+                has_gains |= edge.gain != 0;
+                layout.is_unbounded |= stays && edge.gain != 0;
             }
         }
         if is_trap.contains(&true) {
@@ -99,8 +99,8 @@ impl Layout {
             }
             for edge in moves {
                 self.longest_stay = self.longest_stay.max(1.0 / moving);
-                let link @ (_, to, chance) =
-                    (self.places[node], self.places[edge.to as usize], edge.chance / moving);
+                let (to, chance) = (self.places[edge.to as usize], edge.chance / moving);
+                let link = Link { from: self.places[node], to, chance };
                 match edge.gain {
                     0 if places.contains(&(to as usize)) => {
                         rows.push(to as usize - first, chance);

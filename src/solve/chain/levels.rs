@@ -16,7 +16,7 @@ use crate::solve::memory::Held;
 use crate::solve::weight::{self, UNREACHED, flushed, is_reached};
 
 /// Where the weight that entered a graph went.
-pub struct Flow {
+pub struct Outflow {
     /// What left the loop.
     pub ends: Vec<Weight>,
     /// What reached the frontier, and with what totals it could.
@@ -41,15 +41,17 @@ pub fn solve(
     starts: &[Weight],
     floor: f64,
     budget: &mut Budget,
-) -> Result<Option<Flow>, Halt> {
+) -> Result<Option<Outflow>, Halt> {
     let Some(sign) = graph.direction() else { return Ok(None) };
     let mut layout = Layout::new(graph, extent, ranks, budget)?;
     let placed = |node: u32| (node, layout.places[node as usize] as usize);
     let exits: Vec<_> =
         (0..extent.nodes as u32).filter(|&node| graph.is_exit(node as usize)).map(placed).collect();
     let frontier: Vec<_> = graph.frontier(extent).map(placed).collect();
-    let mut starts: Vec<_> =
-        starts.iter().map(|start| (sign * i64::from(start.1), placed(start.0).1, start.2)).collect();
+    let mut starts: Vec<_> = starts
+        .iter()
+        .map(|&(node, total, weight)| (sign * i64::from(total), placed(node).1, weight))
+        .collect();
     starts.sort_by_key(|start| -start.0);
     // The sweeps of cycles get a small part of the floor, so that they do not show in the last digit.
     let tolerance = floor / starts.iter().map(|start| start.2).sum::<f64>().max(floor) / 1000.0;
@@ -57,7 +59,7 @@ pub fn solve(
     let mut levels = Levels { ahead: BTreeMap::new(), spare: Vec::new(), nodes: extent.nodes };
     let (ends, at_frontier) = (Vec::new(), Bounds::ANY);
     let mut flow =
-        Flow { ends, escaped: 0.0, at_frontier, lost: 0.0, unfinished: None, reach: 0, passes: 0.0 };
+        Outflow { ends, escaped: 0.0, at_frontier, lost: 0.0, unfinished: None, reach: 0, passes: 0.0 };
     let onward = |level: i64| {
         let total = (sign * level).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
         if sign > 0 { Bounds { low: total, high: i32::MAX } } else { Bounds { low: i32::MIN, high: total } }
@@ -67,16 +69,13 @@ pub fn solve(
         levels.ahead.keys().next().copied().into_iter().chain(starts.last().map(|start| start.0)).min()
     {
         if until_weighing == 0 && starts.is_empty() && layout.is_unbounded {
-            let (left, count) = (
-                levels.ahead.values().map(|weights| weight::total(weights)).sum::<f64>(),
-                levels.ahead.len(),
-            );
+            let left: f64 = levels.ahead.values().map(|weights| weight::total(weights)).sum();
             if left <= floor {
                 (flow.lost, flow.unfinished) = (flow.lost + left, Some(onward(level)));
                 first_escape.get_or_insert(level);
                 break;
             }
-            until_weighing = count;
+            until_weighing = levels.ahead.len();
         }
         until_weighing = until_weighing.saturating_sub(1);
         let Ok(total) = i32::try_from(sign * level) else { return Ok(None) };
@@ -108,14 +107,14 @@ pub fn solve(
 fn visit(layout: &mut Layout, weights: &mut [f64], tolerance: f64, budget: &mut Budget) -> Result<f64, Halt> {
     budget.spend(30 + (weights.len() + 3 * layout.forward.len() / 2 + 20 * layout.cycles.len()) as u64)?;
     let follow = |links: &[Link], weights: &mut [f64]| {
-        links
-            .iter()
-            .for_each(|&(from, to, chance)| weights[to as usize] += flushed(weights[from as usize]) * chance)
+        for &Link { from, to, chance } in links {
+            weights[to as usize] += flushed(weights[from as usize]) * chance;
+        }
     };
     let (mut links, mut lost) = (&layout.forward[..], 0.0);
     for (places, cycle) in &mut layout.cycles {
         let (earlier, later) =
-            links.split_at(links.iter().take_while(|link| (link.0 as usize) < places.start).count());
+            links.split_at(links.iter().take_while(|link| (link.from as usize) < places.start).count());
         follow(earlier, weights);
         lost += cycle.visit(&mut weights[places.clone()], tolerance, budget)?;
         links = later;

@@ -15,4 +15,4 @@ pub use components::{components, each_component};
 pub use cycle::{Cycle, FEWEST_SWEEPS};
 pub use elimination::{Band, Elimination, Rows};
 pub use graph::{ENDLESS, Edge, Extent, Graph, Weight};
-pub use levels::{Flow, solve};
+pub use levels::{Outflow, solve};

@@ -139,10 +139,7 @@ fn scatter(short: &Chances, long: Chances, budget: &mut Budget) -> Result<Chance
 fn convolve(a: &[f64], b: &[f64], budget: &mut Budget) -> Result<Vec<f64>, Halt> {
     budget.hold((a.len() + b.len()) as u64)?;
     let gapless = a.iter().chain(b).all(|&cell| is_reached(cell));
-    let peaks = |cells: &mut dyn Iterator<Item = &f64>| -> Vec<f64> {
-        cells.scan(0.0, |peak: &mut f64, &cell| Some(cell.max(*peak)).inspect(|&new| *peak = new)).collect()
-    };
-    let (from_start, from_end) = (peaks(&mut b.iter()), peaks(&mut b.iter().rev()));
+    let (from_start, from_end) = (peaks(b.iter()), peaks(b.iter().rev()));
     let row = |p: f64| match gapless {
         _ if !is_reached(p) || (gapless && p == 0.0) => 0..0,
         true => {
@@ -160,4 +157,15 @@ fn convolve(a: &[f64], b: &[f64], budget: &mut Budget) -> Result<Vec<f64>, Halt>
         add_scaled(&mut totals[at + row.start..], &b[row], a[at]);
     }
     Ok(totals)
+}
+
+/// The greatest so far, at each cell.
+fn peaks<'c>(cells: impl Iterator<Item = &'c f64>) -> Vec<f64> {
+    let mut peak = 0.0;
+    cells
+        .map(|cell| {
+            peak = cell.max(peak);
+            peak
+        })
+        .collect()
 }

@@ -62,10 +62,9 @@ impl Spread<'_> {
         budget.hold(sources.len() as u64)?;
         budget.spend(self.kept.cost(sources.len()) + (sources.len() * columns.len()) as u64)?;
         let mut result = self.kept.pick(&sources, weights, budget)?;
-        self.changes
-            .iter()
-            .zip(&columns)
-            .for_each(|(change, column)| result.vars[change.var] = column.pick(&places));
+        for (change, column) in self.changes.iter().zip(&columns) {
+            result.vars[change.var] = column.pick(&places);
+        }
         Ok(Some(result))
     }
 }

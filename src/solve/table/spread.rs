@@ -153,10 +153,9 @@ impl Spread<'_> {
         for (axis, change) in axes.iter().zip(self.changes) {
             starts.iter_mut().for_each(|start| *start *= axis.width as u32);
             let values = self.states.vars[change.var].each().filter(|_| change.added).unwrap_or_default();
-            starts
-                .iter_mut()
-                .zip(values)
-                .for_each(|(start, value)| *start += value.abs_diff(axis.lowest_start));
+            for (start, value) in starts.iter_mut().zip(values) {
+                *start += value.abs_diff(axis.lowest_start);
+            }
         }
         // For each group, where its offsets begin, and whether they follow one another.
         let (mut offsets, mut lists) = (Vec::new(), Vec::with_capacity(self.ends.len()));

@@ -79,7 +79,7 @@ impl Walk<'_, '_> {
         let (mut steady, mut beyond) = (shortest, most + 1);
         while beyond - steady > 1 {
             let middle = steady.midpoint(beyond);
-            *(if is_steady(middle) { &mut steady } else { &mut beyond }) = middle;
+            (steady, beyond) = if is_steady(middle) { (middle, beyond) } else { (steady, middle) };
         }
         Ok(steady)
     }
@@ -127,14 +127,11 @@ impl Walk<'_, '_> {
     ) -> Result<u64, Halt> {
         let (began, entered) = (self.budget.spent(), states.mass());
         let mut explorer = Explorer::new(plan, states, None);
-        let mut weights = Vec::new();
-        for (node, &weight) in
-            explorer.number(states, Some(0), self.budget)?.into_iter().zip(states.weights.iter())
-        {
-            weights.resize(explorer.graph.len(), UNREACHED);
-            weights[node as usize] += weight;
-        }
-        let is_timed = plan.uses.outputs.contains(&counter.var);
+        let starts = explorer.number(states, Some(0), self.budget)?;
+        let mut weights = vec![UNREACHED; explorer.graph.len()];
+        starts.iter().zip(states.weights.iter()).for_each(|(&node, weight)| weights[node as usize] += weight);
+        // The counter, if it is read after the loop.
+        let timed = Some(counter.var).filter(|var| plan.uses.outputs.contains(var));
         let (mut made, mut next, mut exits) = (0, Vec::new(), Vec::new());
         while made < run
             && (self.tuning.eager
@@ -145,7 +142,7 @@ impl Walk<'_, '_> {
             }
             self.budget.spend(explorer.graph.step(&weights, &mut next) + explorer.exits.len() as u64)?;
             std::mem::swap(&mut weights, &mut next);
-            let ticks = if is_timed { made as i64 * i64::from(counter.step) } else { 0 };
+            let ticks = if timed.is_some() { made as i64 * i64::from(counter.step) } else { 0 };
             for &node in &explorer.exits {
                 let weight = std::mem::replace(&mut weights[node as usize], UNREACHED);
                 exits.extend(is_reached(weight).then_some((node, ticks as i32, weight)));
@@ -154,17 +151,10 @@ impl Walk<'_, '_> {
             if !weights.iter().any(|&weight| is_reached(weight)) {
                 break;
             } else if exits.len() > 1 << 16 {
-                left.add(
-                    explorer.states(
-                        &std::mem::take(&mut exits),
-                        is_timed.then_some(counter.var),
-                        self.budget,
-                    )?,
-                    self.budget,
-                )?;
+                left.add(explorer.states(&std::mem::take(&mut exits), timed, self.budget)?, self.budget)?;
             }
         }
-        left.add(explorer.states(&exits, is_timed.then_some(counter.var), self.budget)?, self.budget)?;
+        left.add(explorer.states(&exits, timed, self.budget)?, self.budget)?;
         let staying: Vec<_> =
             (0..).zip(weights).filter(|node| is_reached(node.1)).map(|(node, p)| (node, 0, p)).collect();
         *states = explorer.states(&staying, None, self.budget)?;

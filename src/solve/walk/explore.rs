@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::state::{Isolated, LEAST_WEIGHT, Walk, unless_overflow};
@@ -52,7 +52,7 @@ pub struct Explorer<'l> {
 impl<'l> Explorer<'l> {
     /// The loop's counter, if it has one, stands still at its value in `entry`.
     pub fn new(plan: &'l Loop<'l>, entry: &States, total: Option<Var>) -> Self {
-        let changing = chain!(entry.varying(), plan.roles.carried.clone(), plan.uses.outputs.clone());
+        let changing = entry.varying().chain(plan.roles.carried.iter().chain(&plan.uses.outputs).copied());
         let vars = changing.filter(|&var| Some(var) != total).sorted_unstable().dedup().collect();
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
@@ -210,7 +210,7 @@ impl Walk<'_, '_> {
         &mut self,
         entry: &States,
         mut explorer: Explorer,
-        flow: chain::Flow,
+        flow: chain::Outflow,
         extent: Extent,
     ) -> Result<Option<States>, Halt> {
         let most_passes = self.budget.limits.get(Limit::Passes) as i64 * explorer.plan.stages.len() as i64;

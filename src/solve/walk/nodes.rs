@@ -95,10 +95,9 @@ impl Walk<'_, '_> {
                 let (groups, kernels) = self.draw_kernels(&condition.truth, effect, &states)?;
                 let odds = |&group: &u32| {
                     let (ends, mut odds) = (&kernels[group as usize].ends, [UNREACHED; 2]);
-                    ends.chances
-                        .iter()
-                        .enumerate()
-                        .for_each(|(end, &p)| odds[ends.columns[0].at(end) as usize] = p);
+                    for (end, &chance) in ends.chances.iter().enumerate() {
+                        odds[ends.columns[0].at(end) as usize] = chance;
+                    }
                     odds
                 };
                 groups.of[..if groups.len() == 1 { 1 } else { states.len() }].iter().map(odds).collect()
