@@ -1,6 +1,7 @@
 //! What a sweep varies, and where a point stands along each.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::words;
 use crate::lang::Setting;
@@ -95,7 +96,7 @@ pub fn label(scenario: &Scenario, point: &PointResult) -> String {
         place if axis == Dimension::Game => Some(place.text),
         place => Some(format!("{} = {}", name(scenario, axis), place.raw)),
     };
-    swept(scenario).into_iter().filter_map(named).collect::<Vec<_>>().join(", ")
+    swept(scenario).into_iter().filter_map(named).join(", ")
 }
 
 /// At most `most` of the entries, and at least 2: the first, the last, and others evenly between.

@@ -80,12 +80,8 @@ impl<'j> Joined<'j> {
         for (member, columns) in self.members.iter().zip(&self.columns) {
             let mut reader = (self.open)(member, self.listing)?;
             while most > 0 && reader.advance()? {
-                visit(
-                    &columns
-                        .iter()
-                        .map(|at| at.map_or(Cell::Empty, |at| reader.cell(at)))
-                        .collect::<Vec<_>>(),
-                )?;
+                let cells = columns.iter().map(|at| at.map_or(Cell::Empty, |at| reader.cell(at)));
+                visit(&cells.collect::<Vec<_>>())?;
                 most -= 1;
             }
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::terminal::table;
 use crate::diagnostic::Result;
 use crate::games::catalogue::{self, changes, one_line};
@@ -52,7 +54,7 @@ fn section(heading: &str, entries: impl Iterator<Item = [String; 2]>, width: usi
 
 /// The parts that have anything in them, with empty lines between.
 fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    parts.into_iter().filter(|part| !part.trim().is_empty()).join("\n")
 }
 
 pub fn list_events(events: &[Listed], width: usize) -> String {
@@ -221,7 +223,7 @@ pub fn rule_text(event: &Signature) -> String {
         let doc = doc.lines().map(|line| format!("## {line}").trim_end().to_owned());
         let code = item.span.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line).to_owned());
         let reach = if item.is_private { "private to its file" } else { "can be overridden" };
-        format!("# {:?} ({reach})\n{}\n", item.span, doc.chain(code).collect::<Vec<_>>().join("\n"))
+        format!("# {:?} ({reach})\n{}\n", item.span, doc.chain(code).join("\n"))
     };
-    used.into_iter().map(text).collect::<Vec<_>>().join("\n")
+    used.into_iter().map(text).join("\n")
 }

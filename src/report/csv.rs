@@ -10,8 +10,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::headings;
 use crate::study::PointResult;
 
-const SIGNIFICANT_DIGITS: usize = 12;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Dialect {
@@ -33,7 +31,7 @@ impl Dialect {
             Cell::Int(number) => text.push_str(itoa::Buffer::new().format(*number)),
             Cell::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
             Cell::Real(real) => {
-                number::push_significant(text, *real, SIGNIFICANT_DIGITS);
+                number::push_significant(text, *real, number::FILE_DIGITS);
                 let Some(point) = text.find('.') else { return };
                 // In the wrong locale 0.125 is silently read as 125, but 0.1250 stays visibly text.
                 if text.len() == point + 4 && !text.contains('e') {
@@ -48,11 +46,8 @@ impl Dialect {
                     text.push('\'');
                 }
                 // An import may split at tabs, and would then shift the rest of the row.
-                let is_harmless =
-                    |character: char| !character.is_control() || matches!(character, '\r' | '\n');
-                text.extend(
-                    words.chars().map(|character| if is_harmless(character) { character } else { ' ' }),
-                );
+                let is_harmful = |letter: char| letter.is_control() && !matches!(letter, '\r' | '\n');
+                text.extend(words.chars().map(|letter| if is_harmful(letter) { ' ' } else { letter }));
             }
         }
     }
@@ -115,7 +110,7 @@ impl<'o> Writer<'o> {
             .buffer_capacity(1 << 16)
             .from_writer(output);
         let mut writer = Self { csv, dialect, record: csv::ByteRecord::new(), lead: 0, text: String::new() };
-        writer.row(&header.iter().map(|heading| Cell::Text(heading.into())).collect::<Vec<_>>())?;
+        writer.row(&header.iter().map(Cell::text).collect::<Vec<_>>())?;
         Ok(writer)
     }
 
@@ -176,7 +171,7 @@ impl Reader {
             "true" | "false" => Cell::Bool(written == "true"),
             _ if let Ok(whole) = written.parse() => Cell::Int(whole),
             _ if may_be_a_number && let Ok(real) = written.replacen(',', ".", 1).parse() => Cell::Real(real),
-            _ => Cell::Text(unguarded(written).into()),
+            _ => Cell::text(unguarded(written)),
         }
     }
 }
@@ -198,7 +193,7 @@ impl Stream for Table<'_> {
     fn point(&mut self, point: &PointResult) -> Result<()> {
         let lead = point_cells(self.run, point);
         point.outcomes.iter().try_for_each(|outcome| {
-            self.writer.lead_with(lead.iter().chain([&Cell::Text(outcome.name.as_str().into())]));
+            self.writer.lead_with(lead.iter().chain([&Cell::text(&outcome.name)]));
             self.sheet.figures(self.run, outcome, |cells| self.writer.row(cells))
         })
     }
@@ -220,8 +215,8 @@ mod tests {
 
     #[test]
     fn text_is_guarded_and_numbers_are_not() {
-        assert_eq!(spelt(Cell::Text("=1+1".into()), false), "'=1+1");
-        assert_eq!(spelt(Cell::Text("-1d6".into()), false), "'-1d6");
+        assert_eq!(spelt(Cell::text("=1+1"), false), "'=1+1");
+        assert_eq!(spelt(Cell::text("-1d6"), false), "'-1d6");
         assert_eq!(spelt(Cell::Int(-13), false), "-13");
         assert_eq!(spelt(Cell::Real(-0.5), true), "-0,5");
     }
@@ -230,13 +225,12 @@ mod tests {
     fn a_name_that_looks_like_a_number_or_a_date_is_guarded() {
         let names = ["5.0", "1/2", "3-5", "007", "1e3", "16", "2d6", "1 in 39"];
         let guarded = ["'5.0", "'1/2", "'3-5", "'007", "'1e3", "16", "2d6", "1 in 39"];
-        assert_eq!(names.map(|name| spelt(Cell::Text(name.into()), false)), guarded);
+        assert_eq!(names.map(|name| spelt(Cell::text(name), false)), guarded);
     }
 
     #[test]
     fn cells_are_read_back_as_they_were_written() {
-        let texts =
-            ["5.0", "-1d6", "=1+1", "'tis", "1,5", "2d6", "0x10", "inf"].map(|text| Cell::Text(text.into()));
+        let texts = ["5.0", "-1d6", "=1+1", "'tis", "1,5", "2d6", "0x10", "inf"].map(Cell::text);
         let others = [Cell::Empty, Cell::Int(-13), Cell::Real(0.125), Cell::Real(-1.5e-30), Cell::Bool(true)];
         let cells = [&texts[..], &others].concat();
         for decimal_comma in [false, true] {

@@ -74,7 +74,7 @@ impl Declared {
         }
         match scenario.repetition {
             Repetition::Until { max_tries: Some(most) } => {
-                let within = format!("Success within {}", words::counted(most as u64, "try", "tries"));
+                let within = format!("Success within {}", words::counted(most, "try", "tries"));
                 all.insert(Plays::SUCCEEDED.into(), Self::called(within, true));
                 all.insert(Plays::TRIES.into(), Self::called("Tries made".into(), false));
             }

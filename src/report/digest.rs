@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::aim::asked_for;
@@ -61,7 +62,8 @@ pub struct Digest {
     pub omissions: Vec<String>,
     /// Worked out for the first format that tells of them.
     pub(super) assumptions: OnceLock<Vec<Assumption>>,
-    has_draws: bool,
+    /// Whether anything was left to chance.
+    pub has_draws: bool,
     main: Option<MainOutcome>,
 }
 
@@ -137,14 +139,19 @@ impl Digest {
         self.points.iter().chain(&self.troubled).chain(&self.contenders)
     }
 
+    /// Those of them that have figures.
+    pub fn sound(&self) -> impl Iterator<Item = &PointResult> {
+        self.all().filter(|point| point.failure.is_none())
+    }
+
     /// Whether every point was kept.
     pub fn is_whole(&self) -> bool {
         self.points.len() as u64 == self.tally.points
     }
 
-    /// Whether anything was left to chance.
-    pub fn has_draws(&self) -> bool {
-        self.has_draws
+    /// Whether any point has not failed.
+    pub fn has_figures(&self) -> bool {
+        self.tally.failed_points < self.tally.points
     }
 }
 
@@ -219,6 +226,6 @@ impl Tally {
 
     /// The findings in a line.
     pub fn verdicts(&self) -> String {
-        self.findings().into_iter().map(|finding| finding.0).collect::<Vec<_>>().join("; ")
+        self.findings().into_iter().map(|finding| finding.0).join("; ")
     }
 }

@@ -65,7 +65,7 @@ impl<'d> Focus<'d> {
         let next: Vec<_> = next.filter_map(|key| rest.shift_remove(key)).collect();
         // Where a rule only works out some figures, a 0 is as much of an answer as any other.
         let is_a_reckoning =
-            !digest.has_draws() && !gives_items && leads.iter().all(|lead| lead.kind != Kind::Chance);
+            !digest.has_draws && !gives_items && leads.iter().all(|lead| lead.kind != Kind::Chance);
         let is_telling = |subject: &Subject| subject.can_occur() || is_a_reckoning && !is_listed(subject);
         if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() || gives_items {
             rest.retain(|key, subject| is_telling(subject) || asked.contains(key));

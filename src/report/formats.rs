@@ -1,14 +1,13 @@
 //! The formats, and the one place that says what each of them writes.
 
-use std::io::Write;
-
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::csv::{self, Dialect};
 use super::markup::Markup;
 use super::rows::Listing;
 use super::table::{Medium, View, values};
-use super::{Destination, Digest, Output, Run, Stream, html, json, raw, tactic, terminal};
+use super::{Destination, Digest, Output, Run, Stream, html, json, raw, tactic, terminal, write_whole};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::study::{Block, PointResult, Receiver};
 
@@ -146,13 +145,7 @@ impl Document {
                 let pivot = digest.grid.as_ref().zip(run.scenario.pivot.as_ref());
                 pivot.map_or(Ok(()), |(grid, pivot)| grid.write_csv(run.scenario, pivot, dialect, output))
             })),
-            // Where every point failed, the errors are the whole answer.
-            Self::Text => {
-                text(output, move |digest| match digest.tally.failed_points < digest.tally.points {
-                    true => Ok(terminal::answer(run, digest)),
-                    false => Ok(String::new()),
-                })
-            }
+            Self::Text => text(output, move |digest| Ok(terminal::answer(run, digest))),
             Self::Page { is_alone } => text(output, move |digest| html::report(run, digest, is_alone)),
             Self::Summary(markup) => text(output, published(markup, |view| view.published())),
             Self::Pivot(markup) => text(output, published(markup, |view| view.grid().into_iter().collect())),
@@ -165,22 +158,16 @@ impl Document {
 struct AtEnd<F>(F);
 
 impl<F: FnOnce(&Digest) -> Result<()> + Send> Stream for AtEnd<F> {
-    fn point(&mut self, _: &PointResult) -> Result<()> {
-        Ok(())
-    }
-
     fn finish(self: Box<Self>, digest: &mut Digest) -> Result<()> {
         self.0(digest)
     }
 }
 
 fn text<'r>(
-    mut output: Output<'r>,
+    output: Output<'r>,
     make: impl FnOnce(&Digest) -> Result<String> + Send + 'r,
 ) -> Box<dyn Stream + 'r> {
-    Box::new(AtEnd(move |digest: &Digest| {
-        Ok(output.write_all(make(digest)?.as_bytes()).and_then(|()| output.flush())?)
-    }))
+    Box::new(AtEnd(move |digest: &Digest| write_whole(output, make(digest)?.as_bytes())))
 }
 
 /// Takes a study's results as they come, and writes some documents of them.
@@ -197,14 +184,10 @@ impl<'r> Reports<'r> {
     pub fn new(run: Run<'r>, dialect: Dialect, documents: Vec<(Document, Output<'r>)>) -> Result<Self> {
         let lists_values = documents
             .iter()
-            .any(|found| matches!(found.0, Document::Csv(Listing::Distribution) | Document::Json));
-        let streams = documents.into_iter().map(|(document, output)| document.open(run, dialect, output));
-        Ok(Self {
-            run,
-            streams: streams.collect::<Result<_>>()?,
-            digest: Digest::new(run.scenario),
-            lists_values,
-        })
+            .any(|(document, _)| matches!(document, Document::Csv(Listing::Distribution) | Document::Json));
+        let open = |(document, output)| Document::open(document, run, dialect, output);
+        let streams = documents.into_iter().map(open).try_collect()?;
+        Ok(Self { run, streams, digest: Digest::new(run.scenario), lists_values })
     }
 
     /// Every file that the options and the scenario ask for. All are opened now, so that one which

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amount::Amount;
@@ -150,30 +151,28 @@ impl Grid {
     ) -> Result<()> {
         let [rows, columns] = self.lines(pivot);
         let heading = |column: &Line| {
-            let named = pivot.columns.iter().zip(&column.places).map(|(&axis, place)| match axis {
+            let mut named = pivot.columns.iter().zip(&column.places).map(|(&axis, place)| match axis {
                 Dimension::Game | Dimension::Outcome => place.raw.clone(),
                 axis => format!("{} {}", axes::name(scenario, axis), place.raw),
             });
-            if pivot.columns.is_empty() { pivot.figure_name() } else { named.collect::<Vec<_>>().join(", ") }
+            if pivot.columns.is_empty() { pivot.figure_name() } else { named.join(", ") }
         };
         let keys = pivot.rows.iter().map(|&axis| axes::name(scenario, axis).to_owned());
         let mut writer =
             Writer::new(dialect, &keys.chain(columns.iter().map(heading)).collect::<Vec<_>>(), output)?;
         for row in &rows {
-            let label = |place: &Place| {
-                place.raw.parse().map_or_else(|_| Cell::Text(place.raw.clone().into()), Cell::Int)
-            };
             let cell = |column| {
                 let Some((entry, amount)) = self.at(pivot, row, column) else { return Cell::Empty };
                 let chance = entry.chance.as_deref().unwrap_or(amount);
                 let words = chance.words.as_deref().map(str::to_owned);
                 let one_in = words.or(chance.odds.map(|odds| words::one_in(odds, pivot.digits)));
                 match one_in.filter(|_| pivot.style == Some(Style::OneIn)) {
-                    Some(text) => Cell::Text(text.into()),
+                    Some(text) => Cell::text(text),
                     None => Cell::real(amount.number),
                 }
             };
-            writer.row(&row.places.iter().map(label).chain(columns.iter().map(cell)).collect::<Vec<_>>())?;
+            let labels = row.places.iter().map(|place| Cell::int_or_text(&place.raw));
+            writer.row(&labels.chain(columns.iter().map(cell)).collect::<Vec<_>>())?;
         }
         writer.finish()
     }
@@ -214,7 +213,7 @@ pub fn by_value(outcome: &OutcomeResult, tail: Option<Tail>) -> (Amount, Vec<(i3
         let below = at.checked_sub(1).map_or(cut(summary.min), |at| rows[at].at_most);
         let above = rows.get(at + 1).map_or(cut(summary.max), |next| next.at_least);
         let chance = match tail {
-            None => amount(row.exact.or(row.share()).unwrap_or(0.0), below + above),
+            None => amount(row.chance(), below + above),
             Some(Tail::AtMost) => amount(row.at_most, above),
             Some(Tail::AtLeast) => amount(row.at_least, below),
         };

@@ -20,20 +20,12 @@ pub struct Document<'r> {
 impl<'r> Document<'r> {
     pub fn new(run: Run<'r>, output: Output<'r>) -> Result<Self> {
         let mut json = Json::new(BufWriter::new(output));
-        let seed = number::seed(run.settings.seed);
-        let head = [
-            Some(run.name),
-            run.scenario.title.as_deref(),
-            Some(&run.scenario.event),
-            Some(run.settings.method.name()),
-            Some(&seed),
-        ];
         json.begin_object()?;
-        members(
-            &mut json,
-            &["scenario", "title", "event", "method", "seed"],
-            &head.map(|text| text.map_or(Cell::Empty, |text| Cell::Text(text.into()))),
-        )?;
+        member(&mut json, "scenario", &Cell::text(run.name))?;
+        member(&mut json, "title", &Cell::word(run.scenario.title.as_ref()))?;
+        member(&mut json, "event", &Cell::text(&run.scenario.event))?;
+        member(&mut json, "method", &Cell::text(run.settings.method.name()))?;
+        member(&mut json, "seed", &Cell::text(number::seed(run.settings.seed)))?;
         begin_list(&mut json, "points")?;
         let headers =
             [Listing::Summary, Listing::Distribution].map(|sheet| sheet.figure_header(run.scenario));
@@ -43,7 +35,7 @@ impl<'r> Document<'r> {
     fn outcome(&mut self, outcome: &OutcomeResult) -> io::Result<()> {
         let (json, [summary, distribution]) = (&mut self.json, &self.headers);
         json.begin_object()?;
-        member(json, "outcome", &Cell::Text(outcome.name.as_str().into()))?;
+        member(json, "outcome", &Cell::text(&outcome.name))?;
         Listing::Summary.figures(self.run, outcome, |cells| members(json, summary, cells))?;
         begin_list(json, "distribution")?;
         Listing::Distribution.figures(self.run, outcome, |cells| {
@@ -59,17 +51,14 @@ impl Stream for Document<'_> {
     fn point(&mut self, point: &PointResult) -> Result<()> {
         let json = &mut self.json;
         json.begin_object()?;
-        members(
-            json,
-            &["point", "game"],
-            &[Cell::Int(point.number as i64), Cell::Text(point.game.name().into())],
-        )?;
+        member(json, "point", &Cell::Int(point.number as i64))?;
+        member(json, "game", &Cell::text(point.game.name()))?;
         json.name("params")?;
         json.begin_object()?;
-        for (column, param) in
-            self.run.scenario.columns.iter().zip(&point.params).filter(|param| param.1.is_some())
-        {
-            member(json, &column.name.text, &param.as_ref().into())?;
+        for (column, param) in self.run.scenario.columns.iter().zip(&point.params) {
+            if let Some(setting) = param {
+                member(json, &column.name.text, &setting.into())?;
+            }
         }
         json.end_object()?;
         begin_list(json, "outcomes")?;
@@ -92,17 +81,17 @@ fn end_list_and_object(json: &mut Json) -> io::Result<()> {
     json.end_array().and_then(|()| json.end_object())
 }
 
-fn members(json: &mut Json, names: &[impl AsRef<str>], cells: &[Cell]) -> io::Result<()> {
-    names.iter().zip(cells).try_for_each(|(name, cell)| member(json, name.as_ref(), cell))
+fn members(json: &mut Json, names: &[String], cells: &[Cell]) -> io::Result<()> {
+    names.iter().zip(cells).try_for_each(|(name, cell)| member(json, name, cell))
 }
 
 fn member(json: &mut Json, name: &str, cell: &Cell) -> io::Result<()> {
     json.name(name)?;
     match cell {
         Cell::Int(number) => json.number_value(*number),
-        Cell::Real(real) if real.is_finite() => {
-            json.number_value_from_string(&number::significant(*real, 12)).map_err(io::Error::other)
-        }
+        Cell::Real(real) if real.is_finite() => json
+            .number_value_from_string(&number::significant(*real, number::FILE_DIGITS))
+            .map_err(io::Error::other),
         Cell::Empty | Cell::Real(_) => json.null_value(),
         Cell::Bool(truth) => json.bool_value(*truth),
         Cell::Text(text) => json.string_value(text),

@@ -69,15 +69,22 @@ pub trait Destination: Sync {
 
     /// A file that is made in one piece.
     fn put(&self, name: &str, contents: &[u8]) -> Result<()> {
-        let mut output = self.create(name)?;
-        Ok(output.write_all(contents).and_then(|()| output.flush())?)
+        write_whole(self.create(name)?, contents)
     }
+}
+
+fn write_whole(mut output: Output, contents: &[u8]) -> Result<()> {
+    output.write_all(contents)?;
+    Ok(output.flush()?)
 }
 
 /// A format that takes the points as they come, so that a sweep of any length needs little memory.
 trait Stream: Send {
-    fn point(&mut self, point: &PointResult) -> Result<()>;
     fn finish(self: Box<Self>, digest: &mut Digest) -> Result<()>;
+
+    fn point(&mut self, _point: &PointResult) -> Result<()> {
+        Ok(())
+    }
 
     /// As [`crate::study::Receiver::trial_outcomes`].
     fn trial_outcomes(&mut self, _outcomes: &[String]) -> Result<()> {

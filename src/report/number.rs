@@ -2,6 +2,10 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
+
+/// The significant digits of a figure in the files for programs.
+pub const FILE_DIGITS: usize = 12;
 /// Seeds up to this are written in decimal. A spreadsheet would round a longer one.
 const LONGEST_DECIMAL_SEED: u64 = 999_999_999_999_999;
 
@@ -47,18 +51,16 @@ pub fn push_significant(text: &mut String, number: f64, digits: usize) {
     }
 }
 
-/// 1234567 as "1,234,567".
-pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+/// A count, with its thousands marked: "1,234,567".
+pub fn grouped(count: impl itoa::Integer) -> String {
+    itoa::Buffer::new().format(count).as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// A number that is spelt already, with its thousands marked if it has five digits or more.
 pub fn with_commas(mut text: String) -> String {
     let start = usize::from(text.starts_with('-'));
     let end = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
-    if let Ok(whole @ 10_000..) = text[start..end].parse() {
+    if let Ok(whole @ 10_000..) = text[start..end].parse::<u64>() {
         text.replace_range(start..end, &grouped(whole));
     }
     text

@@ -1,7 +1,7 @@
 //! `trials.csv`: a row for each trial, streamed a block at a time.
 
 use super::csv::{Dialect, Writer};
-use super::rows::{Cell, point_cells, point_header};
+use super::rows::{Cell, point_cells, point_header_beside};
 use super::{Digest, Output, Run, Stream};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
@@ -27,12 +27,8 @@ impl<'r> Trials<'r> {
 
 impl Stream for Trials<'_> {
     fn trial_outcomes(&mut self, outcomes: &[String]) -> Result<()> {
-        let mut header = point_header(self.run.scenario);
-        for param in &mut header[headings::LEADING.len()..] {
-            if param == TRIAL || outcomes.iter().any(|outcome| same(outcome, param)) {
-                param.insert_str(0, headings::PARAM_PREFIX);
-            }
-        }
+        let is_taken = |param: &str| param == TRIAL || outcomes.iter().any(|outcome| same(outcome, param));
+        let mut header = point_header_beside(self.run.scenario, is_taken);
         header.push(TRIAL.to_owned());
         let figures: Vec<_> =
             outcomes.iter().map(|outcome| headings::of_further(outcome, header.contains(outcome))).collect();
@@ -56,10 +52,6 @@ impl Stream for Trials<'_> {
             }));
             writer.row(&cells)
         })
-    }
-
-    fn point(&mut self, _: &PointResult) -> Result<()> {
-        Ok(())
     }
 
     fn finish(self: Box<Self>, _: &mut Digest) -> Result<()> {

@@ -7,7 +7,7 @@ use super::{Run, number};
 use crate::lang::Setting;
 use crate::scenario::{Figure, Level, Method, Scenario, headings};
 use crate::stats::figures::{Sum, simple_fraction};
-use crate::stats::interval;
+use crate::stats::interval::{self, Interval};
 use crate::study::{OutcomeResult, PointResult};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,17 @@ pub enum Cell<'c> {
     Text(Cow<'c, str>),
 }
 
-impl Cell<'_> {
+impl<'c> Cell<'c> {
+    pub fn text(text: impl Into<Cow<'c, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// A whole number if the text is one.
+    pub fn int_or_text(text: impl Into<Cow<'c, str>>) -> Self {
+        let text = text.into();
+        text.parse().map_or(Self::Text(text), Self::Int)
+    }
+
     fn int(number: Option<impl Into<i64>>) -> Self {
         number.map_or(Self::Empty, |number| Self::Int(number.into()))
     }
@@ -35,7 +45,7 @@ impl Cell<'_> {
             Self::Int(whole) => Cell::Int(whole),
             Self::Real(real) => Cell::Real(real),
             Self::Bool(truth) => Cell::Bool(truth),
-            Self::Text(text) => Cell::Text(text.into_owned().into()),
+            Self::Text(text) => Cell::text(text.into_owned()),
         }
     }
 
@@ -51,19 +61,18 @@ impl Cell<'_> {
         number.filter(|number| number.is_finite()).map_or(Self::Empty, Self::Real)
     }
 
-    fn word(word: Option<&'static str>) -> Self {
-        word.map_or(Self::Empty, |word| Self::Text(word.into()))
+    pub fn word(word: Option<impl Into<Cow<'c, str>>>) -> Self {
+        word.map_or(Self::Empty, Self::text)
     }
 }
 
-impl<'c> From<Option<&'c Setting>> for Cell<'c> {
-    fn from(setting: Option<&'c Setting>) -> Self {
+impl<'c> From<&'c Setting> for Cell<'c> {
+    fn from(setting: &'c Setting) -> Self {
         match setting {
-            None => Self::Empty,
-            Some(Setting::Int(number)) => Self::Int((*number).into()),
-            Some(Setting::Bool(truth)) => Self::Bool(*truth),
-            Some(Setting::Row(table, row)) => Self::Text(table.row_name(*row).into()),
-            Some(names @ Setting::Names(_)) => Self::Text(names.to_string().into()),
+            Setting::Int(number) => Self::Int((*number).into()),
+            Setting::Bool(truth) => Self::Bool(*truth),
+            Setting::Row(table, row) => Self::text(table.row_name(*row)),
+            Setting::Names(_) => Self::text(setting.to_string()),
         }
     }
 }
@@ -142,15 +151,24 @@ impl Listing {
 }
 
 /// The headings of [`point_cells`].
-pub fn point_header(scenario: &Scenario) -> Vec<String> {
+fn point_header(scenario: &Scenario) -> Vec<String> {
     let params = scenario.columns.iter().map(|column| headings::of_parameter(&column.name.text));
     headings::LEADING.map(str::to_owned).into_iter().chain(params).collect()
 }
 
+/// As [`point_header`], in a file with further columns, to which a parameter of the same name gives way.
+pub fn point_header_beside(scenario: &Scenario, is_taken: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut header = point_header(scenario);
+    for param in header[headings::LEADING.len()..].iter_mut().filter(|param| is_taken(param)) {
+        param.insert_str(0, headings::PARAM_PREFIX);
+    }
+    header
+}
+
 /// The cells that say which point a row belongs to.
 pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
-    let names = [run.name, &run.scenario.event, point.game.name()].map(|text| Cell::Text(text.into()));
-    let params = point.params.iter().map(|param| param.as_ref().into());
+    let names = [run.name, &run.scenario.event, point.game.name()].map(Cell::text);
+    let params = point.params.iter().map(|param| param.as_ref().map_or(Cell::Empty, Cell::from));
     names.into_iter().chain([Cell::Int(point.number as i64)]).chain(params).collect()
 }
 
@@ -170,20 +188,20 @@ fn further_groups(scenario: &Scenario) -> [bool; 6] {
 fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
     let summary = &outcome.summary;
     let [_, claimed, claimed_figure, compared, observed, aimed] = further_groups(run.scenario);
-    let interval = summary.estimate.and_then(|estimate| estimate.interval());
+    let [mean_low, mean_high] = bounds(summary.estimate.and_then(|estimate| estimate.interval()));
     let quantile = |level| Cell::int(summary.quantile(level));
     let tries = |level| Cell::real(summary.tries(level));
-    let seed = match (run.settings.method, number::seed(run.settings.seed)) {
-        (Method::Exact, _) => Cell::Empty,
-        (_, text) => text.parse().map_or(Cell::Text(text.into()), Cell::Int),
+    let seed = match run.settings.method {
+        Method::Exact => Cell::Empty,
+        _ => Cell::int_or_text(number::seed(run.settings.seed)),
     };
     let fraction = summary.odds.filter(|_| summary.is_exact()).and_then(|odds| simple_fraction(odds.hit));
     let mut cells = vec![
         Cell::count(summary.trials),
         seed,
         Cell::real(summary.estimate.map(|estimate| estimate.mean)),
-        Cell::real(interval.map(|interval| interval.low)),
-        Cell::real(interval.map(|interval| interval.high)),
+        mean_low,
+        mean_high,
         Cell::real(summary.exact_mean),
         Cell::real(summary.sd),
         Cell::int(summary.min),
@@ -195,7 +213,7 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         tries(Level::MEDIAN),
         tries(Level::P95),
         Cell::real(summary.unassigned),
-        Cell::word(Some(summary.verdict.name())),
+        Cell::text(summary.verdict.name()),
         Cell::real(summary.p_bound),
         Cell::real(summary.claim.and_then(|claim| claim.value)),
         Cell::word(summary.claim.and_then(|claim| claim.name())),
@@ -207,16 +225,12 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
         cells.push(Cell::real(summary.claim.and_then(|claim| claim.error)));
     }
     if claimed_figure {
-        cells.push(summary.claim.map_or(Cell::Empty, |claim| Cell::Text(claim.figure.name().into())));
+        cells.push(Cell::word(summary.claim.map(|claim| claim.figure.name())));
     }
     if compared {
         let interval = summary.difference.and_then(|difference| difference.interval);
-        let figures = [
-            summary.difference.map(|found| found.value),
-            interval.map(|found| found.low),
-            interval.map(|found| found.high),
-        ];
-        cells.extend(figures.map(Cell::real));
+        cells.push(Cell::real(summary.difference.map(|difference| difference.value)));
+        cells.extend(bounds(interval));
     }
     if observed {
         let fit = summary.fit.as_ref();
@@ -233,6 +247,10 @@ fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
     cells
 }
 
+fn bounds(interval: Option<Interval>) -> [Cell<'static>; 2] {
+    [interval.map(|interval| interval.low), interval.map(|interval| interval.high)].map(Cell::real)
+}
+
 /// One value of an outcome.
 #[derive(Clone, Copy, Debug)]
 pub struct ValueRow {
@@ -245,23 +263,28 @@ pub struct ValueRow {
 }
 
 impl ValueRow {
-    pub fn share(&self) -> Option<f64> {
-        self.seen.filter(|seen| seen.1 > 0).map(|(count, trials)| count as f64 / trials as f64)
+    fn played(&self) -> Option<(u64, u64)> {
+        self.seen.filter(|&(_, trials)| trials > 0)
     }
 
-    pub fn interval(&self) -> Option<interval::Interval> {
-        self.seen.filter(|seen| seen.1 > 0).map(|(count, trials)| interval::of_share(count, trials))
+    fn share(&self) -> Option<f64> {
+        self.played().map(|(count, trials)| count as f64 / trials as f64)
+    }
+
+    /// Exact if that is known, and otherwise simulated.
+    pub fn chance(&self) -> f64 {
+        self.exact.or(self.share()).unwrap_or(0.0)
     }
 
     fn cells(&self) -> [Cell<'static>; 9] {
-        let interval = self.interval();
+        let [low, high] = bounds(self.played().map(|(count, trials)| interval::of_share(count, trials)));
         [
             Cell::Int(self.value.into()),
             Cell::count(self.seen.map(|seen| seen.0)),
             Cell::count(self.seen.map(|seen| seen.1)),
             Cell::real(self.share()),
-            Cell::real(interval.map(|interval| interval.low)),
-            Cell::real(interval.map(|interval| interval.high)),
+            low,
+            high,
             Cell::real(self.exact),
             Cell::Real(self.at_most),
             Cell::Real(self.at_least),
@@ -269,17 +292,21 @@ impl ValueRow {
     }
 }
 
+/// Each value with its chance: exact if that is known, and otherwise simulated.
+pub fn chances(outcome: &OutcomeResult) -> Vec<(i32, f64)> {
+    match &outcome.exact {
+        Some(exact) => exact.chances.clone(),
+        None => outcome.counts.as_ref().map(|counts| counts.shares()).unwrap_or_default(),
+    }
+}
+
 /// Each value that was seen or is possible, in rising order.
 pub fn value_rows(outcome: &OutcomeResult) -> impl Iterator<Item = ValueRow> {
     let (counts, exact) = (outcome.counts.as_ref(), outcome.exact.as_ref());
-    let mut weighted: Vec<(i32, f64)> = match (exact, counts) {
-        (Some(exact), _) => exact.chances.clone(),
-        (None, counts) => counts.map(|counts| counts.shares()).unwrap_or_default(),
-    };
+    let mut weighted = chances(outcome);
     if let Some((exact, counts)) = exact.zip(counts) {
-        weighted.extend(
-            counts.0.iter().filter(|seen| exact.chance_of(seen.0).is_none()).map(|seen| (seen.0, 0.0)),
-        );
+        let impossible = counts.0.iter().filter(|(value, _)| exact.chance_of(*value).is_none());
+        weighted.extend(impossible.map(|&(value, _)| (value, 0.0)));
         weighted.sort_by_key(|entry| entry.0);
     }
     // Each tail is summed from its own end, so that a tiny one keeps its digits.

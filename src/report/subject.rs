@@ -110,7 +110,7 @@ pub fn subjects<'d>(
     main: Option<&MainOutcome>,
 ) -> IndexMap<String, Subject<'d>> {
     let mut found: IndexMap<&str, FxHashMap<u64, &OutcomeResult>> = IndexMap::new();
-    for point in digest.all().filter(|point| point.failure.is_none()) {
+    for point in digest.sound() {
         for outcome in point.outcomes.iter().filter(|outcome| !outcome.name.is_empty()) {
             found.entry(&outcome.name).or_default().insert(point.number, outcome);
         }

@@ -48,7 +48,7 @@ pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Re
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     let digest = play(run, Vec::new(), progress)?;
     let failure = digest.points.first().and_then(|point| point.failure.as_ref());
-    match failure.filter(|_| digest.tally.failed_points == digest.tally.points) {
+    match failure.filter(|_| !digest.has_figures()) {
         Some(failure) => Err(problems(&question, limits, std::slice::from_ref(failure.error()))),
         None => Ok(Answer {
             fragments: Fragments::new(run, &digest, TABLE_BYTES)?,

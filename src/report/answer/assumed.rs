@@ -1,6 +1,7 @@
 //! What an answer takes for granted: the hero, the defaults that bear on it, and what its rule leaves out.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use crate::report::axes;
 use crate::report::defaults::{Assumption, Bearing, Swing};
@@ -31,7 +32,7 @@ pub fn of_hero(view: &View) -> Vec<String> {
     let game = view.scenario.sweeps[0].game.title();
     let filled = words::typed(&words::fixed(view.scenario, &view.digest.points, Origin::Hero));
     let parts = [if hero.game == GameFrom::Hero { game } else { "" }, &filled];
-    let taken = match parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ") {
+    let taken = match parts.into_iter().filter(|part| !part.is_empty()).join(", ") {
         nothing if nothing.is_empty() => "Nothing that is known of your hero bears on this.".to_owned(),
         parts => format!("From your hero: {parts}."),
     };
@@ -81,7 +82,7 @@ fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
 
 /// What is amiss with the hero, and what the rule warns of, and at which points unless it is at all of them.
 pub fn cautions(view: &View) -> Vec<String> {
-    let sound = || view.digest.all().filter(|point| point.failure.is_none());
+    let sound = || view.digest.sound();
     let mut cautions: IndexMap<&str, Vec<&PointResult>> = IndexMap::new();
     for point in sound() {
         point.remarks.cautions.iter().for_each(|caution| cautions.entry(caution).or_default().push(point));

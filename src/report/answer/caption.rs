@@ -1,5 +1,7 @@
 //! What a table must say of itself, once it is pasted far from its scenario.
 
+use itertools::Itertools;
+
 use super::assumed;
 use super::method::effort;
 use crate::report::axes::Place;
@@ -27,7 +29,7 @@ impl Caption {
                     Place::of_setting(fixed.value?).text
                 ))
             };
-            params.iter().filter_map(told).collect::<Vec<_>>().join(", ")
+            params.iter().filter_map(told).join(", ")
         });
         let is_an_event = !scenario.event.contains(|it: char| !it.is_alphanumeric() && it != '_');
         let event =
@@ -38,11 +40,11 @@ impl Caption {
             subject => format!("{event}: {}", words::uncapitalised(subject)),
         };
         let parts = scenario.title.iter().cloned().chain([subject, words::setting(scenario, &given)]);
-        let main = parts.map(|part| words::with_stop(part.trim())).collect::<Vec<_>>().join(" ");
+        let main = parts.map(|part| words::with_stop(part.trim())).join(" ");
 
         let mut small_print: Vec<_> =
             (!defaults.is_empty()).then(|| format!("Assumes {defaults}.")).into_iter().collect();
-        small_print.extend(table.margins.filter(|_| view.digest.has_draws()).map(|margins| {
+        small_print.extend(table.margins.filter(|_| view.digest.has_draws).map(|margins| {
             let which = if table.has_exact {
                 format!("Figures marked {ROUGHLY} are simulated")
             } else {

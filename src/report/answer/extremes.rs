@@ -77,7 +77,7 @@ fn place(view: &View, points: &[&PointResult]) -> String {
             let values = match range(&own) {
                 named if named.len() <= LONGEST_NAMED || own.len() == 1 => named,
                 _ => {
-                    format!("{} and {}", own[0].text, words::counted(own.len() as u64 - 1, "other", "others"))
+                    format!("{} and {}", own[0].text, words::counted(own.len() - 1, "other", "others"))
                 }
             };
             parts.push(if axis == Dimension::Game {
@@ -92,7 +92,7 @@ fn place(view: &View, points: &[&PointResult]) -> String {
         [only] => axes::label(scenario, only),
         _ => format!(
             "{}, such as {}",
-            words::counted(points.len() as u64, "point", "points"),
+            words::counted(points.len(), "point", "points"),
             axes::label(scenario, points[0])
         ),
     }

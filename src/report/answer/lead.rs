@@ -38,10 +38,10 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let Some(list) = view.focus.lists.first() else {
         let is_empty_handed =
             gives_items(view.scenario) && view.scenario.only.is_empty() && view.digest.is_whole();
-        let has_figures = view.digest.tally.failed_points < view.digest.tally.points;
+
         let sentences = view.digest.points.first().and_then(reason).into_iter().collect();
         let none = Lead { sentences, ..plain("Items".into(), "none".into(), String::new()) };
-        return (is_empty_handed && has_figures).then_some(none);
+        return (is_empty_handed && view.digest.has_figures()).then_some(none);
     };
     let ([point], [first, ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
     let chance = |subject| Entry { subject, point }.first_figure();

@@ -18,7 +18,7 @@ pub fn line(view: &View) -> String {
     let (tally, effort) = (&view.digest.tally, effort(view));
     if !has_exact && !has_simulated {
         return String::new();
-    } else if !view.digest.has_draws() {
+    } else if !view.digest.has_draws {
         return "Nothing here is left to chance.".into();
     } else if !has_exact {
         return format!("The figures are simulated ({effort}).");

@@ -124,7 +124,7 @@ fn failures(view: &View) -> Vec<String> {
 }
 
 fn notes(view: &View) -> Vec<String> {
-    let sound = view.digest.all().filter(|point| point.failure.is_none()).flat_map(|point| &point.outcomes);
+    let sound = view.digest.sound().flat_map(|point| &point.outcomes);
     // A point with no items has one nameless outcome, whose note says no more than the answer does.
     let sound = sound.filter(|outcome| !outcome.name.is_empty() || !focus::gives_items(view.scenario));
     let notes: IndexSet<_> = sound.flat_map(|outcome| &outcome.summary.notes).collect();

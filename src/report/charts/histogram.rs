@@ -55,7 +55,7 @@ pub fn chart(title: String, heading: &str, outcome: &OutcomeResult) -> Option<Ch
             let sum = &mut sums[((value - low) / pitch) as usize];
             *sum = (sum.0 + row.exact.unwrap_or(0.0), sum.1 + row.seen.map_or(0, |seen| seen.0));
         } else {
-            outside += row.exact.or(row.share()).unwrap_or(0.0);
+            outside += row.chance();
         }
     }
     let trials = outcome.counts.as_ref().map(|counts| counts.trials()).filter(|&trials| trials > 0);

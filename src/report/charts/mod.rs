@@ -222,10 +222,10 @@ fn ranking(
     let zeros = rows.iter().rev().take_while(|row| is_nothing(&row.1)).count();
     let zeros = (zeros > FEW_ZEROS).then(|| {
         rows.truncate(rows.len() - zeros);
-        format!("For the other {} it is exactly 0.", grouped(zeros as u64))
+        format!("For the other {} it is exactly 0.", grouped(zeros))
     });
     let cut = (rows.len() > MOST_RANKS)
-        .then(|| format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len() as u64)));
+        .then(|| format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len())));
     rows.truncate(MOST_RANKS);
     let shape = Shape::Ranking(Ranking { headings: headings.map(str::to_owned), rows });
     Some(Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape })

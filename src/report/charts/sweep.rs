@@ -1,6 +1,7 @@
 //! An outcome over a sweep: lines along a number, a heat map of a grid, or else a ranking.
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 
 use super::{Chart, Gallery, Heat, Lines, Reading, Shape, ranking};
 use crate::report::axes::{self, spaced};
@@ -42,7 +43,7 @@ pub fn gallery(view: &View) -> Gallery {
         let is_chance = subject.kind == Kind::Chance;
         let figure = if is_chance {
             "Chance"
-        } else if view.digest.has_draws() {
+        } else if view.digest.has_draws {
             "Mean"
         } else {
             "Value"
@@ -134,14 +135,14 @@ impl Series<'_> {
 
     fn lines(&self, across: usize, others: &[usize], groups: &IndexMap<String, Vec<&Mark>>) -> Chart {
         let line = |marks: &Vec<&Mark>| {
-            let named = others.iter().map(|&axis| match self.game == Some(axis) {
+            let mut named = others.iter().map(|&axis| match self.game == Some(axis) {
                 true => marks[0].0[axis].clone(),
                 false => format!("{}: {}", self.axes[axis], marks[0].0[axis]),
             });
             let placed = |mark: &&Mark| (mark.0[across].parse().unwrap_or(0.0), mark.1.clone());
             let mut readings: Vec<(f64, _)> = marks.iter().map(placed).collect();
             readings.sort_by(|a, b| a.0.total_cmp(&b.0));
-            (named.collect::<Vec<_>>().join(", "), spaced(readings, MOST_PER_LINE))
+            (named.join(", "), spaced(readings, MOST_PER_LINE))
         };
         let longest = groups.values().map(Vec::len).max().unwrap_or(0);
         let mut remarks: Vec<_> = thinned(MOST_PER_LINE, longest, &self.axes[across]).into_iter().collect();
@@ -170,7 +171,7 @@ impl Series<'_> {
             title: format!(
                 "{}, by {} and {}",
                 self.what,
-                others.iter().map(|&axis| uncapitalised(&self.axes[axis])).collect::<Vec<_>>().join(", "),
+                others.iter().map(|&axis| uncapitalised(&self.axes[axis])).join(", "),
                 uncapitalised(&self.axes[across])
             ),
             remarks: remarks.into_iter().flatten().collect(),
@@ -199,15 +200,14 @@ fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
 }
 
 fn joined(labels: &[String], axes: &[usize]) -> String {
-    let chosen = axes.iter().map(|&axis| labels[axis].as_str()).filter(|label| !label.is_empty());
-    chosen.collect::<Vec<_>>().join(", ")
+    axes.iter().map(|&axis| &labels[axis]).filter(|label| !label.is_empty()).join(", ")
 }
 
 fn thinned(most: usize, count: usize, axis: &str) -> Option<String> {
     (count > most).then(|| {
         format!(
             "Only {most} of the {} values of {} are drawn, evenly spaced.",
-            grouped(count as u64),
+            grouped(count),
             uncapitalised(axis)
         )
     })

@@ -5,6 +5,7 @@ mod report;
 mod results;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 
 use super::amount::Amount;
 use figures::{Figures, Shift};
@@ -51,10 +52,7 @@ impl Diff {
                     (old != new && !old.is_empty() && !new.is_empty())
                         .then(|| format!("{heading} = {old} → {new}"))
                 });
-                own.map(|(key, value)| format!("{key} = {value}"))
-                    .chain(moved.take(MOST_NAMED))
-                    .collect::<Vec<_>>()
-                    .join(", ")
+                own.map(|(key, value)| format!("{key} = {value}")).chain(moved.take(MOST_NAMED)).join(", ")
             };
             self.add_point(points, &|outcome| [scenario.to_owned(), label(), outcome.to_owned()]);
         }

@@ -1,7 +1,5 @@
 //! The changes between two runs, as text, CSV or tables to publish.
 
-use std::io::Write;
-
 use super::figures::Shift;
 use crate::diagnostic::Result;
 use crate::report::amount::Amount;
@@ -11,7 +9,7 @@ use crate::report::csv::{Dialect, Writer};
 use crate::report::markup::Markup;
 use crate::report::number::{grouped, significant};
 use crate::report::table::{Column, Notation, ROUGHLY, Row, Table};
-use crate::report::{Output, rows, table, terminal, words};
+use crate::report::{Output, rows, table, terminal, words, write_whole};
 
 /// The rows of each table in a terminal.
 const MOST_SHOWN: usize = 2000;
@@ -68,7 +66,7 @@ impl Report {
         self.lines.is_empty()
     }
 
-    pub fn write(&self, format: Format, dialect: Dialect, mut output: Output) -> Result<()> {
+    pub fn write(&self, format: Format, dialect: Dialect, output: Output) -> Result<()> {
         let markup = match format {
             Format::Csv => return self.write_csv(dialect, output),
             Format::Text => None,
@@ -86,11 +84,11 @@ impl Report {
         let closing = self.closing();
         paragraphs
             .push(markup.map_or_else(|| words::printable(&closing), |markup| markup.escape(&closing)) + "\n");
-        Ok(output.write_all(paragraphs.join("\n").as_bytes()).and_then(|()| output.flush())?)
+        write_whole(output, paragraphs.join("\n").as_bytes())
     }
 
     fn heading(&self, lines: &[Line]) -> String {
-        let ([old, new], rows) = (&self.names, words::counted(lines.len() as u64, "row", "rows"));
+        let ([old, new], rows) = (&self.names, words::counted(lines.len(), "row", "rows"));
         match lines[0].kind {
             Kind::Changed => format!("From {old} to {new}, {rows} changed. The largest change is first."),
             Kind::OnlyOld => format!("Only {old} has {rows}."),
@@ -138,9 +136,9 @@ impl Report {
                 outcome,
                 &shift.figure,
             ];
-            let mut cells = texts.map(|text| Cell::Text(text.into())).to_vec();
+            let mut cells = texts.map(Cell::text).to_vec();
             cells.extend(shift.amounts.iter().map(|amount| Cell::real(amount.number)));
-            cells.extend(shift.amounts.iter().map(|amount| Cell::Text(method(amount).into())));
+            cells.extend(shift.amounts.iter().map(|amount| Cell::text(method(amount))));
             cells.push(Cell::real((*kind == Kind::Changed).then_some(shift.size)));
             writer.row(&cells)?;
         }
@@ -158,7 +156,7 @@ fn table(lines: &[Line], most: usize) -> Table {
         is_troubled: false,
     };
     let cut = (lines.len() > most)
-        .then(|| format!("These are the first {}; `--format csv` prints them all.", grouped(most as u64)));
+        .then(|| format!("These are the first {}; `--format csv` prints them all.", grouped(most)));
     Table {
         columns: headings.map(|&heading| Column::new(heading)).collect(),
         rows: lines.iter().take(most).map(row).collect(),

@@ -1,7 +1,5 @@
 //! `index.html`: the scenarios of a batch, each with its verdicts and a link.
 
-use std::io::Write;
-
 use askama::Template;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -9,7 +7,7 @@ use super::FILE;
 use crate::diagnostic::Result;
 use crate::report::batch::Member;
 use crate::report::rows::Listing;
-use crate::report::{Output, words};
+use crate::report::{Output, words, write_whole};
 
 pub const INDEX: &str = "index.html";
 
@@ -41,13 +39,12 @@ struct Index<'i> {
     groups: indexmap::IndexMap<&'i str, Vec<&'i Member>>,
 }
 
-pub fn write_index(entries: &[Member], mut output: Output) -> Result<()> {
+pub fn write_index(entries: &[Member], output: Output) -> Result<()> {
     let mut index = Index { title: "What are the odds?", count: entries.len(), groups: Default::default() };
     for entry in entries {
         let folder = entry.name.rsplit_once('/').map_or("", |split| split.0);
         index.groups.entry(folder).or_default().push(entry);
     }
     index.groups.sort_keys();
-    output.write_all(words::printable_lines(&index.render()?).as_bytes())?;
-    Ok(output.flush()?)
+    write_whole(output, words::printable_lines(&index.render()?).as_bytes())
 }

@@ -104,7 +104,7 @@ impl<'d> Draft<'d> {
             entry.subject.kind == Kind::Chance
                 || entry.summary().is_none_or(|summary| summary.sd == Some(0.0))
         };
-        let is_fixed = entries.iter().all(is_certain) && !self.view.digest.has_draws();
+        let is_fixed = entries.iter().all(is_certain) && !self.view.digest.has_draws;
         let is_all_repeated = entries.iter().all(|entry| entry.subject.plays.is_some());
         self.first_figure(entries, true, if is_all_repeated { "At least once" } else { "Chance" }, detail);
         self.first_figure(entries, false, if is_fixed { "Value" } else { "Mean" }, detail);
@@ -144,7 +144,7 @@ impl<'d> Draft<'d> {
             for &level in levels.iter().filter(|_| !entries.iter().all(is_certain)) {
                 self.push_amounts(&quantile_heading(level), &of(Figure::Quantile(level), &is_count));
             }
-            for &level in levels.iter().filter(|_| self.view.digest.has_draws()) {
+            for &level in levels.iter().filter(|_| self.view.digest.has_draws) {
                 let tries = of(Figure::Tries(level), &is_sought)
                     .into_iter()
                     .zip(of(Figure::Quantile(level), &is_wait));
@@ -193,7 +193,7 @@ impl<'d> Draft<'d> {
         {
             self.push("Odds", beside(&|_, odds| (odds.hit <= 0.5).then(|| words::one_in(odds, None))));
         }
-        if self.view.medium == Medium::Published || !self.view.digest.has_draws() {
+        if self.view.medium == Medium::Published || !self.view.digest.has_draws {
             return;
         }
         let simulated = each(&|entry| {

@@ -17,7 +17,7 @@ where
     let mut is_met =
         |entry| meets(view, filter, entry).map_err(|error| trouble = Some(error)).unwrap_or(false);
     rows.retain(|row| entries(row).into_iter().any(&mut is_met));
-    let [kept, all] = [rows.len(), all].map(|count| grouped(count as u64));
+    let [kept, all] = [rows.len(), all].map(grouped);
     let trouble = trouble.map(|error| format!("It could not be worked out for some: {}.", error.message()));
     [format!("{kept} of the {all} rows meet the condition {}.", filter.text)]
         .into_iter()

@@ -10,6 +10,8 @@ mod ranges;
 mod sweep;
 pub mod values;
 
+use itertools::Itertools;
+
 use super::amount::Amount;
 use super::axes::{self, Place};
 use super::defaults::{self, Assumption};
@@ -221,10 +223,7 @@ impl Column {
         match (along, places) {
             ([axis], [place]) if speaks_for_itself(*axis) => Self::new(&place.text),
             ([axis], [place]) => Self { group: axes::heading(scenario, *axis), heading: place.text.clone() },
-            _ => Self {
-                group: names.next().unwrap_or_default(),
-                heading: names.collect::<Vec<_>>().join(", "),
-            },
+            _ => Self { group: names.next().unwrap_or_default(), heading: names.join(", ") },
         }
     }
 

@@ -54,7 +54,7 @@ fn in_order<T>(mut ranked: Vec<T>, ranking: Option<&Ranking>) -> Vec<T> {
 /// Some outcomes of a lone point, each with what it means.
 pub fn of_point(view: &View, leads: &[&Subject], others: &[&Subject], point: &PointResult) -> Table {
     let mut entries: Vec<_> = leads.iter().chain(others).map(|subject| Entry { subject, point }).collect();
-    if view.digest.has_draws() {
+    if view.digest.has_draws {
         entries[leads.len()..].sort_by(|a, b| chance(b).total_cmp(&chance(a)));
     }
     let detail = if matches!(view.medium, Medium::Published | Medium::Workbook) {
@@ -132,7 +132,7 @@ pub fn side_by_side(view: &View, heading: &str, subjects: &[&Subject]) -> Table 
     table
         .columns
         .extend(points.iter().map(|point| Column::at(scenario, &along, &axes::places(scenario, point))));
-    if view.digest.has_draws() && subjects.iter().any(|subject| subject.kind != Kind::Chance) {
+    if view.digest.has_draws && subjects.iter().any(|subject| subject.kind != Kind::Chance) {
         table.notes.push("A figure that is not a percentage is a mean.".into());
     }
     table
@@ -148,7 +148,7 @@ fn shorten(view: &View, table: &mut Table) {
         at <= kept || row.is_troubled
     });
     if table.rows.len() < all {
-        let [some, all] = [table.rows.len(), all].map(|count| grouped(count as u64));
+        let [some, all] = [table.rows.len(), all].map(grouped);
         table.notes.push(format!("These are the first {some} of {all} rows; {}.", view.medium.rest_is()));
     }
     table.notes.extend(view.cut_note());

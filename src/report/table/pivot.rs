@@ -53,11 +53,7 @@ pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
         view.medium.rest_is()
     };
     table.notes.extend(cuts.into_iter().filter(|cut| cut.0 < cut.1).map(|(some, all, what)| {
-        format!(
-            "These are {} of the {} {what}, evenly spread; {rest}.",
-            grouped(some as u64),
-            grouped(all as u64)
-        )
+        format!("These are {} of the {} {what}, evenly spread; {rest}.", grouped(some), grouped(all))
     }));
     table
 }
@@ -152,7 +148,7 @@ impl Layout<'_> {
             (Figure::Mean, _) if (0..self.subjects.len()).any(|outcome| self.is_chance(outcome)) => {
                 "chance or mean".to_owned()
             }
-            (Figure::Mean, _) if !self.view.digest.has_draws() => String::new(),
+            (Figure::Mean, _) if !self.view.digest.has_draws => String::new(),
             (Figure::Chance, _) if self.subjects.iter().flatten().any(|it| !it.is_yes_or_no) => {
                 "chance of any".to_owned()
             }

@@ -1,5 +1,7 @@
 //! Neighbouring rows that read the same, merged into one row for a range.
 
+use itertools::Itertools;
+
 use super::Row;
 use crate::report::axes::Place;
 
@@ -71,7 +73,7 @@ pub fn range(places: &[Place]) -> String {
         {
             format!("{} in steps of {size}", ends(places))
         }
-        _ => places.chunk_by(|a, b| step(a, b).abs() == 1).map(ends).collect::<Vec<_>>().join(", "),
+        _ => places.chunk_by(|a, b| step(a, b).abs() == 1).map(ends).join(", "),
     }
 }
 
@@ -86,10 +88,7 @@ mod tests {
             places: keys.into_iter().map(Place::number).collect(),
             is_troubled: false,
         };
-        merged(keys.map(row).collect(), &in_order)
-            .iter()
-            .map(|row| row.texts().collect::<Vec<_>>().join(" | "))
-            .collect()
+        merged(keys.map(row).collect(), &in_order).iter().map(|row| row.texts().join(" | ")).collect()
     }
 
     #[test]

@@ -86,7 +86,7 @@ fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Su
         let (count, columns) = (draft.figures(&entries, detail), &mut draft.table.columns);
         let start = columns.len() - count;
         match &mut columns[start..] {
-            [sole] if subject.kind == Kind::Chance && subject.is_yes_or_no || !view.digest.has_draws() => {
+            [sole] if subject.kind == Kind::Chance && subject.is_yes_or_no || !view.digest.has_draws => {
                 sole.heading.clone_from(&subject.heading);
             }
             several => several.iter_mut().for_each(|column| column.group.clone_from(&subject.heading)),

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::limits::Limit;
 use crate::report::csv::{Dialect, Writer};
-use crate::report::rows::{Cell, point_cells, point_header};
+use crate::report::rows::{Cell, point_cells, point_header_beside};
 use crate::report::{Digest, Output, Run, Stream};
 use crate::scenario::headings;
 use crate::study::PointResult;
@@ -52,12 +53,8 @@ impl Stream for Tables<'_> {
         let tables = self.tactics.iter().flat_map(|tactic| &tactic.1.tables);
         let names: IndexSet<&str> =
             tables.flat_map(|table| &table.columns).map(|column| &*column.name).collect();
-        let mut header = point_header(self.run.scenario);
-        for param in &mut header[headings::LEADING.len()..] {
-            if names.iter().chain(&[CHOICE, MOVE]).any(|name| same(name, param)) {
-                param.insert_str(0, headings::PARAM_PREFIX);
-            }
-        }
+        let is_taken = |param: &str| names.iter().chain(&[CHOICE, MOVE]).any(|name| same(name, param));
+        let mut header = point_header_beside(self.run.scenario, is_taken);
         header.push(CHOICE.into());
         let is_taken = |name: &str| name == MOVE || header.iter().any(|heading| heading == name);
         let own: Vec<_> = names.iter().map(|name| headings::of_further(name, is_taken(name))).collect();
@@ -65,18 +62,16 @@ impl Stream for Tables<'_> {
         for (lead, tactic) in &self.tactics {
             for table in &tactic.tables {
                 let choice = table.name.clone().unwrap_or_else(|| format!("line {}", table.line));
-                writer.lead_with(lead.iter().chain([&Cell::Text(choice.into())]));
+                writer.lead_with(lead.iter().chain([&Cell::text(choice)]));
                 write(table, &names, &mut writer)?;
             }
         }
-        let limit = self.run.settings.limits.exceeded(Limit::Values);
-        let omission = |point| {
-            format!(
-                "{FILE} stops before point {point}, as its rows count against `values`: {}",
-                limit.one_line()
-            )
-        };
-        digest.omissions.extend(self.left_out.map(omission));
+        if let Some(point) = self.left_out {
+            let limit = self.run.settings.limits.exceeded(Limit::Values).one_line();
+            digest.omissions.push(format!(
+                "{FILE} stops before point {point}, as its rows count against `values`: {limit}"
+            ));
+        }
         writer.finish()
     }
 }
@@ -84,10 +79,9 @@ impl Stream for Tables<'_> {
 fn write(table: &Table, names: &IndexSet<&str>, writer: &mut Writer) -> Result<()> {
     let places: Vec<usize> =
         table.columns.iter().filter_map(|column| names.get_index_of(&*column.name)).collect();
-    let mut order: Vec<usize> = (0..table.picks.len()).collect();
-    order.sort_unstable_by_key(|&at| table.row(at));
+
     let mut cells = vec![Cell::Empty; names.len() + 1];
-    order.into_iter().try_for_each(|at| {
+    (0..table.picks.len()).sorted_unstable_by_key(|&at| table.row(at)).try_for_each(|at| {
         for ((&place, column), &value) in places.iter().zip(&table.columns).zip(table.row(at)) {
             cells[place] = if value == ABSENT { Cell::Empty } else { cell(&column.words, value) };
         }
@@ -97,5 +91,5 @@ fn write(table: &Table, names: &IndexSet<&str>, writer: &mut Writer) -> Result<(
 }
 
 fn cell(words: &[String], value: i32) -> Cell<'_> {
-    words.get(value as usize).map_or(Cell::Int(value.into()), |word| Cell::Text(word.into()))
+    words.get(value as usize).map_or(Cell::Int(value.into()), |word| Cell::text(word))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::rules::spoken;
@@ -75,7 +76,7 @@ impl Grid {
     pub fn legend(&self) -> String {
         let meant = self.picks.iter().filter_map(|(sign, arm)| Some(format!("{sign} = {}", arm.as_ref()?)));
         let has_blanks = self.rows.iter().any(|row| row.1.contains(&None));
-        meant.chain(has_blanks.then(|| "a blank never comes up".into())).collect::<Vec<_>>().join("; ")
+        meant.chain(has_blanks.then(|| "a blank never comes up".into())).join("; ")
     }
 }
 

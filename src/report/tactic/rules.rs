@@ -1,5 +1,7 @@
 //! The short form of a table, in sentences.
 
+use itertools::Itertools;
+
 use crate::ir::bounds::Bounds;
 use crate::report::words;
 use crate::tactic::{Column, Rule, Table};
@@ -45,8 +47,7 @@ pub fn sentences(table: &Table, has_others: bool) -> Vec<String> {
 
 fn condition(table: &Table, rule: &Rule) -> String {
     let tests = rule.ranges.iter().enumerate().filter(|range| *range.1 != Bounds::ANY);
-    let tests = tests.map(|(at, &range)| test(&table.columns[at], range));
-    tests.collect::<Vec<_>>().join(" and ")
+    tests.map(|(at, &range)| test(&table.columns[at], range)).join(" and ")
 }
 
 /// "hp is under 8". A range that holds only one of the cells which come up is told by that cell.
@@ -61,9 +62,7 @@ fn test(column: &Column, range: Bounds) -> String {
         };
     }
     let values = match (range.low, range.high) {
-        _ if !column.words.is_empty() => {
-            cells.iter().map(|&cell| column.text(cell)).collect::<Vec<_>>().join(" or ")
-        }
+        _ if !column.words.is_empty() => cells.iter().map(|&cell| column.text(cell)).join(" or "),
         _ if let [only] = cells[..] => column.text(only),
         (i32::MIN, high) => format!("under {}", high + 1),
         (low, i32::MAX) => format!("at least {low}"),

@@ -1,6 +1,7 @@
 //! An answer as lines of text.
 
 use comfy_table::{CellAlignment, presets};
+use itertools::Itertools;
 
 use super::histogram::histogram;
 use super::tactic;
@@ -9,8 +10,11 @@ use crate::report::table::{Medium, Table, View};
 use crate::report::words::{printable, printable_lines};
 use crate::report::{Digest, Run};
 
-/// The whole answer, as `ask` gives it.
+/// The whole answer, as `ask` gives it. Where every point failed it is empty, since the errors say it all.
 pub fn answer(run: Run, digest: &Digest) -> String {
+    if !digest.has_figures() {
+        return String::new();
+    }
     let title = run.scenario.title.iter().map(|title| printable(title) + "\n");
     title.collect::<String>() + &text(&View::new(run, digest, Medium::Terminal), "\n")
 }
@@ -27,7 +31,7 @@ pub fn brief(run: Run, digest: &Digest) -> String {
 /// Its first sentences alone, on one line.
 pub fn headlines(run: Run, digest: &Digest) -> String {
     let view = View::new(run, digest, Medium::Brief);
-    printable(&leads(&view).iter().map(Lead::headline).collect::<Vec<_>>().join(" "))
+    printable(&leads(&view).iter().map(Lead::headline).join(" "))
 }
 
 fn text(view: &View, gap: &str) -> String {

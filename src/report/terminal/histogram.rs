@@ -1,5 +1,6 @@
 //! A distribution as bars of text.
 
+use crate::report::rows::chances;
 use crate::report::words;
 use crate::stats::figures::{Odds, quantile, sum};
 use crate::study::OutcomeResult;
@@ -10,10 +11,7 @@ const WIDTH: f64 = 40.0;
 const TAIL: f64 = 0.005;
 
 pub fn histogram(outcome: &OutcomeResult) -> String {
-    let shares = || outcome.counts.as_ref().map(|counts| counts.shares());
-    let chances =
-        outcome.exact.as_ref().map(|exact| exact.chances.clone()).or_else(shares).unwrap_or_default();
-    let bars = bars(&chances, |value| words::value(outcome, value as i32));
+    let bars = bars(&chances(outcome), |value| words::value(outcome, value as i32));
     let tallest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);
     let label_width = bars.iter().map(|bar| bar.0.len()).max().unwrap_or(0);
     let line = |(at, (label, chance)): (usize, &(String, f64))| {
@@ -42,9 +40,9 @@ fn bars(chances: &[(i32, f64)], name: impl Fn(i64) -> String) -> Vec<(String, f6
     let width = (high - low) / MOST_BARS + 1;
     let count = (high - low) / width + 1;
     let mut totals = vec![0.0; count as usize];
-    chances.iter().for_each(|&(value, chance)| {
-        totals[((i64::from(value) - low) / width).clamp(0, count - 1) as usize] += chance
-    });
+    for &(value, chance) in chances {
+        totals[((i64::from(value) - low) / width).clamp(0, count - 1) as usize] += chance;
+    }
     let label = |bar: i64| match (low + bar * width, low + (bar + 1) * width - 1) {
         (_, last) if bar == 0 && least < low => format!("..{}", name(last)),
         (first, last) if bar == count - 1 && most > last => format!("{}..", name(first)),

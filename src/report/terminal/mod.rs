@@ -5,6 +5,7 @@ mod histogram;
 mod tactic;
 
 use comfy_table::{Table, presets};
+use itertools::Itertools;
 
 use super::Run;
 use super::words::{self, printable, printable_lines};
@@ -28,8 +29,7 @@ pub fn trace(run: Run, trace: &Trace) -> String {
     let rows = trace.rolls.iter().map(|(span, roll)| {
         let faces = format!("{}..{}", roll.lowest, i64::from(roll.sides) - 1 + i64::from(roll.lowest));
         let of = if roll.count == 1 { faces } else { format!("{} x {faces}", roll.count) };
-        let code: String =
-            span.text().split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
+        let code: String = span.text().split_whitespace().join(" ").chars().take(60).collect();
         vec![format!("{span:?}"), code, of, roll.total.to_string()]
     });
     let header = ["where", "draw", "from", "gave"].map(str::to_owned).to_vec();

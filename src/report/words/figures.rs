@@ -136,8 +136,9 @@ pub fn margin(margin: f64, is_chance: bool) -> String {
 }
 
 /// "1 try", "1,000 tries".
-pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+pub fn counted(count: impl itoa::Integer, one: &str, many: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {}", if count == "1" { one } else { many })
 }
 
 #[cfg(test)]

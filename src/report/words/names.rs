@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use crate::lang::Setting;
 use crate::scenario::Scenario;
 use crate::study::OutcomeResult;
@@ -57,7 +59,7 @@ fn spaced_out(name: &str) -> String {
         true => word.to_uppercase(),
         false => word.to_owned(),
     };
-    name.split('_').map(word).collect::<Vec<_>>().join(" ")
+    name.split('_').map(word).join(" ")
 }
 
 /// The text with a small first letter, unless it begins with an abbreviation.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::figures::counted;
 use super::names::spoken;
@@ -23,7 +24,7 @@ pub fn question(scenario: &Scenario) -> String {
 /// The games, the parameters that are `given`, and the conditions.
 pub fn setting(scenario: &Scenario, given: &str) -> String {
     let with = (!given.is_empty()).then(|| format!("with {given}"));
-    [games(scenario)].into_iter().chain(with).chain(conditions(scenario)).collect::<Vec<_>>().join(", ")
+    [games(scenario)].into_iter().chain(with).chain(conditions(scenario)).join(", ")
 }
 
 /// Each game's title, and any of the user's files that change the event there.
@@ -53,10 +54,10 @@ fn conditions(scenario: &Scenario) -> Vec<String> {
     }
     match scenario.repetition {
         Repetition::Repeat(times, _) => {
-            parts.push(format!("added up over {}", counted(times as u64, "play", "plays")));
+            parts.push(format!("added up over {}", counted(times, "play", "plays")));
         }
         Repetition::Until { max_tries: Some(most) } => {
-            parts.push(format!("in at most {}", counted(most as u64, "try", "tries")));
+            parts.push(format!("in at most {}", counted(most, "try", "tries")));
         }
         _ => {}
     }
@@ -123,7 +124,7 @@ pub fn typed<'f>(params: impl IntoIterator<Item = &'f Fixed<'f>>) -> String {
         Some(value) => format!("{} = {}", fixed.name, spoken(value)),
         None => format!("{} (varies)", fixed.name),
     };
-    params.into_iter().map(typed).collect::<Vec<_>>().join(", ")
+    params.into_iter().map(typed).join(", ")
 }
 
 /// What the event says that it holds fixed, once for all the games that say the same.

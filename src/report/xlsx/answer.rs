@@ -107,9 +107,7 @@ impl Page {
         for row in &table.rows {
             self.row += 1;
             for (at, place) in (0..).zip(&row.places) {
-                let cell =
-                    place.text.parse().map_or(rows::Cell::Text(place.text.as_str().into()), rows::Cell::Int);
-                cells::write(&mut self.sheet, self.row, at, &cell)?;
+                cells::write(&mut self.sheet, self.row, at, &rows::Cell::int_or_text(&place.text))?;
             }
             for (at, cell) in (row.places.len() as u16..).zip(&row.cells) {
                 self.figure(at, cell)?;

@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 
 use crate::diagnostic::Result;
-use crate::report::number::significant;
+use crate::report::number::{FILE_DIGITS, significant};
 use crate::report::rows::Cell;
 use crate::report::words::{printable_lines, shortened};
 use crate::stats::figures::Odds;
@@ -80,7 +80,7 @@ pub fn write_chance(
 
 /// To the digits that the CSVs have.
 pub fn rounded(number: f64) -> f64 {
-    significant(number, 12).parse().unwrap_or(number)
+    significant(number, FILE_DIGITS).parse().unwrap_or(number)
 }
 
 /// Shows 0% only for the impossible, and 100% only for the certain.

@@ -49,7 +49,7 @@ struct Easel {
 impl Easel {
     fn say(&mut self, remarks: &[String]) -> Result<()> {
         for remark in remarks {
-            cells::write(&mut self.charts, self.row, 0, &Cell::Text(remark.into()))?;
+            cells::write(&mut self.charts, self.row, 0, &Cell::text(remark))?;
             self.row += 1;
         }
         Ok(())
@@ -87,7 +87,7 @@ impl Easel {
     /// Writes a column of data under its heading.
     fn list<'c>(&mut self, heading: &str, values: impl Iterator<Item = Cell<'c>>) -> Result<Range> {
         let (column, mut last) = (self.column, 1);
-        cells::write(&mut self.data, 1, column, &Cell::Text(heading.into()))?;
+        cells::write(&mut self.data, 1, column, &Cell::text(heading))?;
         self.data.set_column_width(column, cells::width(heading))?;
         for value in values {
             last += 1;
@@ -149,7 +149,7 @@ impl Easel {
 
     fn ranking(&mut self, ranking: &Ranking) -> Result<xl::Chart> {
         let rows = || ranking.rows.iter().take(MOST_BARS);
-        let names = self.list(&ranking.headings[0], rows().map(|row| Cell::Text(row.0.as_str().into())))?;
+        let names = self.list(&ranking.headings[0], rows().map(|row| Cell::text(&row.0)))?;
         let values = self.list(&ranking.headings[1], rows().map(|row| Cell::Real(row.1.best())))?;
         let mut drawing = xl::Chart::new(ChartType::Bar);
         series(&mut drawing, names, values)
@@ -163,15 +163,15 @@ impl Easel {
     /// A spreadsheet's heat map is a grid of cells under a colour scale.
     fn heat(&mut self, title: &str, heat: &Heat, is_chance: bool) -> Result<()> {
         let (sheet, top, bold) = (&mut self.charts, self.row + 1, Format::new().set_bold());
-        let label = |text: &str| text.parse().map_or(Cell::Text(text.to_owned().into()), Cell::Int);
+
         sheet.write_string_with_format(self.row, 0, title, &bold)?.set_column_width(0, 24)?;
-        cells::write(sheet, top, 0, &label(&format!("{} \\ {}", heat.down, heat.across)))?;
+        cells::write(sheet, top, 0, &Cell::text(format!("{} \\ {}", heat.down, heat.across)))?;
         sheet.set_row_format(top, &bold)?;
         for (column, heading) in (1..).zip(&heat.columns) {
-            cells::write(sheet, top, column, &label(heading))?;
+            cells::write(sheet, top, column, &Cell::int_or_text(heading))?;
         }
         for (row, (name, readings)) in (top + 1..).zip(&heat.rows) {
-            cells::write(sheet, row, 0, &label(name))?;
+            cells::write(sheet, row, 0, &Cell::int_or_text(name))?;
             for (column, reading) in (1..).zip(readings) {
                 match reading {
                     Some(reading) if is_chance => {

@@ -7,8 +7,6 @@ pub mod joint;
 mod legend;
 mod table;
 
-use std::io::Write;
-
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::answer::Answer;
@@ -16,7 +14,7 @@ use super::number::{self, grouped};
 use super::rows::{Cell, Listing};
 use super::table::{Medium, View};
 use super::words::Origin;
-use super::{Digest, Output, Run, Stream, axes, charts, words};
+use super::{Digest, Output, Run, Stream, axes, charts, words, write_whole};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::Method;
 use crate::study::PointResult;
@@ -57,7 +55,7 @@ impl Stream for Book<'_> {
 
     /// Each sheet that is cut short adds to the digest's `omissions`.
     fn finish(self: Box<Self>, digest: &mut Digest) -> Result<()> {
-        let Self { run, tables, mut output } = *self;
+        let Self { run, tables, output } = *self;
         let tables: Vec<_> =
             tables.into_iter().map(|table| table.close(&mut digest.omissions)).collect::<Result<_>>()?;
         let view = View::new(run, digest, Medium::Workbook);
@@ -70,8 +68,7 @@ impl Stream for Book<'_> {
 
         let mut book = new_book()?;
         sheets.into_iter().for_each(|sheet| book.push_worksheet(sheet));
-        output.write_all(&book.save_to_buffer()?)?;
-        Ok(output.flush()?)
+        write_whole(output, &book.save_to_buffer()?)
     }
 }
 
@@ -86,7 +83,7 @@ fn new_book() -> Result<Workbook> {
 /// If rows are missing, says so under the last one and in `omissions`.
 fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String>) -> Result<()> {
     if u64::from(kept) < all {
-        let (name, shown, all) = (sheet.name(), grouped(kept.into()), grouped(all));
+        let (name, shown, all) = (sheet.name(), grouped(kept), grouped(all));
         let omission =
             format!("the {name} sheet has only the first {shown} of {all} rows; {name}.csv has them all");
         sheet.set_tab_color("#C0392B");
@@ -104,7 +101,7 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
 fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
     let [given, filled, assumed] = [Origin::Question, Origin::Hero, Origin::Default]
         .map(|origin| words::typed(&words::fixed(run.scenario, &digest.points, origin)));
-    let text = |text: &str| Cell::Text(text.to_owned().into());
+    let text = |text: &str| Cell::text(text.to_owned());
     let played = |cell| if run.settings.method == Method::Exact { Cell::Empty } else { cell };
     let seed = number::seed(run.settings.seed);
     let method = match run.settings.method {

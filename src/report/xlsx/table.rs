@@ -46,7 +46,7 @@ impl<'r> Table<'r> {
     }
 
     fn write(&mut self, lead: &[Cell], outcome: &OutcomeResult, figures: &[Cell]) -> Result<()> {
-        let (row, name) = (self.rows as u32, Cell::Text(outcome.name.as_str().into()));
+        let (row, name) = (self.rows as u32, Cell::text(&outcome.name));
         for (at, cell) in lead.iter().chain([&name]).chain(figures).enumerate() {
             let odds = match (cell, at.checked_sub(lead.len() + 1)) {
                 (Cell::Real(number), Some(figure)) => {
