@@ -26,6 +26,10 @@ impl Amount {
         Self { number: Some(odds.hit), odds: Some(odds), ..Self::default() }
     }
 
+    pub fn in_words(words: &str) -> Self {
+        Self { words: Some(words.into()), ..Self::default() }
+    }
+
     /// The share of so many trials.
     pub fn share(hits: u64, trials: u64) -> Self {
         let [hit, miss] = [hits, trials - hits].map(|count| count as f64 / trials as f64);
@@ -36,9 +40,8 @@ impl Amount {
 
     /// Why a point has no figures, if it has none.
     pub fn excuse(point: &PointResult) -> Option<Self> {
-        let why =
-            if matches!(point.failure.as_ref()?, Failure::RuledOut(_)) { "ruled out" } else { "failed" };
-        Some(Self { words: Some(why.into()), ..Self::default() })
+        let is_ruled_out = matches!(point.failure.as_ref()?, Failure::RuledOut(_));
+        Some(Self::in_words(if is_ruled_out { "ruled out" } else { "failed" }))
     }
 
     /// The figure of an item that cannot occur at a point, and so has no results there.
@@ -96,6 +99,24 @@ impl Amount {
         }
         let margin = Some(estimate.interval().map_or(0.0, |bounds| bounds.half_width()));
         Self { margin, ..Self::number(Some(estimate.mean)) }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.margin.is_none()
+    }
+
+    pub fn or_zero(&self) -> f64 {
+        self.number.unwrap_or(0.0)
+    }
+
+    /// Whether it is 0, and no bound is given in its place.
+    pub fn is_zero(&self) -> bool {
+        self.number == Some(0.0) && self.words.is_none()
+    }
+
+    /// Present if it is a chance that is neither 0 nor 1, and is given as a number.
+    pub fn uncertain(&self) -> Option<Odds> {
+        self.odds.filter(|&odds| self.words.is_none() && words::certainty(odds).is_none())
     }
 }
 

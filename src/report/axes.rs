@@ -64,6 +64,11 @@ pub fn heading(scenario: &Scenario, axis: Dimension) -> String {
     words::heading(scenario, name(scenario, axis))
 }
 
+/// The headings of all that is swept.
+pub fn headings(scenario: &Scenario) -> Vec<String> {
+    swept(scenario).into_iter().map(|axis| heading(scenario, axis)).collect()
+}
+
 /// Blank where the point has no value on this axis.
 pub fn place(scenario: &Scenario, point: &PointResult, axis: Dimension) -> Place {
     match axis {

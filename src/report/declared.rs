@@ -1,5 +1,6 @@
-//! The words that a rule or a scenario has for each outcome.
+//! What a rule and a scenario say of the outcomes before anything is run: which were asked for, and in what words.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::words;
@@ -7,6 +8,30 @@ use crate::games::catalogue::one_line;
 use crate::ir::Plays;
 use crate::lang::{DeclaredOutcome, Wording};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
+use crate::text::names::fold;
+
+/// The outcomes that the scenario's keys single out, as their names are compared. The first leads.
+pub fn asked_for(scenario: &Scenario) -> Vec<String> {
+    let mut asked: Vec<&str> = scenario.named_outcomes().map(|name| name.text.as_str()).collect();
+    if scenario.only.is_empty() {
+        match scenario.repetition {
+            Repetition::Until { max_tries: Some(_) } => asked.push(Plays::SUCCEEDED),
+            Repetition::Until { max_tries: None } => asked.push(Plays::TRIES),
+            _ => asked.extend(scenario.sweeps[0].question.extras.outcomes.iter().map(|added| &*added.0.text)),
+        }
+    }
+    asked.into_iter().map(fold).unique().collect()
+}
+
+/// Whether an outcome is the opposite of a negated main one. The digest adds that, and no file for programs has it.
+pub fn is_opposite(name: &str) -> bool {
+    name.starts_with('!')
+}
+
+/// Whether an outcome is neither an opposite, nor the nameless one of a point with nothing to report.
+pub fn is_proper(name: &str) -> bool {
+    !name.is_empty() && !is_opposite(name)
+}
 
 /// The place of an item among the items, or of a word among its outcome's words.
 #[derive(Clone)]
@@ -51,25 +76,7 @@ impl Declared {
                 all.entry(outcome.name.key.clone()).or_insert(declared);
             }
             for outcome in &question.added {
-                let (meaning, is_truth) = (outcome.written.text().to_owned(), outcome.is_truth);
-                let gloss = match scenario.repetition {
-                    Repetition::Repeat(2.., _) if is_truth && !outcome.is_total => {
-                        format!(
-                            "That is, {meaning} in a single play. `total(...)` gives a sum over the plays."
-                        )
-                    }
-                    _ => format!("That is, {meaning}."),
-                };
-                let declared = Self::of_word(outcome, scenario).unwrap_or(Self {
-                    meaning,
-                    gloss,
-                    is_truth,
-                    ..Self::default()
-                });
-                all.insert(
-                    outcome.name.key.clone(),
-                    Self { is_users: true, is_total: outcome.is_total, ..declared },
-                );
+                all.insert(outcome.name.key.clone(), Self::of_added(outcome, scenario));
             }
         }
         match scenario.repetition {
@@ -79,7 +86,7 @@ impl Declared {
                 all.insert(Plays::TRIES.into(), Self::called("Tries made".into(), false));
             }
             Repetition::Until { .. } => {
-                all.extend([(Plays::TRIES.into(), Self::called("Tries needed".into(), false))])
+                all.insert(Plays::TRIES.into(), Self::called("Tries needed".into(), false));
             }
             _ => {}
         }
@@ -95,6 +102,21 @@ impl Declared {
         let (list, text) = (words::heading(scenario, &word.outcome.text), word.text.replace('_', " "));
         let called = Self::called(format!("{list} is “{text}”"), true);
         Some(Self { member: Some(Member { list, name: text }), ..called })
+    }
+
+    fn of_added(outcome: &DeclaredOutcome, scenario: &Scenario) -> Self {
+        let (meaning, is_truth) = (outcome.written.text().to_owned(), outcome.is_truth);
+        let is_of_one_play = matches!(scenario.repetition, Repetition::Repeat(2.., _)) && !outcome.is_total;
+        let gloss = match is_truth && is_of_one_play {
+            true => format!("That is, {meaning} in a single play. `total(...)` gives a sum over the plays."),
+            false => format!("That is, {meaning}."),
+        };
+        let plain = Self { meaning, gloss, is_truth, ..Self::default() };
+        Self {
+            is_users: true,
+            is_total: outcome.is_total,
+            ..Self::of_word(outcome, scenario).unwrap_or(plain)
+        }
     }
 
     fn of_rule(outcome: &DeclaredOutcome) -> Self {

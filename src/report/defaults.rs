@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::amount::Amount;
 use super::axes::spaced;
+use super::declared::is_opposite;
 use super::subject::Subject;
 use super::words::Origin;
 use super::{Digest, Run, words};
@@ -64,7 +65,7 @@ pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> 
         .collect();
     let sound =
         digest.points.iter().enumerate().filter(|point| point.1.failure.is_none() && !columns.is_empty());
-    let outcome = lead.map(|lead| lead.name.trim_start_matches('!'));
+    let outcome = lead.map(|lead| lead.source_name());
     let trial = |(at, point): (usize, &'d PointResult)| {
         let probe = Probe::new(scenario, point.number, outcome, &run.settings.limits)?;
         Some(ProbedPoint { scenario, at, point, probe, lead })
@@ -119,7 +120,7 @@ impl ProbedPoint<'_> {
         let figure = self
             .lead
             .and_then(|lead| Some(Amount::of(lead.first_figure(), lead.at(self.point)?, self.point)));
-        let figure = figure.filter(|figure| figure.margin.is_none());
+        let figure = figure.filter(|figure| figure.is_exact());
         let (mut moves, mut is_unsolved) = (Vec::new(), false);
         let (rings, is_whole_domain) = other_values(domain, position, found.is_derived);
         if !is_whole_domain && domain.rows().is_some() {
@@ -147,7 +148,7 @@ impl ProbedPoint<'_> {
         let was_certain = figure.as_ref().and_then(|figure| figure.odds).and_then(words::certainty).is_some();
         is_unsolved |= was_certain && moves.iter().any(|moved| moved.0 != 0.0);
         moves.retain(|moved| moved.0.abs() >= NOTICEABLE);
-        moves.sort_by(|a, b| a.2.number.unwrap_or(0.0).total_cmp(&b.2.number.unwrap_or(0.0)));
+        moves.sort_by(|a, b| a.2.or_zero().total_cmp(&b.2.or_zero()));
         let size = moves.iter().map(|moved| moved.0.abs()).fold(0.0, f64::max);
         let lowest = moves.first().filter(|moved| moved.0 < 0.0);
         let highest =
@@ -163,11 +164,8 @@ impl ProbedPoint<'_> {
 
     fn figure_of(&self, outcome: OutcomeResult) -> Option<Amount> {
         let lead = self.lead?;
-        let outcome = if lead.name.starts_with('!') {
-            outcome.opposite(String::new(), self.scenario)?
-        } else {
-            outcome
-        };
+        let outcome =
+            if is_opposite(lead.name) { outcome.opposite(String::new(), self.scenario)? } else { outcome };
         Some(Amount::of(lead.first_figure(), &outcome, self.point))
     }
 }
@@ -182,7 +180,7 @@ fn change(from: &Amount, to: &Amount) -> f64 {
     match from.odds.zip(to.odds) {
         Some((from, to)) if from.miss < from.hit => -of_chances(from.miss, to.miss),
         Some((from, to)) => of_chances(from.hit, to.hit),
-        None => relative(from.number.unwrap_or(0.0), to.number.unwrap_or(0.0), 0.0),
+        None => relative(from.or_zero(), to.or_zero(), 0.0),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::aim::asked_for;
+use super::declared::asked_for;
 use super::defaults::Assumption;
 use super::grid::Grid;
 use super::number::grouped;
@@ -55,8 +55,8 @@ pub struct Digest {
     pub troubled: Vec<PointResult>,
     /// Later points that may have a place in the scenario's ranking, with that outcome alone.
     pub contenders: Vec<PointResult>,
-    /// The pivot, over all the points.
-    pub grid: Option<Grid>,
+    /// The scenario's pivot, if it has one, over all the points.
+    pub grid: Grid,
     pub tally: Tally,
     /// What some file had no room for, in words.
     pub omissions: Vec<String>,
@@ -73,7 +73,7 @@ impl Digest {
             points: Vec::new(),
             troubled: Vec::new(),
             contenders: Vec::new(),
-            grid: scenario.pivot.as_ref().map(|_| Grid::default()),
+            grid: Grid::default(),
             tally: Tally::default(),
             omissions: Vec::new(),
             assumptions: OnceLock::new(),
@@ -94,8 +94,8 @@ impl Digest {
                 .opposite(main.name(), scenario)
         });
         point.outcomes.extend(opposite);
-        if let Some((grid, pivot)) = self.grid.as_mut().zip(scenario.pivot.as_ref()) {
-            grid.add(scenario, pivot, &point)?;
+        if let Some(pivot) = &scenario.pivot {
+            self.grid.add(scenario, pivot, &point)?;
         }
         if (self.tally.values > MOST_VALUES || before.outcomes >= MOST_ROWS) && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));

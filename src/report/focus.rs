@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::aim::asked_for;
-use super::subject::{ITEM, Kind, Subject, subjects};
+use super::declared::asked_for;
+use super::subject::{ITEM, Subject, subjects};
 use super::{Digest, words};
 use crate::scenario::{MainOutcome, Repetition, Scenario};
-use crate::text::names::fold;
+use crate::text::names::{fold, same};
 
 /// With no more outcomes than this and none singled out, each is told in full.
 const FEW: usize = 2;
@@ -15,6 +15,12 @@ const FEW: usize = 2;
 pub struct List<'d> {
     pub heading: String,
     pub members: Vec<Subject<'d>>,
+}
+
+impl List<'_> {
+    pub fn title(&self) -> String {
+        format!("The chance of each {}", self.heading.to_lowercase())
+    }
 }
 
 pub struct Focus<'d> {
@@ -64,14 +70,13 @@ impl<'d> Focus<'d> {
         let next = main.iter().filter(|_| asked.is_empty()).flat_map(|main| &main.next);
         let next: Vec<_> = next.filter_map(|key| rest.shift_remove(key)).collect();
         // Where a rule only works out some figures, a 0 is as much of an answer as any other.
-        let is_a_reckoning =
-            !digest.has_draws && !gives_items && leads.iter().all(|lead| lead.kind != Kind::Chance);
-        let is_telling = |subject: &Subject| subject.can_occur() || is_a_reckoning && !is_listed(subject);
-        if rest.iter().any(|entry| is_telling(entry.1)) || !leads.is_empty() || gives_items {
+        let is_a_formula = !digest.has_draws && !gives_items && leads.iter().all(|lead| !lead.is_chance());
+        let is_telling = |subject: &Subject| subject.can_occur() || is_a_formula && !is_listed(subject);
+        if rest.values().any(is_telling) || !leads.is_empty() || gives_items {
             rest.retain(|key, subject| is_telling(subject) || asked.contains(key));
         }
         let (mut listed, mut others): (Vec<_>, Vec<_>) = rest.into_values().partition(is_listed);
-        let are_items = listed.iter().all(Subject::is_item);
+        let are_items = listed.iter().all(|subject| subject.is_item);
         if are_items && listed.len() <= FEW && !is_one_item {
             if leads.is_empty() { &mut leads } else { &mut others }.append(&mut listed);
         }
@@ -85,16 +90,13 @@ impl<'d> Focus<'d> {
         // A list is whole, even where one of its members leads.
         let has_a_list = |lead: &&Subject| listed.iter().any(|other| list_of(other) == list_of(lead));
         let also_listed: Vec<_> = leads.iter().filter(has_a_list).cloned().collect();
-        let first = main.map(|main| words::heading(scenario, &main.outcome));
-        Self {
-            leads,
-            lists: lists([also_listed, listed].concat(), first),
-            next,
-            danger,
-            is_one_item,
-            others,
-            converse,
-        }
+        let lists =
+            lists([also_listed, listed].concat(), main.map(|main| words::heading(scenario, &main.outcome)));
+        Self { leads, lists, next, danger, is_one_item, others, converse }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Subject<'d>> {
+        self.all().find(|subject| same(subject.name, name))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Subject<'d>> {
@@ -126,6 +128,6 @@ fn lists(mut members: Vec<Subject>, first: Option<String>) -> Vec<List> {
         let heading = list_of(&member).unwrap_or_default().to_owned();
         lists.entry(heading).or_default().push(member.into_row());
     }
-    lists.sort_by_key(|heading, members| (first.as_ref() != Some(heading), members[0].is_item()));
+    lists.sort_by_key(|heading, members| (first.as_ref() != Some(heading), members[0].is_item));
     lists.into_iter().map(|(heading, members)| List { heading, members }).collect()
 }

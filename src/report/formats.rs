@@ -141,10 +141,9 @@ impl Document {
             Self::Workbook => {
                 return Err(Diagnostic::new("this build makes no workbooks").help("open the CSVs"));
             }
-            Self::PivotCsv => Box::new(AtEnd(move |digest: &Digest| {
-                let pivot = digest.grid.as_ref().zip(run.scenario.pivot.as_ref());
-                pivot.map_or(Ok(()), |(grid, pivot)| grid.write_csv(run.scenario, pivot, dialect, output))
-            })),
+            Self::PivotCsv => {
+                Box::new(AtEnd(move |digest: &Digest| digest.grid.write_csv(run.scenario, dialect, output)))
+            }
             Self::Text => text(output, move |digest| Ok(terminal::answer(run, digest))),
             Self::Page { is_alone } => text(output, move |digest| html::report(run, digest, is_alone)),
             Self::Summary(markup) => text(output, published(markup, |view| view.published())),

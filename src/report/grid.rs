@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amount::Amount;
 use super::axes::{self, Place};
 use super::csv::{Dialect, Writer};
+use super::declared::is_proper;
 use super::rows::{Cell, value_rows};
 use super::{Output, words};
 use crate::diagnostic::{Diagnostic, Result};
@@ -56,7 +57,7 @@ impl Grid {
         let is_wanted = |outcome: &&OutcomeResult| match &pivot.outcome {
             // A point that failed has a row, whatever its outcomes are called.
             Some(wanted) => point.failure.is_some() || wanted.key == fold(&outcome.name),
-            None => !outcome.name.is_empty() && !outcome.name.starts_with('!'),
+            None => is_proper(&outcome.name),
         };
         for outcome in point.outcomes.iter().filter(is_wanted) {
             let place = |&axis: &Dimension| match axis {
@@ -81,11 +82,8 @@ impl Grid {
             self.points.insert(sides.map(|&axis| axes::place(scenario, point, axis)).collect());
         }
         let count = |side: usize, axes: &[Dimension]| {
-            self.sides[side].len().saturating_mul(if axes.contains(&Dimension::Value) {
-                self.values.len()
-            } else {
-                1
-            })
+            let values = if axes.contains(&Dimension::Value) { self.values.len() } else { 1 };
+            self.sides[side].len().saturating_mul(values)
         };
         let (rows, columns) = (count(0, &pivot.rows), count(1, &pivot.columns));
         if columns > MOST_COLUMNS || rows.saturating_mul(columns) > MOST_CELLS {
@@ -97,28 +95,23 @@ impl Grid {
 
     /// The rows and the columns.
     pub fn lines(&self, pivot: &Pivot) -> [Vec<Line>; 2] {
-        [(&self.sides[0], &pivot.rows), (&self.sides[1], &pivot.columns)].map(|(side, axes)| {
-            let lines = side.iter().enumerate().map(|(index, places)| Line {
-                places: places.clone(),
-                index,
-                value: None,
-            });
-            let Some(at) = axes.iter().position(|&axis| axis == Dimension::Value) else {
-                return lines.collect();
-            };
-            let mut outer = IndexSet::new();
-            let mut all: Vec<_> = Vec::new();
-            for line in lines {
-                let block = outer.insert_full(line.places[..at].to_vec()).0;
-                all.extend(self.values.iter().map(|&value| {
-                    let mut places = line.places.clone();
-                    places[at] = Place::number(value);
-                    ((block, value), Line { places, index: line.index, value: Some(value) })
-                }));
-            }
-            all.sort_by_key(|line| line.0);
-            all.into_iter().map(|line| line.1).collect()
-        })
+        [self.lines_of(0, &pivot.rows), self.lines_of(1, &pivot.columns)]
+    }
+
+    fn lines_of(&self, side: usize, axes: &[Dimension]) -> Vec<Line> {
+        let lines = self.sides[side].iter().cloned().enumerate();
+        let Some(at) = axes.iter().position(|&axis| axis == Dimension::Value) else {
+            return lines.map(|(index, places)| Line { places, index, value: None }).collect();
+        };
+        // Each value gets a line, within the block of lines that share the axes before it.
+        let (mut blocks, mut all) = (IndexSet::new(), Vec::new());
+        for ((index, mut places), &value) in iproduct!(lines, &self.values) {
+            let (block, _) = blocks.insert_full(places[..at].to_vec());
+            places[at] = Place::number(value);
+            all.push((block, Line { places, index, value: Some(value) }));
+        }
+        all.sort_by_key(|(block, line)| (*block, line.value));
+        all.into_iter().map(|(_, line)| line).collect()
     }
 
     /// The entry where a row meets a column, and its figure there.
@@ -142,13 +135,8 @@ impl Grid {
     }
 
     /// Percentages and fractions stay numbers here, for the spreadsheet to format.
-    pub fn write_csv(
-        &self,
-        scenario: &Scenario,
-        pivot: &Pivot,
-        dialect: Dialect,
-        output: Output,
-    ) -> Result<()> {
+    pub fn write_csv(&self, scenario: &Scenario, dialect: Dialect, output: Output) -> Result<()> {
+        let Some(pivot) = &scenario.pivot else { return Ok(()) };
         let [rows, columns] = self.lines(pivot);
         let heading = |column: &Line| {
             let mut named = pivot.columns.iter().zip(&column.places).map(|(&axis, place)| match axis {
@@ -158,8 +146,8 @@ impl Grid {
             if pivot.columns.is_empty() { pivot.figure_name() } else { named.join(", ") }
         };
         let keys = pivot.rows.iter().map(|&axis| axes::name(scenario, axis).to_owned());
-        let mut writer =
-            Writer::new(dialect, &keys.chain(columns.iter().map(heading)).collect::<Vec<_>>(), output)?;
+        let header: Vec<_> = keys.chain(columns.iter().map(heading)).collect();
+        let mut writer = Writer::new(dialect, &header, output)?;
         for row in &rows {
             let cell = |column| {
                 let Some((entry, amount)) = self.at(pivot, row, column) else { return Cell::Empty };

@@ -4,7 +4,6 @@
 //! what a `digest` keeps: `focus` picks the outcomes that matter, `answer`, `table` and `charts` word
 //! and arrange them once, and `terminal`, `markup`, `html` and `xlsx` draw that. `formats` chooses.
 
-mod aim;
 mod amount;
 mod answer;
 pub mod axes;

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::axes::Place;
 use super::declared::{Declared, Member};
 use super::{Digest, words};
 use crate::ir::Plays;
@@ -25,6 +26,9 @@ pub enum Kind {
     Tries,
 }
 
+/// By the point's number.
+type ByPoint<'d> = FxHashMap<u64, &'d OutcomeResult>;
+
 /// One outcome over all the points.
 #[derive(Clone)]
 pub struct Subject<'d> {
@@ -45,6 +49,7 @@ pub struct Subject<'d> {
     pub plays: Option<u64>,
     /// Present if it is an item or one of an outcome's words.
     pub member: Option<Member>,
+    pub is_item: bool,
     /// Whether the rule names it as the one that people come for.
     pub is_main: bool,
     /// Whether it is declared as a yes or a no, for one play.
@@ -53,8 +58,7 @@ pub struct Subject<'d> {
     pub is_sought: bool,
     /// Whether it is only ever 0 or 1, so that its mean is its chance.
     pub is_yes_or_no: bool,
-    /// By the point's number.
-    results: FxHashMap<u64, &'d OutcomeResult>,
+    results: ByPoint<'d>,
 }
 
 impl<'d> Subject<'d> {
@@ -63,12 +67,30 @@ impl<'d> Subject<'d> {
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = &'d Summary> {
-        self.results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some())
+        summaries(&self.results)
+    }
+
+    /// Its name, or for an opposite that of the outcome which it is the opposite of.
+    pub fn source_name(&self) -> &'d str {
+        self.name.trim_start_matches('!')
+    }
+
+    pub fn is_chance(&self) -> bool {
+        self.kind == Kind::Chance
+    }
+
+    /// Whether its mean is read as a chance.
+    pub fn is_share(&self) -> bool {
+        self.is_chance() && self.is_yes_or_no
+    }
+
+    /// As the label of a row.
+    pub fn place(&self) -> Place {
+        Place::named(self.name, self.heading.clone())
     }
 
     pub fn can_occur(&self) -> bool {
-        let is_never = |summary: &Summary| summary.best_mean() == Some(0.0) && words::is_certain(summary);
-        !self.summaries().all(is_never)
+        !self.summaries().all(words::is_never)
     }
 
     /// The mean of the rest, where the rule says that 0 stands for something that did not happen.
@@ -81,11 +103,7 @@ impl<'d> Subject<'d> {
 
     /// The chance or the mean, whichever a reader wants first.
     pub fn first_figure(&self) -> Figure {
-        if self.kind == Kind::Chance { Figure::Chance } else { Figure::Mean }
-    }
-
-    pub fn is_item(&self) -> bool {
-        self.results.values().any(|outcome| outcome.is_item)
+        if self.is_chance() { Figure::Chance } else { Figure::Mean }
     }
 
     /// The same outcome as a row of its list, which is read for its chance of occurring at all.
@@ -109,7 +127,7 @@ pub fn subjects<'d>(
     digest: &'d Digest,
     main: Option<&MainOutcome>,
 ) -> IndexMap<String, Subject<'d>> {
-    let mut found: IndexMap<&str, FxHashMap<u64, &OutcomeResult>> = IndexMap::new();
+    let mut found: IndexMap<&str, ByPoint> = IndexMap::new();
     for point in digest.sound() {
         for outcome in point.outcomes.iter().filter(|outcome| !outcome.name.is_empty()) {
             found.entry(&outcome.name).or_default().insert(point.number, outcome);
@@ -127,69 +145,62 @@ pub fn subjects<'d>(
 fn subject<'d>(
     scenario: &Scenario,
     name: &'d str,
-    results: FxHashMap<u64, &'d OutcomeResult>,
+    results: ByPoint<'d>,
     mut declared: Declared,
     main: Option<&MainOutcome>,
 ) -> Subject<'d> {
     let is_item = results.values().any(|outcome| outcome.is_item);
     let as_main = main.filter(|main| same(&main.name(), name));
-    as_main.iter().for_each(|main| declared.word_as(main, scenario));
-    let Declared {
-        wording,
-        heading,
-        meaning,
-        gloss,
-        has_void_zero,
-        is_truth,
-        is_count,
-        member,
-        is_users,
-        is_total,
-    } = declared;
+    if let Some(main) = as_main {
+        declared.word_as(main, scenario);
+    }
+    let Declared { meaning, gloss, is_truth, .. } = declared;
     let label = scenario.labels.of(name).map(str::to_owned);
     let plain = if is_item { name.to_owned() } else { words::heading(scenario, name) };
-    let heading = label.clone().or(heading).unwrap_or(plain);
-    let wording =
-        label.clone().or(wording).unwrap_or(if is_item { words::capitalised(name) } else { heading.clone() });
+    let heading = label.clone().or(declared.heading).unwrap_or(plain);
+    let plain = if is_item { words::capitalised(name) } else { heading.clone() };
+    let wording = label.clone().or(declared.wording).unwrap_or(plain);
+    let as_item = is_item.then(|| Member { list: words::heading(scenario, ITEM), name: name.to_owned() });
     let member =
-        member.or(is_item.then(|| Member { list: words::heading(scenario, ITEM), name: name.to_owned() }));
-    let member = member.map(|member| Member { name: label.unwrap_or(member.name), ..member });
+        declared.member.or(as_item).map(|member| Member { name: label.unwrap_or(member.name), ..member });
 
-    let summaries =
-        || results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some());
-    let is_yes_or_no = summaries().all(|summary| summary.is_yes_or_no);
-    let is_scarce = is_item && summaries().all(|summary| summary.best_mean() < Some(SCARCE));
+    let is_yes_or_no = summaries(&results).all(|summary| summary.is_yes_or_no);
+    let is_scarce = is_item && summaries(&results).all(|summary| summary.best_mean() < Some(SCARCE));
     // A bonus that happens to be 0 or 1 is no chance, so it must vary or be declared as one.
-    let varies = summaries().any(|summary| summary.sd != Some(0.0));
-    let may_vary = meaning.is_empty() && summaries().any(|summary| words::unseen(summary).is_some());
+    let may_vary = summaries(&results)
+        .any(|summary| summary.sd != Some(0.0) || meaning.is_empty() && words::unseen(summary).is_some());
     let plays = match scenario.repetition {
-        Repetition::Repeat(times @ 2.., _) if !is_total => Some(times as u64),
+        Repetition::Repeat(times @ 2.., _) if !declared.is_total => Some(times as u64),
         _ => None,
     };
     let kind = match scenario.repetition {
         _ if plays.is_some() => Kind::Count,
         Repetition::Until { .. } if name == Plays::TRIES => Kind::Tries,
-        _ if is_scarce || is_yes_or_no && (is_truth || !is_count && (varies || may_vary)) => Kind::Chance,
+        _ if is_scarce || is_yes_or_no && (is_truth || !declared.is_count && may_vary) => Kind::Chance,
         _ => Kind::Count,
     };
     // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.
-    let is_sought = as_main.is_some() || is_users || member.is_some() || main.is_none();
-    let is_sought = is_sought && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once);
-    let is_main = as_main.is_some();
+    let is_wanted = as_main.is_some() || declared.is_users || member.is_some() || main.is_none();
     Subject {
         name,
         heading,
         wording,
         meaning,
         gloss,
-        has_void_zero: has_void_zero && kind == Kind::Count,
+        has_void_zero: declared.has_void_zero && kind == Kind::Count,
         kind,
         plays,
         member,
-        is_main,
+        is_item,
+        is_main: as_main.is_some(),
         is_truth,
-        is_sought,
+        is_sought: is_wanted && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once),
         is_yes_or_no,
         results,
     }
+}
+
+/// Those that have figures.
+fn summaries<'d>(results: &ByPoint<'d>) -> impl Iterator<Item = &'d Summary> {
+    results.values().map(|outcome| &outcome.summary).filter(|summary| summary.best_mean().is_some())
 }

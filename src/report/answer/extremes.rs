@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::lead::{Lead, is_open, why_not};
+use super::lead::{Lead, why_not};
 use crate::report::amount::Amount;
 use crate::report::axes;
-use crate::report::subject::{Kind, Subject};
+use crate::report::subject::Subject;
 use crate::report::table::{Entry, View, in_passing, range, ties};
 use crate::report::words;
 use crate::scenario::Dimension;
@@ -23,7 +23,8 @@ struct Found<'f> {
 impl Found<'_> {
     /// As one end of a range, where "never" is 0%.
     fn as_end(&self) -> String {
-        let certain = self.amount.odds.filter(|_| !is_open(&self.amount) && self.amount.words.is_none());
+        let certain =
+            self.amount.odds.filter(|&odds| words::certainty(odds).is_some() && self.amount.words.is_none());
         certain.map_or_else(|| in_passing(&self.amount), |odds| words::percent(odds, None))
     }
 }
@@ -36,7 +37,7 @@ pub fn lead<'l>(view: &View, subject: &Subject) -> Option<Lead<'l>> {
     let all: Vec<_> = all.collect();
     let lowest = all.iter().min_by(|a, b| a.number.total_cmp(&b.number))?;
     let highest = all.iter().max_by(|a, b| a.number.total_cmp(&b.number))?;
-    let is_mean = subject.kind != Kind::Chance && subject.varies();
+    let is_mean = !subject.is_chance() && subject.varies();
     let on_average = if is_mean { " on average" } else { "" };
     let figure = in_passing(&lowest.amount);
     if figure == in_passing(&highest.amount) {

@@ -47,12 +47,12 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let chance = |subject| Entry { subject, point }.first_figure();
     let best = chance(first);
     let least = best.number? - 2.0 * best.margin.unwrap_or(0.0) - 1e-9;
-    let rivals = list.members.iter().take_while(|member| chance(member).number.unwrap_or(0.0) >= least);
+    let rivals = list.members.iter().take_while(|member| chance(member).or_zero() >= least);
     let (rivals, noun) =
         (rivals.map(|it| &it.heading).collect::<Vec<_>>(), words::uncapitalised(&list.heading));
     let (subject, figure, aside) = match rivals[..] {
         _ if first.plays.is_some() => return None,
-        [only] if view.focus.is_one_item && !is_open(&best) && best.words.is_none() => {
+        [only] if view.focus.is_one_item && best.uncertain().is_none() && best.words.is_none() => {
             (format!("The only {noun} that fits"), only.clone(), String::new())
         }
         [only] => (format!("The likeliest {noun}"), only.clone(), format!(" ({})", alone(&best))),
@@ -83,7 +83,7 @@ pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResu
     {
         lead.subject += ", on the last try";
     }
-    let is_share = subject.kind == Kind::Chance && subject.is_yes_or_no;
+    let is_share = subject.is_share();
     lead.spread = Some(outcome).filter(|_| !is_share && outcome.values() > 1);
     if !subject.gloss.is_empty() && (subject.has_void_zero || !subject.is_main) {
         lead.sentences.insert(0, subject.gloss.clone());
@@ -98,7 +98,7 @@ pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResu
 /// The rule's reason, where its main outcome never comes.
 pub(super) fn why_not(Entry { subject, point }: Entry) -> Option<String> {
     let summary = &subject.at(point).filter(|_| subject.is_main)?.summary;
-    reason(point).filter(|_| summary.best_mean() == Some(0.0) && words::is_certain(summary))
+    reason(point).filter(|_| words::is_never(summary))
 }
 
 fn reason(point: &PointResult) -> Option<String> {
@@ -109,7 +109,7 @@ fn reason(point: &PointResult) -> Option<String> {
 fn chance(entry: Entry) -> Option<(String, String)> {
     let (amount, mut aside) = (entry.amount(Figure::Chance), String::new());
     let odds = amount.odds?;
-    if is_open(&amount) {
+    if amount.uncertain().is_some() {
         let (beside, one_in) = match amount.margin {
             Some(margin) => {
                 (Some(words::margin(margin, true)), format!("about {}", words::one_in(odds, Some(0))))
@@ -124,11 +124,6 @@ fn chance(entry: Entry) -> Option<(String, String)> {
     Some((amount.words.as_deref().map_or_else(|| alone(&amount), str::to_owned), aside))
 }
 
-/// Whether a chance has a figure that is neither 0 nor 1.
-pub(super) fn is_open(chance: &Amount) -> bool {
-    chance.words.is_none() && chance.odds.is_some_and(|odds| words::certainty(odds).is_none())
-}
-
 fn of_chance<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>> {
     let (figure, aside) = chance(entry)?;
     let mut lead = Lead::new(entry.subject, figure, aside);
@@ -136,7 +131,7 @@ fn of_chance<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l
         let mean = words::figure(summary.best_mean()?);
         lead.sentences.push(format!("That is the chance of any at all; the mean number is {mean}."));
     }
-    if is_open(&entry.amount(Figure::Chance)) {
+    if entry.amount(Figure::Chance).uncertain().is_some() {
         lead.sentences.extend(tries(view, entry, |level| entry.amount(Figure::Tries(level))));
     }
     Some(lead)

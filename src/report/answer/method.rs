@@ -2,7 +2,7 @@
 
 use crate::report::amount::Amount;
 use crate::report::number::{self, grouped};
-use crate::report::subject::Kind;
+
 use crate::report::table::{ROUGHLY, View};
 use crate::report::words;
 use crate::study::Summary;
@@ -47,7 +47,7 @@ fn gave(view: &View) -> Option<String> {
     let outcome = lead
         .at(point)
         .filter(|outcome| outcome.summary.is_exact() && !words::is_certain(&outcome.summary))?;
-    let simulated = Amount::simulated(lead.kind == Kind::Chance, outcome);
+    let simulated = Amount::simulated(lead.is_chance(), outcome);
     let number = simulated.number.filter(|_| simulated.words.is_none())?;
     Some(simulated.odds.map_or_else(|| words::figure(number), |odds| words::percent(odds, None)))
 }

@@ -7,7 +7,7 @@ mod tries;
 use super::amount::hits;
 use super::axes::{self, spaced};
 use super::number::grouped;
-use super::subject::{Kind, SCARCE, Subject};
+use super::subject::{SCARCE, Subject};
 use super::table::{Entry, View};
 use super::words;
 use crate::scenario::Figure;
@@ -96,7 +96,7 @@ pub struct Reading {
 impl Reading {
     /// The outcome's chance or its mean, whichever a reader wants first.
     fn of(entry: Entry) -> Option<Self> {
-        let is_chance = entry.subject.kind == Kind::Chance;
+        let is_chance = entry.subject.is_chance();
         let Some(outcome) = entry.subject.at(entry.point) else {
             // An item is left out of a point at which it cannot occur.
             let text = if is_chance { "never" } else { "0" }.into();
@@ -119,13 +119,14 @@ impl Reading {
                 number: None,
             });
         }
+        let odds = summary.odds?;
         let seen = hits(outcome).zip(summary.estimate.map(|estimate| estimate.trials));
         Some(Self {
-            exact: Some(summary.odds?.hit).filter(|_| summary.is_exact()),
+            exact: summary.is_exact().then_some(odds.hit),
             simulated: seen.map(|(hits, trials)| hits as f64 / trials as f64),
             interval: seen.map(|(hits, trials)| interval::of_share(hits, trials)),
             claim,
-            text: words::chance(summary),
+            text: words::unseen(summary).unwrap_or_else(|| words::chance(odds)),
             number: (!entry.subject.is_yes_or_no || outcome.is_item).then_some(mean),
         })
     }

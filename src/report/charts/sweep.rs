@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Chart, Gallery, Heat, Lines, Reading, Shape, ranking};
 use crate::report::axes::{self, spaced};
 use crate::report::number::grouped;
-use crate::report::subject::Kind;
+
 use crate::report::table::{Entry, View};
 use crate::report::words::uncapitalised;
 use crate::scenario::Dimension;
@@ -40,7 +40,7 @@ pub fn gallery(view: &View) -> Gallery {
         let marks: Vec<Mark> =
             places.iter().zip(readings).filter_map(|(place, it)| Some((&place[..], it?))).collect();
         let Some((_, first)) = marks.first() else { continue };
-        let is_chance = subject.kind == Kind::Chance;
+        let is_chance = subject.is_chance();
         let figure = if is_chance {
             "Chance"
         } else if view.digest.has_draws {

@@ -1,5 +1,7 @@
 //! The changes between two runs, as text, CSV or tables to publish.
 
+use itertools::Itertools;
+
 use super::figures::Shift;
 use crate::diagnostic::Result;
 use crate::report::amount::Amount;
@@ -51,7 +53,7 @@ impl Report {
     /// Of two changes of one size, that comes first whose figure moved by the greater share.
     pub fn new(names: [String; 2], matched: u64, has_noise: bool, mut lines: Vec<Line>) -> Self {
         lines.sort_by_cached_key(|Line { kind, shift, .. }| {
-            let [old, new] = shift.amounts.each_ref().map(|amount| amount.number.unwrap_or(0.0));
+            let [old, new] = shift.amounts.each_ref().map(|amount| amount.or_zero());
             let sizes = [
                 significant(shift.size, 9).parse().unwrap_or(0.0),
                 (new - old).abs() / (old.abs() + new.abs()).max(f64::MIN_POSITIVE),
@@ -150,10 +152,9 @@ impl Report {
 fn table(lines: &[Line], most: usize) -> Table {
     let sides = [0..2, 0..1, 1..2][lines[0].kind as usize].clone();
     let headings = ["Scenario", "Point", "Outcome", "Figure"].iter().chain(&["Old", "New"][sides.clone()]);
-    let row = |Line { place, shift, .. }: &Line| Row {
-        places: place.iter().chain([&shift.figure]).map(|text| Place::named(text, text.clone())).collect(),
-        cells: cells(&shift.amounts[sides.clone()]),
-        is_troubled: false,
+    let row = |Line { place, shift, .. }: &Line| {
+        let places = place.iter().chain([&shift.figure]).map(|text| Place::named(text, text.clone()));
+        Row::new(places.collect(), cells(&shift.amounts[sides.clone()]))
     };
     let cut = (lines.len() > most)
         .then(|| format!("These are the first {}; `--format csv` prints them all.", grouped(most)));
@@ -167,11 +168,9 @@ fn table(lines: &[Line], most: usize) -> Table {
 
 /// With as many decimals as it takes to tell them apart.
 fn cells(amounts: &[Amount]) -> Vec<table::Cell> {
-    let spelt = |digits| {
-        let notation = Notation::fit(amounts.iter(), None, digits).marked();
-        amounts.iter().map(|amount| notation.spell(amount)).collect::<Vec<_>>()
+    let spelt = |digits| Notation::styled(amounts, None, digits).marked().spell_all(amounts);
+    let differ = |cells: &Vec<table::Cell>| {
+        cells.iter().map(|cell| cell.text.trim_start_matches(ROUGHLY)).all_unique()
     };
-    let mut tries = [None].into_iter().chain((1..=12).map(Some)).map(spelt);
-    let reads_the_same = |cells: &[table::Cell]| matches!(cells, [a, b] if a.text.trim_start_matches(ROUGHLY) == b.text.trim_start_matches(ROUGHLY));
-    tries.find(|cells| !reads_the_same(cells)).unwrap_or_else(|| spelt(None))
+    [None].into_iter().chain((1..=12).map(Some)).map(spelt).find(differ).unwrap_or_else(|| spelt(None))
 }

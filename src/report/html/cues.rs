@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::report::answer::{Answer, Lead};
+use crate::report::declared::is_proper;
 use crate::report::defaults::{Assumption, Bearing};
 use crate::report::table::{Entry, View, alone};
 
@@ -38,9 +39,8 @@ impl Cues {
             sized.iter().take(MOST_DECIDING).map(|it| &view.scenario.columns[it.0.column].name.text);
 
         let outcomes = view.digest.points.iter().take(1).flat_map(|point| &point.outcomes);
-        let outcomes: Vec<_> =
-            outcomes.filter(|outcome| !outcome.name.is_empty() && !outcome.name.starts_with('!')).collect();
-        let leading = view.focus.leads.first().map(|lead| lead.name.trim_start_matches('!'));
+        let outcomes: Vec<_> = outcomes.filter(|outcome| is_proper(&outcome.name)).collect();
+        let leading = view.focus.leads.first().map(|lead| lead.source_name());
         let logged = outcomes.iter().find(|outcome| Some(&*outcome.name) == leading).or(outcomes.first());
         let example = logged.map(|outcome| {
             let values = outcome.summary.max.into_iter().chain(outcome.summary.min);

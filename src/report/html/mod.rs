@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::charts::{self, Chart, Gallery, Shape};
+use super::declared::is_opposite;
 use super::table::{Medium, View};
 use super::{Digest, Run, words};
 use crate::diagnostic::{Diagnostic, Result};
@@ -121,7 +122,7 @@ fn verdicts(digest: &Digest) -> Vec<(String, bool)> {
     let [point] = &digest.points[..] else { return Vec::new() };
     let tested =
         point.outcomes.iter().filter_map(|outcome| Some((&outcome.name, outcome.summary.fit.as_ref()?)));
-    let mut fits: Vec<_> = tested.filter(|(name, _)| !name.starts_with('!')).collect();
+    let mut fits: Vec<_> = tested.filter(|(name, _)| !is_opposite(name)).collect();
     fits.sort_by(|a, b| a.1.p_value.total_cmp(&b.1.p_value));
     let told = fits.iter().take(MOST_VERDICTS).map(|(name, fit)| {
         let name = if fits.len() > 1 { format!("`{name}`: ") } else { String::new() };

@@ -36,13 +36,9 @@ pub fn table(view: &View) -> Option<Table> {
     let mut grid = Grid::default();
     points.iter().try_for_each(|point| grid.add(scenario, &pivot, point)).ok()?;
     let mut table = pivot::table(view, &grid, &pivot);
-    let has_others = view
-        .focus
-        .all()
-        .any(|other| other.name != lead.name.trim_start_matches('!') && other.name != lead.name);
-    table
-        .notes
-        .extend(has_others.then(|| "To see another outcome in this way, name it with `only`.".to_owned()));
+    if view.focus.all().any(|other| other.name != lead.source_name() && other.name != lead.name) {
+        table.notes.push("To see another outcome in this way, name it with `only`.".to_owned());
+    }
     Some(table)
 }
 

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::report::amount::Amount;
 use crate::report::number::grouped;
 use crate::scenario::{Figure, Filter};
-use crate::text::names::{Name, same};
+use crate::text::names::Name;
 
 /// Keeps each row for which one of its entries meets the condition, and gives what to say of the others.
 pub fn retain<'e, T, E>(view: &View, rows: &mut Vec<T>, entries: impl Fn(&T) -> E) -> Vec<String>
@@ -18,18 +18,16 @@ where
         |entry| meets(view, filter, entry).map_err(|error| trouble = Some(error)).unwrap_or(false);
     rows.retain(|row| entries(row).into_iter().any(&mut is_met));
     let [kept, all] = [rows.len(), all].map(grouped);
-    let trouble = trouble.map(|error| format!("It could not be worked out for some: {}.", error.message()));
-    [format!("{kept} of the {all} rows meet the condition {}.", filter.text)]
-        .into_iter()
-        .chain(trouble)
-        .collect()
+    let mut notes = vec![format!("{kept} of the {all} rows meet the condition {}.", filter.text)];
+    notes.extend(trouble.map(|error| format!("It could not be worked out for some: {}.", error.message())));
+    notes
 }
 
 /// A figure that a row lacks makes every comparison with it false.
 fn meets(view: &View, filter: &Filter, entry: Entry) -> Result<bool> {
     let (scenario, point) = (view.scenario, entry.point);
     let figure = |name: &Name| {
-        let amount = match view.focus.all().find(|subject| same(subject.name, &name.text)) {
+        let amount = match view.focus.named(&name.text) {
             _ if scenario.column(&name.key).is_some_and(|at| scenario.columns[at].is_swept) => return None,
             Some(subject) => Entry { subject, point }.first_figure(),
             None if scenario.column(&name.key).is_some() => return None,

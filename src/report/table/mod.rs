@@ -2,6 +2,7 @@
 
 mod columns;
 mod crossed;
+mod entry;
 mod filter;
 mod notation;
 mod outcomes;
@@ -17,11 +18,11 @@ use super::axes::{self, Place};
 use super::defaults::{self, Assumption};
 use super::focus::Focus;
 use super::number::grouped;
-use super::subject::Subject;
+
 use super::{Digest, Run};
 use crate::scenario::{Dimension, Ranking, Scenario};
 use crate::stats::figures::Odds;
-pub use columns::Entry;
+pub use entry::Entry;
 pub use notation::{Notation, ROUGHLY, alone, in_passing, ties};
 pub use ranges::range;
 
@@ -83,19 +84,16 @@ impl<'v> View<'v> {
 
     /// The defaults, each with its bearing on the figure that leads.
     pub fn assumptions(&self) -> &[Assumption] {
-        self.digest
-            .assumptions
-            .get_or_init(|| defaults::assumptions(self.run, self.digest, self.focus.leads.first()))
+        let lead = self.focus.leads.first();
+        self.digest.assumptions.get_or_init(|| defaults::assumptions(self.run, self.digest, lead))
     }
 
     /// The tables of all the outcomes, but for the leading ones of a lone point unless `with_leads`.
     pub fn tables(&self, with_leads: bool) -> Vec<Table> {
         let Focus { leads, lists, next, others, .. } = &self.focus;
-        let [leads, next, mut others] =
-            [leads, next, others].map(|all| all.iter().collect::<Vec<&Subject>>());
+        let [leads, next, mut others] = [leads, next, others].map(|all| all.iter().collect_vec());
         let is_ranked = self.ranking_of_points().is_some();
-        let mut lists: Vec<_> =
-            lists.iter().map(|list| outcomes::of_list(self, &list.heading, &list.members)).collect();
+        let mut lists: Vec<_> = lists.iter().map(|list| outcomes::of_list(self, list)).collect();
         let mut tables = Vec::new();
         if self.digest.tally.points > 1 {
             // An outcome says no more than its opposite does.
@@ -112,26 +110,20 @@ impl<'v> View<'v> {
             few if few.len() <= outcomes::FEW_POINTS && others.len() > MOST_BESIDE && !is_ranked => {
                 tables.extend(sweep::table(self, &leads, &next));
                 let heading = axes::heading(self.scenario, Dimension::Outcome);
-                lists.push(outcomes::side_by_side(
-                    self,
-                    &heading,
-                    &self.focus.others.iter().collect::<Vec<_>>(),
-                ));
+                lists.push(outcomes::side_by_side(self, &heading, &self.focus.others.iter().collect_vec()));
             }
             _ if leads.is_empty() => lists.extend(sweep::table(self, &leads, &[next, others].concat())),
             _ => tables.extend(sweep::table(self, &leads, &[next, others].concat())),
         }
+        tables.append(&mut lists);
+        tables.retain(|table| !table.rows.is_empty() || !table.notes.is_empty());
         tables
-            .into_iter()
-            .chain(lists)
-            .filter(|table| !table.rows.is_empty() || !table.notes.is_empty())
-            .collect()
     }
 
     /// The scenario's pivot; or else a grid of the leading figure, if the sweep crosses its axes.
     pub fn grid(&self) -> Option<Table> {
-        match self.digest.grid.as_ref().zip(self.scenario.pivot.as_ref()) {
-            Some((grid, pivot)) => Some(pivot::table(self, grid, pivot)),
+        match &self.scenario.pivot {
+            Some(pivot) => Some(pivot::table(self, &self.digest.grid, pivot)),
             None => crossed::table(self),
         }
     }
@@ -199,9 +191,17 @@ impl Cell {
     fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
+
+    fn figure(text: impl Into<String>, number: f64) -> Self {
+        Self { number: Some(number), ..Self::text(text) }
+    }
 }
 
 impl Row {
+    pub fn new(places: Vec<Place>, cells: Vec<Cell>) -> Self {
+        Self { places, cells, is_troubled: false }
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.places.iter().map(|place| &*place.text).chain(self.cells.iter().map(|cell| &*cell.text))
     }
@@ -229,13 +229,30 @@ impl Column {
 
     /// Both levels in one, for a format that has no more.
     pub fn flat(&self) -> String {
-        let parts: Vec<&str> =
-            [&*self.group, &self.heading].into_iter().filter(|part| !part.is_empty()).collect();
-        parts.join(": ")
+        [&self.group, &self.heading].into_iter().filter(|part| !part.is_empty()).join(": ")
     }
 }
 
 impl Table {
+    /// With no figures yet: `keys` head the places of the rows.
+    fn new(keys: Vec<String>, rows: impl IntoIterator<Item = Vec<Place>>) -> Self {
+        let rows = rows.into_iter().map(|places| Row::new(places, Vec::new())).collect();
+        Self { columns: keys.into_iter().map(Column::new).collect(), rows, ..Self::default() }
+    }
+
+    /// Adds a column, under the scenario's label for its heading. One with nothing in it is left out.
+    fn push(&mut self, view: &View, heading: &str, cells: Vec<Cell>) {
+        if cells.iter().any(|cell| !cell.text.is_empty()) {
+            self.columns.push(Column::new(view.scenario.labels.of(heading).unwrap_or(heading)));
+            self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.push(cell));
+        }
+    }
+
+    fn push_amounts(&mut self, view: &View, heading: &str, amounts: &[Amount]) {
+        amounts.iter().for_each(|amount| self.note_source(amount));
+        self.push(view, heading, Notation::fit(amounts).spell_all(amounts));
+    }
+
     fn note_source(&mut self, amount: &Amount) {
         match (amount.number, amount.margin) {
             (None, _) => {}

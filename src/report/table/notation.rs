@@ -25,8 +25,13 @@ pub struct Notation {
 }
 
 impl Notation {
-    pub fn fit<'a>(
-        amounts: impl Iterator<Item = &'a Amount>,
+    pub fn fit<'a>(amounts: impl IntoIterator<Item = &'a Amount>) -> Self {
+        Self::styled(amounts, None, None)
+    }
+
+    /// In the style and to the decimals that the user chose.
+    pub fn styled<'a>(
+        amounts: impl IntoIterator<Item = &'a Amount>,
         style: Option<Style>,
         digits: Option<usize>,
     ) -> Self {
@@ -37,7 +42,7 @@ impl Notation {
             let scale = notation.scale(amount);
             numbers.push(scale * number);
             is_percent |= scale > 1.0;
-            has_exact |= amount.margin.is_none();
+            has_exact |= amount.is_exact();
             widest = amount.margin.map(|margin| (scale * margin).max(widest.unwrap_or(0.0))).or(widest);
         }
         notation.marks_simulated = has_exact && widest.is_some();
@@ -70,19 +75,14 @@ impl Notation {
             (None, None) => return Cell::default(),
             (None, Some(number)) => number,
         };
-        let is_exact = amount.margin.is_none();
+        let is_exact = amount.is_exact();
         let mut is_rough = self.marks_simulated && !is_exact;
+        let remote = amount.odds.and_then(words::remote).filter(|_| self.digits.is_none());
         let text = match (self.style, amount.odds) {
             (None, Some(odds)) if let Some(word) = words::certainty(odds) => word.to_owned(),
-            (None, Some(odds)) if let Some(text) = words::remote(odds).filter(|_| self.digits.is_none()) => {
-                text
-            }
+            (None, _) if let Some(text) = remote => text,
             (Some(Style::OneIn), Some(odds)) => words::one_in(odds, self.digits),
-            (Some(Style::Fraction), _)
-                if let Some(fraction) = words::fraction(number).filter(|_| is_exact) =>
-            {
-                fraction
-            }
+            (Some(Style::Fraction), _) if is_exact && let Some(text) = words::fraction(number) => text,
             (Some(Style::Fraction), odds) => {
                 let is_whole =
                     is_shown_in_full(number, 0) && odds.is_none_or(|odds| words::certainty(odds).is_some());
@@ -95,6 +95,10 @@ impl Notation {
         };
         let text = if is_rough { format!("{ROUGHLY}{text}") } else { text };
         Cell { odds: amount.odds.filter(|_| is_percent), ..cell(text) }
+    }
+
+    pub fn spell_all(&self, amounts: &[Amount]) -> Vec<Cell> {
+        amounts.iter().map(|amount| self.spell(amount)).collect()
     }
 
     /// A small figure keeps two digits, whatever the rest of its column has.
@@ -124,16 +128,12 @@ impl Notation {
 
 /// A figure by itself, as in a sentence.
 pub fn alone(amount: &Amount) -> String {
-    match (amount.number, amount.odds) {
-        (Some(number), None)
-            if amount.words.is_none() && amount.margin.is_none_or(|margin| margin == 0.0) =>
-        {
+    match *amount {
+        Amount { number: Some(number), odds: None, words: None, margin: None | Some(0.0) } => {
             words::figure(number)
         }
-        (_, Some(odds)) if amount.margin.is_none() && amount.words.is_none() => {
-            words::certainty(odds).map_or_else(|| words::percent(odds, None), str::to_owned)
-        }
-        _ => Notation::fit([amount].into_iter(), None, None).spell(amount).text,
+        Amount { odds: Some(odds), words: None, margin: None, .. } => words::chance(odds),
+        _ => Notation::fit([amount]).spell(amount).text,
     }
 }
 
@@ -190,8 +190,7 @@ mod tests {
     use super::*;
 
     fn spelt(amounts: &[Amount], style: Option<Style>) -> Vec<String> {
-        let notation = Notation::fit(amounts.iter(), style, None);
-        amounts.iter().map(|amount| notation.spell(amount).text).collect()
+        Notation::styled(amounts, style, None).spell_all(amounts).into_iter().map(|cell| cell.text).collect()
     }
 
     fn chances<const N: usize>(hits: [f64; N]) -> [Amount; N] {

@@ -1,22 +1,22 @@
 //! A pivot as a table.
 
+use itertools::iproduct;
+
 use super::notation::Notation;
 use super::{Cell, Column, Medium, Row, Table, View, ranges};
 use crate::report::amount::Amount;
 use crate::report::axes::{self, spaced};
 use crate::report::grid::{Entry, Grid, Line};
 use crate::report::number::grouped;
-use crate::report::subject::{Kind, Subject};
+use crate::report::subject::Subject;
 use crate::report::words;
 use crate::scenario::{Dimension, Figure, Pivot, Style, Tail};
-use crate::text::names::same;
 
 /// With no more columns than this, a grid that nobody laid out gives short fractions too.
 const FEW_COLUMNS: usize = 6;
 
 pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
-    let subjects: Vec<_> =
-        grid.outcomes.iter().map(|name| view.focus.all().find(|subject| same(subject.name, name))).collect();
+    let subjects: Vec<_> = grid.outcomes.iter().map(|name| view.focus.named(name)).collect();
     let [mut rows, mut columns] = grid.lines(pivot);
     for (lines, axes) in [(&mut rows, &pivot.rows), (&mut columns, &pivot.columns)] {
         let Some(at) = axes.iter().position(|&axis| axis == Dimension::Outcome) else { continue };
@@ -47,14 +47,12 @@ pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
         table = layout.table(&spaced(rows, most_rows));
         cuts.push((table.rows.len(), all_rows, "rows"));
     }
-    let rest = if view.medium != Medium::Terminal && view.scenario.pivot.is_some() {
-        "pivot.csv has them all"
-    } else {
-        view.medium.rest_is()
-    };
-    table.notes.extend(cuts.into_iter().filter(|cut| cut.0 < cut.1).map(|(some, all, what)| {
-        format!("These are {} of the {} {what}, evenly spread; {rest}.", grouped(some), grouped(all))
-    }));
+    let has_a_file = view.medium != Medium::Terminal && view.scenario.pivot.is_some();
+    let rest = if has_a_file { "pivot.csv has them all" } else { view.medium.rest_is() };
+    for (some, all, what) in cuts.into_iter().filter(|(some, all, _)| some < all) {
+        let [some, all] = [some, all].map(grouped);
+        table.notes.push(format!("These are {some} of the {all} {what}, evenly spread; {rest}."));
+    }
     table
 }
 
@@ -76,15 +74,14 @@ impl Layout<'_> {
 
     /// Whether the outcome's mean is read as a chance.
     fn is_chance(&self, outcome: usize) -> bool {
-        let is_share = |subject: &Subject| subject.kind == Kind::Chance && subject.is_yes_or_no;
         matches!(self.pivot.style, Some(Style::Percent | Style::OneIn))
-            || self.subjects[outcome].is_some_and(is_share)
+            || self.subjects[outcome].is_some_and(Subject::is_share)
     }
 
     fn amount(&self, row: &Line, column: &Line) -> Option<(usize, &Amount)> {
         let Some((Entry { outcome, chance, .. }, amount)) = self.grid.at(self.pivot, row, column) else {
             let outcome = self.grid.absent_at(self.pivot, row, column)?;
-            let is_item = self.subjects[outcome].is_some_and(Subject::is_item);
+            let is_item = self.subjects[outcome].is_some_and(|subject| subject.is_item);
             let is_chance = self.pivot.figure == Figure::Mean && self.is_chance(outcome);
             return is_item.then_some((outcome, &self.absent[usize::from(is_chance)]));
         };
@@ -96,28 +93,27 @@ impl Layout<'_> {
         let mut table = Table { subject: self.subject(), ..Table::default() };
         let mut by_outcome = vec![Vec::new(); self.subjects.len()];
         for (outcome, amount) in
-            rows.iter().flat_map(|row| self.columns.iter().filter_map(|it| self.amount(row, it)))
+            iproduct!(rows, self.columns).filter_map(|(row, column)| self.amount(row, column))
         {
             table.note_source(amount);
             by_outcome[outcome].push(amount);
         }
-        let fit = |amounts: Vec<&Amount>| Notation::fit(amounts.into_iter(), pivot.style, pivot.digits);
+        let fit = |amounts| Notation::styled(amounts, pivot.style, pivot.digits);
         let notations: Vec<_> = by_outcome.into_iter().map(fit).collect();
         let has_fractions = scenario.pivot.is_none() && self.columns.len() <= FEW_COLUMNS;
         let cell = |row: &Line, column: &Line| {
             let Some((outcome, amount)) = self.amount(row, column) else { return Cell::default() };
             let mut cell = notations[outcome].spell(amount);
-            let chance = amount.odds.filter(|_| has_fractions && amount.margin.is_none());
-            let fraction = chance
-                .and_then(|odds| words::fraction(odds.hit))
-                .filter(|text| words::is_short_fraction(text));
-            cell.text.extend(fraction.map(|fraction| format!(" ({fraction})")));
+            let chance = amount.odds.filter(|_| has_fractions && amount.is_exact());
+            let fraction = chance.and_then(|odds| words::fraction(odds.hit));
+            if let Some(short) = fraction.filter(|text| words::is_short_fraction(text)) {
+                cell.text += &format!(" ({short})");
+            }
             cell
         };
         // Columns merge as rows do, so the grid is first laid on its side.
         let on_its_side = |column: &Line| {
-            let cells = rows.iter().map(|row| cell(row, column)).collect();
-            Row { places: column.places.clone(), cells, is_troubled: false }
+            Row::new(column.places.clone(), rows.iter().map(|row| cell(row, column)).collect())
         };
         let mut columns: Vec<Row> = self.columns.iter().map(on_its_side).collect();
         if self.merges() {
@@ -125,7 +121,7 @@ impl Layout<'_> {
         }
         let row = |(at, row): (usize, &Line)| {
             let cells = columns.iter_mut().map(|column| std::mem::take(&mut column.cells[at])).collect();
-            Row { places: row.places.clone(), cells, is_troubled: false }
+            Row::new(row.places.clone(), cells)
         };
         table.rows = rows.iter().enumerate().map(row).collect();
         let column = |column: &Row| match pivot.columns.is_empty() {
@@ -139,30 +135,23 @@ impl Layout<'_> {
 
     /// "Damage (median)".
     fn subject(&self) -> String {
-        let are_chances = (0..self.subjects.len()).all(|outcome| self.is_chance(outcome));
+        let chances = (0..self.subjects.len()).filter(|&outcome| self.is_chance(outcome)).count();
+        let has_counts = self.subjects.iter().flatten().any(|subject| !subject.is_yes_or_no);
         let figure = match (self.pivot.figure, self.pivot.tail) {
-            (_, Some(Tail::AtMost)) => "chance of each value or less".to_owned(),
-            (_, Some(Tail::AtLeast)) => "chance of each value or more".to_owned(),
-            _ if self.pivot.is_by_value() => "chance of each value".to_owned(),
-            (Figure::Mean, _) if are_chances => "chance".to_owned(),
-            (Figure::Mean, _) if (0..self.subjects.len()).any(|outcome| self.is_chance(outcome)) => {
-                "chance or mean".to_owned()
-            }
-            (Figure::Mean, _) if !self.view.digest.has_draws => String::new(),
-            (Figure::Chance, _) if self.subjects.iter().flatten().any(|it| !it.is_yes_or_no) => {
-                "chance of any".to_owned()
-            }
-            (figure, _) => words::figure_name(figure),
+            (_, Some(Tail::AtMost)) => "chance of each value or less",
+            (_, Some(Tail::AtLeast)) => "chance of each value or more",
+            _ if self.pivot.is_by_value() => "chance of each value",
+            (Figure::Mean, _) if chances == self.subjects.len() => "chance",
+            (Figure::Mean, _) if chances > 0 => "chance or mean",
+            (Figure::Mean, _) if !self.view.digest.has_draws => "",
+            (Figure::Chance, _) if has_counts => "chance of any",
+            (figure, _) => &words::figure_name(figure),
         };
-        let outcome =
-            self.pivot.outcome.as_ref().map(|name| match self.subjects.first().copied().flatten() {
-                Some(subject) => subject.wording.clone(),
-                None => words::heading(self.view.scenario, &name.text),
-            });
-        match outcome {
-            Some(outcome) if figure.is_empty() => outcome,
-            Some(outcome) => format!("{outcome} ({figure})"),
-            None => words::capitalised(&figure),
-        }
+        let Some(name) = &self.pivot.outcome else { return words::capitalised(figure) };
+        let outcome = match self.subjects {
+            [Some(subject), ..] => subject.wording.clone(),
+            _ => words::heading(self.view.scenario, &name.text),
+        };
+        if figure.is_empty() { outcome } else { format!("{outcome} ({figure})") }
     }
 }

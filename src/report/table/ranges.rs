@@ -22,24 +22,14 @@ fn merged_from(level: usize, rows: Vec<Row>, may_merge: MayMerge) -> Vec<Row> {
     if rows.first().is_none_or(|row| level == row.places.len()) {
         return rows;
     }
-    let mut blocks: Vec<Vec<Row>> = Vec::new();
-    for row in rows {
-        match blocks.last_mut() {
-            Some(block) if block[0].places[level] == row.places[level] => block.push(row),
-            _ => blocks.push(vec![row]),
-        }
-    }
     let mut runs: Vec<(Vec<Place>, Vec<Row>)> = Vec::new();
-    for block in blocks.into_iter().map(|block| merged_from(level + 1, block, may_merge)) {
-        let place = block[0].places[level].clone();
+    for (place, block) in &rows.into_iter().chunk_by(|row| row.places[level].clone()) {
+        let block = merged_from(level + 1, block.collect(), may_merge);
+        let joins = |start: &Place, rows: &[Row]| {
+            may_merge(level, start) && may_merge(level, &place) && alike(level, rows, &block)
+        };
         match runs.last_mut() {
-            Some((places, first))
-                if may_merge(level, &place)
-                    && may_merge(level, &places[0])
-                    && alike(level, first, &block) =>
-            {
-                places.push(place);
-            }
+            Some((places, first)) if joins(&places[0], first) => places.push(place),
             _ => runs.push((vec![place], block)),
         }
     }
@@ -69,7 +59,7 @@ pub fn range(places: &[Place]) -> String {
     match places {
         [first, second, _, _, ..]
             if let size @ 2.. = step(first, second).abs()
-                && places.windows(2).all(|pair| step(&pair[0], &pair[1]) == step(first, second)) =>
+                && places.iter().tuple_windows().map(|(a, b)| step(a, b)).all_equal() =>
         {
             format!("{} in steps of {size}", ends(places))
         }
@@ -83,10 +73,9 @@ mod tests {
     use crate::report::table::Cell;
 
     fn merge(keys: impl Iterator<Item = Vec<i32>>, figure: impl Fn(&[i32]) -> i32) -> Vec<String> {
-        let row = |keys: Vec<i32>| Row {
-            cells: vec![Cell::text(figure(&keys).to_string())],
-            places: keys.into_iter().map(Place::number).collect(),
-            is_troubled: false,
+        let row = |keys: Vec<i32>| {
+            let cell = Cell::text(figure(&keys).to_string());
+            Row::new(keys.into_iter().map(Place::number).collect(), vec![cell])
         };
         merged(keys.map(row).collect(), &in_order).iter().map(|row| row.texts().join(" | ")).collect()
     }

@@ -1,20 +1,23 @@
 //! A sweep as a table with a row for each point, and which rows answer the question.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
-use super::columns::{Detail, Draft, Entry};
-use super::notation::ties;
-use super::{Cell, Medium, Table, View, filter, ranges};
+use super::columns::{self, Detail};
+use super::{Cell, Entry, Medium, Table, View, filter, ranges, ties};
 use crate::report::amount::Amount;
 use crate::report::axes::{self, spaced};
+use crate::report::declared::is_opposite;
 use crate::report::digest::MOST_RANKED;
 use crate::report::number::grouped;
-use crate::report::subject::{Kind, Subject};
+use crate::report::subject::Subject;
 use crate::study::PointResult;
 use crate::text::names::listed;
 
 /// With more leading outcomes than this, each gets one column.
 const MOST_IN_FULL: usize = 2;
+/// Of the outcomes that have no column.
+const MOST_NAMED: usize = 30;
 
 pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Table> {
     let first = *leads.first().or(others.first())?;
@@ -37,10 +40,8 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
             table = build(&spread(view, &points, most / 2, is_troubled));
             let [some, all] = [table.rows.len() as u64, view.digest.tally.points].map(grouped);
             let over = if view.digest.is_whole() { "the sweep" } else { "the start of the sweep" };
-            table.notes.push(format!(
-                "These are {some} of the {all} points, spread over {over}; {}.",
-                view.medium.rest_is()
-            ));
+            let rest = view.medium.rest_is();
+            table.notes.push(format!("These are {some} of the {all} points, spread over {over}; {rest}."));
         } else {
             table.notes.extend(view.cut_note());
         }
@@ -48,12 +49,9 @@ pub fn table(view: &View, leads: &[&Subject], others: &[&Subject]) -> Option<Tab
     };
     table.notes.splice(..0, filtered);
     if shown.len() < others.len() {
-        let names =
-            others[shown.len()..].iter().map(|subject| subject.name).filter(|name| !name.starts_with('!'));
-        table.notes.push(format!(
-            "There is no room here for {}; name any of them with `only`.",
-            listed(names.take(30))
-        ));
+        let names = others[shown.len()..].iter().map(|subject| subject.name);
+        let names = listed(names.filter(|name| !is_opposite(name)).take(MOST_NAMED));
+        table.notes.push(format!("There is no room here for {names}; name any of them with `only`."));
     }
     if let ([sole], []) = (leads, others) {
         table.subject.clone_from(&sole.wording);
@@ -70,45 +68,40 @@ pub fn is_best_ranked(view: &View, first: &Subject) -> bool {
     points.len() > Medium::Brief.most_rows()
         && view.digest.is_whole()
         && points.iter().all(is_named)
-        && points.iter().any(|point| figure(point) != figure(&points[0]))
+        && !points.iter().map(figure).all_equal()
 }
 
 fn build(view: &View, points: &[&PointResult], leads: &[&Subject], others: &[&Subject]) -> Table {
     let scenario = view.scenario;
-    let keys = axes::swept(scenario).into_iter().map(|axis| axes::heading(scenario, axis));
-    let mut draft =
-        Draft::new(view, keys.collect(), points.iter().map(|point| axes::places(scenario, point)));
+    let places = points.iter().map(|point| axes::places(scenario, point));
+    let mut table = Table::new(axes::headings(scenario), places);
     let in_full = if leads.len() > MOST_IN_FULL { Detail::Least } else { Detail::Full };
-    let details =
-        leads.iter().map(|lead| (lead, in_full)).chain(others.iter().map(|other| (other, Detail::Least)));
-    for (subject, detail) in details {
+    for (at, subject) in leads.iter().chain(others).enumerate() {
         let entries: Vec<_> = points.iter().map(|point| Entry { subject, point }).collect();
-        let (count, columns) = (draft.figures(&entries, detail), &mut draft.table.columns);
-        let start = columns.len() - count;
-        match &mut columns[start..] {
-            [sole] if subject.kind == Kind::Chance && subject.is_yes_or_no || !view.digest.has_draws => {
-                sole.heading.clone_from(&subject.heading);
+        let start = table.columns.len();
+        columns::add(&mut table, view, &entries, if at < leads.len() { in_full } else { Detail::Least });
+        match &mut table.columns[start..] {
+            [sole] if subject.is_share() || !view.digest.has_draws => {
+                sole.heading.clone_from(&subject.heading)
             }
             several => several.iter_mut().for_each(|column| column.group.clone_from(&subject.heading)),
         }
     }
     if let Some(danger) = &view.focus.danger {
-        draft.push("Safest", safest(view, points, danger));
+        table.push(view, "Safest", safest(view, points, danger));
     }
-    draft.table
+    table
 }
 
 /// Marks those of the points at which the danger is least, unless that is all of them.
 fn safest(view: &View, points: &[&PointResult], danger: &Subject) -> Vec<Cell> {
     let risk = |point| Entry { subject: danger, point }.first_figure();
     let all: Vec<_> = view.digest.all().map(risk).filter(|risk| risk.number.is_some()).collect();
-    let least = all.iter().min_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
+    let least = all.iter().min_by(|a, b| a.or_zero().total_cmp(&b.or_zero()));
     let is_least = |risk: &Amount| least.is_some_and(|least| ties(least, risk));
     let is_told = view.digest.is_whole() && !all.iter().all(is_least);
-    points
-        .iter()
-        .map(|point| Cell::text(if is_told && is_least(&risk(point)) { "safest" } else { "" }))
-        .collect()
+    let mark = |point| Cell::text(if is_told && is_least(&risk(point)) { "safest" } else { "" });
+    points.iter().copied().map(mark).collect()
 }
 
 /// The points in order of one outcome, as many as were asked for or have room, and what to say of them.
@@ -130,8 +123,8 @@ fn ranked<'v>(
     let order = if is_lowest_first { "lowest" } else { "highest" };
     let mut notes = vec![format!("The rows are ranked by “{}”, the {order} first.", subject.heading)];
     let mut zeros = 0;
-    if ranking.is_none() && (subject.kind == Kind::Chance || subject.is_item()) {
-        points.retain(|(_, amount)| amount.number != Some(0.0) || amount.words.is_some());
+    if ranking.is_none() && (subject.is_chance() || subject.is_item) {
+        points.retain(|(_, amount)| !amount.is_zero());
         zeros = all - points.len() as u64;
     }
     let most = view.medium.most_rows();
@@ -142,9 +135,9 @@ fn ranked<'v>(
         let [some, all] = [points.len() as u64, all].map(grouped);
         notes.push(format!("These are the first {some} of {all}; {}.", view.medium.rest_is()));
     }
-    notes.extend(
-        (zeros > 0).then(|| format!("At {} of the {} points it never occurs.", grouped(zeros), grouped(all))),
-    );
+    if zeros > 0 {
+        notes.push(format!("At {} of the {} points it never occurs.", grouped(zeros), grouped(all)));
+    }
     (points.into_iter().map(|entry| entry.0).collect(), notes)
 }
 

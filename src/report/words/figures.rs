@@ -18,14 +18,20 @@ pub fn figure(number: f64) -> String {
 /// A chance in percent, to so many decimals or else to four digits, and more if it is near an end.
 pub fn percent(odds: Odds, decimals: Option<usize>) -> String {
     let (hit, miss) = (100.0 * odds.hit, 100.0 * odds.miss);
-    let needed = |small: f64| (0..=MOST_DECIMALS).find(|&places| small * 10_f64.powi(places as i32) >= 1.0);
-    match (decimals, needed(hit.min(miss))) {
+
+    match (decimals, decimals_needed(odds)) {
         _ if hit == 0.0 || miss == 0.0 => format!("{hit:.0}%"),
         (Some(places), Some(needed)) => format!("{hit:.0$}%", places.max(needed)),
         (None, Some(needed)) if miss < 0.1 => format!("{}%", significant(hit, 3 + needed)),
         (_, None) if miss < hit => format!(">99.{}%", "9".repeat(MOST_DECIMALS)),
         _ => format!("{}%", significant(hit, 4)),
     }
+}
+
+/// The fewest decimals that keep a percentage off 0% and 100%, if any will.
+pub fn decimals_needed(odds: Odds) -> Option<usize> {
+    let nearest = 100.0 * odds.hit.min(odds.miss);
+    (0..=MOST_DECIMALS).find(|&places| nearest * 10_f64.powi(places as i32) >= 1.0)
 }
 
 /// A share whose complement is not known more finely than by subtraction.
@@ -86,14 +92,11 @@ pub fn is_cut(summary: &Summary) -> bool {
 
 /// A bound on the other result, where all the trials had the same one.
 pub fn unanimous(hit: f64, trials: u64) -> Option<String> {
-    let bound = interval::of_share(0, trials).high;
+    let (bound, trials) = (interval::of_share(0, trials).high, grouped(trials));
+    let nearly_all = Odds { hit: 1.0 - bound, miss: bound };
     match hit {
-        0.0 => Some(format!("none in {} trials; under {}%", grouped(trials), significant(100.0 * bound, 2))),
-        1.0 => Some(format!(
-            "all of {} trials; over {}",
-            grouped(trials),
-            percent(Odds { hit: 1.0 - bound, miss: bound }, None)
-        )),
+        0.0 => Some(format!("none in {trials} trials; under {}%", significant(100.0 * bound, 2))),
+        1.0 => Some(format!("all of {trials} trials; over {}", percent(nearly_all, None))),
         _ => None,
     }
 }
@@ -111,10 +114,9 @@ pub fn is_short_fraction(fraction: &str) -> bool {
     fraction.split_once('/').is_some_and(|(above, below)| above.len() + below.len() <= 5)
 }
 
-/// The chance of being other than 0: "always", "never", or a percentage.
-pub fn chance(summary: &Summary) -> String {
-    let said = |odds: Odds| certainty(odds).map_or_else(|| percent(odds, None), str::to_owned);
-    unseen(summary).or(summary.odds.map(said)).unwrap_or_default()
+/// "always", "never", or a percentage.
+pub fn chance(odds: Odds) -> String {
+    certainty(odds).map_or_else(|| percent(odds, None), str::to_owned)
 }
 
 pub fn certainty(odds: Odds) -> Option<&'static str> {
@@ -124,6 +126,11 @@ pub fn certainty(odds: Odds) -> Option<&'static str> {
 /// Whether the outcome can have only one value, as far as is known.
 pub fn is_certain(summary: &Summary) -> bool {
     summary.sd == Some(0.0) && unseen(summary).is_none() && !is_cut(summary)
+}
+
+/// Whether it is certain to be 0.
+pub fn is_never(summary: &Summary) -> bool {
+    summary.best_mean() == Some(0.0) && is_certain(summary)
 }
 
 /// Half of a 95% interval: "±0.1%".

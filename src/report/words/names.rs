@@ -36,18 +36,16 @@ pub fn spoken(setting: &Setting) -> String {
         return format!("{} and {} more", names[0], names.len() - 1);
     }
     let name = setting.to_string();
-    let number =
-        name.rsplit(':').next().filter(|last| last.starts_with(|first: char| first.is_ascii_digit()));
-    number.map_or_else(|| name.clone(), str::to_owned)
+    match name.rsplit_once(':') {
+        Some((_, number)) if number.starts_with(|first: char| first.is_ascii_digit()) => number.to_owned(),
+        _ => name,
+    }
 }
 
 /// One value of an outcome: the name of its row if it is a code, and otherwise the number.
 pub fn value(outcome: &OutcomeResult, value: i32) -> String {
-    outcome
-        .codes
-        .as_ref()
-        .and_then(|codes| codes.row(value))
-        .map_or_else(|| value.to_string(), |row| spoken(&row))
+    let row = outcome.codes.as_ref().and_then(|codes| codes.row(value));
+    row.map_or_else(|| value.to_string(), |row| spoken(&row))
 }
 
 fn humane(name: &str) -> String {

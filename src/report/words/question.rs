@@ -1,7 +1,5 @@
 //! What was asked, and what it took for granted.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -48,9 +46,8 @@ fn games(scenario: &Scenario) -> String {
 fn conditions(scenario: &Scenario) -> Vec<String> {
     let (extras, mut parts) = (&scenario.sweeps[0].question.extras, Vec::new());
     for (word, condition) in [("given", &extras.given), ("until", &extras.until)] {
-        parts.extend(
-            condition.iter().map(|condition| format!("{word} {}", in_words(scenario, condition.span.text()))),
-        );
+        let Some(condition) = condition else { continue };
+        parts.push(format!("{word} {}", in_words(scenario, condition.span.text())));
     }
     match scenario.repetition {
         Repetition::Repeat(times, _) => {
@@ -105,14 +102,13 @@ impl Origin {
 
 /// The parameters that are not swept, and have their values from there.
 pub fn fixed<'f>(scenario: &'f Scenario, points: &'f [PointResult], origin: Origin) -> Vec<Fixed<'f>> {
-    let columns = scenario.columns.iter().enumerate();
+    let is_from_there = |at| Origin::of(scenario, points, at) == origin;
     let columns =
-        columns.filter(|(at, column)| !column.is_swept && Origin::of(scenario, points, *at) == origin);
+        scenario.columns.iter().enumerate().filter(|(at, column)| !column.is_swept && is_from_there(*at));
     let found = columns.filter_map(|(at, column)| {
-        let mut values = points.iter().filter_map(|point| point.params[at].as_ref());
-        let first = values.next()?;
-        let text = first.to_string();
-        let value = values.all(|value| value.to_string() == text).then_some(first);
+        let mut values = points.iter().filter_map(|point| point.params[at].as_ref()).peekable();
+        let first = *values.peek()?;
+        let value = values.map(Setting::to_string).all_equal().then_some(first);
         Some(Fixed { column: at, name: &column.name.text, value })
     });
     found.collect()
@@ -136,5 +132,5 @@ pub fn held_fixed(scenario: &Scenario) -> IndexSet<String> {
 /// The levels of the quantiles and the tries that are shown: 50%, 95%, and those that were asked for.
 pub fn levels(scenario: &Scenario) -> Vec<Level> {
     let asked = scenario.quantiles.iter().copied();
-    [Level::MEDIAN, Level::P95].into_iter().chain(asked).collect::<BTreeSet<_>>().into_iter().collect()
+    [Level::MEDIAN, Level::P95].into_iter().chain(asked).sorted().dedup().collect()
 }

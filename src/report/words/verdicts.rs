@@ -51,6 +51,11 @@ pub fn claim_briefly(summary: &Summary) -> &'static str {
     }
 }
 
+/// A formula may give one that is no chance at all.
+pub fn claimed_chance(value: f64) -> String {
+    if (0.0..=1.0).contains(&value) { share(value) } else { format!("{}%", figure(100.0 * value)) }
+}
+
 /// With `is_share`, the outcome's mean is a chance.
 pub fn claim_in_full(summary: &Summary, is_share: bool) -> Option<String> {
     let claim = summary.claim?;
@@ -63,23 +68,14 @@ pub fn claim_in_full(summary: &Summary, is_share: bool) -> Option<String> {
         return Some(format!("The claim of {} cannot be met: there is no {what}.", figure(value)));
     };
     let (value, truth) = match summary.odds.filter(|_| of == Figure::Chance) {
-        Some(odds) => {
-            let claimed = if (0.0..=1.0).contains(&value) {
-                share(value)
-            } else {
-                format!("{}%", figure(100.0 * value))
-            };
-            (claimed, unseen(summary).unwrap_or_else(|| percent(odds, None)))
-        }
+        Some(odds) => (claimed_chance(value), unseen(summary).unwrap_or_else(|| percent(odds, None))),
         None => (figure(value), figure(found)),
     };
     let is_plain = claim.figure == Figure::Mean;
-    let subject = if is_plain {
-        format!("The claim of {value}")
-    } else {
-        format!("The claim of {value} for the {what}")
+    let (subject, it) = match is_plain {
+        true => (format!("The claim of {value}"), format!("the {what}")),
+        false => (format!("The claim of {value} for the {what}"), "it".to_owned()),
     };
-    let it = if is_plain { format!("the {what}") } else { "it".to_owned() };
     Some(match (claim.holds, summary.is_exact() || is_plain && summary.exact_mean.is_some()) {
         (None, _) => format!("{subject} cannot be judged from these trials."),
         _ if is_rough(&claim, summary) => format!("{subject} is only a rough rounding: {it} is {truth}."),

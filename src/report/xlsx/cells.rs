@@ -5,13 +5,12 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 use crate::diagnostic::Result;
 use crate::report::number::{FILE_DIGITS, significant};
 use crate::report::rows::Cell;
-use crate::report::words::{printable_lines, shortened};
+use crate::report::words::{MOST_DECIMALS, decimals_needed, printable_lines, shortened};
 use crate::stats::figures::Odds;
 
 /// A cell holds 32,767 UTF-16 units, and a character may take two.
 const MOST_CHARACTERS: usize = 16_000;
-/// The most decimals spent on keeping a chance off 0% or 100%.
-const MOST_DECIMALS: usize = 8;
+
 /// From here on, the general format would show a whole number as 1.23457E+11.
 const LONG_INTEGER: u64 = 100_000_000_000;
 
@@ -65,15 +64,9 @@ pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Cell) -> Resul
     Ok(())
 }
 
-/// A number from 0 to 1, shown as a percentage with at least so many decimals (two by default).
-pub fn write_chance(
-    sheet: &mut Worksheet,
-    row: u32,
-    column: u16,
-    odds: Odds,
-    decimals: Option<usize>,
-) -> Result<()> {
-    let format = Format::new().set_num_format(percent_format(odds, decimals.unwrap_or(2)));
+/// A number from 0 to 1, shown as a percentage with at least two decimals.
+pub fn write_chance(sheet: &mut Worksheet, row: u32, column: u16, odds: Odds) -> Result<()> {
+    let format = Format::new().set_num_format(percent_format(odds, 2));
     sheet.write_number_with_format(row, column, rounded(odds.hit), &format)?;
     Ok(())
 }
@@ -85,10 +78,8 @@ pub fn rounded(number: f64) -> f64 {
 
 /// Shows 0% only for the impossible, and 100% only for the certain.
 pub fn percent_format(odds: Odds, decimals: usize) -> String {
-    let nearest = 100.0 * odds.hit.min(odds.miss);
-    let needed = (0..=MOST_DECIMALS).find(|&places| nearest * 10_f64.powi(places as i32) >= 1.0);
-    match needed.map(|needed| needed.max(decimals)) {
-        _ if nearest <= 0.0 => "0%".into(),
+    match decimals_needed(odds).map(|needed| needed.max(decimals)) {
+        _ if odds.hit.min(odds.miss) <= 0.0 => "0%".into(),
         Some(0) => "0%".into(),
         Some(places) => format!("0.{}%", "0".repeat(places)),
         None if odds.hit < odds.miss => "0.00E+00".into(),

@@ -177,7 +177,7 @@ impl Easel {
                     Some(reading) if is_chance => {
                         let (hit, is_certain) = (reading.best(), reading.text == "always");
                         let miss = if is_certain { 0.0 } else { (1.0 - hit).max(f64::MIN_POSITIVE) };
-                        cells::write_chance(sheet, row, column, Odds { hit, miss }, None)?;
+                        cells::write_chance(sheet, row, column, Odds { hit, miss })?;
                     }
                     _ => cells::write(
                         sheet,

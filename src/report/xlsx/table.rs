@@ -55,7 +55,7 @@ impl<'r> Table<'r> {
                 _ => None,
             };
             match odds {
-                Some(odds) => cells::write_chance(&mut self.sheet, row, at as u16, odds, None)?,
+                Some(odds) => cells::write_chance(&mut self.sheet, row, at as u16, odds)?,
                 None => cells::write(&mut self.sheet, row, at as u16, cell)?,
             }
             match cell {
