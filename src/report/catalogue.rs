@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::terminal::table;
+use super::words::printable;
 use crate::diagnostic::Result;
 use crate::games::catalogue::{self, changes, one_line};
 use crate::games::library::{Library, Listed, by_topic};
 use crate::games::{Game, Games};
-use crate::lang::ast::Form;
+use crate::lang::ast::{ExprKind, Form};
 use crate::lang::{Definition, Parameter, Signature, Table};
 use crate::request::Request;
 use crate::scenario;
@@ -28,7 +30,7 @@ pub fn wrapped(lead: &str, text: &str, width: usize) -> String {
         .subsequent_indent(&hanging)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);
-    textwrap::fill(&text.replace(char::is_control, " "), options).trim_end().to_owned() + "\n"
+    textwrap::fill(&printable(text), options).trim_end().to_owned() + "\n"
 }
 
 /// The room that names take in a column, which leaves at least half of a line for their texts.
@@ -81,40 +83,35 @@ pub fn suggestions(found: &[Suggestion], most: usize, width: usize) -> String {
 
 /// It stays on one line, so that it can be copied.
 fn command(request: &Request) -> String {
-    request.to_line().replace(char::is_control, " ")
+    printable(&request.to_line())
 }
 
 pub fn list_games(games: &Games) -> Result<String> {
     let row = |game: &Arc<Game>| {
         let book = game.built_in_rules()?;
         let events: Vec<_> = book.events().map(|event| event.item.name.text.as_str()).collect();
-        let events = if book.is_partly_checked() {
-            events.join(", ")
-        } else {
-            format!("all {} of vanilla", events.len())
+        let events = match book.is_partly_checked() {
+            true => events.join(", "),
+            false => format!("all {} of vanilla", events.len()),
         };
         let base = listed(game.lineage().nth(1).map(Game::name));
         Ok(vec![game.name().to_owned(), game.title().to_owned(), game.version().to_owned(), base, events])
     };
     let rows: Vec<_> = games.all().iter().map(row).collect::<Result<_>>()?;
-    Ok(table(["game", "title", "version", "base", "events"].map(str::to_owned).to_vec(), rows.into_iter())
-        + "\n")
+    Ok(table(&["game", "title", "version", "base", "events"], rows.into_iter()) + "\n")
 }
 
 /// A table of facts: all its columns if they fit on a line, else the first few.
 pub fn list_table(facts: &Table, doc: &str) -> String {
     const MOST_COLUMNS: usize = 10;
-    let header: Vec<String> = facts.columns().take(MOST_COLUMNS).map(str::to_owned).collect();
-    let columns = 0..header.len();
-    let rows = (0..facts.len())
-        .map(|row| columns.clone().map(|column| facts.cell(row, column).to_owned()).collect());
+    let header: Vec<_> = facts.columns().take(MOST_COLUMNS).collect();
+    let row = |row| (0..header.len()).map(|column| facts.cell(row, column).to_owned()).collect();
     let doc = if doc.is_empty() { String::new() } else { format!("{doc}\n\n") };
-    format!("{doc}{}\n", table(header, rows))
+    format!("{doc}{}\n", table(&header, (0..facts.len()).map(row)))
 }
 
 /// None for a parameter that must be given.
 pub fn default_of(param: &Parameter) -> Option<String> {
-    use crate::lang::ast::ExprKind;
     let default = param.default.as_ref()?;
     Some(match &default.kind {
         ExprKind::Word(word) => word.text.clone(),
@@ -144,32 +141,27 @@ pub(super) fn outcomes(event: &Signature) -> impl Iterator<Item = [String; 2]> {
     named.chain(event.gives_items().then(|| ["(each item)", "How many of it there are."].map(str::to_owned)))
 }
 
-/// A line for each game: how its event differs from its base's. Games that say the same share one.
-pub(super) fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(Vec<String>, String)> {
-    let mut lines: Vec<(Vec<String>, String)> = Vec::new();
+/// How each game's event differs from its base's, and the games of which that is said.
+pub(super) fn differences(event: &Signature, game: &Game, games: &[&Game]) -> Vec<(String, String)> {
+    let mut lines: IndexMap<String, Vec<&str>> = IndexMap::new();
     for other in games {
-        let theirs = catalogue::built_in(other, event.name());
+        let built_in = catalogue::built_in(other, event.name());
         let own = (other.name() == game.name()).then_some(event);
-        let (Some(theirs), Some(base)) =
-            (own.or(theirs.as_ref().map(|question| &question.signature)), &other.base)
-        else {
-            continue;
+        let theirs = own.or(built_in.as_ref().map(|question| &question.signature));
+        let (Some(theirs), Some(base)) = (theirs, &other.base) else { continue };
+        let is_inherited = base.built_in_rules().is_ok_and(|book| book.offers(&event.event.item.name));
+        let said = match &changes(theirs, other)[..] {
+            [] if is_inherited => format!("As {}.", base.name()),
+            [] => format!("New here: {} does not have it.", base.name()),
+            changes => format!("From {}: {}", base.name(), changes.join(" ")),
         };
-        let changes = changes(theirs, other);
-        let said = match (
-            base.built_in_rules().is_ok_and(|book| book.offers(&event.event.item.name)),
-            changes.is_empty(),
-        ) {
-            (false, true) => format!("New here: {} does not have it.", base.name()),
-            (true, true) => format!("As {}.", base.name()),
-            (_, false) => format!("From {}: {}", base.name(), changes.join(" ")),
-        };
-        match lines.iter_mut().find(|line| line.1 == said) {
-            Some(line) => line.0.push(other.name().to_owned()),
-            None => lines.push((vec![other.name().to_owned()], said)),
-        }
+        lines.entry(said).or_default().push(other.name());
     }
-    lines
+    lines.into_iter().map(|(said, names)| (listed(names), said)).collect()
+}
+
+pub fn is_built_in(event: &Signature) -> bool {
+    event.event.layers()[0].item.span.source.built_in
 }
 
 /// All about one event. With `is_chosen`, the differences are those on the way to its game alone.
@@ -179,17 +171,14 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
     let mut lineage: Vec<&Game> = game.lineage().collect();
     lineage.reverse();
     let held_fixed = lineage.iter().skip(1).map(|game| one_line(&game.doc()));
-    let held_fixed: Vec<_> =
-        [about.held_fixed.clone()].into_iter().chain(held_fixed).filter(|part| !part.is_empty()).collect();
+    let held_fixed =
+        [about.held_fixed.clone()].into_iter().chain(held_fixed).filter(|part| !part.is_empty()).join(" ");
     let compared = match is_chosen {
         true => lineage,
-        false if signature.event.layers()[0].item.span.source.built_in => {
-            library.games.all().iter().map(|game| &**game).collect()
-        }
+        false if is_built_in(signature) => library.games.all().iter().map(|game| &**game).collect(),
         false => Vec::new(),
     };
-    let difference =
-        |(names, said): (Vec<String>, String)| wrapped("  - ", &format!("{}. {said}", listed(names)), width);
+    let difference = |(names, said)| wrapped("  - ", &format!("{names}. {said}"), width);
     let differences: String = differences(signature, game, &compared).into_iter().map(difference).collect();
     let unless_empty = |part: &str, text: String| if part.is_empty() { String::new() } else { text };
 
@@ -199,7 +188,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
         prose(&about.notes),
         section("Parameters", signature.params.iter().map(describe), width),
         section("Outcomes", outcomes(signature), width),
-        unless_empty(&held_fixed.concat(), prose(&format!("Held fixed: {}", held_fixed.join(" ")))),
+        unless_empty(&held_fixed, prose(&format!("Held fixed: {held_fixed}"))),
         unless_empty(&differences, format!("How games differ from their bases\n{differences}")),
     ]);
     let dagger = if text.contains('†') { prose(DAGGER) } else { String::new() };
@@ -209,12 +198,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
 
 /// The text of an event's rule, and of every function, kit and inline table that it uses.
 pub fn rule_text(event: &Signature) -> String {
-    let mut used: Vec<&Arc<Definition>> = Vec::new();
-    for definition in event.definitions() {
-        if definition.item.form != Form::Param && used.iter().all(|known| !Arc::ptr_eq(known, definition)) {
-            used.push(definition);
-        }
-    }
+    let used = event.definitions().into_iter().filter(|used| used.item.form != Form::Param);
     let text = |definition: &Arc<Definition>| {
         let item = &definition.item;
         let source = &item.span.source.text[..item.span.start];
@@ -225,5 +209,5 @@ pub fn rule_text(event: &Signature) -> String {
         let reach = if item.is_private { "private to its file" } else { "can be overridden" };
         format!("# {:?} ({reach})\n{}\n", item.span, doc.chain(code).join("\n"))
     };
-    used.into_iter().map(text).join("\n")
+    used.unique_by(|used| Arc::as_ptr(used)).map(text).join("\n")
 }

@@ -98,7 +98,7 @@ pub struct Writer<'o> {
 }
 
 impl<'o> Writer<'o> {
-    pub fn new(dialect: Dialect, header: &[String], mut output: Output<'o>) -> Result<Self> {
+    pub fn new(dialect: Dialect, header: &[impl AsRef<str>], mut output: Output<'o>) -> Result<Self> {
         if dialect.bom {
             output.write_all("\u{feff}".as_bytes())?;
         }
@@ -110,7 +110,7 @@ impl<'o> Writer<'o> {
             .buffer_capacity(1 << 16)
             .from_writer(output);
         let mut writer = Self { csv, dialect, record: csv::ByteRecord::new(), lead: 0, text: String::new() };
-        writer.row(&header.iter().map(Cell::text).collect::<Vec<_>>())?;
+        writer.row(&header.iter().map(|heading| Cell::text(heading.as_ref())).collect::<Vec<_>>())?;
         Ok(writer)
     }
 

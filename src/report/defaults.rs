@@ -1,5 +1,7 @@
 //! Which of the defaults that a scenario left alone bear on its answer, and how far they could move it.
 
+use std::cmp::Ordering;
+
 use rustc_hash::FxHashSet;
 
 use super::amount::Amount;
@@ -38,6 +40,23 @@ pub struct Assumption {
     pub bearing: Bearing,
 }
 
+impl Assumption {
+    pub fn swing(&self) -> Option<&Swing> {
+        if let Bearing::Measured(swing) = &self.bearing { Some(swing) } else { None }
+    }
+
+    /// Whether the main figure hangs on it.
+    pub fn is_telling(&self) -> bool {
+        matches!(self.bearing, Bearing::Measured(_) | Bearing::Unmeasured)
+    }
+
+    /// What the user has not said comes before what follows from it, and a greater swing before a lesser.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let size = |default: &Self| default.swing().map_or(0.0, |swing| swing.size);
+        self.is_derived.cmp(&other.is_derived).then(size(other).total_cmp(&size(self)))
+    }
+}
+
 pub enum Bearing {
     Nothing,
     /// Lesser outcomes, the main figure's last digits, or points that were not tried.
@@ -52,32 +71,34 @@ pub struct Swing {
     /// A position among the digest's points.
     pub point: usize,
     /// The values that take it lowest and highest, where they move it.
-    pub ends: Vec<(Setting, Amount)>,
+    pub ends: Vec<Alternative>,
     /// The greater move, as a share of the figure.
     pub size: f64,
 }
 
 /// Each parameter that neither the scenario nor its hero gives a value. With no `lead`, all the outcomes are the main figure.
-pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> Vec<Assumption> {
+pub fn assumptions(run: Run, digest: &Digest, lead: Option<&Subject>) -> Vec<Assumption> {
     let scenario = run.scenario;
-    let columns: Vec<_> = (0..scenario.columns.len())
-        .filter(|&at| Origin::of(scenario, &digest.points, at) == Origin::Default)
-        .collect();
-    let sound =
-        digest.points.iter().enumerate().filter(|point| point.1.failure.is_none() && !columns.is_empty());
-    let outcome = lead.map(|lead| lead.source_name());
-    let trial = |(at, point): (usize, &'d PointResult)| {
-        let probe = Probe::new(scenario, point.number, outcome, &run.settings.limits)?;
+    let sound: Vec<_> = (0..digest.points.len()).filter(|&at| digest.points[at].failure.is_none()).collect();
+    let can_clear = digest.tally.points <= MOST_CLEARED && sound.len() as u64 == digest.tally.points;
+    let at_least = || if can_clear { Bearing::Nothing } else { Bearing::Slight };
+    let all = (0..scenario.columns.len())
+        .filter(|&column| Origin::of(scenario, &digest.points, column) == Origin::Default)
+        .map(|column| Assumption { column, is_derived: false, bearing: at_least() });
+    let probed = |at: usize| {
+        let point = &digest.points[at];
+        let probe = Probe::new(scenario, point.number, lead.map(Subject::source_name), &run.settings.limits)?;
         Some(ProbedPoint { scenario, at, point, probe, lead })
     };
-    let points: Vec<_> = sound.collect();
-    let judge = |all: Vec<Assumption>, points: Vec<_>, is_open: fn(&Bearing) -> bool| {
-        let wanted = points.into_iter().filter(|_| all.iter().any(|found| is_open(&found.bearing)));
-        let probed: Vec<_> = wanted.map(trial).collect();
+    let judge = |all: Vec<Assumption>, points: Vec<usize>, is_open: fn(&Assumption) -> bool| {
+        if !all.iter().any(is_open) {
+            return all;
+        }
+        let points: Vec<_> = points.into_iter().map(probed).collect();
         threads::map(all, |mut found| {
-            for point in &probed {
+            for point in &points {
                 match point {
-                    _ if !is_open(&found.bearing) => break,
+                    _ if !is_open(&found) => break,
                     Some(point) => point.judge(&mut found),
                     None => found.bearing = Bearing::Slight,
                 }
@@ -85,14 +106,19 @@ pub fn assumptions<'d>(run: Run, digest: &'d Digest, lead: Option<&Subject>) -> 
             found
         })
     };
-    let can_clear = digest.tally.points <= MOST_CLEARED && points.len() as u64 == digest.tally.points;
-    let at_least = || if can_clear { Bearing::Nothing } else { Bearing::Slight };
-    let all =
-        columns.iter().map(|&column| Assumption { column, is_derived: false, bearing: at_least() }).collect();
-    let few = spaced(points.clone(), MOST_POINTS);
-    let rest = points.into_iter().filter(|point| few.iter().all(|tried| tried.0 != point.0)).collect();
-    let all = judge(all, few, |bearing| matches!(bearing, Bearing::Nothing | Bearing::Slight));
-    judge(all, rest, |bearing| matches!(bearing, Bearing::Nothing))
+    let few = spaced(sound.clone(), MOST_POINTS);
+    let rest = sound.into_iter().filter(|at| !few.contains(at)).collect();
+    let all = judge(all.collect(), few, |found| !found.is_telling());
+    judge(all, rest, |found| matches!(found.bearing, Bearing::Nothing))
+}
+
+/// The main figure at another value of a parameter.
+#[derive(Clone)]
+pub struct Alternative {
+    pub value: Setting,
+    pub figure: Amount,
+    /// From -1 to 1: see [`change`].
+    change: f64,
 }
 
 /// The trying of other values at one point.
@@ -117,10 +143,10 @@ impl ProbedPoint<'_> {
             Some(ExprKind::Int(_) | ExprKind::Word(_)) => {}
             _ => found.is_derived = true,
         }
-        let figure = self
+        let usual = self
             .lead
             .and_then(|lead| Some(Amount::of(lead.first_figure(), lead.at(self.point)?, self.point)));
-        let figure = figure.filter(|figure| figure.is_exact());
+        let usual = usual.filter(Amount::is_exact);
         let (mut moves, mut is_unsolved) = (Vec::new(), false);
         let (rings, is_whole_domain) = other_values(domain, position, found.is_derived);
         if !is_whole_domain && domain.rows().is_some() {
@@ -128,33 +154,33 @@ impl ProbedPoint<'_> {
         }
         for ring in rings {
             for value in ring {
-                match self.probe.vary(param, &value, figure.is_some() && !is_unsolved) {
+                match self.probe.vary(param, &value, usual.is_some() && !is_unsolved) {
                     Varied::Refused | Varied::Nothing => continue,
                     Varied::Others => {}
                     Varied::Unsolved => is_unsolved = true,
                     Varied::Solved(outcome) => {
-                        let moved = self.figure_of(*outcome).zip(figure.as_ref());
-                        moves.extend(moved.map(|(other, figure)| (change(figure, &other), value, other)));
+                        if let Some((usual, figure)) = usual.as_ref().zip(self.figure_of(*outcome)) {
+                            moves.push(Alternative { value, change: change(usual, &figure), figure });
+                        }
                     }
                 }
                 found.bearing = Bearing::Slight;
             }
-            if is_unsolved || moves.iter().any(|moved| moved.0.abs() >= TELLING) {
+            if is_unsolved || moves.iter().any(|moved| moved.change.abs() >= TELLING) {
                 break;
             }
         }
         // The values that could be solved would be the odd ones, such as a fight of one turn.
         moves.retain(|_| !is_unsolved);
-        let was_certain = figure.as_ref().and_then(|figure| figure.odds).and_then(words::certainty).is_some();
-        is_unsolved |= was_certain && moves.iter().any(|moved| moved.0 != 0.0);
-        moves.retain(|moved| moved.0.abs() >= NOTICEABLE);
-        moves.sort_by(|a, b| a.2.or_zero().total_cmp(&b.2.or_zero()));
-        let size = moves.iter().map(|moved| moved.0.abs()).fold(0.0, f64::max);
-        let lowest = moves.first().filter(|moved| moved.0 < 0.0);
-        let highest =
-            moves.iter().find(|moved| moved.0 > 0.0 && moved.2.number == moves[moves.len() - 1].2.number);
-        let ends: Vec<_> =
-            lowest.into_iter().chain(highest).map(|end| (end.1.clone(), end.2.clone())).collect();
+        let was_certain = usual.and_then(|usual| usual.odds).and_then(words::certainty).is_some();
+        is_unsolved |= was_certain && moves.iter().any(|moved| moved.change != 0.0);
+        moves.retain(|moved| moved.change.abs() >= NOTICEABLE);
+        moves.sort_by(|a, b| a.figure.or_zero().total_cmp(&b.figure.or_zero()));
+        let size = moves.iter().map(|moved| moved.change.abs()).fold(0.0, f64::max);
+        let lowest = moves.first().filter(|moved| moved.change < 0.0);
+        let top = moves.last().map(|moved| moved.figure.number);
+        let highest = moves.iter().find(|moved| moved.change > 0.0 && Some(moved.figure.number) == top);
+        let ends: Vec<_> = lowest.into_iter().chain(highest).cloned().collect();
         if !ends.is_empty() {
             found.bearing = Bearing::Measured(Swing { point: self.at, ends, size });
         } else if is_unsolved {
@@ -164,8 +190,10 @@ impl ProbedPoint<'_> {
 
     fn figure_of(&self, outcome: OutcomeResult) -> Option<Amount> {
         let lead = self.lead?;
-        let outcome =
-            if is_opposite(lead.name) { outcome.opposite(String::new(), self.scenario)? } else { outcome };
+        let outcome = match is_opposite(lead.name) {
+            true => outcome.opposite(String::new(), self.scenario)?,
+            false => outcome,
+        };
         Some(Amount::of(lead.first_figure(), &outcome, self.point))
     }
 }

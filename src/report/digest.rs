@@ -48,6 +48,12 @@ pub struct Tally {
     pub logs_rejected: u64,
 }
 
+/// What a reader must not miss.
+pub struct Finding {
+    pub text: String,
+    pub is_bad: bool,
+}
+
 pub struct Digest {
     /// The first points, with the opposite of a negated main outcome added. The later of them have lost their `counts`, `exact` and `tactic`.
     pub points: Vec<PointResult>,
@@ -86,14 +92,11 @@ impl Digest {
         let before = self.tally;
         self.tally.add(&point);
         self.has_draws |= point.has_draws && point.failure.is_none();
-        let opposite = self.main.as_ref().filter(|main| main.is_negated).and_then(|main| {
-            point
-                .outcomes
-                .iter()
-                .find(|found| same(&found.name, &main.outcome))?
-                .opposite(main.name(), scenario)
-        });
-        point.outcomes.extend(opposite);
+        if let Some(main) = self.main.as_ref().filter(|main| main.is_negated) {
+            let negated = point.outcomes.iter().find(|outcome| same(&outcome.name, &main.outcome));
+            let opposite = negated.and_then(|outcome| outcome.opposite(main.name(), scenario));
+            point.outcomes.extend(opposite);
+        }
         if let Some(pivot) = &scenario.pivot {
             self.grid.add(scenario, pivot, &point)?;
         }
@@ -191,41 +194,39 @@ impl Tally {
         self.failed_points - self.ruled_out_points + self.disagree + self.claims_failed + self.logs_rejected
     }
 
-    /// What a reader must not miss, each with whether it is bad news.
-    pub fn findings(&self) -> Vec<(String, bool)> {
+    pub fn findings(&self) -> Vec<Finding> {
         let of = |some: u64, all: u64| format!("{} of {}", grouped(some), grouped(all));
-        let (claims, failed) =
-            (self.claims_held + self.claims_failed, self.failed_points - self.ruled_out_points);
-        let disagreement = format!(
-            "the simulation and the exact answer DISAGREE on {} outcomes, which is a bug in luckstone: trust neither",
-            of(self.disagree, self.outcomes)
-        );
-        let claim = match (self.claims_failed, claims) {
-            (0, 1) => "the claim holds".to_owned(),
-            (0, _) => format!("the claim holds in all {} cases", grouped(claims)),
-            (_, 1) => "the claim fails".to_owned(),
-            (failed, _) => format!("the claim fails in {} cases", of(failed, claims)),
+        let mut findings = Vec::new();
+        let mut tell = |count: u64, is_bad: bool, text: String| {
+            if count > 0 {
+                findings.push(Finding { text, is_bad });
+            }
         };
-        let found = [
-            (self.disagree, disagreement, true),
-            (failed, format!("{} points failed", of(failed, self.points)), true),
-            (
-                self.ruled_out_points,
-                format!("the condition rules out {} points", of(self.ruled_out_points, self.points)),
-                false,
-            ),
-            (claims, claim, self.claims_failed > 0),
-            (
-                self.logs_tested,
-                format!("the log rules out {} cases", of(self.logs_rejected, self.logs_tested)),
-                false,
-            ),
-        ];
-        found.into_iter().filter(|found| found.0 > 0).map(|found| (found.1, found.2)).collect()
+        let (outcomes, bug) =
+            (of(self.disagree, self.outcomes), "which is a bug in luckstone: trust neither");
+        tell(
+            self.disagree,
+            true,
+            format!("the simulation and the exact answer DISAGREE on {outcomes} outcomes, {bug}"),
+        );
+        let (ruled_out, failed) = (self.ruled_out_points, self.failed_points - self.ruled_out_points);
+        tell(failed, true, format!("{} points failed", of(failed, self.points)));
+        tell(ruled_out, false, format!("the condition rules out {} points", of(ruled_out, self.points)));
+        let claims = self.claims_held + self.claims_failed;
+        let verdict = match (self.claims_failed, claims) {
+            (0, 1) => "holds".to_owned(),
+            (0, _) => format!("holds in all {} cases", grouped(claims)),
+            (_, 1) => "fails".to_owned(),
+            (failed, _) => format!("fails in {} cases", of(failed, claims)),
+        };
+        tell(claims, self.claims_failed > 0, format!("the claim {verdict}"));
+        let rejected = of(self.logs_rejected, self.logs_tested);
+        tell(self.logs_tested, false, format!("the log rules out {rejected} cases"));
+        findings
     }
 
     /// The findings in a line.
     pub fn verdicts(&self) -> String {
-        self.findings().into_iter().map(|finding| finding.0).join("; ")
+        self.findings().into_iter().map(|finding| finding.text).join("; ")
     }
 }

@@ -1,5 +1,7 @@
 //! Tables for a wiki page or a Markdown file, ready to paste.
 
+use itertools::{Itertools, izip};
+
 use super::answer::{Caption, cautions};
 use super::number::significant;
 use super::table::{Row, Table, View};
@@ -29,13 +31,7 @@ impl Markup {
                 // A bare address would become a link, and take the escapes after it into its target.
                 (Self::Wiki, ':') if next == '/' || in_word && !next.is_ascii_digit() => escaped += "&#58;",
                 (Self::Markdown, ':') if next == '/' => escaped += "\\:",
-                (Self::Markdown, '.')
-                    if text[..at]
-                        .get(at.saturating_sub(3)..)
-                        .is_some_and(|last| last.eq_ignore_ascii_case("www")) =>
-                {
-                    escaped += "\\."
-                }
+                (Self::Markdown, '.') if ends_with_www(&text[..at]) => escaped += "\\.",
                 (Self::Wiki, '|' | '!' | '[' | ']' | '{' | '}' | '\'' | '~' | '_') => {
                     escaped += &format!("&#{};", u32::from(character))
                 }
@@ -51,7 +47,6 @@ impl Markup {
 
     /// Each table with its caption, then its notes, and what the event warns of and holds fixed.
     pub fn tables(self, view: &View, tables: &[Table]) -> String {
-        let mut paragraphs = Vec::new();
         let linked = match self {
             Self::Wiki => {
                 view.scenario.sweeps.iter().flat_map(|sweep| linked_tables(&sweep.question.book)).collect()
@@ -61,24 +56,25 @@ impl Markup {
         let has_a_page = |text: &str| {
             linked.iter().any(|table| table.find(text).is_some_and(|row| table.row_name(row) == text))
         };
-        paragraphs
-            .extend(tables.iter().map(|table| self.table(table, &Caption::new(view, table), &has_a_page)));
+        let tables = tables.iter().map(|table| self.table(table, &Caption::new(view, table), &has_a_page));
         let held = words::held_fixed(view.scenario).into_iter().map(|held| format!("Held fixed: {held}"));
-        paragraphs.extend(
-            cautions(view).into_iter().chain(held).map(|text| self.escape(&text.replace('`', "")) + "\n"),
-        );
-        paragraphs.join("\n")
+        tables.chain(cautions(view).into_iter().chain(held).map(|text| self.paragraph(&text))).join("\n")
     }
 
     /// One table, with its notes. In a wiki, a row's or a column's name that has a page links to it.
     pub fn table(self, table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> String {
         let drawn =
             if self == Self::Wiki { wiki(table, caption, has_a_page) } else { markdown(table, caption) };
-        table
-            .notes
-            .iter()
-            .fold(drawn, |text, note| format!("{text}\n{}\n", self.escape(&note.replace('`', ""))))
+        [drawn].into_iter().chain(table.notes.iter().map(|note| self.paragraph(note))).join("\n")
     }
+
+    fn paragraph(self, text: &str) -> String {
+        self.escape(&text.replace('`', "")) + "\n"
+    }
+}
+
+fn ends_with_www(text: &str) -> bool {
+    text.get(text.len().saturating_sub(3)..).is_some_and(|last| last.eq_ignore_ascii_case("www"))
 }
 
 fn wiki(table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> String {
@@ -96,11 +92,8 @@ fn wiki(table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> 
     let heading = |at: usize, span: &str| {
         let is_numeric = table.rows.iter().any(|row| sort_keys(row).nth(at).flatten().is_some());
         let attributes = [span, if is_numeric { "data-sort-type=\"number\" " } else { "" }].concat();
-        format!(
-            "{attributes}{}{}",
-            if attributes.is_empty() { "" } else { "| " },
-            escape(&table.columns[at].heading)
-        )
+        let bar = if attributes.is_empty() { "" } else { "| " };
+        format!("{attributes}{bar}{}", escape(&table.columns[at].heading))
     };
     let (mut upper, mut lower, mut first) = (Vec::new(), Vec::new(), 0);
     for columns in table.groups() {
@@ -119,12 +112,12 @@ fn wiki(table: &Table, caption: &Caption, has_a_page: &dyn Fn(&str) -> bool) -> 
     }
     let needs_keys = needs_sort_keys(table);
     for row in &table.rows {
-        let cell = |((text, key), needs_key): ((&str, Option<f64>), &bool)| match key.filter(|_| *needs_key) {
+        let cell = |(text, key, &needs_key): (_, Option<f64>, _)| match key.filter(|_| needs_key) {
             Some(key) => format!("data-sort-value=\"{}\" | {}", sort_value(key), escape(text)),
             None => escape(text),
         };
-        let cells: Vec<_> = row.texts().zip(sort_keys(row)).zip(&needs_keys).map(cell).collect();
-        text += &format!("\n|-\n| {}", cells.join(" || "));
+        text +=
+            &format!("\n|-\n| {}", izip!(row.texts(), sort_keys(row), &needs_keys).map(cell).join(" || "));
     }
     text + "\n|}\n"
 }

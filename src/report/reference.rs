@@ -1,5 +1,7 @@
 //! The reference of events in the docs: an index, and a page for each topic. And that of the columns.
 
+use itertools::Itertools;
+
 use super::catalogue::{DAGGER, default_of, differences, outcomes};
 use super::rows::Listing;
 use crate::diagnostic::Result;
@@ -7,7 +9,6 @@ use crate::games::Game;
 use crate::games::catalogue::one_line;
 use crate::games::library::{Library, Listed, by_topic};
 use crate::scenario;
-use crate::text::names::listed;
 
 const MARK: &str = "<!-- Made from the rule files by `cargo run -- manual docs`. -->";
 
@@ -31,9 +32,8 @@ pub fn pages(library: &Library) -> Result<Vec<Page>> {
     let mut pages = Vec::new();
     for (topic, events) in by_topic(&events) {
         let letters = topic.to_lowercase().replace('\'', "");
-        let words: Vec<_> =
-            letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let file = format!("{}.md", words.join("-"));
+        let words = letters.split(|c: char| !c.is_alphanumeric());
+        let file = words.filter(|word| !word.is_empty()).join("-") + ".md";
         let link =
             |event: &&Listed| vec![format!("[{0}]({file}#{0})", event.name()), event.about.question.clone()];
         index +=
@@ -72,8 +72,7 @@ fn section(event: &Listed, library: &Library) -> String {
         vec![param.name.text.clone(), param.domain.to_string(), default, one_line(&param.doc)]
     });
     let games: Vec<&Game> = library.games.all().iter().map(|game| &**game).collect();
-    let difference =
-        |(names, said): (Vec<String>, String)| format!("- **{}.** {}\n", listed(names), escaped(&said));
+    let difference = |(names, said): (String, String)| format!("- **{names}.** {}\n", escaped(&said));
     let parts = [
         format!("## {}", event.name()),
         escaped(&about.question),
@@ -89,11 +88,8 @@ fn section(event: &Listed, library: &Library) -> String {
 
 /// Nothing at all if there are no rows.
 fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let line = |cells: Vec<String>| {
-        let cells: Vec<_> = cells.iter().map(|cell| escaped(cell).replace('|', "\\|")).collect();
-        format!("| {} |\n", cells.join(" | "))
-    };
-    let rows: String = rows.map(line).collect();
+    let cell = |text: &String| escaped(text).replace('|', "\\|");
+    let rows: String = rows.map(|row| format!("| {} |\n", row.iter().map(cell).join(" | "))).collect();
     let rule = "---|".repeat(header.len());
     if rows.is_empty() { rows } else { format!("| {} |\n|{rule}\n{rows}", header.join(" | ")) }
 }

@@ -50,10 +50,10 @@ fn amend(written: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableL
 
 /// A table remembers its place in the text that it came from, and would take that place in another.
 fn unplaced(item: &Item) -> Item {
-    item.as_table().map_or_else(
-        || item.clone(),
-        |table| Item::Table(table.iter().map(|(name, item)| (name, item.clone())).collect()),
-    )
+    match item {
+        Item::Table(table) => Item::Table(table.iter().map(|(name, item)| (name, item.clone())).collect()),
+        _ => item.clone(),
+    }
 }
 
 fn comments_within(item: &Item) -> String {
@@ -71,11 +71,8 @@ fn comments_within(item: &Item) -> String {
 
 fn comments(decor: &Decor) -> String {
     let around = [decor.prefix(), decor.suffix()].into_iter().filter_map(|text| text?.as_str());
-    around
-        .flat_map(str::lines)
-        .filter(|line| line.contains('#'))
-        .map(|line| line.trim().to_owned() + "\n")
-        .collect()
+    let lines = around.flat_map(str::lines).filter(|line| line.contains('#'));
+    lines.map(|line| line.trim().to_owned() + "\n").collect()
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! What the first page offers: a few good questions, every event by topic, and the search.
 
-use indexmap::IndexSet;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::asked::Texts;
+use super::form::short_name;
 use super::hero::{self, HeroField};
 use super::rules::{self, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
@@ -111,11 +112,11 @@ impl Own {
     pub fn of(library: &Library) -> Self {
         let offer = |event: Listed| Offer::example(library, &event).ok();
         let with_bases = rules::own_games(library).flat_map(|game| game.base.iter().chain([game]));
-        let compared: IndexSet<_> = with_bases.map(|game| super::form::short_name(game, library)).collect();
+
         Self {
             events: rules::own_events(library).into_iter().filter_map(offer).collect(),
             games: rules::own_games(library).map(|game| game.title().to_owned()).collect(),
-            compared: Vec::from_iter(compared).join(","),
+            compared: with_bases.map(|game| short_name(game, library)).unique().join(","),
         }
     }
 }
@@ -144,10 +145,8 @@ pub fn search(words: &str, rules: &Rules, hero: &Texts, limits: &Limits) -> Resu
             let mut with_hero = found.request.clone();
             with_hero.set_hero(hero);
             found.give_back(&hero::give_way(&mut with_hero, &found.borrowed, library.files.open, limits));
-            Ok(Offer {
-                remarks: found.remarks,
-                ..Offer::new(&found.question, &found.request, &found.borrowed)?
-            })
+            let offer = Offer::new(&found.question, &found.request, &found.borrowed)?;
+            Ok(Offer { remarks: found.remarks, ..offer })
         };
         search::find(library, words, None)?.into_iter().map(offer).collect()
     };
@@ -157,13 +156,14 @@ pub fn search(words: &str, rules: &Rules, hero: &Texts, limits: &Limits) -> Resu
 /// What `luckstone list` prints for these words, as the rules' own documentation gives them.
 pub fn list(words: &str, limits: &Limits) -> Result<String> {
     let library = Library::built_in(limits)?;
-    let (what, game) = words.split_once(" --game ").unzip();
-    let what = what.unwrap_or(words);
+    let (what, game) = match words.split_once(" --game ") {
+        Some((what, game)) => (what, library.games.find(game)),
+        None => (words, library.games.default_game()),
+    };
     if what == "games" {
         return list_games(&library.games);
     }
-    let book = library
-        .rules(&*game.map_or_else(|| library.games.default_game(), |game| library.games.find(game))?)?;
+    let book = library.rules(&*game?)?;
     let table =
         book.definitions().find(|found| found.item.form == Form::Table && found.item.name.key == what);
     let table = table.ok_or_else(|| Diagnostic::new(format!("there is no list of \"{what}\"")))?;

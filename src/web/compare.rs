@@ -1,5 +1,6 @@
 //! The games in which a question can be asked just as it stands.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::asked::nowhere;
@@ -19,12 +20,10 @@ pub fn refusals(request: &Request, games: Vec<String>, limits: &Limits) -> Vec<R
     let Ok(sound) = Scenario::of(request, &nowhere, limits) else { return Vec::new() };
     let refusal = |game: String| {
         // A parameter need exist in only one game, so each is tried beside those that are chosen.
-        let chosen = sound.sweeps.iter().map(|sweep| sweep.game.name());
+        let chosen = sound.sweeps.iter().map(|sweep| sweep.game.name()).join(",");
         let mut wider = request.clone();
         wider.remove(Key::Game);
-        wider.overlay(
-            &Request::from_setting(&format!("game={},{game}", chosen.collect::<Vec<_>>().join(","))).ok()?,
-        );
+        wider.overlay(&Request::from_setting(&format!("game={chosen},{game}")).ok()?);
         let error = Scenario::of(&wider, &nowhere, limits).err()?.remove(0);
         let reason = error.message().split_once(": ").map_or(error.message(), |(_, reason)| reason);
         Some(Refusal { reason: reason.to_owned(), game })

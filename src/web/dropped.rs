@@ -61,11 +61,7 @@ pub fn take(mut dropped: Dropped, limits: &Limits) -> Result<Taken> {
 /// And whether it came with the files.
 fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<(Asked, bool)> {
     let of = |wanted: &[Kind]| -> Vec<&String> {
-        files
-            .iter()
-            .filter(|(name, text)| wanted.contains(&kind(name, text, limits)))
-            .map(|file| file.0)
-            .collect()
+        files.keys().filter(|&name| wanted.contains(&kind(name, &files[name], limits))).collect()
     };
     let Question { mut request, mut base, .. } = onto.map(|asked| asked.read(limits)).unwrap_or_default();
     let scenario = sole(of(&[Kind::Record, Kind::Scenario]), "scenario")?;
@@ -96,13 +92,8 @@ fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
         request.carry([]);
         drop(rules::library(request, &open, limits));
         let named = opened.into_inner().unwrap_or_else(PoisonError::into_inner);
-        request.carry(
-            named
-                .iter()
-                .cloned()
-                .chain(carried)
-                .filter_map(|path| Some((path.clone(), find(&path)?.clone()))),
-        );
+        let paths = named.iter().cloned().chain(carried);
+        request.carry(paths.filter_map(|path| Some((path.clone(), find(&path)?.clone()))));
         move |name: &&String| named.iter().all(|path| file_name(path) != *name)
     };
     // What a broken scenario names is not known, so everything waits beside it.
@@ -135,17 +126,16 @@ fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
 /// Editors and browsers add endings of their own, as in `mine.rules.txt`.
 fn kind(name: &str, text: &str, limits: &Limits) -> Kind {
     let has_ending = |wanted| name.split('.').skip(1).any(|ending| ending.eq_ignore_ascii_case(wanted));
-    let holds_rules = || {
-        parse::file(&Source::new(name, text), limits)
-            .is_ok_and(|file| file.entries.len() + file.games.len() > 0)
-    };
+    let source = || Source::new(name, text);
+    let holds_rules =
+        || parse::file(&source(), limits).is_ok_and(|file| file.entries.len() + file.games.len() > 0);
     match () {
         () if has_ending("json") || Record::is_ours(text) => Kind::Record,
-        () if has_ending("toml") && hero::is_kept_in(&Source::new(name, text)) => Kind::Hero,
+        () if has_ending("toml") && hero::is_kept_in(&source()) => Kind::Hero,
         () if has_ending("toml") => Kind::Scenario,
         () if has_ending("csv") => Kind::Sheet,
         () if has_ending("rules") || holds_rules() => Kind::Rules,
-        () if Hero::read(&Source::new(name, text), limits).is_ok() => Kind::Hero,
+        () if Hero::read(&source(), limits).is_ok() => Kind::Hero,
         () => Kind::Sheet,
     }
 }

@@ -51,6 +51,7 @@ pub fn examine(question: &Question, limits: &Limits) -> Examined {
     // A built-in event keeps its form while the visitor's rules are broken.
     let built_in = Library::built_in(limits).ok();
     let form = with_rules.as_ref().or(built_in.as_ref()).and_then(|library| Form::of(request, library));
+    let successor = with_rules.as_ref().filter(|_| form.is_none()).and_then(|it| successor(request, it));
     let is_read = damage.is_empty() && request.errors().is_empty();
     Examined {
         fields: fields(question, limits),
@@ -58,10 +59,7 @@ pub fn examine(question: &Question, limits: &Limits) -> Examined {
         files: request.carried(),
         written: is_read.then(|| written(question, limits)),
         own: with_rules.as_ref().map(Own::of).unwrap_or_default(),
-        successor: with_rules
-            .as_ref()
-            .filter(|_| form.is_none())
-            .and_then(|library| successor(request, library)),
+        successor,
         form,
         unused: with_rules.filter(|_| is_read).map(|library| unused(request, library)).unwrap_or_default(),
     }

@@ -11,7 +11,7 @@ use crate::games::Game;
 use crate::games::catalogue::{self, About, one_line};
 use crate::games::library::Library;
 use crate::lang::{self, Signature};
-use crate::report::catalogue::{DAGGER, default_of, rule_text};
+use crate::report::catalogue::{DAGGER, default_of, is_built_in, rule_text};
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;
 
@@ -130,7 +130,7 @@ impl Form {
         }
         let items: IndexSet<_> = first.outcome_names().skip(first.outcomes.len()).collect();
 
-        let is_everywhere = !is_event || !first.event.layers()[0].item.span.source.built_in;
+        let is_everywhere = !is_event || !is_built_in(first);
         let has_it = |game: &&Arc<Game>| {
             is_everywhere || game.built_in_rules().is_ok_and(|book| book.offers(&first.event.item.name))
         };

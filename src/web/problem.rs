@@ -42,12 +42,8 @@ impl Place {
     fn of(span: &Span) -> Self {
         let from = span.source.text[..span.start].encode_utf16().count();
         let first_line = span.text().lines().next().unwrap_or_default();
-        Self {
-            source: span.source.name.clone(),
-            line: span.line(),
-            from,
-            to: from + first_line.encode_utf16().count(),
-        }
+        let to = from + first_line.encode_utf16().count();
+        Self { source: span.source.name.clone(), line: span.line(), from, to }
     }
 }
 

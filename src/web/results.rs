@@ -48,13 +48,10 @@ pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Re
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
     let digest = play(run, Vec::new(), progress)?;
     let failure = digest.points.first().and_then(|point| point.failure.as_ref());
-    match failure.filter(|_| !digest.has_figures()) {
-        Some(failure) => Err(problems(&question, limits, std::slice::from_ref(failure.error()))),
-        None => Ok(Answer {
-            fragments: Fragments::new(run, &digest, TABLE_BYTES)?,
-            notices: scenario.notices.clone(),
-        }),
+    if let Some(failure) = failure.filter(|_| !digest.has_figures()) {
+        return Err(problems(&question, limits, std::slice::from_ref(failure.error())));
     }
+    Ok(Answer { fragments: Fragments::new(run, &digest, TABLE_BYTES)?, notices: scenario.notices.clone() })
 }
 
 /// The headlines of a short simulation of a lone point, to show until its answer comes. Else nothing.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::asked::{Texts, nowhere};
@@ -11,6 +12,7 @@ use crate::games::Game;
 use crate::games::library::{Library, Listed};
 use crate::lang::ast::Form;
 use crate::limits::Limits;
+use crate::report::catalogue::is_built_in;
 use crate::request::{Item, Key, Request};
 use crate::text::files::{Open, among};
 
@@ -61,18 +63,14 @@ fn games_changed(library: &Library) -> Result<Vec<Arc<Game>>> {
     Ok([library.games.default_game()?].into_iter().chain(own_games(library).cloned()).collect())
 }
 
-fn is_own(event: &Listed) -> bool {
-    !event.signature().event.layers()[0].item.span.source.built_in
-}
-
 pub fn own_events(library: &Library) -> Vec<Listed> {
     let books = games_changed(library).into_iter().flatten().filter_map(|game| library.rules(&game).ok());
     let books: Vec<_> = books.collect();
     let events = books.iter().flat_map(|book| book.by_users()).filter(|own| own.item.form == Form::Event);
-    let mut names: Vec<_> = events.map(|event| &event.item.name).collect();
-    names.sort_by_key(|name| &name.key);
-    names.dedup_by_key(|name| &name.key);
-    names.into_iter().filter_map(|name| library.event(name, None).ok()).filter(is_own).collect()
+    let names =
+        events.map(|event| &event.item.name).sorted_by_key(|name| &name.key).dedup_by(|a, b| a.key == b.key);
+    let found = names.filter_map(|name| library.event(name, None).ok());
+    found.filter(|event| !is_built_in(event.signature())).collect()
 }
 
 /// The files that a request's keys name, and those that its rules do.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::report::axes;
-use crate::report::defaults::{Assumption, Bearing, Swing};
+use crate::report::defaults::{Alternative, Assumption, Bearing, Swing};
 use crate::report::table::{View, in_passing};
 use crate::report::words::{self, Fixed, Origin};
 use crate::scenario::GameFrom;
@@ -43,58 +43,49 @@ pub fn of_hero(view: &View) -> Vec<String> {
 /// The sentences on the defaults that change the main figure, and the list of the others.
 pub fn sentences(view: &View) -> (Vec<String>, String) {
     let has_figures = view.focus.all().next().is_some();
-    let (slight, mut telling): (Vec<_>, Vec<_>) = defaults(view)
-        .into_iter()
-        .partition(|default| !has_figures || matches!(default.1.bearing, Bearing::Slight));
-    // What the user has not said comes before what follows from it.
-    let size = |default: &Assumption| swing(default).map_or(0.0, |swing| swing.size);
-    telling.sort_by(|a, b| a.1.is_derived.cmp(&b.1.is_derived).then(size(b.1).total_cmp(&size(a.1))));
+    let (mut telling, slight): (Vec<_>, Vec<_>) =
+        defaults(view).into_iter().partition(|(_, default)| has_figures && default.is_telling());
+    telling.sort_by(|a, b| a.1.order(b.1));
     let named = words::typed(telling.iter().map(|default| &default.0));
     let opening = match telling.len() {
         0 => None,
         1 => Some(format!("That is at {named}, the default.")),
         _ => Some(format!("That is at the defaults {named}.")),
     };
-    let swings = telling.iter().filter_map(|(fixed, default)| Some(sentence(view, fixed, swing(default)?)));
+    let swings = telling.iter().filter_map(|(fixed, default)| Some(sentence(view, fixed, default.swing()?)));
     let swings = swings.take(MOST_TOLD[usize::from(view.digest.tally.points > 1)]);
     (opening.into_iter().chain(swings).collect(), words::typed(slight.iter().map(|default| &default.0)))
-}
-
-fn swing(default: &Assumption) -> Option<&Swing> {
-    if let Bearing::Measured(swing) = &default.bearing { Some(swing) } else { None }
 }
 
 /// "It would be 95% at xl = 30."
 fn sentence(view: &View, fixed: &Fixed, swing: &Swing) -> String {
     let point = &view.digest.points[swing.point];
-    let at = |value| words::typed([&Fixed { value, ..*fixed }]);
-    let ends: Vec<_> = swing
-        .ends
-        .iter()
-        .map(|(value, figure)| format!("{} at {}", in_passing(figure), at(Some(value))))
-        .collect();
+    let end = |end: &Alternative| {
+        let at = words::typed([&Fixed { value: Some(&end.value), ..*fixed }]);
+        format!("{} at {at}", in_passing(&end.figure))
+    };
     let it = match axes::label(view.scenario, point) {
         label if label.is_empty() => "It".to_owned(),
         label => format!("For {label}, it"),
     };
-    format!("{it} would be {}.", ends.join(", and "))
+    format!("{it} would be {}.", swing.ends.iter().map(end).join(", and "))
 }
 
 /// What is amiss with the hero, and what the rule warns of, and at which points unless it is at all of them.
 pub fn cautions(view: &View) -> Vec<String> {
-    let sound = || view.digest.sound();
     let mut cautions: IndexMap<&str, Vec<&PointResult>> = IndexMap::new();
-    for point in sound() {
+    for point in view.digest.sound() {
         point.remarks.cautions.iter().for_each(|caution| cautions.entry(caution).or_default().push(point));
     }
-    let (all, unlisted) = (sound().count(), cautions.len().saturating_sub(MOST_CAUTIONS));
+    let (all, unlisted) = (view.digest.sound().count(), cautions.len().saturating_sub(MOST_CAUTIONS));
     let placed = |(caution, points): (&str, Vec<&PointResult>)| {
-        let named: Vec<_> =
-            points.iter().take(MOST_NAMED).map(|point| axes::label(view.scenario, point)).collect();
-        match points.len() - named.len() {
-            _ if points.len() == all => words::sentence(caution),
-            0 => format!("At {}: {}", named.join("; "), words::sentence(caution)),
-            more => format!("At {} and {more} more: {}", named.join("; "), words::sentence(caution)),
+        let named =
+            || points.iter().take(MOST_NAMED).map(|point| axes::label(view.scenario, point)).join("; ");
+        let caution = words::sentence(caution);
+        match points.len().saturating_sub(MOST_NAMED) {
+            _ if points.len() == all => caution,
+            0 => format!("At {}: {caution}", named()),
+            more => format!("At {} and {more} more: {caution}", named()),
         }
     };
     let more =

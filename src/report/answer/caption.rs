@@ -19,18 +19,12 @@ impl Caption {
     pub fn new(view: &View, table: &Table) -> Self {
         let scenario = view.scenario;
         let fixed = |origin| words::fixed(scenario, &view.digest.points, origin);
-        let given = [Origin::Question, Origin::Hero].into_iter().flat_map(fixed).collect::<Vec<_>>();
-        let defaults = assumed::defaults(view).into_iter().map(|default| default.0).collect();
-        let [given, defaults] = [given, defaults].map(|params| {
-            let told = |fixed: &Fixed| {
-                Some(format!(
-                    "{} = {}",
-                    words::in_passing(scenario, fixed.name),
-                    Place::of_setting(fixed.value?).text
-                ))
-            };
-            params.iter().filter_map(told).join(", ")
-        });
+        let told = |fixed: Fixed| {
+            let value = Place::of_setting(fixed.value?).text;
+            Some(format!("{} = {value}", words::in_passing(scenario, fixed.name)))
+        };
+        let given = [Origin::Question, Origin::Hero].into_iter().flat_map(fixed).filter_map(told).join(", ");
+        let defaults = assumed::defaults(view).into_iter().filter_map(|(fixed, _)| told(fixed)).join(", ");
         let is_an_event = !scenario.event.contains(|it: char| !it.is_alphanumeric() && it != '_');
         let event =
             if is_an_event { words::heading(scenario, &scenario.event) } else { scenario.event.clone() };
@@ -42,23 +36,20 @@ impl Caption {
         let parts = scenario.title.iter().cloned().chain([subject, words::setting(scenario, &given)]);
         let main = parts.map(|part| words::with_stop(part.trim())).join(" ");
 
-        let mut small_print: Vec<_> =
-            (!defaults.is_empty()).then(|| format!("Assumes {defaults}.")).into_iter().collect();
-        small_print.extend(table.margins.filter(|_| view.digest.has_draws).map(|margins| {
-            let which = if table.has_exact {
-                format!("Figures marked {ROUGHLY} are simulated")
-            } else {
-                "Simulated".into()
-            };
-            let known = margins.into_iter().zip([true, false]).filter(|margin| margin.0 > 0.0);
-            let within: Vec<_> = known.map(|(margin, is_chance)| words::margin(margin, is_chance)).collect();
-            let within = if within.is_empty() {
-                String::new()
-            } else {
-                format!(", to within about {}", within.join(" or "))
-            };
-            format!("{which} ({}){within}.", effort(view))
-        }));
-        Self { main, small_print: small_print.join(" ") }
+        let defaults = (!defaults.is_empty()).then(|| format!("Assumes {defaults}."));
+        Self { main, small_print: defaults.into_iter().chain(simulated(view, table)).join(" ") }
     }
+}
+
+/// Which of a table's figures are simulated and how closely, if any are.
+fn simulated(view: &View, table: &Table) -> Option<String> {
+    let margins = table.margins.filter(|_| view.digest.has_draws)?.into_iter().zip([true, false]);
+    let known = margins.filter(|&(margin, _)| margin > 0.0);
+    let within = match known.map(|(margin, is_chance)| words::margin(margin, is_chance)).join(" or ") {
+        none if none.is_empty() => none,
+        margins => format!(", to within about {margins}"),
+    };
+    let which =
+        if table.has_exact { &format!("Figures marked {ROUGHLY} are simulated") } else { "Simulated" };
+    Some(format!("{which} ({}){within}.", effort(view)))
 }

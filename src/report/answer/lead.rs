@@ -13,6 +13,7 @@ use crate::text::names::listed;
 const MOST_RIVALS: usize = 4;
 
 /// Reads as "{subject}: {figure}{aside}." and then its further sentences.
+#[derive(Default)]
 pub struct Lead<'l> {
     pub subject: String,
     pub figure: String,
@@ -24,7 +25,7 @@ pub struct Lead<'l> {
 
 impl Lead<'_> {
     pub(super) fn new(subject: &Subject, figure: String, aside: String) -> Self {
-        Self { subject: subject.wording.clone(), figure, aside, sentences: Vec::new(), spread: None }
+        Self { subject: subject.wording.clone(), figure, aside, ..Self::default() }
     }
 
     pub fn headline(&self) -> String {
@@ -34,13 +35,12 @@ impl Lead<'_> {
 
 /// The likeliest member of the list that leads the answer, or that there are no items.
 pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
-    let plain = |subject, figure, aside| Lead { subject, figure, aside, sentences: Vec::new(), spread: None };
     let Some(list) = view.focus.lists.first() else {
         let is_empty_handed =
             gives_items(view.scenario) && view.scenario.only.is_empty() && view.digest.is_whole();
 
         let sentences = view.digest.points.first().and_then(reason).into_iter().collect();
-        let none = Lead { sentences, ..plain("Items".into(), "none".into(), String::new()) };
+        let none = Lead { subject: "Items".into(), figure: "none".into(), sentences, ..Lead::default() };
         return (is_empty_handed && view.digest.has_figures()).then_some(none);
     };
     let ([point], [first, ..]) = (&view.digest.points[..], &list.members[..]) else { return None };
@@ -48,25 +48,21 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let best = chance(first);
     let least = best.number? - 2.0 * best.margin.unwrap_or(0.0) - 1e-9;
     let rivals = list.members.iter().take_while(|member| chance(member).or_zero() >= least);
-    let (rivals, noun) =
-        (rivals.map(|it| &it.heading).collect::<Vec<_>>(), words::uncapitalised(&list.heading));
-    let (subject, figure, aside) = match rivals[..] {
+    let rivals: Vec<_> = rivals.map(|rival| &rival.heading).collect();
+    let noun = words::uncapitalised(&list.heading);
+    let is_sure = view.focus.is_one_item && best.uncertain().is_none() && best.words.is_none();
+    let (subject, aside) = match rivals.len() {
         _ if first.plays.is_some() => return None,
-        [only] if view.focus.is_one_item && best.uncertain().is_none() && best.words.is_none() => {
-            (format!("The only {noun} that fits"), only.clone(), String::new())
+        1 if is_sure => (format!("The only {noun} that fits"), String::new()),
+        1 => (format!("The likeliest {noun}"), format!(" ({})", alone(&best))),
+        _ if view.focus.is_one_item => {
+            (format!("The likeliest {noun}s"), format!(" ({} each)", alone(&best)))
         }
-        [only] => (format!("The likeliest {noun}"), only.clone(), format!(" ({})", alone(&best))),
-        _ if !view.focus.is_one_item => return None,
-        _ if rivals.len() <= MOST_RIVALS => {
-            (format!("The likeliest {noun}s"), listed(rivals), format!(" ({} each)", alone(&best)))
-        }
-        _ => (
-            format!("The likeliest {noun}s"),
-            format!("{} of them", rivals.len()),
-            format!(" ({} each)", alone(&best)),
-        ),
+        _ => return None,
     };
-    Some(plain(subject, figure, aside))
+    let figure =
+        if rivals.len() <= MOST_RIVALS { listed(rivals) } else { format!("{} of them", rivals.len()) };
+    Some(Lead { subject, figure, aside, ..Lead::default() })
 }
 
 pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
@@ -83,14 +79,14 @@ pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResu
     {
         lead.subject += ", on the last try";
     }
-    let is_share = subject.is_share();
-    lead.spread = Some(outcome).filter(|_| !is_share && outcome.values() > 1);
+
+    lead.spread = Some(outcome).filter(|_| !subject.is_share() && outcome.values() > 1);
     if !subject.gloss.is_empty() && (subject.has_void_zero || !subject.is_main) {
         lead.sentences.insert(0, subject.gloss.clone());
     }
     lead.sentences.splice(..0, why_not(entry));
     lead.sentences.extend(subject.without_zeros(point));
-    lead.sentences.extend(words::claim_in_full(summary, is_share));
+    lead.sentences.extend(words::claim_in_full(summary, subject.is_share()));
     lead.sentences.extend(summary.fit.as_ref().map(words::fit_in_full));
     Some(lead)
 }
@@ -107,19 +103,17 @@ fn reason(point: &PointResult) -> Option<String> {
 
 /// The chance of being other than 0, and what is said after it.
 fn chance(entry: Entry) -> Option<(String, String)> {
-    let (amount, mut aside) = (entry.amount(Figure::Chance), String::new());
-    let odds = amount.odds?;
+    let amount = entry.amount(Figure::Chance);
+    let (odds, mut aside) = (amount.odds?, String::new());
     if amount.uncertain().is_some() {
-        let (beside, one_in) = match amount.margin {
+        let (beside, most, one_in) = match amount.margin {
             Some(margin) => {
-                (Some(words::margin(margin, true)), format!("about {}", words::one_in(odds, Some(0))))
+                (Some(words::margin(margin, true)), 0.1, format!("about {}", words::one_in(odds, Some(0))))
             }
-            None => (words::fraction(odds.hit), words::one_in(odds, None)),
+            None => (words::fraction(odds.hit), 0.5, words::one_in(odds, None)),
         };
         aside.extend(beside.map(|beside| format!(" ({beside})")));
-        aside.extend(
-            (odds.hit <= if amount.margin.is_some() { 0.1 } else { 0.5 }).then(|| format!(", or {one_in}")),
-        );
+        aside.extend((odds.hit <= most).then(|| format!(", or {one_in}")));
     }
     Some((amount.words.as_deref().map_or_else(|| alone(&amount), str::to_owned), aside))
 }
@@ -166,10 +160,8 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     let is_repeated = subject.plays.is_some();
     if (is_repeated || subject.member.is_some()) && summary.odds.is_some_and(|odds| odds.miss > 0.0) {
         let (figure, aside) = chance(entry)?;
-        lead.sentences.push(format!(
-            "The chance of at least {} is {figure}{aside}.",
-            if is_repeated { "once" } else { "one" }
-        ));
+        let once = if is_repeated { "once" } else { "one" };
+        lead.sentences.push(format!("The chance of at least {once} is {figure}{aside}."));
     }
     let levels = words::levels(view.scenario).into_iter().filter_map(|level| {
         let amount = quantile(level);
@@ -181,8 +173,10 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     });
     // The mean may be exact where the rest is not.
     let source = if summary.exact_mean.is_some() && !summary.is_exact() { "in the trials, " } else { "" };
-    let levels = levels.enumerate().map(|(at, said)| if at == 0 { format!("{source}{said}") } else { said });
-    lead.sentences.extend(Some(words::sentence(&clauses(levels.collect()))).filter(|said| !said.is_empty()));
+    let levels = clauses(levels.collect());
+    if !levels.is_empty() {
+        lead.sentences.push(words::sentence(&format!("{source}{levels}")));
+    }
     if summary.min.and(summary.max).is_some() {
         let [least, most] = [Figure::Min, Figure::Max].map(|end| alone(&entry.amount(end)));
         let range = if summary.is_exact() { "It ranges" } else { "The trials ranged" };

@@ -44,9 +44,8 @@ fn gave(view: &View) -> Option<String> {
     else {
         return None;
     };
-    let outcome = lead
-        .at(point)
-        .filter(|outcome| outcome.summary.is_exact() && !words::is_certain(&outcome.summary))?;
+    let is_open = |summary: &Summary| summary.is_exact() && !words::is_certain(summary);
+    let outcome = lead.at(point).filter(|outcome| is_open(&outcome.summary))?;
     let simulated = Amount::simulated(lead.is_chance(), outcome);
     let number = simulated.number.filter(|_| simulated.words.is_none())?;
     Some(simulated.odds.map_or_else(|| words::figure(number), |odds| words::percent(odds, None)))
@@ -56,13 +55,8 @@ fn gave(view: &View) -> Option<String> {
 pub fn effort(view: &View) -> String {
     let (settings, counted) = (view.run.settings, || summaries(view).filter_map(|summary| summary.trials));
     let (fewest, most) = counted().min().zip(counted().max()).unwrap_or((settings.trials, settings.trials));
-    let trials = |count| words::counted(count, "trial", "trials");
     let has_given = view.digest.all().any(|point| point.drops_plays) && fewest < settings.trials;
-    let trials = match (fewest == most, has_given) {
-        (true, false) => trials(most),
-        (true, true) => format!("{} kept", trials(most)),
-        (false, false) => format!("{} to {}", grouped(fewest), trials(most)),
-        (false, true) => format!("{} to {} kept", grouped(fewest), trials(most)),
-    };
-    format!("{trials}, seed {}", number::seed(settings.seed))
+    let from = if fewest == most { String::new() } else { format!("{} to ", grouped(fewest)) };
+    let (trials, kept) = (words::counted(most, "trial", "trials"), if has_given { " kept" } else { "" });
+    format!("{from}{trials}{kept}, seed {}", number::seed(settings.seed))
 }

@@ -8,13 +8,14 @@ mod method;
 
 use indexmap::IndexSet;
 
+use super::digest::Finding;
 use super::focus::Focus;
 use super::table::{Medium, Table, View};
 use super::tactic::{self, Advice};
 use super::words::Origin;
 use super::{axes, digest, focus, words};
 use crate::games::catalogue;
-use crate::study::Verdict;
+use crate::study::{Summary, Verdict};
 pub use assumed::cautions;
 pub use caption::Caption;
 pub use lead::Lead;
@@ -28,8 +29,7 @@ const MOST_RANGES: usize = 3;
 pub struct Answer<'a> {
     /// "resist in NetHack 5.0, with monster = Archon".
     pub question: String,
-    /// What a reader must not miss, each with whether it is bad news.
-    pub findings: Vec<(String, bool)>,
+    pub findings: Vec<Finding>,
     /// What to do, where there is a choice.
     pub advice: Vec<Advice>,
     pub leads: Vec<Lead<'a>>,
@@ -90,27 +90,28 @@ pub fn leads<'l>(view: &'l View) -> Vec<Lead<'l>> {
     of_list.into_iter().chain(told).collect()
 }
 
-fn findings(view: &View) -> Vec<(String, bool)> {
+fn findings(view: &View) -> Vec<Finding> {
     let mut tally = view.digest.tally;
     // A lone point's claims and logs are told beside its outcomes.
     if tally.points == 1 {
         (tally.claims_held, tally.claims_failed, tally.logs_tested) = (0, 0, 0);
     }
-    let outcomes =
-        view.digest.all().flat_map(|point| point.outcomes.iter().map(move |outcome| (point, outcome)));
-    let disagreements = outcomes
-        .filter(|(_, outcome)| {
-            outcome.summary.verdict == Verdict::Disagrees && !outcome.summary.notes.is_empty()
+    let bad = |text| Finding { text, is_bad: true };
+    let disagreements = view.digest.all().flat_map(|point| {
+        let disagrees =
+            |summary: &Summary| summary.verdict == Verdict::Disagrees && !summary.notes.is_empty();
+        let outcomes = point.outcomes.iter().filter(move |outcome| disagrees(&outcome.summary));
+        outcomes.map(|outcome| match axes::label(view.scenario, point) {
+            label if label.is_empty() => format!("they disagree on `{}`", outcome.name),
+            label => format!("they disagree on `{}` at {label}", outcome.name),
         })
-        .map(|(point, outcome)| {
-            let at = Some(axes::label(view.scenario, point)).filter(|label| !label.is_empty());
-            let at = at.map(|label| format!(" at {label}")).unwrap_or_default();
-            (format!("they disagree on `{}`{at}", outcome.name), true)
-        });
+    });
     let mut findings = tally.findings();
-    findings.splice(findings.len().min(1)..findings.len().min(1), disagreements.take(MOST_LISTED));
-    let findings = findings.into_iter().map(|(text, is_bad)| (words::sentence(&text), is_bad));
-    findings.chain(cautions(view).into_iter().map(|caution| (caution, true))).collect()
+    let second = findings.len().min(1);
+    findings.splice(second..second, disagreements.take(MOST_LISTED).map(bad));
+    findings.iter_mut().for_each(|finding| finding.text = words::sentence(&finding.text));
+    findings.extend(cautions(view).into_iter().map(bad));
+    findings
 }
 
 fn failures(view: &View) -> Vec<String> {
@@ -130,10 +131,8 @@ fn notes(view: &View) -> Vec<String> {
     let notes: IndexSet<_> = sound.flat_map(|outcome| &outcome.summary.notes).collect();
     let more = notes.len().saturating_sub(MOST_LISTED);
     let more = (more > 0).then(|| format!("The column `note` of the CSV has {more} more."));
-    let told = notes
-        .into_iter()
-        .take(MOST_LISTED)
-        .map(|note| words::sentence(&words::shortened(note, MOST_CHARACTERS)));
+    let told = notes.iter().take(MOST_LISTED).map(|note| words::shortened(note, MOST_CHARACTERS));
+    let told = told.map(|note| words::sentence(&note));
     let with_zeros = view.focus.all().filter(|subject| subject.has_void_zero && view.digest.tally.points > 1);
     let zeros = with_zeros.map(|it| format!("{}: {} Its figures count those zeros.", it.heading, it.gloss));
     told.chain(more).chain(zeros).collect()
@@ -141,16 +140,15 @@ fn notes(view: &View) -> Vec<String> {
 
 fn terms(view: &View, defaults: String) -> Vec<(&'static str, String)> {
     let mut terms = Vec::new();
-    terms.extend(
-        (!defaults.is_empty() && view.medium != Medium::Brief).then(|| ("By default", defaults + ".")),
-    );
+    if !defaults.is_empty() && view.medium != Medium::Brief {
+        terms.push(("By default", defaults + "."));
+    }
     terms.extend(words::held_fixed(view.scenario).into_iter().map(|held| ("Held fixed", held)));
     for sweep in view.scenario.sweeps.iter().filter(|_| view.medium == Medium::Page) {
         let changes = catalogue::changes(&sweep.question.signature, &sweep.game);
-        terms.extend(
-            (!changes.is_empty())
-                .then(|| ("Changed", format!("{}: {}", sweep.game.title(), changes.join(" ")))),
-        );
+        if !changes.is_empty() {
+            terms.push(("Changed", format!("{}: {}", sweep.game.title(), changes.join(" "))));
+        }
     }
     terms
 }

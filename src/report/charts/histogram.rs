@@ -5,7 +5,7 @@ use num_integer::gcd;
 use super::{Chart, Reading, Shape};
 use crate::report::rows::{ValueRow, value_rows};
 use crate::report::words;
-use crate::stats::interval;
+
 use crate::study::OutcomeResult;
 
 const MOST_BARS: i64 = 110;
@@ -31,10 +31,9 @@ pub struct Bar {
 
 impl Bar {
     pub fn label(&self) -> String {
-        if self.first == self.last {
-            self.first.to_string()
-        } else {
-            format!("{} to {}", self.first, self.last)
+        match self.first == self.last {
+            true => self.first.to_string(),
+            false => format!("{} to {}", self.first, self.last),
         }
     }
 }
@@ -60,12 +59,8 @@ pub fn chart(title: String, heading: &str, outcome: &OutcomeResult) -> Option<Ch
     }
     let trials = outcome.counts.as_ref().map(|counts| counts.trials()).filter(|&trials| trials > 0);
     let bar = |(at, (chance, count)): (usize, (f64, u64))| {
-        let mut reading = Reading {
-            exact: outcome.exact.as_ref().map(|_| chance),
-            simulated: trials.map(|trials| count as f64 / trials as f64),
-            interval: trials.map(|trials| interval::of_share(count, trials)),
-            ..Reading::default()
-        };
+        let exact = outcome.exact.as_ref().map(|_| chance);
+        let mut reading = Reading::of_chance(exact, trials.map(|trials| (count, trials)));
         reading.text = match reading.exact {
             None if count == 0 => "not seen".into(),
             // Another value is possible, so this one is not certain, whatever its chance rounds to.

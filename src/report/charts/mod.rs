@@ -43,9 +43,7 @@ pub struct Chart {
 impl Chart {
     pub fn readings(&self) -> Vec<&Reading> {
         match &self.shape {
-            Shape::Lines(lines) => {
-                lines.lines.iter().flat_map(|line| &line.1).map(|entry| &entry.1).collect()
-            }
+            Shape::Lines(lines) => lines.all().map(|(_, reading)| reading).collect(),
             Shape::Heat(heat) => heat.rows.iter().flat_map(|row| &row.1).flatten().collect(),
             Shape::Ranking(ranking) => ranking.rows.iter().map(|row| &row.1).collect(),
             Shape::Histogram(histogram) => histogram.bars.iter().map(|bar| &bar.reading).collect(),
@@ -64,6 +62,12 @@ pub struct Lines {
     pub across: String,
     /// Each line's name, and its readings in rising order of the swept value.
     pub lines: Vec<(String, Vec<(f64, Reading)>)>,
+}
+
+impl Lines {
+    pub fn all(&self) -> impl Iterator<Item = &(f64, Reading)> {
+        self.lines.iter().flat_map(|(_, readings)| readings)
+    }
 }
 
 pub struct Heat {
@@ -94,6 +98,13 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A chance, from its exact figure and from its hits in so many trials. It has no text yet.
+    fn of_chance(exact: Option<f64>, seen: Option<(u64, u64)>) -> Self {
+        let simulated = seen.map(|(hits, trials)| hits as f64 / trials as f64);
+        let interval = seen.map(|(hits, trials)| interval::of_share(hits, trials));
+        Self { exact, simulated, interval, ..Self::default() }
+    }
+
     /// The outcome's chance or its mean, whichever a reader wants first.
     fn of(entry: Entry) -> Option<Self> {
         let is_chance = entry.subject.is_chance();
@@ -122,12 +133,10 @@ impl Reading {
         let odds = summary.odds?;
         let seen = hits(outcome).zip(summary.estimate.map(|estimate| estimate.trials));
         Some(Self {
-            exact: summary.is_exact().then_some(odds.hit),
-            simulated: seen.map(|(hits, trials)| hits as f64 / trials as f64),
-            interval: seen.map(|(hits, trials)| interval::of_share(hits, trials)),
             claim,
             text: words::unseen(summary).unwrap_or_else(|| words::chance(odds)),
             number: (!entry.subject.is_yes_or_no || outcome.is_item).then_some(mean),
+            ..Self::of_chance(summary.is_exact().then_some(odds.hit), seen)
         })
     }
 
@@ -157,9 +166,8 @@ pub fn of_points(view: &View) -> Gallery {
     let (mut gallery, mut is_cut) = (Gallery::default(), false);
     if let [point] = &digest.points[..] {
         let sought = view.focus.leads.iter().chain(&view.focus.converse).filter(|lead| lead.is_sought);
-        gallery
-            .charts
-            .extend(sought.take(FEW_HISTOGRAMS).filter_map(|subject| tries::chart(Entry { subject, point })));
+        let charts = sought.take(FEW_HISTOGRAMS).filter_map(|subject| tries::chart(Entry { subject, point }));
+        gallery.charts.extend(charts);
     }
     for &point in &chosen {
         let label = axes::label(view.scenario, point);
@@ -174,14 +182,9 @@ pub fn of_points(view: &View) -> Gallery {
         for list in lists {
             let row =
                 |subject: &Subject| Some((subject.heading.clone(), Reading::of(Entry { subject, point })?));
-            let title = title(&format!("The chance of each {}", list.heading.to_lowercase()));
-            gallery.charts.extend(ranking(
-                title,
-                true,
-                false,
-                [&list.heading, "Chance"],
-                list.members.iter().filter_map(row).collect(),
-            ));
+            let rows = list.members.iter().filter_map(row).collect();
+            let ranking = Ranking { headings: [list.heading.clone(), "Chance".into()], rows };
+            gallery.charts.extend(ranking.chart(title(&list.title()), true, false));
         }
         gallery.charts.extend(lesser.into_iter().filter_map(draw));
         is_cut |= spread_out(view, point).count() > most;
@@ -208,26 +211,22 @@ fn spread_out<'v>(
     })
 }
 
-/// None if there is nothing but zeros to rank.
-fn ranking(
-    title: String,
-    is_chance: bool,
-    is_lowest_first: bool,
-    headings: [&str; 2],
-    mut rows: Vec<(String, Reading)>,
-) -> Option<Chart> {
-    rows.iter().find(|row| row.1.best() != 0.0)?;
-    let sign = if is_lowest_first { 1.0 } else { -1.0 };
-    rows.sort_by(|a, b| (sign * a.1.best()).total_cmp(&(sign * b.1.best())));
-    let is_nothing = |reading: &Reading| reading.exact == Some(0.0);
-    let zeros = rows.iter().rev().take_while(|row| is_nothing(&row.1)).count();
-    let zeros = (zeros > FEW_ZEROS).then(|| {
-        rows.truncate(rows.len() - zeros);
-        format!("For the other {} it is exactly 0.", grouped(zeros))
-    });
-    let cut = (rows.len() > MOST_RANKS)
-        .then(|| format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len())));
-    rows.truncate(MOST_RANKS);
-    let shape = Shape::Ranking(Ranking { headings: headings.map(str::to_owned), rows });
-    Some(Chart { title, remarks: cut.into_iter().chain(zeros).collect(), is_chance, shape })
+impl Ranking {
+    /// Puts the rows in order. None if there is nothing but zeros to rank.
+    fn chart(mut self, title: String, is_chance: bool, is_lowest_first: bool) -> Option<Chart> {
+        let (rows, mut remarks) = (&mut self.rows, Vec::new());
+        rows.iter().find(|row| row.1.best() != 0.0)?;
+        let sign = if is_lowest_first { 1.0 } else { -1.0 };
+        rows.sort_by(|a, b| (sign * a.1.best()).total_cmp(&(sign * b.1.best())));
+        let zeros = rows.iter().rev().take_while(|row| row.1.exact == Some(0.0)).count();
+        if zeros > FEW_ZEROS {
+            rows.truncate(rows.len() - zeros);
+            remarks.push(format!("For the other {} it is exactly 0.", grouped(zeros)));
+        }
+        if rows.len() > MOST_RANKS {
+            remarks.insert(0, format!("Only the first {MOST_RANKS} of {} are listed.", grouped(rows.len())));
+            rows.truncate(MOST_RANKS);
+        }
+        Some(Chart { title, remarks, is_chance, shape: Shape::Ranking(self) })
+    }
 }

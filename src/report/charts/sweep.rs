@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::{Chart, Gallery, Heat, Lines, Reading, Shape, ranking};
+use super::{Chart, Gallery, Heat, Lines, Ranking, Reading, Shape};
 use crate::report::axes::{self, spaced};
 use crate::report::number::grouped;
 
@@ -17,8 +17,15 @@ const MOST_PER_LINE: usize = 400;
 /// The rows of a heat map, and its columns.
 const MOST_ON_A_SIDE: usize = 40;
 
-/// One outcome at one point: the point's place on each axis, and the figure there.
-type Mark<'m> = (&'m [String], Reading);
+/// One outcome at one point.
+struct Mark<'m> {
+    /// The point's place on each axis.
+    places: &'m [String],
+    reading: Reading,
+}
+
+/// The marks that differ along one axis alone, by their places on the others.
+type Groups<'g> = IndexMap<String, Vec<&'g Mark<'g>>>;
 
 pub fn gallery(view: &View) -> Gallery {
     let (scenario, mut gallery) = (view.scenario, Gallery::default());
@@ -27,7 +34,7 @@ pub fn gallery(view: &View) -> Gallery {
     if sound.len() < 2 || swept.is_empty() {
         return gallery;
     }
-    let axes: Vec<_> = swept.iter().map(|&axis| axes::heading(scenario, axis)).collect();
+    let (axes, game) = (axes::headings(scenario), swept.iter().position(|&axis| axis == Dimension::Game));
     let texts = |point| axes::places(scenario, point).into_iter().map(|place| place.text).collect::<Vec<_>>();
     let places: Vec<_> = sound.iter().map(|point| texts(point)).collect();
     let (mut drawn, mut left_out, mut constant) = (0, 0, Vec::new());
@@ -37,34 +44,28 @@ pub fn gallery(view: &View) -> Gallery {
             continue;
         }
         let readings = sound.iter().map(|point| Reading::of(Entry { subject, point }));
-        let marks: Vec<Mark> =
-            places.iter().zip(readings).filter_map(|(place, it)| Some((&place[..], it?))).collect();
-        let Some((_, first)) = marks.first() else { continue };
+        let marks =
+            places.iter().zip(readings).filter_map(|(places, it)| Some(Mark { places, reading: it? }));
+        let marks: Vec<_> = marks.collect();
+        let Some(Mark { reading: first, .. }) = marks.first() else { continue };
         let is_chance = subject.is_chance();
-        let figure = if is_chance {
-            "Chance"
-        } else if view.digest.has_draws {
-            "Mean"
-        } else {
-            "Value"
+        let (figure, what) = match view.digest.has_draws {
+            _ if is_chance => ("Chance", format!("{} (chance)", subject.wording)),
+            true => ("Mean", format!("{} (mean)", subject.wording)),
+            false => ("Value", subject.wording.clone()),
         };
-        let what = match figure {
-            "Value" => subject.wording.clone(),
-            figure => format!("{} ({})", subject.wording, figure.to_lowercase()),
-        };
-        if marks.iter().all(|(_, reading)| reading.text == first.text && reading.claim.is_none()) {
+        if marks.iter().all(|mark| mark.reading.text == first.text && mark.reading.claim.is_none()) {
             // The answer's first sentences say this of the leading outcomes.
-            constant.extend(
-                (at >= view.focus.leads.len()).then(|| format!("{what}: {} throughout.", first.text)),
-            );
+            if at >= view.focus.leads.len() {
+                constant.push(format!("{what}: {} throughout.", first.text));
+            }
             continue;
         }
-        let game = swept.iter().position(|&axis| axis == Dimension::Game);
+
         let ranking = scenario.ranking.as_ref().filter(|_| at == 0);
         let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
-        gallery
-            .charts
-            .extend(Series { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks }.charts());
+        let series = Series { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks };
+        gallery.charts.extend(series.charts());
         drawn += 1;
     }
     left_out += constant.len().saturating_sub(MOST_OUTCOMES);
@@ -98,9 +99,9 @@ impl Series<'_> {
         let mut charts = Vec::new();
         if let Some(across) = longest(true).or(longest(false)) {
             let others: Vec<_> = varying.iter().copied().filter(|&axis| axis != across).collect();
-            let mut groups: IndexMap<String, Vec<&Mark>> = IndexMap::new();
+            let mut groups = Groups::new();
             for mark in &self.marks {
-                groups.entry(joined(mark.0, &others)).or_default().push(mark);
+                groups.entry(joined(mark.places, &others)).or_default().push(mark);
             }
             // The rows of a `cases` file may be no grid at all.
             let is_grid = 2 * self.marks.len() > groups.len() * self.values(across).len();
@@ -111,35 +112,35 @@ impl Series<'_> {
             let fits =
                 |axes: &[usize], count| count <= MOST_ON_A_SIDE || axes.iter().all(|&a| self.is_numeric(a));
             let has_room = fits(&others, groups.len()) && fits(&[across], self.values(across).len());
-            let is_a_plane = others.len() == 1 && groups.len() > 2;
-            if is_grid && has_room && (is_a_plane || (charts.is_empty() && groups.len() > 2)) {
+            if is_grid && has_room && groups.len() > 2 && (others.len() == 1 || charts.is_empty()) {
                 charts.push(self.heat(across, &others, &groups));
             }
         }
         if charts.is_empty() {
-            let names = joined(self.axes, &varying);
-            let rows = self.marks.iter().map(|mark| (joined(mark.0, &varying), mark.1.clone())).collect();
+            let headings = [joined(self.axes, &varying), self.figure.into()];
+            let rows =
+                self.marks.iter().map(|mark| (joined(mark.places, &varying), mark.reading.clone())).collect();
             let title = format!("{}, ranked", self.what);
-            charts.extend(ranking(title, self.is_chance, self.is_lowest_first, [&names, self.figure], rows));
+            charts.extend(Ranking { headings, rows }.chart(title, self.is_chance, self.is_lowest_first));
         }
         charts
     }
 
     fn values(&self, axis: usize) -> IndexSet<&str> {
-        self.marks.iter().map(|mark| mark.0[axis].as_str()).collect()
+        self.marks.iter().map(|mark| mark.places[axis].as_str()).collect()
     }
 
     fn is_numeric(&self, axis: usize) -> bool {
-        self.marks.iter().all(|mark| mark.0[axis].parse::<i64>().is_ok())
+        self.marks.iter().all(|mark| mark.places[axis].parse::<i64>().is_ok())
     }
 
-    fn lines(&self, across: usize, others: &[usize], groups: &IndexMap<String, Vec<&Mark>>) -> Chart {
+    fn lines(&self, across: usize, others: &[usize], groups: &Groups) -> Chart {
         let line = |marks: &Vec<&Mark>| {
             let mut named = others.iter().map(|&axis| match self.game == Some(axis) {
-                true => marks[0].0[axis].clone(),
-                false => format!("{}: {}", self.axes[axis], marks[0].0[axis]),
+                true => marks[0].places[axis].clone(),
+                false => format!("{}: {}", self.axes[axis], marks[0].places[axis]),
             });
-            let placed = |mark: &&Mark| (mark.0[across].parse().unwrap_or(0.0), mark.1.clone());
+            let placed = |mark: &&Mark| (mark.places[across].parse().unwrap_or(0.0), mark.reading.clone());
             let mut readings: Vec<(f64, _)> = marks.iter().map(placed).collect();
             readings.sort_by(|a, b| a.0.total_cmp(&b.0));
             (named.join(", "), spaced(readings, MOST_PER_LINE))
@@ -152,7 +153,7 @@ impl Series<'_> {
         Chart { title, remarks, is_chance: self.is_chance, shape: Shape::Lines(lines) }
     }
 
-    fn heat(&self, across: usize, others: &[usize], groups: &IndexMap<String, Vec<&Mark>>) -> Chart {
+    fn heat(&self, across: usize, others: &[usize], groups: &Groups) -> Chart {
         let mut values: Vec<_> = self.values(across).into_iter().collect();
         if self.is_numeric(across) {
             values.sort_by_key(|value| value.parse::<i64>().ok());
@@ -162,18 +163,15 @@ impl Series<'_> {
             .map(|(count, name)| thinned(MOST_ON_A_SIDE, count, name));
         let columns: Vec<_> = spaced(values, MOST_ON_A_SIDE).into_iter().map(str::to_owned).collect();
         let row = |(label, marks): (&String, &Vec<&Mark>)| {
-            let cell =
-                |column| marks.iter().find(|mark| &mark.0[across] == column).map(|mark| mark.1.clone());
+            let cell = |column| {
+                marks.iter().find(|mark| &mark.places[across] == column).map(|mark| mark.reading.clone())
+            };
             (label.clone(), columns.iter().map(cell).collect())
         };
         let rows = spaced(groups.iter().collect(), MOST_ON_A_SIDE).into_iter().map(row).collect();
+        let names = others.iter().map(|&axis| uncapitalised(&self.axes[axis])).join(", ");
         Chart {
-            title: format!(
-                "{}, by {} and {}",
-                self.what,
-                others.iter().map(|&axis| uncapitalised(&self.axes[axis])).join(", "),
-                uncapitalised(&self.axes[across])
-            ),
+            title: format!("{}, by {names} and {}", self.what, uncapitalised(&self.axes[across])),
             remarks: remarks.into_iter().flatten().collect(),
             is_chance: self.is_chance,
             shape: Shape::Heat(Heat { across: self.axes[across].clone(), down, columns, rows }),
@@ -183,7 +181,7 @@ impl Series<'_> {
 
 /// Names each line that a later one covers from end to end.
 fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
-    let values = || lines.lines.iter().flat_map(|line| &line.1).map(|entry| entry.1.best());
+    let values = || lines.all().map(|(_, reading)| reading.best());
     let hair = (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)) / 200.0;
     lines.lines.iter().enumerate().filter_map(move |(at, (name, under))| {
         let (cover, over) = lines.lines[at + 1..].iter().rfind(|(_, over)| {
@@ -192,10 +190,8 @@ fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
                 && pairs.all(|(a, b)| a.0 == b.0 && (a.1.best() - b.1.best()).abs() <= hair)
         })?;
         let is_same = over.iter().zip(under).all(|(a, b)| a.1.text == b.1.text);
-        Some(format!(
-            "The line for {name} is {}the same as that for {cover}.",
-            if is_same { "" } else { "almost " }
-        ))
+        let almost = if is_same { "" } else { "almost " };
+        Some(format!("The line for {name} is {almost}the same as that for {cover}."))
     })
 }
 
@@ -204,11 +200,6 @@ fn joined(labels: &[String], axes: &[usize]) -> String {
 }
 
 fn thinned(most: usize, count: usize, axis: &str) -> Option<String> {
-    (count > most).then(|| {
-        format!(
-            "Only {most} of the {} values of {} are drawn, evenly spaced.",
-            grouped(count),
-            uncapitalised(axis)
-        )
-    })
+    let (all, axis) = (grouped(count), uncapitalised(axis));
+    (count > most).then(|| format!("Only {most} of the {all} values of {axis} are drawn, evenly spaced."))
 }

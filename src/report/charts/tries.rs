@@ -20,25 +20,11 @@ pub fn chart(entry: Entry) -> Option<Chart> {
         let interval =
             once.interval.map(|bounds| Interval { low: within(bounds.low), high: within(bounds.high) });
         let (exact, simulated) = (once.exact.map(within), once.simulated.map(within));
-        (
-            tries,
-            Reading {
-                exact,
-                simulated,
-                interval,
-                text: words::share(within(odds.hit)),
-                ..Reading::default()
-            },
-        )
+        let text = words::share(within(odds.hit));
+        (tries, Reading { exact, simulated, interval, text, ..Reading::default() })
     };
     let readings = (1..=(last / step).ceil() as u32).map(|count| reading(f64::from(count) * step));
-    Some(Chart {
-        title: format!("{}: the chance of at least once in so many {unit}", entry.subject.wording),
-        remarks: Vec::new(),
-        is_chance: true,
-        shape: Shape::Lines(Lines {
-            across: words::capitalised(unit),
-            lines: vec![(String::new(), readings.collect())],
-        }),
-    })
+    let lines = Lines { across: words::capitalised(unit), lines: vec![(String::new(), readings.collect())] };
+    let title = format!("{}: the chance of at least once in so many {unit}", entry.subject.wording);
+    Some(Chart { title, remarks: Vec::new(), is_chance: true, shape: Shape::Lines(lines) })
 }

@@ -13,7 +13,6 @@ const ROUNDING: f64 = 1e-9;
 /// A simulated mean is shown as the figure that moved, if it did so by this many standard errors.
 const PLAINLY: f64 = 3.0;
 
-#[derive(Default)]
 pub struct Figures {
     pub trials: u64,
     pub counts: Counts,
@@ -94,10 +93,8 @@ pub fn p_bound([old, new]: [&Figures; 2]) -> f64 {
     match (&old.exact, &new.exact, old.exact_moments.zip(new.exact_moments)) {
         (Some(a), Some(b), _) => {
             let cut = a.unassigned + b.unassigned + RAREST;
-            side_by_side([old, new])
-                .into_values()
-                .all(|[a, b]| (a - b).abs() <= ROUNDING * a.max(b) + cut)
-                .into()
+            let is_alike = |[a, b]: [f64; 2]| (a - b).abs() <= ROUNDING * a.max(b) + cut;
+            side_by_side([old, new]).into_values().all(is_alike).into()
         }
         (.., Some((a, b))) if (a.0 - b.0).abs().max((a.1 - b.1).abs()) > ROUNDING * (a.0.abs() + a.1) => 0.0,
         (None, None, _) if old.trials > 0 && new.trials > 0 => {

@@ -66,8 +66,7 @@ impl Diff {
         let lopsided = |outcome: &str, sides: [Option<&Figures>; 2]| {
             let figures = sides.map(|side| side.map(Figures::main_figure));
             let figure = figures.iter().flatten().next().map_or("", |found| found.0).to_owned();
-            let excuse =
-                |at: usize| Amount { words: failed[at].then(|| "failed".into()), ..Amount::default() };
+            let excuse = |at: usize| if failed[at] { Amount::in_words("failed") } else { Amount::default() };
             let amounts = [0, 1].map(|at| figures[at].clone().map_or_else(|| excuse(at), |found| found.1));
             let kind = match sides[0].is_some() || points[1].is_none() {
                 _ if is_matched && failed[0] != failed[1] => Kind::Changed,
@@ -85,12 +84,11 @@ impl Diff {
                     self.matched += 1;
                     self.noisy += u64::from(old.exact.is_none() || new.exact.is_none());
                     let p_bound = figures::p_bound([old, new]);
-                    let line = || Line {
-                        kind: Kind::Changed,
-                        place: place(outcome),
-                        shift: figures::shift([old, new]),
-                    };
-                    self.lines.extend((p_bound <= FALSE_ALARM).then(|| (line(), p_bound)));
+                    if p_bound <= FALSE_ALARM {
+                        let shift = figures::shift([old, new]);
+                        self.lines
+                            .push((Line { kind: Kind::Changed, place: place(outcome), shift }, p_bound));
+                    }
                 }
                 // An item that cannot occur may have a row or not.
                 [Some(only), None] | [None, Some(only)]

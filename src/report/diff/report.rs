@@ -112,33 +112,17 @@ impl Report {
 
     fn write_csv(&self, dialect: Dialect, output: Output) -> Result<()> {
         use rows::Cell;
-        let header = [
-            "change",
-            "scenario",
-            "point",
-            "outcome",
-            "figure",
-            "old",
-            "new",
-            "old_method",
-            "new_method",
-            "size",
-        ];
-        let mut writer = Writer::new(dialect, &header.map(str::to_owned), output)?;
+        let places = ["change", "scenario", "point", "outcome", "figure"];
+        let figures = ["old", "new", "old_method", "new_method", "size"];
+        let mut writer = Writer::new(dialect, &[places, figures].concat(), output)?;
         let method = |amount: &Amount| match (amount.number, amount.margin) {
             (None, _) => amount.words.as_deref().unwrap_or_default().to_owned(),
             (_, None) => "exact".into(),
             (_, Some(_)) => "simulated".into(),
         };
         for Line { kind, place: [scenario, point, outcome], shift } in &self.lines {
-            let texts = [
-                ["changed", "only old", "only new"][*kind as usize],
-                scenario,
-                point,
-                outcome,
-                &shift.figure,
-            ];
-            let mut cells = texts.map(Cell::text).to_vec();
+            let change = ["changed", "only old", "only new"][*kind as usize];
+            let mut cells = [change, scenario, point, outcome, &shift.figure].map(Cell::text).to_vec();
             cells.extend(shift.amounts.iter().map(|amount| Cell::real(amount.number)));
             cells.extend(shift.amounts.iter().map(|amount| Cell::text(method(amount))));
             cells.push(Cell::real((*kind == Kind::Changed).then_some(shift.size)));

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::figures::Figures;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::distribution::Distribution;
+use crate::distribution::{Counts, Distribution};
 use crate::report::csv::Reader;
 use crate::report::record::Record;
 use crate::report::rows::{Cell, Listing};
@@ -31,14 +31,9 @@ pub struct Point {
 
 impl Results {
     pub fn read(record: &Record, summary: Reader, distribution: Reader) -> Result<Self> {
-        let texts = record
-            .inputs
-            .iter()
-            .filter(|file| !file.0.ends_with(".rules"))
-            .map(|file| file.1)
-            .chain(&record.set);
-        let words = texts
-            .flat_map(|text| text.split(|character: char| !character.is_alphanumeric() && character != '_'));
+        let texts = record.inputs.iter().filter(|(path, _)| !path.ends_with(".rules")).map(|(_, text)| text);
+        let is_a_gap = |character: char| !character.is_alphanumeric() && character != '_';
+        let words = texts.chain(&record.set).flat_map(|text| text.split(is_a_gap));
         let mut results = Self { words: words.map(str::to_lowercase).collect(), ..Self::default() };
         results.read_summary(summary).map_err(|error| error.about(Listing::Summary.file()))?;
         results.read_distribution(distribution).map_err(|error| error.about(Listing::Distribution.file()))?;
@@ -60,17 +55,14 @@ impl Results {
                 outcomes: IndexMap::default(),
             });
             let [cut_below, cut_above] = [min, max].map(|end| table.text(end).is_empty());
-            let exact = number(&table, unassigned)?.map(|unassigned| Distribution {
-                chances: Vec::new(),
-                unassigned,
-                cut_below,
-                cut_above,
-            });
+            let unlisted =
+                |unassigned| Distribution { chances: Vec::new(), unassigned, cut_below, cut_above };
+            let exact = number(&table, unassigned)?.map(unlisted);
             let figures = Figures {
                 trials: number(&table, trials)?.unwrap_or(0.0) as u64,
                 exact_moments: number(&table, exact_mean)?.zip(number(&table, sd)?),
                 exact,
-                ..Figures::default()
+                counts: Counts::default(),
             };
             if !point.has_failed && !table.text(outcome).is_empty() {
                 point.outcomes.insert(table.text(outcome).to_owned(), figures);
@@ -83,24 +75,20 @@ impl Results {
         let [point, outcome, value, count, exact] =
             columns(&table, [POINT, OUTCOME, "value", "count", "exact"])?;
         while table.advance()? {
-            let figures = self
-                .points
-                .get_mut(table.text(point))
-                .and_then(|point| point.outcomes.get_mut(table.text(outcome)));
+            let point = self.points.get_mut(table.text(point));
+            let figures = point.and_then(|point| point.outcomes.get_mut(table.text(outcome)));
             let figures = figures.ok_or_else(|| damaged("it has rows that the summary lacks"))?;
             let value = number(&table, value)?.ok_or_else(|| damaged("a row has no value"))? as i32;
-            figures.counts.0.extend(
-                number(&table, count)?.filter(|&count| count > 0.0).map(|count| (value, count as u64)),
-            );
+            if let Some(count) = number(&table, count)?.filter(|&count| count > 0.0) {
+                figures.counts.0.push((value, count as u64));
+            }
             if let Some((distribution, chance)) = figures.exact.as_mut().zip(number(&table, exact)?) {
                 distribution.chances.push((value, chance));
             }
         }
-        let mut all = self.points.values().flat_map(|point| point.outcomes.values());
-        if all.all(Figures::is_whole) {
-            Ok(())
-        } else {
-            Err(damaged("its rows do not add up to what the summary says"))
+        match self.points.values().flat_map(|point| point.outcomes.values()).all(Figures::is_whole) {
+            true => Ok(()),
+            false => Err(damaged("its rows do not add up to what the summary says")),
         }
     }
 

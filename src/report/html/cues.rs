@@ -1,10 +1,11 @@
 //! What an answer tells the form that stands beside it.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::report::answer::{Answer, Lead};
 use crate::report::declared::is_proper;
-use crate::report::defaults::{Assumption, Bearing};
+
 use crate::report::table::{Entry, View, alone};
 
 const MOST_DECIDING: usize = 10;
@@ -28,15 +29,10 @@ pub struct Cues {
 
 impl Cues {
     pub fn of(view: &View, answer: &Answer) -> Self {
-        let size = |default: &Assumption| match &default.bearing {
-            Bearing::Measured(swing) => Some(swing.size),
-            Bearing::Unmeasured => Some(0.0),
-            Bearing::Nothing | Bearing::Slight => None,
-        };
-        let mut sized: Vec<_> = view.assumptions().iter().filter_map(|it| Some((it, size(it)?))).collect();
-        sized.sort_by(|a, b| a.0.is_derived.cmp(&b.0.is_derived).then(b.1.total_cmp(&a.1)));
+        let telling =
+            view.assumptions().iter().filter(|default| default.is_telling()).sorted_by(|a, b| a.order(b));
         let deciding =
-            sized.iter().take(MOST_DECIDING).map(|it| &view.scenario.columns[it.0.column].name.text);
+            telling.take(MOST_DECIDING).map(|default| &view.scenario.columns[default.column].name.text);
 
         let outcomes = view.digest.points.iter().take(1).flat_map(|point| &point.outcomes);
         let outcomes: Vec<_> = outcomes.filter(|outcome| is_proper(&outcome.name)).collect();
@@ -46,9 +42,9 @@ impl Cues {
             let values = outcome.summary.max.into_iter().chain(outcome.summary.min);
             values.fold(outcome.name.clone(), |log, value| format!("{log}\n{value}"))
         });
-        let opening: Vec<_> = answer.leads.iter().take(answer.opening).map(Lead::headline).collect();
+        let opening = answer.leads.iter().take(answer.opening).map(Lead::headline).join(" ");
         Self {
-            headline: if opening.is_empty() { answer.question.clone() } else { opening.join(" ") },
+            headline: if opening.is_empty() { answer.question.clone() } else { opening },
             rivals: rivals(view),
             deciding: deciding.cloned().collect(),
             log_headings: outcomes.iter().map(|outcome| outcome.name.clone()).collect(),
@@ -60,10 +56,9 @@ impl Cues {
 fn rivals(view: &View) -> Vec<String> {
     let list = view.focus.lists.first().filter(|list| view.focus.is_one_item && list.members.len() > 1);
     let ([point], Some(list)) = (&view.digest.points[..], list) else { return Vec::new() };
+    let chance = |subject| alone(&Entry { subject, point }.first_figure());
     let told =
-        list.members.iter().take(MOST_RIVALS).map(|subject| {
-            format!("{} {}", subject.heading, alone(&Entry { subject, point }.first_figure()))
-        });
+        list.members.iter().take(MOST_RIVALS).map(|rival| format!("{} {}", rival.heading, chance(rival)));
     let more = list.members.len().saturating_sub(MOST_RIVALS);
     told.chain((more > 0).then(|| format!("{more} more"))).collect()
 }

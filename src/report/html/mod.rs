@@ -9,11 +9,13 @@ mod tables;
 mod tactic;
 
 use askama::Template;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::answer::Answer;
 use super::charts::{self, Chart, Gallery, Shape};
 use super::declared::is_opposite;
+use super::digest::Finding;
 use super::table::{Medium, View};
 use super::{Digest, Run, words};
 use crate::diagnostic::{Diagnostic, Result};
@@ -54,7 +56,7 @@ pub struct Fragments {
 #[template(path = "lead.html")]
 struct Lead<'l> {
     answer: &'l Answer<'l>,
-    verdicts: Vec<(String, bool)>,
+    verdicts: Vec<Finding>,
 }
 
 #[derive(Template)]
@@ -86,30 +88,29 @@ impl Fragments {
         let view = View::new(run, digest, Medium::Page);
         let (mut answer, verdicts) = (Answer::new(&view), verdicts(digest));
         for lead in &mut answer.leads {
-            lead.sentences.retain(|said| verdicts.iter().all(|verdict| !verdict.0.ends_with(said)));
+            lead.sentences.retain(|said| verdicts.iter().all(|verdict| !verdict.text.ends_with(said)));
         }
         let answer = &answer;
         let heading = if digest.tally.points == 1 { "In detail" } else { "Point by point" };
         let grids = answer.advice.iter().flat_map(|advice| &advice.grids);
-        let figures = grids.map(|grid| tactic::Moves { grid }.render()).collect::<askama::Result<_>>()?;
         let galleries = [
-            Section { heading: "The whole tactic", remarks: Vec::new(), figures }.render()?,
+            section("The whole tactic", grids.map(|grid| tactic::Moves { grid }))?,
             gallery("Over the sweep", charts::of_sweep(&view), SWEEP_BYTES)?,
             gallery(heading, charts::of_points(&view), POINT_BYTES)?,
         ];
-        let section = |heading, tables: &[_], is_asked_for| {
-            let figures =
-                tables.iter().map(|table| tables::Figures::new(table, is_asked_for, table_bytes).render());
-            Section { heading, remarks: Vec::new(), figures: figures.collect::<askama::Result<_>>()? }
-                .render()
+        let tables = |heading, tables: &[_], is_asked_for| {
+            section(
+                heading,
+                tables.iter().map(|table| tables::Figures::new(table, is_asked_for, table_bytes)),
+            )
         };
         let is_lesser = digest.tally.points == 1 && !view.focus.leads.is_empty();
         let is_asked_for = run.scenario.ranking.is_some() || run.scenario.baseline.is_some();
         let [lead, pivot, charts, tables, terms] = [
             Lead { answer, verdicts }.render()?,
-            section(answer.pivot.as_ref().map_or("", |pivot| &pivot.subject), answer.pivot.as_slice(), true)?,
+            tables(answer.pivot.as_ref().map_or("", |pivot| &pivot.subject), answer.pivot.as_slice(), true)?,
             galleries.concat(),
-            section(if is_lesser { "Other outcomes" } else { "The figures" }, &answer.tables, is_asked_for)?,
+            tables(if is_lesser { "Other outcomes" } else { "The figures" }, &answer.tables, is_asked_for)?,
             Terms { answer }.render()?,
         ]
         .map(|fragment| words::printable_lines(fragment.trim()));
@@ -117,8 +118,8 @@ impl Fragments {
     }
 }
 
-/// How a lone point's log fits, the worst outcome first, each with whether it is bad news.
-fn verdicts(digest: &Digest) -> Vec<(String, bool)> {
+/// How a lone point's log fits, the worst outcome first.
+fn verdicts(digest: &Digest) -> Vec<Finding> {
     let [point] = &digest.points[..] else { return Vec::new() };
     let tested =
         point.outcomes.iter().filter_map(|outcome| Some((&outcome.name, outcome.summary.fit.as_ref()?)));
@@ -126,7 +127,7 @@ fn verdicts(digest: &Digest) -> Vec<(String, bool)> {
     fits.sort_by(|a, b| a.1.p_value.total_cmp(&b.1.p_value));
     let told = fits.iter().take(MOST_VERDICTS).map(|(name, fit)| {
         let name = if fits.len() > 1 { format!("`{name}`: ") } else { String::new() };
-        (name + &words::fit_in_full(fit), fit.is_rejected())
+        Finding { text: name + &words::fit_in_full(fit), is_bad: fit.is_rejected() }
     });
     told.collect()
 }
@@ -135,8 +136,13 @@ pub fn report(run: Run, digest: &Digest, is_alone: bool) -> Result<String> {
     // A page that stands alone has no scenario file to be named after.
     let is_nameless = is_alone && run.scenario.title.is_none();
     let title = if is_nameless { "What are the odds?" } else { run.title() };
-    Ok(Page { title: &words::printable(title), parts: Fragments::new(run, digest, TABLE_BYTES)?, is_alone }
-        .render()?)
+    let parts = Fragments::new(run, digest, TABLE_BYTES)?;
+    Ok(Page { title: &words::printable(title), parts, is_alone }.render()?)
+}
+
+fn section(heading: &str, figures: impl Iterator<Item = impl Template>) -> askama::Result<String> {
+    Section { heading, remarks: Vec::new(), figures: figures.map(|figure| figure.render()).try_collect()? }
+        .render()
 }
 
 fn gallery(heading: &str, gallery: Gallery, mut room: usize) -> askama::Result<String> {

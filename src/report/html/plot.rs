@@ -83,7 +83,7 @@ impl<'p> Plot<'p> {
 
 pub fn of_lines<'p>(chart: &'p Chart, lines: &'p Lines) -> Plot<'p> {
     let readings = chart.readings();
-    let (low, high) = extent(lines.lines.iter().flat_map(|line| &line.1).map(|entry| entry.0));
+    let (low, high) = extent(lines.all().map(|&(at, _)| at));
     let claims = readings.iter().filter_map(|reading| reading.claim);
     let (x, y) =
         (Scale::across(low, high), Scale::upward(readings.iter().copied().flat_map(heights).chain(claims)));
@@ -194,13 +194,12 @@ fn whiskers<'r>(placed: impl Iterator<Item = (f64, &'r Reading)>, y: Scale) -> S
 }
 
 fn tip(place: &str, reading: &Reading, is_chance: bool) -> String {
-    match reading.exact.and(reading.simulated) {
-        Some(0.0) if is_chance => format!("{place}: {} exact, not seen", reading.text),
-        Some(1.0) if is_chance => format!("{place}: {} exact, seen every time", reading.text),
-        Some(share) if is_chance => {
-            format!("{place}: {} exact, {} simulated", reading.text, words::share(share))
-        }
-        Some(mean) => format!("{place}: {} exact, {} simulated", reading.text, words::figure(mean)),
-        None => format!("{place}: {}", reading.text),
-    }
+    let simulated = match reading.exact.and(reading.simulated) {
+        None => return format!("{place}: {}", reading.text),
+        Some(0.0) if is_chance => "not seen".into(),
+        Some(1.0) if is_chance => "seen every time".into(),
+        Some(share) if is_chance => words::share(share) + " simulated",
+        Some(mean) => words::figure(mean) + " simulated",
+    };
+    format!("{place}: {} exact, {simulated}", reading.text)
 }

@@ -42,7 +42,7 @@ impl<'h> HeatMap<'h> {
         let are_numbers = heat.columns.iter().all(|column| column.parse::<i64>().is_ok());
         let is_dense = are_numbers && heat.columns.len() > MOST_WRITTEN;
         let span = if is_dense { heat.columns.len().div_ceil(MOST_LABELS) } else { 1 };
-        let labels = heat.columns.chunks(span).map(|chunk| (chunk[0].as_str(), chunk.len())).collect();
+        let labels = spanning(&heat.columns, span);
         Self { chart, heat, is_dense, labels, range, ends: [text(range.0), text(range.1)] }
     }
 
@@ -70,11 +70,8 @@ pub struct Ranks<'r> {
 impl<'r> Ranks<'r> {
     pub fn new(chart: &'r Chart, ranking: &'r Ranking) -> Self {
         let rows = &ranking.rows[..];
-        let parts = if rows.len() > OPEN_ROWS + 5 {
-            vec![&rows[..OPEN_ROWS], &rows[OPEN_ROWS..]]
-        } else {
-            vec![rows]
-        };
+        let (open, rest) = rows.split_at(if rows.len() > OPEN_ROWS + 5 { OPEN_ROWS } else { rows.len() });
+        let parts = if rest.is_empty() { vec![open] } else { vec![open, rest] };
         let range = extent(rows.iter().map(|row| row.1.best()).chain([0.0]));
         Self { chart, ranking, parts, has_numbers: rows.iter().any(|row| row.1.number.is_some()), range }
     }
@@ -83,12 +80,8 @@ impl<'r> Ranks<'r> {
     fn bar(&self, reading: &Reading) -> String {
         let ((low, high), value) = (self.range, reading.best());
         let percent = |length: f64| if high > low { 100.0 * length / (high - low) } else { 0.0 };
-        let offset = if low < 0.0 {
-            format!(";margin-left:{:.1}%", percent(value.min(0.0) - low))
-        } else {
-            String::new()
-        };
-        format!("width:{:.1}%{offset}", percent(value.abs()))
+        let width = format!("width:{:.1}%", percent(value.abs()));
+        if low < 0.0 { format!("{width};margin-left:{:.1}%", percent(value.min(0.0) - low)) } else { width }
     }
 
     fn number(&self, reading: &Reading) -> String {
@@ -121,7 +114,7 @@ impl<'f> Figures<'f> {
     }
 
     fn pinned(&self) -> usize {
-        self.table.rows.first().map_or(0, |row| row.places.len().min(MOST_PINNED))
+        self.table.keys().min(MOST_PINNED)
     }
 
     /// A pinned column must know how wide those before it are, so each is given its width.
@@ -137,6 +130,11 @@ impl<'f> Figures<'f> {
     fn short(&self, text: &str) -> String {
         words::shortened(text, MOST_CHARACTERS).into_owned()
     }
+}
+
+/// The first of every so many labels, each with the columns that it spans.
+pub fn spanning(labels: &[String], span: usize) -> Vec<(&str, usize)> {
+    labels.chunks(span).map(|chunk| (chunk[0].as_str(), chunk.len())).collect()
 }
 
 fn longest<'t>(texts: impl Iterator<Item = &'t str>) -> usize {

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::tables::spanning;
 use crate::report::tactic::Grid;
 
 /// The colours of the picks, each a class in `answer.css`.
@@ -16,10 +17,8 @@ pub struct Moves<'m> {
 }
 
 impl Moves<'_> {
-    /// Each label, and the columns that it spans.
     fn labels(&self) -> Vec<(&str, usize)> {
-        let span = self.grid.columns.len().div_ceil(MOST_LABELS).max(1);
-        self.grid.columns.chunks(span).map(|chunk| (chunk[0].as_str(), chunk.len())).collect()
+        spanning(&self.grid.columns, self.grid.columns.len().div_ceil(MOST_LABELS).max(1))
     }
 
     /// The runs of like cells in a row: the class, the sign, the columns that it spans, and their range.

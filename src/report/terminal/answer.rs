@@ -1,12 +1,13 @@
 //! An answer as lines of text.
 
-use comfy_table::{CellAlignment, presets};
+use comfy_table::CellAlignment;
 use itertools::Itertools;
 
 use super::histogram::histogram;
-use super::tactic;
+use super::{tactic, unruled};
 use crate::report::answer::{Answer, Lead, leads};
-use crate::report::table::{Medium, Table, View};
+use crate::report::digest::Finding;
+use crate::report::table::{Medium, Row, Table, View};
 use crate::report::words::{printable, printable_lines};
 use crate::report::{Digest, Run};
 
@@ -39,7 +40,7 @@ fn text(view: &View, gap: &str) -> String {
     let line = |text: &str| printable(text) + "\n";
     let mut parts = vec![line(&answer.question)];
     let finding =
-        |(text, is_bad): &(String, bool)| line(&format!("{}{text}", if *is_bad { "!! " } else { "" }));
+        |Finding { text, is_bad }: &Finding| line(&format!("{}{text}", if *is_bad { "!! " } else { "" }));
     parts.push(answer.findings.iter().map(finding).collect());
     parts.extend(answer.advice.iter().map(tactic::rules));
     let mut defaults = answer.defaults.iter().map(|sentence| line(sentence));
@@ -71,11 +72,8 @@ fn text(view: &View, gap: &str) -> String {
 }
 
 pub fn draw(table: &Table) -> String {
-    let mut drawn = comfy_table::Table::new();
-    drawn
-        .load_style(presets::NOTHING)
-        .set_header(table.columns.iter().map(|column| printable(&column.heading)));
-    drawn.add_rows(table.rows.iter().map(|row| row.texts().map(printable).collect::<Vec<_>>()));
+    let header = table.columns.iter().map(|column| column.heading.as_str());
+    let mut drawn = unruled(header, table.rows.iter().map(Row::texts));
     let (widths, mut upper, mut first) = (drawn.column_max_content_widths(), String::new(), 0);
     for columns in table.groups() {
         // Each column has a space on either side. An upper heading that needs more pushes the next group on.
@@ -83,12 +81,8 @@ pub fn draw(table: &Table) -> String {
             widths[first..first + columns.len()].iter().map(|&width| usize::from(width) + 2).sum();
         let heading = format!(" {} ", printable(&columns[0].group));
         let lacking = heading.chars().count().saturating_sub(room);
-        let rule = if columns.len() > 1 {
-            "-".repeat(room.saturating_sub(heading.chars().count() + 1))
-        } else {
-            String::new()
-        };
-        upper += &format!("{:<room$}", heading + &rule);
+        let dashes = if columns.len() > 1 { room.saturating_sub(heading.chars().count() + 1) } else { 0 };
+        upper += &format!("{:<room$}", heading + &"-".repeat(dashes));
         for (at, column) in drawn.column_iter_mut().enumerate().skip(first).take(columns.len()) {
             column.set_padding((if at == first { 1 + lacking as u16 } else { 1 }, 1));
             if table.is_numeric(at) {
@@ -98,10 +92,7 @@ pub fn draw(table: &Table) -> String {
         first += columns.len();
     }
     let upper = if table.has_two_levels() { upper.trim_end().to_owned() + "\n" } else { String::new() };
-    let notes = if table.notes.is_empty() {
-        String::new()
-    } else {
-        format!(" {}\n", printable(&table.notes.join(" ")))
-    };
+    let notes = printable(&table.notes.join(" "));
+    let notes = if table.notes.is_empty() { notes } else { format!(" {notes}\n") };
     format!("{upper}{}\n{notes}", drawn.trim_fmt())
 }

@@ -1,7 +1,8 @@
 //! A tactic as lines of text.
 
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::CellAlignment;
 
+use super::unruled;
 use crate::report::tactic::{Advice, Grid};
 use crate::report::words::printable;
 
@@ -13,13 +14,11 @@ pub fn rules(advice: &Advice) -> String {
 }
 
 pub fn grid(grid: &Grid) -> String {
-    let mut drawn = Table::new();
-    let header = grid.down.iter().chain(&grid.columns).map(|text| printable(text));
-    drawn.load_style(presets::NOTHING).set_header(header);
-    for (labels, cells) in &grid.rows {
+    let rows = grid.rows.iter().map(|(labels, cells)| {
         let signs = cells.iter().map(|cell| cell.map_or("", |pick| &grid.picks[pick].0));
-        drawn.add_row(labels.iter().map(String::as_str).chain(signs).map(printable));
-    }
+        labels.iter().map(String::as_str).chain(signs)
+    });
+    let mut drawn = unruled(grid.down.iter().chain(&grid.columns).map(String::as_str), rows);
     for (at, column) in drawn.column_iter_mut().enumerate() {
         column.set_padding((1, (at < grid.down.len()).into())).set_cell_alignment(CellAlignment::Right);
     }

@@ -5,10 +5,9 @@ use rust_xlsxwriter::{Format, FormatAlign, Worksheet};
 use super::cells;
 use crate::diagnostic::Result;
 use crate::report::answer::{Answer, Caption};
+use crate::report::digest::Finding;
 use crate::report::rows;
 use crate::report::table::{Cell, ROUGHLY, Row, Table, View};
-
-const RED: &str = "#C0392B";
 
 pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
     let mut sheets = Vec::new();
@@ -24,8 +23,8 @@ pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
     page.say(view.run.title(), &bold.clone().set_font_size(14))?;
     page.say(&answer.question, &plain)?;
     page.row += 1;
-    for (text, is_bad) in &answer.findings {
-        page.say(text, &if *is_bad { bold.clone().set_font_color(RED) } else { plain.clone() })?;
+    for Finding { text, is_bad } in &answer.findings {
+        page.say(text, &if *is_bad { bold.clone().set_font_color(cells::RED) } else { plain.clone() })?;
     }
     for advice in &answer.advice {
         page.say(&advice.heading, &bold)?;
@@ -41,11 +40,8 @@ pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
     }
     page.row += 1;
     let terms = answer.terms.iter().map(|(term, text)| format!("{term}: {text}"));
-    for text in
-        answer.failures.iter().chain(&answer.notes).cloned().chain(terms).chain([answer.method.clone()])
-    {
-        page.say(&text, &plain)?;
-    }
+    let closing = answer.failures.iter().chain(&answer.notes).cloned().chain(terms);
+    closing.chain([answer.method.clone()]).try_for_each(|text| page.say(&text, &plain))?;
     sheets.push(page.close()?);
     Ok(sheets)
 }
@@ -67,14 +63,14 @@ impl Page {
 
     fn say(&mut self, text: &str, format: &Format) -> Result<()> {
         if !text.is_empty() {
-            self.sheet.write_string_with_format(
-                self.row,
-                0,
-                cells::fitted(&text.replace('`', "")),
-                format,
-            )?;
+            self.write(0, &text.replace('`', ""), format)?;
             self.row += 1;
         }
+        Ok(())
+    }
+
+    fn write(&mut self, column: u16, text: &str, format: &Format) -> Result<()> {
+        self.sheet.write_string_with_format(self.row, column, cells::fitted(text), format)?;
         Ok(())
     }
 
@@ -98,9 +94,8 @@ impl Page {
                 row.places.get(usize::from(at)).is_some_and(|place| place.text.parse::<i64>().is_ok())
             };
             let is_numeric = table.is_numeric(at.into()) || table.rows.first().is_some_and(is_a_number);
-            let format =
-                format.clone().set_align(if is_numeric { FormatAlign::Right } else { FormatAlign::Left });
-            self.sheet.write_string_with_format(self.row, at, cells::fitted(&column.heading), &format)?;
+            let side = if is_numeric { FormatAlign::Right } else { FormatAlign::Left };
+            self.write(at, &column.heading, &format.clone().set_align(side))?;
             self.widen(at, column.heading.chars().count());
         }
         let top = self.row + 1;
@@ -133,15 +128,15 @@ impl Page {
                 (number, format!("{:.decimals$}{unit}", 0.0))
             }
             _ if cell.text.is_empty() => return Ok(()),
-            (number, _) => {
-                let format = Format::new().set_align(if number.is_some() {
-                    FormatAlign::Right
-                } else {
-                    FormatAlign::Left
-                });
-                let format = format.set_indent(u8::from(number.is_none()));
-                self.sheet.write_string_with_format(self.row, column, cells::fitted(&cell.text), &format)?;
-                return Ok(());
+            (Some(_), _) => {
+                return self.write(column, &cell.text, &Format::new().set_align(FormatAlign::Right));
+            }
+            (None, _) => {
+                return self.write(
+                    column,
+                    &cell.text,
+                    &Format::new().set_align(FormatAlign::Left).set_indent(1),
+                );
             }
         };
         let format = Format::new().set_num_format(mark + &format);

@@ -14,19 +14,21 @@ const MOST_CHARACTERS: usize = 16_000;
 /// From here on, the general format would show a whole number as 1.23457E+11.
 const LONG_INTEGER: u64 = 100_000_000_000;
 
+pub const RED: &str = "#C0392B";
+
 /// Without this format, LibreOffice shows 1 and 0.
 const BOOLEAN: &str = r#""TRUE";"TRUE";"FALSE""#;
 
 /// A sheet with a frozen header, and columns wide enough for it.
-pub fn headed(name: &str, header: &[String]) -> Result<Worksheet> {
+pub fn headed(name: &str, header: &[impl AsRef<str>]) -> Result<Worksheet> {
     let mut sheet = Worksheet::new();
     head(&mut sheet, name, header).map(|()| sheet)
 }
 
-pub fn head(sheet: &mut Worksheet, name: &str, header: &[String]) -> Result<()> {
+pub fn head(sheet: &mut Worksheet, name: &str, header: &[impl AsRef<str>]) -> Result<()> {
     sheet.set_name(name)?.set_freeze_panes(1, 0)?;
     let format = heading_format();
-    for (column, heading) in (0..=u16::MAX).zip(header) {
+    for (column, heading) in (0..=u16::MAX).zip(header.iter().map(AsRef::as_ref)) {
         sheet.write_string_with_format(0, column, fitted(heading), &format)?;
         sheet.set_column_width(column, width(heading))?;
     }

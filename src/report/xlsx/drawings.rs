@@ -62,7 +62,7 @@ impl Easel {
             Shape::Heat(heat) => return self.heat(&title, heat, chart.is_chance),
             Shape::Lines(lines) => self.lines(lines)?,
             Shape::Histogram(histogram) => self.histogram(histogram)?,
-            Shape::Ranking(ranking) if ranking.rows.is_empty() => return Ok(()),
+
             Shape::Ranking(ranking) => {
                 if ranking.rows.len() > MOST_BARS {
                     title += &format!(" (top {MOST_BARS})");
@@ -173,18 +173,12 @@ impl Easel {
         for (row, (name, readings)) in (top + 1..).zip(&heat.rows) {
             cells::write(sheet, row, 0, &Cell::int_or_text(name))?;
             for (column, reading) in (1..).zip(readings) {
-                match reading {
-                    Some(reading) if is_chance => {
-                        let (hit, is_certain) = (reading.best(), reading.text == "always");
-                        let miss = if is_certain { 0.0 } else { (1.0 - hit).max(f64::MIN_POSITIVE) };
-                        cells::write_chance(sheet, row, column, Odds { hit, miss })?;
-                    }
-                    _ => cells::write(
-                        sheet,
-                        row,
-                        column,
-                        &Cell::real(reading.as_ref().map(|found| found.best())),
-                    )?,
+                let Some(reading) = reading else { continue };
+                let hit = reading.best();
+                let miss = if reading.text == "always" { 0.0 } else { (1.0 - hit).max(f64::MIN_POSITIVE) };
+                match is_chance {
+                    true => cells::write_chance(sheet, row, column, Odds { hit, miss })?,
+                    false => cells::write(sheet, row, column, &Cell::real(Some(hit)))?,
                 }
             }
         }

@@ -43,7 +43,7 @@ pub fn write(
 fn index(members: &[Member], tables: &[Joined]) -> Result<Worksheet> {
     let described = ["scenario", "title", "question", "findings", "points"];
     let header = described.into_iter().chain(tables.iter().map(|table| table.listing.sheet()));
-    let mut sheet = cells::headed("index", &header.map(str::to_owned).collect::<Vec<_>>())?;
+    let mut sheet = cells::headed("index", &header.collect::<Vec<_>>())?;
     sheet.set_column_range_width(0, 3, 44)?.set_column_range_width(5, 6, 30)?;
     for (row, Member { name, outline, .. }) in (1..).zip(members) {
         let texts = [name, &outline.title, &outline.question, &outline.tally.verdicts()];
@@ -58,14 +58,10 @@ fn index(members: &[Member], tables: &[Joined]) -> Result<Worksheet> {
                 _ if kept == length => format!("{} from row {}", grouped(length), grouped(first)),
                 _ => format!("{} of {}; see {}", grouped(kept), grouped(length), table.listing.file()),
             };
+            let link = format!("internal:{}!A{first}", table.listing.sheet());
             match kept {
                 0 => sheet.write_string(row, column, text)?,
-                _ => sheet.write_url_with_text(
-                    row,
-                    column,
-                    &*format!("internal:{}!A{first}", table.listing.sheet()),
-                    text,
-                )?,
+                _ => sheet.write_url_with_text(row, column, &*link, text)?,
             };
             above += length;
         }

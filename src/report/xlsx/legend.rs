@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::report::rows::Listing;
 
 pub fn sheet() -> Result<Worksheet> {
-    let mut sheet = cells::headed("columns", &["Sheet", "Column", "Meaning"].map(str::to_owned))?;
+    let mut sheet = cells::headed("columns", &["Sheet", "Column", "Meaning"])?;
     sheet.set_column_width(1, 36)?.set_column_width(2, 100)?;
     let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
     let of = |kind: Listing| {

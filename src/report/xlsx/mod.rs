@@ -7,6 +7,7 @@ pub mod joint;
 mod legend;
 mod table;
 
+use itertools::Itertools;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::answer::Answer;
@@ -86,13 +87,8 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
         let (name, shown, all) = (sheet.name(), grouped(kept), grouped(all));
         let omission =
             format!("the {name} sheet has only the first {shown} of {all} rows; {name}.csv has them all");
-        sheet.set_tab_color("#C0392B");
-        sheet.write_string_with_format(
-            kept + 2,
-            0,
-            &omission,
-            &Format::new().set_bold().set_font_color("#C0392B"),
-        )?;
+        let warning = Format::new().set_bold().set_font_color(cells::RED);
+        sheet.set_tab_color(cells::RED).write_string_with_format(kept + 2, 0, &omission, &warning)?;
         omissions.push(omission);
     }
     Ok(())
@@ -103,34 +99,28 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
         .map(|origin| words::typed(&words::fixed(run.scenario, &digest.points, origin)));
     let text = |text: &str| Cell::text(text.to_owned());
     let played = |cell| if run.settings.method == Method::Exact { Cell::Empty } else { cell };
-    let seed = number::seed(run.settings.seed);
-    let method = match run.settings.method {
-        Method::Both => "both",
-        Method::Simulate => "simulate",
-        Method::Exact => "exact",
-    };
-    let swept: Vec<_> =
-        axes::swept(run.scenario).into_iter().map(|axis| axes::name(run.scenario, axis)).collect();
+
+    let swept = axes::swept(run.scenario).into_iter().map(|axis| axes::name(run.scenario, axis)).join(", ");
     let mut rows = vec![
         ("scenario", text(run.name)),
         ("title", text(run.title())),
         ("question", text(&words::question(run.scenario))),
-        ("method", text(method)),
+        ("method", text(run.settings.method.name())),
         ("trials", played(Cell::Int(run.settings.trials as i64))),
-        ("seed", played(text(&seed))),
+        ("seed", played(text(&number::seed(run.settings.seed)))),
         ("points", Cell::Int(digest.tally.points as i64)),
-        ("swept", text(&swept.join(", "))),
+        ("swept", text(&swept)),
         ("given", text(&given)),
         ("assumed", text(&assumed)),
+        ("from the hero", text(&filled)),
     ];
-    rows.extend((!filled.is_empty()).then(|| ("from the hero", text(&filled))));
     rows.extend(words::held_fixed(run.scenario).iter().map(|held| ("held fixed", text(held))));
     rows.push(("findings", text(&digest.tally.verdicts())));
     rows.extend(digest.omissions.iter().map(|omission| ("left out", text(omission))));
     rows.push(("version", text(concat!("luckstone ", env!("CARGO_PKG_VERSION")))));
     rows.retain(|(_, value)| *value != Cell::Empty && *value != text(""));
 
-    let mut sheet = cells::headed("settings", &["setting", "value"].map(str::to_owned))?;
+    let mut sheet = cells::headed("settings", &["setting", "value"])?;
     let left = Format::new().set_align(FormatAlign::Left);
     sheet.set_column_width(1, 100)?.set_column_format(1, &left)?;
     for (row, (name, value)) in (1..).zip(rows) {

@@ -48,10 +48,9 @@ impl<'r> Table<'r> {
     fn write(&mut self, lead: &[Cell], outcome: &OutcomeResult, figures: &[Cell]) -> Result<()> {
         let (row, name) = (self.rows as u32, Cell::text(&outcome.name));
         for (at, cell) in lead.iter().chain([&name]).chain(figures).enumerate() {
-            let odds = match (cell, at.checked_sub(lead.len() + 1)) {
-                (Cell::Real(number), Some(figure)) => {
-                    odds(&self.figures[figure], *number, outcome, &figures[0])
-                }
+            let heading = at.checked_sub(lead.len() + 1).map(|figure| &self.figures[figure]);
+            let odds = match (cell, heading) {
+                (Cell::Real(number), Some(heading)) => odds(heading, *number, outcome, &figures[0]),
                 _ => None,
             };
             match odds {
