@@ -39,7 +39,7 @@ impl Amount {
     }
 
     /// Why a point has no figures, if it has none.
-    pub fn excuse(point: &PointResult) -> Option<Self> {
+    pub fn of_failure(point: &PointResult) -> Option<Self> {
         let is_ruled_out = matches!(point.failure.as_ref()?, Failure::RuledOut(_));
         Some(Self::in_words(if is_ruled_out { "ruled out" } else { "failed" }))
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::csv::{Dialect, Reader, Writer};
-use super::rows::{Cell, Listing};
+use super::rows::{Datum, Listing};
 use super::{Output, Tally};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
@@ -76,11 +76,11 @@ impl<'j> Joined<'j> {
     }
 
     /// Hands on the first rows, up to so many.
-    pub fn rows(&self, mut most: u64, mut visit: impl FnMut(&[Cell]) -> Result<()>) -> Result<()> {
+    pub fn rows(&self, mut most: u64, mut visit: impl FnMut(&[Datum]) -> Result<()>) -> Result<()> {
         for (member, columns) in self.members.iter().zip(&self.columns) {
             let mut reader = (self.open)(member, self.listing)?;
             while most > 0 && reader.advance()? {
-                let cells = columns.iter().map(|at| at.map_or(Cell::Empty, |at| reader.cell(at)));
+                let cells = columns.iter().map(|at| at.map_or(Datum::Empty, |at| reader.cell(at)));
                 visit(&cells.collect::<Vec<_>>())?;
                 most -= 1;
             }

@@ -198,7 +198,7 @@ pub fn show(event: &Listed, is_chosen: bool, library: &Library, width: usize) ->
 
 /// The text of an event's rule, and of every function, kit and inline table that it uses.
 pub fn rule_text(event: &Signature) -> String {
-    let used = event.definitions().into_iter().filter(|used| used.item.form != Form::Param);
+    let used = event.definitions().filter(|used| used.item.form != Form::Param);
     let text = |definition: &Arc<Definition>| {
         let item = &definition.item;
         let source = &item.span.source.text[..item.span.start];

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::{Cell, Listing, point_cells};
+use super::rows::{Datum, Listing, point_cells};
 use super::{Digest, Output, Run, Stream, number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::headings;
@@ -24,13 +24,13 @@ impl Dialect {
         if self.decimal_comma { b';' } else { b',' }
     }
 
-    fn spell(self, cell: &Cell, text: &mut String) {
+    fn spell(self, cell: &Datum, text: &mut String) {
         text.clear();
         match cell {
-            Cell::Empty => {}
-            Cell::Int(number) => text.push_str(itoa::Buffer::new().format(*number)),
-            Cell::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
-            Cell::Real(real) => {
+            Datum::Empty => {}
+            Datum::Int(number) => text.push_str(itoa::Buffer::new().format(*number)),
+            Datum::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
+            Datum::Real(real) => {
                 number::push_significant(text, *real, number::FILE_DIGITS);
                 let Some(point) = text.find('.') else { return };
                 // In the wrong locale 0.125 is silently read as 125, but 0.1250 stays visibly text.
@@ -41,7 +41,7 @@ impl Dialect {
                     text.replace_range(point..=point, ",");
                 }
             }
-            Cell::Text(words) => {
+            Datum::Text(words) => {
                 if needs_guard(words) {
                     text.push('\'');
                 }
@@ -110,24 +110,24 @@ impl<'o> Writer<'o> {
             .buffer_capacity(1 << 16)
             .from_writer(output);
         let mut writer = Self { csv, dialect, record: csv::ByteRecord::new(), lead: 0, text: String::new() };
-        writer.row(&header.iter().map(|heading| Cell::text(heading.as_ref())).collect::<Vec<_>>())?;
+        writer.row(&header.iter().map(|heading| Datum::text(heading.as_ref())).collect::<Vec<_>>())?;
         Ok(writer)
     }
 
     /// Sets the cells that each following row begins with.
-    pub fn lead_with<'c>(&mut self, cells: impl IntoIterator<Item = &'c Cell<'c>>) {
+    pub fn lead_with<'c>(&mut self, cells: impl IntoIterator<Item = &'c Datum<'c>>) {
         self.record.clear();
         self.push(cells);
         self.lead = self.record.len();
     }
 
-    pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
+    pub fn row(&mut self, cells: &[Datum]) -> Result<()> {
         self.record.truncate(self.lead);
         self.push(cells);
         Ok(self.csv.write_byte_record(&self.record)?)
     }
 
-    fn push<'c>(&mut self, cells: impl IntoIterator<Item = &'c Cell<'c>>) {
+    fn push<'c>(&mut self, cells: impl IntoIterator<Item = &'c Datum<'c>>) {
         for cell in cells {
             self.dialect.spell(cell, &mut self.text);
             self.record.push_field(self.text.as_bytes());
@@ -163,38 +163,38 @@ impl Reader {
         unguarded(&self.record[column])
     }
 
-    pub fn cell(&self, column: usize) -> Cell<'_> {
+    pub fn cell(&self, column: usize) -> Datum<'_> {
         let written = &self.record[column];
         let may_be_a_number = written.starts_with(|first: char| first.is_ascii_digit() || first == '-');
         match written {
-            "" => Cell::Empty,
-            "true" | "false" => Cell::Bool(written == "true"),
-            _ if let Ok(whole) = written.parse() => Cell::Int(whole),
-            _ if may_be_a_number && let Ok(real) = written.replacen(',', ".", 1).parse() => Cell::Real(real),
-            _ => Cell::text(unguarded(written)),
+            "" => Datum::Empty,
+            "true" | "false" => Datum::Bool(written == "true"),
+            _ if let Ok(whole) = written.parse() => Datum::Int(whole),
+            _ if may_be_a_number && let Ok(real) = written.replacen(',', ".", 1).parse() => Datum::Real(real),
+            _ => Datum::text(unguarded(written)),
         }
     }
 }
 
 /// `distribution.csv` or `summary.csv`.
-pub struct Table<'r> {
+pub struct ListingFile<'r> {
     run: Run<'r>,
-    sheet: Listing,
+    listing: Listing,
     writer: Writer<'r>,
 }
 
-impl<'r> Table<'r> {
-    pub fn new(run: Run<'r>, sheet: Listing, dialect: Dialect, output: Output<'r>) -> Result<Self> {
-        Ok(Self { run, sheet, writer: Writer::new(dialect, &sheet.header(run.scenario), output)? })
+impl<'r> ListingFile<'r> {
+    pub fn new(run: Run<'r>, listing: Listing, dialect: Dialect, output: Output<'r>) -> Result<Self> {
+        Ok(Self { run, listing, writer: Writer::new(dialect, &listing.header(run.scenario), output)? })
     }
 }
 
-impl Stream for Table<'_> {
+impl Stream for ListingFile<'_> {
     fn point(&mut self, point: &PointResult) -> Result<()> {
         let lead = point_cells(self.run, point);
         point.outcomes.iter().try_for_each(|outcome| {
-            self.writer.lead_with(lead.iter().chain([&Cell::text(&outcome.name)]));
-            self.sheet.figures(self.run, outcome, |cells| self.writer.row(cells))
+            self.writer.lead_with(lead.iter().chain([&Datum::text(&outcome.name)]));
+            self.listing.figures(self.run, outcome, |cells| self.writer.row(cells))
         })
     }
 
@@ -207,7 +207,7 @@ impl Stream for Table<'_> {
 mod tests {
     use super::*;
 
-    fn spelt(cell: Cell, decimal_comma: bool) -> String {
+    fn spelt(cell: Datum, decimal_comma: bool) -> String {
         let mut text = String::new();
         Dialect { decimal_comma, bom: false }.spell(&cell, &mut text);
         text
@@ -215,23 +215,24 @@ mod tests {
 
     #[test]
     fn text_is_guarded_and_numbers_are_not() {
-        assert_eq!(spelt(Cell::text("=1+1"), false), "'=1+1");
-        assert_eq!(spelt(Cell::text("-1d6"), false), "'-1d6");
-        assert_eq!(spelt(Cell::Int(-13), false), "-13");
-        assert_eq!(spelt(Cell::Real(-0.5), true), "-0,5");
+        assert_eq!(spelt(Datum::text("=1+1"), false), "'=1+1");
+        assert_eq!(spelt(Datum::text("-1d6"), false), "'-1d6");
+        assert_eq!(spelt(Datum::Int(-13), false), "-13");
+        assert_eq!(spelt(Datum::Real(-0.5), true), "-0,5");
     }
 
     #[test]
     fn a_name_that_looks_like_a_number_or_a_date_is_guarded() {
         let names = ["5.0", "1/2", "3-5", "007", "1e3", "16", "2d6", "1 in 39"];
         let guarded = ["'5.0", "'1/2", "'3-5", "'007", "'1e3", "16", "2d6", "1 in 39"];
-        assert_eq!(names.map(|name| spelt(Cell::text(name), false)), guarded);
+        assert_eq!(names.map(|name| spelt(Datum::text(name), false)), guarded);
     }
 
     #[test]
     fn cells_are_read_back_as_they_were_written() {
-        let texts = ["5.0", "-1d6", "=1+1", "'tis", "1,5", "2d6", "0x10", "inf"].map(Cell::text);
-        let others = [Cell::Empty, Cell::Int(-13), Cell::Real(0.125), Cell::Real(-1.5e-30), Cell::Bool(true)];
+        let texts = ["5.0", "-1d6", "=1+1", "'tis", "1,5", "2d6", "0x10", "inf"].map(Datum::text);
+        let others =
+            [Datum::Empty, Datum::Int(-13), Datum::Real(0.125), Datum::Real(-1.5e-30), Datum::Bool(true)];
         let cells = [&texts[..], &others].concat();
         for decimal_comma in [false, true] {
             let (dialect, mut bytes) = (Dialect { decimal_comma, bom: true }, Vec::new());
@@ -246,8 +247,8 @@ mod tests {
 
     #[test]
     fn no_number_looks_like_grouped_thousands() {
-        assert_eq!(spelt(Cell::Real(0.125), false), "0.1250");
-        assert_eq!(spelt(Cell::Real(453.787), true), "453,7870");
-        assert_eq!(spelt(Cell::Real(1.9e-9), true), "1,9e-9");
+        assert_eq!(spelt(Datum::Real(0.125), false), "0.1250");
+        assert_eq!(spelt(Datum::Real(453.787), true), "453,7870");
+        assert_eq!(spelt(Datum::Real(1.9e-9), true), "1,9e-9");
     }
 }

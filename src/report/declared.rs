@@ -35,7 +35,7 @@ pub fn is_proper(name: &str) -> bool {
 
 /// The place of an item among the items, or of a word among its outcome's words.
 #[derive(Clone)]
-pub struct Member {
+pub struct Membership {
     /// The list's heading.
     pub list: String,
     pub name: String,
@@ -55,7 +55,7 @@ pub struct Declared {
     pub is_truth: bool,
     /// Whether it is a number, even where it can only be 0 or 1.
     pub is_count: bool,
-    pub member: Option<Member>,
+    pub member: Option<Membership>,
     /// Whether the user's question defines it.
     pub is_users: bool,
     /// Whether it follows from totals, and so belongs to no one play.
@@ -101,7 +101,7 @@ impl Declared {
         let word = outcome.word.as_ref()?;
         let (list, text) = (words::heading(scenario, &word.outcome.text), word.text.replace('_', " "));
         let called = Self::called(format!("{list} is “{text}”"), true);
-        Some(Self { member: Some(Member { list, name: text }), ..called })
+        Some(Self { member: Some(Membership { list, name: text }), ..called })
     }
 
     fn of_added(outcome: &DeclaredOutcome, scenario: &Scenario) -> Self {

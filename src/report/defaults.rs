@@ -76,6 +76,29 @@ pub struct Swing {
     pub size: f64,
 }
 
+/// The main figure at another value of a parameter.
+#[derive(Clone)]
+pub struct Alternative {
+    pub value: Setting,
+    pub figure: Amount,
+    /// From -1 to 1: see [`change`].
+    change: f64,
+}
+
+impl Swing {
+    /// None if no move is noticeable.
+    fn of(point: usize, mut moves: Vec<Alternative>) -> Option<Self> {
+        moves.retain(|moved| moved.change.abs() >= NOTICEABLE);
+        moves.sort_by(|a, b| a.figure.or_zero().total_cmp(&b.figure.or_zero()));
+        let size = moves.iter().map(|moved| moved.change.abs()).fold(0.0, f64::max);
+        let top = moves.last()?.figure.number;
+        let lowest = moves.first().filter(|moved| moved.change < 0.0);
+        let highest = moves.iter().find(|moved| moved.change > 0.0 && moved.figure.number == top);
+        let ends: Vec<_> = lowest.into_iter().chain(highest).cloned().collect();
+        (!ends.is_empty()).then_some(Self { point, ends, size })
+    }
+}
+
 /// Each parameter that neither the scenario nor its hero gives a value. With no `lead`, all the outcomes are the main figure.
 pub fn assumptions(run: Run, digest: &Digest, lead: Option<&Subject>) -> Vec<Assumption> {
     let scenario = run.scenario;
@@ -110,15 +133,6 @@ pub fn assumptions(run: Run, digest: &Digest, lead: Option<&Subject>) -> Vec<Ass
     let rest = sound.into_iter().filter(|at| !few.contains(at)).collect();
     let all = judge(all.collect(), few, |found| !found.is_telling());
     judge(all, rest, |found| matches!(found.bearing, Bearing::Nothing))
-}
-
-/// The main figure at another value of a parameter.
-#[derive(Clone)]
-pub struct Alternative {
-    pub value: Setting,
-    pub figure: Amount,
-    /// From -1 to 1: see [`change`].
-    change: f64,
 }
 
 /// The trying of other values at one point.
@@ -174,15 +188,8 @@ impl ProbedPoint<'_> {
         moves.retain(|_| !is_unsolved);
         let was_certain = usual.and_then(|usual| usual.odds).and_then(words::certainty).is_some();
         is_unsolved |= was_certain && moves.iter().any(|moved| moved.change != 0.0);
-        moves.retain(|moved| moved.change.abs() >= NOTICEABLE);
-        moves.sort_by(|a, b| a.figure.or_zero().total_cmp(&b.figure.or_zero()));
-        let size = moves.iter().map(|moved| moved.change.abs()).fold(0.0, f64::max);
-        let lowest = moves.first().filter(|moved| moved.change < 0.0);
-        let top = moves.last().map(|moved| moved.figure.number);
-        let highest = moves.iter().find(|moved| moved.change > 0.0 && Some(moved.figure.number) == top);
-        let ends: Vec<_> = lowest.into_iter().chain(highest).cloned().collect();
-        if !ends.is_empty() {
-            found.bearing = Bearing::Measured(Swing { point: self.at, ends, size });
+        if let Some(swing) = Swing::of(self.at, moves) {
+            found.bearing = Bearing::Measured(swing);
         } else if is_unsolved {
             found.bearing = Bearing::Unmeasured;
         }

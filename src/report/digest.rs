@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::crosstab::Crosstab;
 use super::declared::asked_for;
 use super::defaults::Assumption;
-use super::grid::Grid;
 use super::number::grouped;
 use super::tactic;
 use crate::diagnostic::Result;
@@ -58,11 +58,11 @@ pub struct Digest {
     /// The first points, with the opposite of a negated main outcome added. The later of them have lost their `counts`, `exact` and `tactic`.
     pub points: Vec<PointResult>,
     /// Later points that failed, disagree, or fail a claim or a log; without distributions.
-    pub troubled: Vec<PointResult>,
+    troubled: Vec<PointResult>,
     /// Later points that may have a place in the scenario's ranking, with that outcome alone.
-    pub contenders: Vec<PointResult>,
+    contenders: Vec<PointResult>,
     /// The scenario's pivot, if it has one, over all the points.
-    pub grid: Grid,
+    pub crosstab: Crosstab,
     pub tally: Tally,
     /// What some file had no room for, in words.
     pub omissions: Vec<String>,
@@ -79,7 +79,7 @@ impl Digest {
             points: Vec::new(),
             troubled: Vec::new(),
             contenders: Vec::new(),
-            grid: Grid::default(),
+            crosstab: Crosstab::default(),
             tally: Tally::default(),
             omissions: Vec::new(),
             assumptions: OnceLock::new(),
@@ -98,7 +98,7 @@ impl Digest {
             point.outcomes.extend(opposite);
         }
         if let Some(pivot) = &scenario.pivot {
-            self.grid.add(scenario, pivot, &point)?;
+            self.crosstab.add(scenario, pivot, &point)?;
         }
         if (self.tally.values > MOST_VALUES || before.outcomes >= MOST_ROWS) && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));

@@ -53,13 +53,16 @@ impl<'d> Focus<'d> {
             asked.iter().filter(|key| rest.get(*key).is_some_and(|it| !stays(it))).collect();
         let mut leads: Vec<_> = leading.into_iter().filter_map(|key| rest.shift_remove(key)).collect();
 
-        let main_key = main.as_ref().map(|main| fold(&main.name()));
         let mut converse = None;
-        if let Some(subject) = main_key.as_ref().and_then(|key| rest.shift_remove(key)) {
-            match main.as_ref().is_some_and(|main| main.is_negated && asked.contains(&fold(&main.outcome))) {
-                true => converse = Some(subject),
-                false if asked.is_empty() => leads.push(subject),
-                false => drop(rest.shift_insert(0, main_key.unwrap_or_default(), subject)),
+        if let Some(main) = &main
+            && let Some((key, subject)) = rest.shift_remove_entry(&fold(&main.name()))
+        {
+            if main.is_negated && asked.contains(&fold(&main.outcome)) {
+                converse = Some(subject);
+            } else if asked.is_empty() {
+                leads.push(subject);
+            } else {
+                rest.shift_insert(0, key, subject);
             }
         }
         let gives_items = gives_items(scenario) && scenario.only.is_empty();

@@ -58,7 +58,7 @@ impl Document {
         let named = |stem, markup| format!("{stem}.{}", if markup == Markup::Wiki { "wiki" } else { "md" });
         match self {
             Self::Text => "answer.txt".into(),
-            Self::Csv(sheet) => sheet.file().into(),
+            Self::Csv(listing) => listing.file().into(),
             Self::Trials => raw::FILE.into(),
             Self::Tactic => tactic::FILE.into(),
             Self::PivotCsv => "pivot.csv".into(),
@@ -131,19 +131,19 @@ impl Document {
             Self::Text | Self::Json if cfg!(not(feature = "native")) => {
                 return Err(Diagnostic::new("this build writes no text or JSON").help("open the CSVs"));
             }
-            Self::Csv(sheet) => Box::new(csv::Table::new(run, sheet, dialect, output)?),
-            Self::Trials => Box::new(raw::Trials::new(run, dialect, output)),
-            Self::Tactic => Box::new(tactic::Tables::new(run, dialect, output)),
-            Self::Json => Box::new(json::Document::new(run, output)?),
+            Self::Csv(listing) => Box::new(csv::ListingFile::new(run, listing, dialect, output)?),
+            Self::Trials => Box::new(raw::TrialsFile::new(run, dialect, output)),
+            Self::Tactic => Box::new(tactic::TacticFile::new(run, dialect, output)),
+            Self::Json => Box::new(json::JsonFile::new(run, output)?),
             #[cfg(feature = "workbook")]
             Self::Workbook => Box::new(super::xlsx::Book::new(run, output)?),
             #[cfg(not(feature = "workbook"))]
             Self::Workbook => {
                 return Err(Diagnostic::new("this build makes no workbooks").help("open the CSVs"));
             }
-            Self::PivotCsv => {
-                Box::new(AtEnd(move |digest: &Digest| digest.grid.write_csv(run.scenario, dialect, output)))
-            }
+            Self::PivotCsv => Box::new(AtEnd(move |digest: &Digest| {
+                digest.crosstab.write_csv(run.scenario, dialect, output)
+            })),
             Self::Text => text(output, move |digest| Ok(terminal::answer(run, digest))),
             Self::Page { is_alone } => text(output, move |digest| html::report(run, digest, is_alone)),
             Self::Summary(markup) => text(output, published(markup, |view| view.published())),

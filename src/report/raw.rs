@@ -1,7 +1,7 @@
 //! `trials.csv`: a row for each trial, streamed a block at a time.
 
 use super::csv::{Dialect, Writer};
-use super::rows::{Cell, point_cells, point_header_beside};
+use super::rows::{Datum, point_cells, point_header_beside};
 use super::{Digest, Output, Run, Stream};
 use crate::diagnostic::Result;
 use crate::scenario::headings;
@@ -11,7 +11,7 @@ use crate::text::names::same;
 pub const FILE: &str = "trials.csv";
 const TRIAL: &str = "trial";
 
-pub struct Trials<'r> {
+pub struct TrialsFile<'r> {
     run: Run<'r>,
     dialect: Dialect,
     /// The file, until the outcomes that head its columns are known.
@@ -19,13 +19,13 @@ pub struct Trials<'r> {
     writer: Option<Writer<'r>>,
 }
 
-impl<'r> Trials<'r> {
+impl<'r> TrialsFile<'r> {
     pub fn new(run: Run<'r>, dialect: Dialect, output: Output<'r>) -> Self {
         Self { run, dialect, output: Some(output), writer: None }
     }
 }
 
-impl Stream for Trials<'_> {
+impl Stream for TrialsFile<'_> {
     fn trial_outcomes(&mut self, outcomes: &[String]) -> Result<()> {
         let is_taken = |param: &str| param == TRIAL || outcomes.iter().any(|outcome| same(outcome, param));
         let mut header = point_header_beside(self.run.scenario, is_taken);
@@ -44,11 +44,11 @@ impl Stream for Trials<'_> {
         let mut cells = Vec::new();
         (0..block.trials).try_for_each(|trial| {
             cells.clear();
-            cells.push(Cell::Int(block.before as i64 + trial as i64 + 1));
+            cells.push(Datum::Int(block.before as i64 + trial as i64 + 1));
             cells.extend(block.values.iter().map(|values| match values {
-                Values::Listed(list) => Cell::Int(list[trial].into()),
-                Values::Zero => Cell::Int(0),
-                Values::Absent => Cell::Empty,
+                Values::Listed(list) => Datum::Int(list[trial].into()),
+                Values::Zero => Datum::Int(0),
+                Values::Absent => Datum::Empty,
             }));
             writer.row(&cells)
         })

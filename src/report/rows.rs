@@ -10,8 +10,9 @@ use crate::stats::figures::{Sum, simple_fraction};
 use crate::stats::interval::{self, Interval};
 use crate::study::{OutcomeResult, PointResult};
 
+/// What one cell holds.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell<'c> {
+pub enum Datum<'c> {
     /// A figure that was not computed.
     Empty,
     Int(i64),
@@ -20,7 +21,7 @@ pub enum Cell<'c> {
     Text(Cow<'c, str>),
 }
 
-impl<'c> Cell<'c> {
+impl<'c> Datum<'c> {
     pub fn text(text: impl Into<Cow<'c, str>>) -> Self {
         Self::Text(text.into())
     }
@@ -39,13 +40,13 @@ impl<'c> Cell<'c> {
         Self::int(number.map(|number| number as i64))
     }
 
-    pub fn into_owned(self) -> Cell<'static> {
+    pub fn into_owned(self) -> Datum<'static> {
         match self {
-            Self::Empty => Cell::Empty,
-            Self::Int(whole) => Cell::Int(whole),
-            Self::Real(real) => Cell::Real(real),
-            Self::Bool(truth) => Cell::Bool(truth),
-            Self::Text(text) => Cell::text(text.into_owned()),
+            Self::Empty => Datum::Empty,
+            Self::Int(whole) => Datum::Int(whole),
+            Self::Real(real) => Datum::Real(real),
+            Self::Bool(truth) => Datum::Bool(truth),
+            Self::Text(text) => Datum::text(text.into_owned()),
         }
     }
 
@@ -66,7 +67,7 @@ impl<'c> Cell<'c> {
     }
 }
 
-impl<'c> From<&'c Setting> for Cell<'c> {
+impl<'c> From<&'c Setting> for Datum<'c> {
     fn from(setting: &'c Setting) -> Self {
         match setting {
             Setting::Int(number) => Self::Int((*number).into()),
@@ -141,7 +142,7 @@ impl Listing {
         self,
         run: Run,
         outcome: &OutcomeResult,
-        mut row: impl FnMut(&[Cell]) -> Result<(), E>,
+        mut row: impl FnMut(&[Datum]) -> Result<(), E>,
     ) -> Result<(), E> {
         match self {
             Self::Distribution => value_rows(outcome).try_for_each(|value| row(&value.cells())),
@@ -166,10 +167,10 @@ pub fn point_header_beside(scenario: &Scenario, is_taken: impl Fn(&str) -> bool)
 }
 
 /// The cells that say which point a row belongs to.
-pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Cell<'c>> {
-    let names = [run.name, &run.scenario.event, point.game.name()].map(Cell::text);
-    let params = point.params.iter().map(|param| param.as_ref().map_or(Cell::Empty, Cell::from));
-    names.into_iter().chain([Cell::Int(point.number as i64)]).chain(params).collect()
+pub fn point_cells<'c>(run: Run<'c>, point: &'c PointResult) -> Vec<Datum<'c>> {
+    let names = [run.name, &run.scenario.event, point.game.name()].map(Datum::text);
+    let params = point.params.iter().map(|param| param.as_ref().map_or(Datum::Empty, Datum::from));
+    names.into_iter().chain([Datum::Int(point.number as i64)]).chain(params).collect()
 }
 
 /// Which of [`headings::FURTHER`] a scenario's summary has.
@@ -185,70 +186,70 @@ fn further_groups(scenario: &Scenario) -> [bool; 6] {
     ]
 }
 
-fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Cell<'static>> {
+fn summary_cells(run: Run, outcome: &OutcomeResult) -> Vec<Datum<'static>> {
     let summary = &outcome.summary;
     let [_, claimed, claimed_figure, compared, observed, aimed] = further_groups(run.scenario);
     let [mean_low, mean_high] = bounds(summary.estimate.and_then(|estimate| estimate.interval()));
-    let quantile = |level| Cell::int(summary.quantile(level));
-    let tries = |level| Cell::real(summary.tries(level));
+    let quantile = |level| Datum::int(summary.quantile(level));
+    let tries = |level| Datum::real(summary.tries(level));
     let seed = match run.settings.method {
-        Method::Exact => Cell::Empty,
-        _ => Cell::int_or_text(number::seed(run.settings.seed)),
+        Method::Exact => Datum::Empty,
+        _ => Datum::int_or_text(number::seed(run.settings.seed)),
     };
     let fraction = summary.odds.filter(|_| summary.is_exact()).and_then(|odds| simple_fraction(odds.hit));
     let mut cells = vec![
-        Cell::count(summary.trials),
+        Datum::count(summary.trials),
         seed,
-        Cell::real(summary.estimate.map(|estimate| estimate.mean)),
+        Datum::real(summary.estimate.map(|estimate| estimate.mean)),
         mean_low,
         mean_high,
-        Cell::real(summary.exact_mean),
-        Cell::real(summary.sd),
-        Cell::int(summary.min),
+        Datum::real(summary.exact_mean),
+        Datum::real(summary.sd),
+        Datum::int(summary.min),
         quantile(Level::P05),
         quantile(Level::MEDIAN),
         quantile(Level::P95),
-        Cell::int(summary.max),
-        Cell::real(summary.odds.map(|odds| odds.hit)),
+        Datum::int(summary.max),
+        Datum::real(summary.odds.map(|odds| odds.hit)),
         tries(Level::MEDIAN),
         tries(Level::P95),
-        Cell::real(summary.unassigned),
-        Cell::text(summary.verdict.name()),
-        Cell::real(summary.p_bound),
-        Cell::real(summary.claim.and_then(|claim| claim.value)),
-        Cell::word(summary.claim.and_then(|claim| claim.name())),
-        if summary.notes.is_empty() { Cell::Empty } else { Cell::Text(summary.notes.join("; ").into()) },
-        Cell::count(fraction.map(|fraction| fraction.0)),
-        Cell::count(fraction.map(|fraction| fraction.1)),
+        Datum::real(summary.unassigned),
+        Datum::text(summary.verdict.name()),
+        Datum::real(summary.p_bound),
+        Datum::real(summary.claim.and_then(|claim| claim.value)),
+        Datum::word(summary.claim.and_then(|claim| claim.name())),
+        if summary.notes.is_empty() { Datum::Empty } else { Datum::text(summary.notes.join("; ")) },
+        Datum::count(fraction.map(|fraction| fraction.0)),
+        Datum::count(fraction.map(|fraction| fraction.1)),
     ];
     if claimed {
-        cells.push(Cell::real(summary.claim.and_then(|claim| claim.error)));
+        cells.push(Datum::real(summary.claim.and_then(|claim| claim.error)));
     }
     if claimed_figure {
-        cells.push(Cell::word(summary.claim.map(|claim| claim.figure.name())));
+        cells.push(Datum::word(summary.claim.map(|claim| claim.figure.name())));
     }
     if compared {
         let interval = summary.difference.and_then(|difference| difference.interval);
-        cells.push(Cell::real(summary.difference.map(|difference| difference.value)));
+        cells.push(Datum::real(summary.difference.map(|difference| difference.value)));
         cells.extend(bounds(interval));
     }
     if observed {
         let fit = summary.fit.as_ref();
-        cells.push(Cell::count(fit.map(|fit| fit.events)));
-        cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Cell::real));
-        cells.push(Cell::word(fit.map(|fit| fit.verdict())));
+        cells.push(Datum::count(fit.map(|fit| fit.events)));
+        cells.extend([fit.map(|fit| fit.mean), fit.map(|fit| fit.p_value)].map(Datum::real));
+        cells.push(Datum::word(fit.map(|fit| fit.verdict())));
     }
-    cells.extend(aimed.then(|| Cell::real(summary.bound)));
+    cells.extend(aimed.then(|| Datum::real(summary.bound)));
     cells.extend(Figure::added_by(&run.scenario.quantiles).map(|figure| match figure {
         Figure::Quantile(level) => quantile(level),
-        _ => Cell::real(summary.figure(figure)),
+        _ => Datum::real(summary.figure(figure)),
     }));
-    cells.push(Cell::real(Amount::simulated(true, outcome).number));
+    cells.push(Datum::real(Amount::simulated(true, outcome).number));
     cells
 }
 
-fn bounds(interval: Option<Interval>) -> [Cell<'static>; 2] {
-    [interval.map(|interval| interval.low), interval.map(|interval| interval.high)].map(Cell::real)
+fn bounds(interval: Option<Interval>) -> [Datum<'static>; 2] {
+    [interval.map(|interval| interval.low), interval.map(|interval| interval.high)].map(Datum::real)
 }
 
 /// One value of an outcome.
@@ -276,18 +277,18 @@ impl ValueRow {
         self.exact.or(self.share()).unwrap_or(0.0)
     }
 
-    fn cells(&self) -> [Cell<'static>; 9] {
+    fn cells(&self) -> [Datum<'static>; 9] {
         let [low, high] = bounds(self.played().map(|(count, trials)| interval::of_share(count, trials)));
         [
-            Cell::Int(self.value.into()),
-            Cell::count(self.seen.map(|seen| seen.0)),
-            Cell::count(self.seen.map(|seen| seen.1)),
-            Cell::real(self.share()),
+            Datum::Int(self.value.into()),
+            Datum::count(self.seen.map(|seen| seen.0)),
+            Datum::count(self.seen.map(|seen| seen.1)),
+            Datum::real(self.share()),
             low,
             high,
-            Cell::real(self.exact),
-            Cell::Real(self.at_most),
-            Cell::Real(self.at_least),
+            Datum::real(self.exact),
+            Datum::Real(self.at_most),
+            Datum::Real(self.at_least),
         ]
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::axes::Place;
-use super::declared::{Declared, Member};
+use super::declared::{Declared, Membership};
 use super::{Digest, words};
 use crate::ir::Plays;
 use crate::scenario::{Figure, MainOutcome, Repetition, Scenario};
@@ -19,7 +19,7 @@ pub const ITEM: &str = "item";
 
 /// Which figure of an outcome a reader wants first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Measure {
     Chance,
     Count,
     /// The count that `until` makes, whose quantiles are the tries for each chance.
@@ -44,11 +44,11 @@ pub struct Subject<'d> {
     pub gloss: String,
     /// Whether the rule says that a 0 stands for something that did not happen.
     pub has_void_zero: bool,
-    pub kind: Kind,
+    pub measure: Measure,
     /// The plays that it is added up over, if there are several.
     pub plays: Option<u64>,
     /// Present if it is an item or one of an outcome's words.
-    pub member: Option<Member>,
+    pub member: Option<Membership>,
     pub is_item: bool,
     /// Whether the rule names it as the one that people come for.
     pub is_main: bool,
@@ -76,7 +76,7 @@ impl<'d> Subject<'d> {
     }
 
     pub fn is_chance(&self) -> bool {
-        self.kind == Kind::Chance
+        self.measure == Measure::Chance
     }
 
     /// Whether its mean is read as a chance.
@@ -109,7 +109,7 @@ impl<'d> Subject<'d> {
     /// The same outcome as a row of its list, which is read for its chance of occurring at all.
     pub fn into_row(self) -> Self {
         let heading = self.member.as_ref().map_or(self.heading, |member| member.name.clone());
-        Self { kind: Kind::Chance, heading, ..self }
+        Self { measure: Measure::Chance, heading, ..self }
     }
 
     pub fn varies(&self) -> bool {
@@ -160,9 +160,9 @@ fn subject<'d>(
     let heading = label.clone().or(declared.heading).unwrap_or(plain);
     let plain = if is_item { words::capitalised(name) } else { heading.clone() };
     let wording = label.clone().or(declared.wording).unwrap_or(plain);
-    let as_item = is_item.then(|| Member { list: words::heading(scenario, ITEM), name: name.to_owned() });
+    let as_item = is_item.then(|| Membership { list: words::heading(scenario, ITEM), name: name.to_owned() });
     let member =
-        declared.member.or(as_item).map(|member| Member { name: label.unwrap_or(member.name), ..member });
+        declared.member.or(as_item).map(|member| Membership { name: label.unwrap_or(member.name), ..member });
 
     let is_yes_or_no = summaries(&results).all(|summary| summary.is_yes_or_no);
     let is_scarce = is_item && summaries(&results).all(|summary| summary.best_mean() < Some(SCARCE));
@@ -173,11 +173,11 @@ fn subject<'d>(
         Repetition::Repeat(times @ 2.., _) if !declared.is_total => Some(times as u64),
         _ => None,
     };
-    let kind = match scenario.repetition {
-        _ if plays.is_some() => Kind::Count,
-        Repetition::Until { .. } if name == Plays::TRIES => Kind::Tries,
-        _ if is_scarce || is_yes_or_no && (is_truth || !declared.is_count && may_vary) => Kind::Chance,
-        _ => Kind::Count,
+    let measure = match scenario.repetition {
+        _ if plays.is_some() => Measure::Count,
+        Repetition::Until { .. } if name == Plays::TRIES => Measure::Tries,
+        _ if is_scarce || is_yes_or_no && (is_truth || !declared.is_count && may_vary) => Measure::Chance,
+        _ => Measure::Count,
     };
     // Nobody tries again and again for a failure, and only a rule can say which outcomes are not one.
     let is_wanted = as_main.is_some() || declared.is_users || member.is_some() || main.is_none();
@@ -187,14 +187,14 @@ fn subject<'d>(
         wording,
         meaning,
         gloss,
-        has_void_zero: declared.has_void_zero && kind == Kind::Count,
-        kind,
+        has_void_zero: declared.has_void_zero && measure == Measure::Count,
+        measure,
         plays,
         member,
         is_item,
         is_main: as_main.is_some(),
         is_truth,
-        is_sought: is_wanted && kind == Kind::Chance && matches!(scenario.repetition, Repetition::Once),
+        is_sought: is_wanted && measure == Measure::Chance && matches!(scenario.repetition, Repetition::Once),
         is_yes_or_no,
         results,
     }

@@ -51,7 +51,7 @@ pub struct Seeded {
 }
 
 #[derive(Default)]
-pub struct Question {
+pub struct PageQuestion {
     /// What is asked. It carries its files.
     pub request: Request,
     /// What the form holds, which may be more.
@@ -65,25 +65,30 @@ pub struct Question {
 }
 
 impl Asked {
-    pub fn read(self, limits: &Limits) -> Question {
+    pub fn read(self, limits: &Limits) -> PageQuestion {
         match self {
-            Self::Link { link, rules, hero } => Question::of_link(&link, &rules, &hero, limits),
+            Self::Link { link, rules, hero } => PageQuestion::of_link(&link, &rules, &hero, limits),
             Self::Form { fields, files, base } => {
-                let mut question = Question { base, ..Question::of_fields(fields, files, limits) };
+                let mut question = PageQuestion { base, ..PageQuestion::of_fields(fields, files, limits) };
                 standing::leave_out_hidden(&mut question.request, limits);
                 question
             }
             Self::File { scenario, files } => {
                 let mut request = Request::from_file(&Source::new(SCENARIO_FILE, &scenario));
                 request.carry(files);
-                Question { fields: request.to_form(), request, base: Some(scenario), ..Question::default() }
+                PageQuestion {
+                    fields: request.to_form(),
+                    request,
+                    base: Some(scenario),
+                    ..PageQuestion::default()
+                }
             }
         }
     }
 }
 
 impl Seeded {
-    pub fn read(self, limits: &Limits) -> Question {
+    pub fn read(self, limits: &Limits) -> PageQuestion {
         let mut question = self.asked.read(limits);
         if question.request.get(Key::Seed).is_none() {
             question.request.set(Key::Seed, &self.seed);
@@ -94,7 +99,7 @@ impl Seeded {
     }
 }
 
-impl Question {
+impl PageQuestion {
     fn of_link(link: &str, rules: &Rules, hero: &Texts, limits: &Limits) -> Self {
         let mut linked = Request::from_link(link);
         let is_open = linked.get(Key::Seed).is_none() && linked.errors().is_empty();

@@ -112,7 +112,6 @@ impl Own {
     pub fn of(library: &Library) -> Self {
         let offer = |event: Listed| Offer::example(library, &event).ok();
         let with_bases = rules::own_games(library).flat_map(|game| game.base.iter().chain([game]));
-
         Self {
             events: rules::own_events(library).into_iter().filter_map(offer).collect(),
             games: rules::own_games(library).map(|game| game.title().to_owned()).collect(),

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::asked::{Asked, Question, Texts, nowhere};
+use super::asked::{Asked, PageQuestion, Texts, nowhere};
 use super::rules::{self, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::hero::{self, Hero};
@@ -39,7 +39,7 @@ pub struct Taken {
 }
 
 #[derive(PartialEq)]
-enum Kind {
+enum FileKind {
     Record,
     Scenario,
     Rules,
@@ -49,7 +49,7 @@ enum Kind {
 
 pub fn take(mut dropped: Dropped, limits: &Limits) -> Result<Taken> {
     let heroes: Texts =
-        dropped.files.extract_if(.., |name, text| kind(name, text, limits) == Kind::Hero).collect();
+        dropped.files.extract_if(.., |name, text| kind(name, text, limits) == FileKind::Hero).collect();
     let hero = sole(heroes.keys().collect(), "hero")?.map(|name| heroes[name].clone());
     if dropped.files.is_empty() {
         return Ok(Taken { asked: None, is_scenario: false, hero });
@@ -60,17 +60,17 @@ pub fn take(mut dropped: Dropped, limits: &Limits) -> Result<Taken> {
 
 /// And whether it came with the files.
 fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<(Asked, bool)> {
-    let of = |wanted: &[Kind]| -> Vec<&String> {
+    let of = |wanted: &[FileKind]| -> Vec<&String> {
         files.keys().filter(|&name| wanted.contains(&kind(name, &files[name], limits))).collect()
     };
-    let Question { mut request, mut base, .. } = onto.map(|asked| asked.read(limits)).unwrap_or_default();
-    let scenario = sole(of(&[Kind::Record, Kind::Scenario]), "scenario")?;
+    let PageQuestion { mut request, mut base, .. } = onto.map(|asked| asked.read(limits)).unwrap_or_default();
+    let scenario = sole(of(&[FileKind::Record, FileKind::Scenario]), "scenario")?;
     let mut at_hand = Request::default();
     rules.join(&mut at_hand);
     let mut pool: Texts = at_hand.carried().into_iter().chain(request.carried()).collect();
     if let Some(name) = scenario {
         let mut text = files[name].clone();
-        if kind(name, &text, limits) == Kind::Record {
+        if kind(name, &text, limits) == FileKind::Record {
             let record = Record::parse(&Source::new(name, text))?;
             text = repeated(&record)?;
             pool.extend(record.inputs);
@@ -101,9 +101,10 @@ fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
         pool.extend(files.clone().into_iter().filter(|file| Some(&file.0) != scenario));
         return Ok((Asked::File { scenario: text, files: pool }, scenario.is_some()));
     }
-    let new_rules: Vec<_> = of(&[Kind::Rules]).into_iter().filter(gather(&mut request)).cloned().collect();
+    let new_rules: Vec<_> =
+        of(&[FileKind::Rules]).into_iter().filter(gather(&mut request)).cloned().collect();
     request.add_rules(&new_rules);
-    let log = sole(of(&[Kind::Sheet]).into_iter().filter(gather(&mut request)).collect(), "log of play")?;
+    let log = sole(of(&[FileKind::Sheet]).into_iter().filter(gather(&mut request)).collect(), "log of play")?;
     if let Some(log) = log {
         if request.get(Key::Event).or(request.get(Key::Expr)).is_none() {
             let error = Diagnostic::new(format!("{log} is taken for a log of play, which needs a question"));
@@ -124,19 +125,19 @@ fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
 }
 
 /// Editors and browsers add endings of their own, as in `mine.rules.txt`.
-fn kind(name: &str, text: &str, limits: &Limits) -> Kind {
+fn kind(name: &str, text: &str, limits: &Limits) -> FileKind {
     let has_ending = |wanted| name.split('.').skip(1).any(|ending| ending.eq_ignore_ascii_case(wanted));
     let source = || Source::new(name, text);
     let holds_rules =
         || parse::file(&source(), limits).is_ok_and(|file| file.entries.len() + file.games.len() > 0);
     match () {
-        () if has_ending("json") || Record::is_ours(text) => Kind::Record,
-        () if has_ending("toml") && hero::is_kept_in(&source()) => Kind::Hero,
-        () if has_ending("toml") => Kind::Scenario,
-        () if has_ending("csv") => Kind::Sheet,
-        () if has_ending("rules") || holds_rules() => Kind::Rules,
-        () if Hero::read(&source(), limits).is_ok() => Kind::Hero,
-        () => Kind::Sheet,
+        () if has_ending("json") || Record::is_ours(text) => FileKind::Record,
+        () if has_ending("toml") && hero::is_kept_in(&source()) => FileKind::Hero,
+        () if has_ending("toml") => FileKind::Scenario,
+        () if has_ending("csv") => FileKind::Sheet,
+        () if has_ending("rules") || holds_rules() => FileKind::Rules,
+        () if Hero::read(&source(), limits).is_ok() => FileKind::Hero,
+        () => FileKind::Sheet,
     }
 }
 

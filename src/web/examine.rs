@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::asked::{Question, Texts, nowhere};
+use super::asked::{PageQuestion, Texts, nowhere};
 use super::catalogue::Own;
 use super::form::Form;
 use super::{rules, standing};
@@ -45,8 +45,8 @@ struct Written {
     scenario: String,
 }
 
-pub fn examine(question: &Question, limits: &Limits) -> Examined {
-    let Question { request, damage, .. } = question;
+pub fn examine(question: &PageQuestion, limits: &Limits) -> Examined {
+    let PageQuestion { request, damage, .. } = question;
     let with_rules = rules::library(request, &nowhere, limits).ok();
     // A built-in event keeps its form while the visitor's rules are broken.
     let built_in = Library::built_in(limits).ok();
@@ -65,7 +65,7 @@ pub fn examine(question: &Question, limits: &Limits) -> Examined {
     }
 }
 
-fn fields(Question { fields, request, .. }: &Question, limits: &Limits) -> Vec<Field> {
+fn fields(PageQuestion { fields, request, .. }: &PageQuestion, limits: &Limits) -> Vec<Field> {
     let standings = standing::of(request, limits);
     let in_full = |field: &Field| {
         let text = standings.get(&field.name.word()).and_then(|standing| standing.in_full(request));
@@ -75,7 +75,7 @@ fn fields(Question { fields, request, .. }: &Question, limits: &Limits) -> Vec<F
 }
 
 /// Until a question is sound, nobody knows what it uses of its log and its hero, or what its `1,200` means.
-fn written(question: &Question, limits: &Limits) -> Written {
+fn written(question: &PageQuestion, limits: &Limits) -> Written {
     let (request, rules) = (&question.request, rules::paths(&question.request, Key::Rules));
     let has_other_files = request.carried().keys().any(|path| !rules.contains(path));
     let shared = match has_other_files || request.get(Key::Hero).is_some() || request.has_ambiguous_lists() {

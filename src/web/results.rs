@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::asked::{NAME, Question, SCENARIO_FILE, nowhere};
+use super::asked::{NAME, PageQuestion, SCENARIO_FILE, nowhere};
 use super::problem::Problem;
 use super::{rules, standing};
 use crate::diagnostic::{Diagnostic, Result};
@@ -42,7 +42,11 @@ pub struct Answer {
     notices: Vec<String>,
 }
 
-pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Result<Answer, Vec<Problem>> {
+pub fn answer(
+    mut question: PageQuestion,
+    limits: &Limits,
+    progress: Progress,
+) -> Result<Answer, Vec<Problem>> {
     skip_single_trials(&mut question);
     let (scenario, settings) = prepare(&question, limits)?;
     let run = Run { name: NAME, scenario: &scenario, settings: &settings };
@@ -55,7 +59,7 @@ pub fn answer(mut question: Question, limits: &Limits, progress: Progress) -> Re
 }
 
 /// The headlines of a short simulation of a lone point, to show until its answer comes. Else nothing.
-pub fn preview(mut question: Question, limits: &Limits) -> Result<String, Vec<Problem>> {
+pub fn preview(mut question: PageQuestion, limits: &Limits) -> Result<String, Vec<Problem>> {
     skip_single_trials(&mut question);
     let (scenario, settings) = prepare(&question, limits)?;
     if scenario.points() > 1 {
@@ -68,7 +72,7 @@ pub fn preview(mut question: Question, limits: &Limits) -> Result<String, Vec<Pr
 }
 
 /// The page shows none, so they are not played again.
-fn skip_single_trials(Question { request, .. }: &mut Question) {
+fn skip_single_trials(PageQuestion { request, .. }: &mut PageQuestion) {
     if request.get(Key::Raw).is_some_and(|raw| raw.text().ok().and_then(boolean).is_some()) {
         request.remove(Key::Raw);
     }
@@ -76,7 +80,7 @@ fn skip_single_trials(Question { request, .. }: &mut Question) {
 
 /// The files that `run` writes for the question as a scenario, and the [`EXTRAS`], each by its name.
 pub fn export(
-    question: &Question,
+    question: &PageQuestion,
     limits: &Limits,
     progress: Progress,
 ) -> Result<Map<String, Value>, Vec<Problem>> {
@@ -103,11 +107,11 @@ pub fn export(
 }
 
 /// What is wrong with a question, short of running it.
-pub fn check(question: &Question, limits: &Limits) -> Result<(), Vec<Problem>> {
+pub fn check(question: &PageQuestion, limits: &Limits) -> Result<(), Vec<Problem>> {
     prepare(question, limits).map(drop)
 }
 
-fn prepare(question: &Question, limits: &Limits) -> Result<(Scenario, Settings), Vec<Problem>> {
+fn prepare(question: &PageQuestion, limits: &Limits) -> Result<(Scenario, Settings), Vec<Problem>> {
     if !question.damage.is_empty() {
         return Err(Problem::each(&question.damage));
     }
@@ -136,7 +140,11 @@ fn play<'r>(run: Run<'r>, documents: Vec<(Document, Output<'r>)>, progress: Prog
 }
 
 /// Each error at its field. A value that is missing, or is the hero's, has no place, but it has a field.
-fn problems(Question { request, .. }: &Question, limits: &Limits, errors: &[Diagnostic]) -> Vec<Problem> {
+fn problems(
+    PageQuestion { request, .. }: &PageQuestion,
+    limits: &Limits,
+    errors: &[Diagnostic],
+) -> Vec<Problem> {
     let standings = standing::of(request, limits);
     let problem = |error: &Diagnostic| {
         let lacking = standings.values().find(|standing| match &standing.filled {

@@ -21,7 +21,7 @@ impl Caption {
         let fixed = |origin| words::fixed(scenario, &view.digest.points, origin);
         let told = |fixed: Fixed| {
             let value = Place::of_setting(fixed.value?).text;
-            Some(format!("{} = {value}", words::in_passing(scenario, fixed.name)))
+            Some(format!("{} = {value}", words::mid_sentence(scenario, fixed.name)))
         };
         let given = [Origin::Question, Origin::Hero].into_iter().flat_map(fixed).filter_map(told).join(", ");
         let defaults = assumed::defaults(view).into_iter().filter_map(|(fixed, _)| told(fixed)).join(", ");

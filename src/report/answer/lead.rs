@@ -2,7 +2,7 @@
 
 use crate::report::amount::Amount;
 use crate::report::focus::gives_items;
-use crate::report::subject::{Kind, Subject};
+use crate::report::subject::{Measure, Subject};
 use crate::report::table::{Entry, View, alone};
 use crate::report::words;
 use crate::scenario::{Figure, Level, Repetition};
@@ -38,7 +38,6 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
     let Some(list) = view.focus.lists.first() else {
         let is_empty_handed =
             gives_items(view.scenario) && view.scenario.only.is_empty() && view.digest.is_whole();
-
         let sentences = view.digest.points.first().and_then(reason).into_iter().collect();
         let none = Lead { subject: "Items".into(), figure: "none".into(), sentences, ..Lead::default() };
         return (is_empty_handed && view.digest.has_figures()).then_some(none);
@@ -68,9 +67,9 @@ pub(super) fn of_list<'l>(view: &View) -> Option<Lead<'l>> {
 pub(super) fn at_point<'l>(view: &View, subject: &Subject<'l>, point: &PointResult) -> Option<Lead<'l>> {
     let outcome = subject.at(point)?;
     let (summary, entry) = (&outcome.summary, Entry { subject, point });
-    let mut lead = match subject.kind {
-        Kind::Chance => of_chance(view, entry, summary)?,
-        Kind::Count | Kind::Tries => of_count(view, entry, summary)?,
+    let mut lead = match subject.measure {
+        Measure::Chance => of_chance(view, entry, summary)?,
+        Measure::Count | Measure::Tries => of_count(view, entry, summary)?,
     };
     let counted = view.scenario.counted();
     if !counted.is_empty()
@@ -146,7 +145,7 @@ fn of_count<'l>(view: &View, entry: Entry, summary: &Summary) -> Option<Lead<'l>
     let margin = margin.map(|margin| format!(" ({})", words::margin(margin, false))).unwrap_or_default();
     let mut lead = Lead::new(subject, mean, format!("{margin} on average"));
     let quantile = |level| entry.amount(Figure::Quantile(level));
-    if subject.kind == Kind::Tries
+    if subject.measure == Measure::Tries
         && matches!(view.scenario.repetition, Repetition::Until { max_tries: None })
     {
         lead.sentences.extend(tries(view, entry, quantile));

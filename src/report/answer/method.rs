@@ -2,7 +2,6 @@
 
 use crate::report::amount::Amount;
 use crate::report::number::{self, grouped};
-
 use crate::report::table::{ROUGHLY, View};
 use crate::report::words;
 use crate::study::Summary;

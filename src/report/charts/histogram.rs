@@ -5,7 +5,6 @@ use num_integer::gcd;
 use super::{Chart, Reading, Shape};
 use crate::report::rows::{ValueRow, value_rows};
 use crate::report::words;
-
 use crate::study::OutcomeResult;
 
 const MOST_BARS: i64 = 110;

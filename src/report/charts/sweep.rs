@@ -6,7 +6,6 @@ use itertools::Itertools;
 use super::{Chart, Gallery, Heat, Lines, Ranking, Reading, Shape};
 use crate::report::axes::{self, spaced};
 use crate::report::number::grouped;
-
 use crate::report::table::{Entry, View};
 use crate::report::words::uncapitalised;
 use crate::scenario::Dimension;
@@ -25,7 +24,7 @@ struct Mark<'m> {
 }
 
 /// The marks that differ along one axis alone, by their places on the others.
-type Groups<'g> = IndexMap<String, Vec<&'g Mark<'g>>>;
+type MarkGroups<'g> = IndexMap<String, Vec<&'g Mark<'g>>>;
 
 pub fn gallery(view: &View) -> Gallery {
     let (scenario, mut gallery) = (view.scenario, Gallery::default());
@@ -61,7 +60,6 @@ pub fn gallery(view: &View) -> Gallery {
             }
             continue;
         }
-
         let ranking = scenario.ranking.as_ref().filter(|_| at == 0);
         let is_lowest_first = ranking.is_some_and(|ranking| ranking.is_lowest_first);
         let series = Series { what, figure, is_chance, is_lowest_first, axes: &axes, game, marks };
@@ -99,7 +97,7 @@ impl Series<'_> {
         let mut charts = Vec::new();
         if let Some(across) = longest(true).or(longest(false)) {
             let others: Vec<_> = varying.iter().copied().filter(|&axis| axis != across).collect();
-            let mut groups = Groups::new();
+            let mut groups = MarkGroups::new();
             for mark in &self.marks {
                 groups.entry(joined(mark.places, &others)).or_default().push(mark);
             }
@@ -134,7 +132,7 @@ impl Series<'_> {
         self.marks.iter().all(|mark| mark.places[axis].parse::<i64>().is_ok())
     }
 
-    fn lines(&self, across: usize, others: &[usize], groups: &Groups) -> Chart {
+    fn lines(&self, across: usize, others: &[usize], groups: &MarkGroups) -> Chart {
         let line = |marks: &Vec<&Mark>| {
             let mut named = others.iter().map(|&axis| match self.game == Some(axis) {
                 true => marks[0].places[axis].clone(),
@@ -153,7 +151,7 @@ impl Series<'_> {
         Chart { title, remarks, is_chance: self.is_chance, shape: Shape::Lines(lines) }
     }
 
-    fn heat(&self, across: usize, others: &[usize], groups: &Groups) -> Chart {
+    fn heat(&self, across: usize, others: &[usize], groups: &MarkGroups) -> Chart {
         let mut values: Vec<_> = self.values(across).into_iter().collect();
         if self.is_numeric(across) {
             values.sort_by_key(|value| value.parse::<i64>().ok());
@@ -182,12 +180,12 @@ impl Series<'_> {
 /// Names each line that a later one covers from end to end.
 fn hidden(lines: &Lines) -> impl Iterator<Item = String> {
     let values = || lines.all().map(|(_, reading)| reading.best());
-    let hair = (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)) / 200.0;
+    let tolerance = (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)) / 200.0;
     lines.lines.iter().enumerate().filter_map(move |(at, (name, under))| {
         let (cover, over) = lines.lines[at + 1..].iter().rfind(|(_, over)| {
             let mut pairs = over.iter().zip(under);
             over.len() == under.len()
-                && pairs.all(|(a, b)| a.0 == b.0 && (a.1.best() - b.1.best()).abs() <= hair)
+                && pairs.all(|(a, b)| a.0 == b.0 && (a.1.best() - b.1.best()).abs() <= tolerance)
         })?;
         let is_same = over.iter().zip(under).all(|(a, b)| a.1.text == b.1.text);
         let almost = if is_same { "" } else { "almost " };

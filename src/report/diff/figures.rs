@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-9;
 /// A simulated mean is shown as the figure that moved, if it did so by this many standard errors.
 const PLAINLY: f64 = 3.0;
 
-pub struct Figures {
+pub struct StoredOutcome {
     pub trials: u64,
     pub counts: Counts,
     pub exact: Option<Distribution>,
@@ -30,7 +30,7 @@ pub struct Shift {
     pub size: f64,
 }
 
-impl Figures {
+impl StoredOutcome {
     pub fn is_whole(&self) -> bool {
         let is_all_there = |exact: &Distribution| {
             exact.chances.is_sorted_by_key(|entry| entry.0)
@@ -79,8 +79,9 @@ impl Figures {
 }
 
 /// A bound on the chance that two runs of one rule lie this far apart. It is 0 or 1 where both are exact.
-pub fn p_bound([old, new]: [&Figures; 2]) -> f64 {
-    let against = |exact: &Figures, simulated: &Figures| match (&exact.exact, exact.exact_moments) {
+pub fn p_bound([old, new]: [&StoredOutcome; 2]) -> f64 {
+    let against = |exact: &StoredOutcome, simulated: &StoredOutcome| match (&exact.exact, exact.exact_moments)
+    {
         (Some(exact), _) if simulated.trials > 0 => verdict::compare(&simulated.counts, exact, 1).p_bound,
         (None, Some((mean, sd)))
             if let Some(found) = Estimate::of(&simulated.counts).filter(|found| found.is_settled) =>
@@ -105,14 +106,14 @@ pub fn p_bound([old, new]: [&Figures; 2]) -> f64 {
 }
 
 /// The mean, unless that has hardly moved; then the chance of the value that has moved most.
-pub fn shift(sides: [&Figures; 2]) -> Shift {
+pub fn shift(sides: [&StoredOutcome; 2]) -> Shift {
     let (chances, are_listed) =
         (side_by_side(sides), sides.iter().all(|side| side.exact.is_some() || side.trials > 0));
     let gaps = chances.values().scan(0.0, |gap, [old, new]| {
         *gap += new - old;
         Some(f64::abs(*gap))
     });
-    let (has_mean_moved, of_means) = match sides.map(Figures::mean) {
+    let (has_mean_moved, of_means) = match sides.map(StoredOutcome::mean) {
         [Some(old), Some(new)] => {
             let (gap, scale) = ((new.0 - old.0).abs(), old.0.abs() + new.0.abs());
             let noise = libm::hypot(old.1.unwrap_or(0.0), new.1.unwrap_or(0.0));
@@ -128,14 +129,14 @@ pub fn shift(sides: [&Figures; 2]) -> Shift {
             ("chance".into(), sides.map(|side| side.chance_of(1)))
         }
         Some((&value, _)) => (format!("chance of {value}"), sides.map(|side| side.chance_of(value))),
-        None if has_mean_moved => ("mean".into(), sides.map(Figures::mean_amount)),
+        None if has_mean_moved => ("mean".into(), sides.map(StoredOutcome::mean_amount)),
         None => ("sd".into(), sides.map(|side| Amount::number(side.exact_moments.map(|exact| exact.1)))),
     };
     Shift { figure, amounts, size: if are_listed { gaps.fold(0.0, f64::max).min(1.0) } else { of_means } }
 }
 
 /// The chance of each value in both runs.
-fn side_by_side(sides: [&Figures; 2]) -> BTreeMap<i32, [f64; 2]> {
+fn side_by_side(sides: [&StoredOutcome; 2]) -> BTreeMap<i32, [f64; 2]> {
     let mut both = BTreeMap::<_, [f64; 2]>::new();
     for (at, side) in sides.into_iter().enumerate() {
         side.chances().into_iter().for_each(|(value, chance)| both.entry(value).or_default()[at] = chance);

@@ -8,11 +8,11 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use super::amount::Amount;
-use figures::{Figures, Shift};
+use figures::{Shift, StoredOutcome};
 pub use report::Format;
-use report::{Kind, Line, Report};
-use results::Point;
+use report::{ChangedRow, Presence, Report};
 pub use results::Results;
+use results::StoredPoint;
 
 /// Two runs of the same rules are said to differ with at most this chance, however many their rows.
 const FALSE_ALARM: f64 = 1e-4;
@@ -26,14 +26,14 @@ pub struct Diff {
     /// Those of them whose figures hold any noise.
     noisy: u64,
     /// What may be a change, each with a bound on the chance that it is noise.
-    lines: Vec<(Line, f64)>,
+    changes: Vec<(ChangedRow, f64)>,
 }
 
 impl Diff {
     /// Compares one scenario's results. A side that lacks the scenario has no points.
     pub fn add(&mut self, scenario: &str, sides: [&Results; 2]) {
         let keys: IndexSet<&str> = sides.iter().flat_map(|side| side.keys()).collect();
-        let mut pairs: IndexMap<Vec<&str>, [Option<&Point>; 2]> = IndexMap::new();
+        let mut pairs: IndexMap<Vec<&str>, [Option<&StoredPoint>; 2]> = IndexMap::new();
         for (at, side) in sides.into_iter().enumerate() {
             let columns: Vec<_> = keys.iter().map(|key| side.column(key)).collect();
             for point in side.points.values() {
@@ -58,25 +58,25 @@ impl Diff {
         }
     }
 
-    fn add_point(&mut self, points: [Option<&Point>; 2], place: &dyn Fn(&str) -> [String; 3]) {
+    fn add_point(&mut self, points: [Option<&StoredPoint>; 2], place: &dyn Fn(&str) -> [String; 3]) {
         let outcomes: IndexSet<_> = points.iter().flatten().flat_map(|point| point.outcomes.keys()).collect();
         let is_matched = points.iter().all(Option::is_some);
         let failed = points.map(|point| point.is_some_and(|point| point.has_failed));
         // Where a side has no row, its point failed, or is not there, or cannot have this outcome.
-        let lopsided = |outcome: &str, sides: [Option<&Figures>; 2]| {
-            let figures = sides.map(|side| side.map(Figures::main_figure));
+        let one_sided = |outcome: &str, sides: [Option<&StoredOutcome>; 2]| {
+            let figures = sides.map(|side| side.map(StoredOutcome::main_figure));
             let figure = figures.iter().flatten().next().map_or("", |found| found.0).to_owned();
-            let excuse = |at: usize| if failed[at] { Amount::in_words("failed") } else { Amount::default() };
-            let amounts = [0, 1].map(|at| figures[at].clone().map_or_else(|| excuse(at), |found| found.1));
-            let kind = match sides[0].is_some() || points[1].is_none() {
-                _ if is_matched && failed[0] != failed[1] => Kind::Changed,
-                true => Kind::OnlyOld,
-                false => Kind::OnlyNew,
+            let blank = |at: usize| if failed[at] { Amount::in_words("failed") } else { Amount::default() };
+            let amounts = [0, 1].map(|at| figures[at].clone().map_or_else(|| blank(at), |found| found.1));
+            let presence = match sides[0].is_some() || points[1].is_none() {
+                _ if is_matched && failed[0] != failed[1] => Presence::Both,
+                true => Presence::OnlyOld,
+                false => Presence::OnlyNew,
             };
-            (Line { kind, place: place(outcome), shift: Shift { figure, amounts, size: 1.0 } }, 0.0)
+            (ChangedRow { presence, place: place(outcome), shift: Shift { figure, amounts, size: 1.0 } }, 0.0)
         };
         if outcomes.is_empty() && (!is_matched || failed[0] != failed[1]) {
-            self.lines.push(lopsided("", [None; 2]));
+            self.changes.push(one_sided("", [None; 2]));
         }
         for outcome in outcomes {
             match points.map(|point| point?.outcomes.get(outcome)) {
@@ -86,14 +86,16 @@ impl Diff {
                     let p_bound = figures::p_bound([old, new]);
                     if p_bound <= FALSE_ALARM {
                         let shift = figures::shift([old, new]);
-                        self.lines
-                            .push((Line { kind: Kind::Changed, place: place(outcome), shift }, p_bound));
+                        self.changes.push((
+                            ChangedRow { presence: Presence::Both, place: place(outcome), shift },
+                            p_bound,
+                        ));
                     }
                 }
                 // An item that cannot occur may have a row or not.
                 [Some(only), None] | [None, Some(only)]
                     if is_matched && failed == [false; 2] && only.is_always_zero() => {}
-                sides => self.lines.push(lopsided(outcome, sides)),
+                sides => self.changes.push(one_sided(outcome, sides)),
             }
         }
     }
@@ -101,7 +103,7 @@ impl Diff {
     /// `names` are those of the two folders.
     pub fn finish(self, names: [String; 2]) -> Report {
         let threshold = FALSE_ALARM / self.noisy.max(1) as f64;
-        let lines = self.lines.into_iter().filter(|line| line.1 <= threshold).map(|line| line.0);
-        Report::new(names, self.matched, self.noisy > 0, lines.collect())
+        let changes = self.changes.into_iter().filter(|line| line.1 <= threshold).map(|line| line.0);
+        Report::new(names, self.matched, self.noisy > 0, changes.collect())
     }
 }

@@ -10,8 +10,9 @@ use crate::report::axes::Place;
 use crate::report::csv::{Dialect, Writer};
 use crate::report::markup::Markup;
 use crate::report::number::{grouped, significant};
-use crate::report::table::{Column, Notation, ROUGHLY, Row, Table};
-use crate::report::{Output, rows, table, terminal, words, write_whole};
+use crate::report::rows::Datum;
+use crate::report::table::{Cell, Column, Notation, ROUGHLY, Row, Table};
+use crate::report::{Output, terminal, words, write_whole};
 
 /// The rows of each table in a terminal.
 const MOST_SHOWN: usize = 2000;
@@ -26,16 +27,16 @@ pub enum Format {
     Markdown,
 }
 
-/// In the order in which they are listed.
+/// Which runs have a row, in the order in which they are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Changed,
+pub enum Presence {
+    Both,
     OnlyOld,
     OnlyNew,
 }
 
-pub struct Line {
-    pub kind: Kind,
+pub struct ChangedRow {
+    pub presence: Presence,
     /// The scenario, the point and the outcome.
     pub place: [String; 3],
     pub shift: Shift,
@@ -46,26 +47,26 @@ pub struct Report {
     names: [String; 2],
     matched: u64,
     has_noise: bool,
-    lines: Vec<Line>,
+    changes: Vec<ChangedRow>,
 }
 
 impl Report {
     /// Of two changes of one size, that comes first whose figure moved by the greater share.
-    pub fn new(names: [String; 2], matched: u64, has_noise: bool, mut lines: Vec<Line>) -> Self {
-        lines.sort_by_cached_key(|Line { kind, shift, .. }| {
+    pub fn new(names: [String; 2], matched: u64, has_noise: bool, mut changes: Vec<ChangedRow>) -> Self {
+        changes.sort_by_cached_key(|ChangedRow { presence, shift, .. }| {
             let [old, new] = shift.amounts.each_ref().map(|amount| amount.or_zero());
             let sizes = [
                 significant(shift.size, 9).parse().unwrap_or(0.0),
                 (new - old).abs() / (old.abs() + new.abs()).max(f64::MIN_POSITIVE),
             ];
             // The bits of a positive number sort as it does.
-            (*kind, std::cmp::Reverse(sizes.map(f64::to_bits)))
+            (*presence, std::cmp::Reverse(sizes.map(f64::to_bits)))
         });
-        Self { names, matched, has_noise, lines }
+        Self { names, matched, has_noise, changes }
     }
 
     pub fn is_quiet(&self) -> bool {
-        self.lines.is_empty()
+        self.changes.is_empty()
     }
 
     pub fn write(&self, format: Format, dialect: Dialect, output: Output) -> Result<()> {
@@ -76,11 +77,11 @@ impl Report {
             Format::Markdown => Some(Markup::Markdown),
         };
         let mut paragraphs = Vec::new();
-        for lines in self.lines.chunk_by(|a, b| a.kind == b.kind) {
-            let caption = Caption { main: self.heading(lines), small_print: String::new() };
+        for changes in self.changes.chunk_by(|a, b| a.presence == b.presence) {
+            let caption = Caption { main: self.heading(changes), small_print: String::new() };
             paragraphs.push(match markup {
-                Some(markup) => markup.table(&table(lines, usize::MAX), &caption, &|_| false),
-                None => words::printable(&caption.main) + "\n" + &terminal::draw(&table(lines, MOST_SHOWN)),
+                Some(markup) => markup.table(&table(changes, usize::MAX), &caption, &|_| false),
+                None => words::printable(&caption.main) + "\n" + &terminal::draw(&table(changes, MOST_SHOWN)),
             });
         }
         let closing = self.closing();
@@ -89,12 +90,12 @@ impl Report {
         write_whole(output, paragraphs.join("\n").as_bytes())
     }
 
-    fn heading(&self, lines: &[Line]) -> String {
-        let ([old, new], rows) = (&self.names, words::counted(lines.len(), "row", "rows"));
-        match lines[0].kind {
-            Kind::Changed => format!("From {old} to {new}, {rows} changed. The largest change is first."),
-            Kind::OnlyOld => format!("Only {old} has {rows}."),
-            Kind::OnlyNew => format!("Only {new} has {rows}."),
+    fn heading(&self, changes: &[ChangedRow]) -> String {
+        let ([old, new], rows) = (&self.names, words::counted(changes.len(), "row", "rows"));
+        match changes[0].presence {
+            Presence::Both => format!("From {old} to {new}, {rows} changed. The largest change is first."),
+            Presence::OnlyOld => format!("Only {old} has {rows}."),
+            Presence::OnlyNew => format!("Only {new} has {rows}."),
         }
     }
 
@@ -111,7 +112,6 @@ impl Report {
     }
 
     fn write_csv(&self, dialect: Dialect, output: Output) -> Result<()> {
-        use rows::Cell;
         let places = ["change", "scenario", "point", "outcome", "figure"];
         let figures = ["old", "new", "old_method", "new_method", "size"];
         let mut writer = Writer::new(dialect, &[places, figures].concat(), output)?;
@@ -120,41 +120,40 @@ impl Report {
             (_, None) => "exact".into(),
             (_, Some(_)) => "simulated".into(),
         };
-        for Line { kind, place: [scenario, point, outcome], shift } in &self.lines {
-            let change = ["changed", "only old", "only new"][*kind as usize];
-            let mut cells = [change, scenario, point, outcome, &shift.figure].map(Cell::text).to_vec();
-            cells.extend(shift.amounts.iter().map(|amount| Cell::real(amount.number)));
-            cells.extend(shift.amounts.iter().map(|amount| Cell::text(method(amount))));
-            cells.push(Cell::real((*kind == Kind::Changed).then_some(shift.size)));
+        for ChangedRow { presence, place: [scenario, point, outcome], shift } in &self.changes {
+            let change = ["changed", "only old", "only new"][*presence as usize];
+            let mut cells = [change, scenario, point, outcome, &shift.figure].map(Datum::text).to_vec();
+            cells.extend(shift.amounts.iter().map(|amount| Datum::real(amount.number)));
+            cells.extend(shift.amounts.iter().map(|amount| Datum::text(method(amount))));
+            cells.push(Datum::real((*presence == Presence::Both).then_some(shift.size)));
             writer.row(&cells)?;
         }
         writer.finish()
     }
 }
 
-/// Lines of one kind.
-fn table(lines: &[Line], most: usize) -> Table {
-    let sides = [0..2, 0..1, 1..2][lines[0].kind as usize].clone();
+/// Rows that are all in the same runs.
+fn table(changes: &[ChangedRow], most: usize) -> Table {
+    let sides = [0..2, 0..1, 1..2][changes[0].presence as usize].clone();
     let headings = ["Scenario", "Point", "Outcome", "Figure"].iter().chain(&["Old", "New"][sides.clone()]);
-    let row = |Line { place, shift, .. }: &Line| {
+    let row = |ChangedRow { place, shift, .. }: &ChangedRow| {
         let places = place.iter().chain([&shift.figure]).map(|text| Place::named(text, text.clone()));
         Row::new(places.collect(), cells(&shift.amounts[sides.clone()]))
     };
-    let cut = (lines.len() > most)
+    let cut = (changes.len() > most)
         .then(|| format!("These are the first {}; `--format csv` prints them all.", grouped(most)));
     Table {
         columns: headings.map(|&heading| Column::new(heading)).collect(),
-        rows: lines.iter().take(most).map(row).collect(),
+        rows: changes.iter().take(most).map(row).collect(),
         notes: cut.into_iter().collect(),
         ..Table::default()
     }
 }
 
 /// With as many decimals as it takes to tell them apart.
-fn cells(amounts: &[Amount]) -> Vec<table::Cell> {
+fn cells(amounts: &[Amount]) -> Vec<Cell> {
     let spelt = |digits| Notation::styled(amounts, None, digits).marked().spell_all(amounts);
-    let differ = |cells: &Vec<table::Cell>| {
-        cells.iter().map(|cell| cell.text.trim_start_matches(ROUGHLY)).all_unique()
-    };
+    let differ =
+        |cells: &Vec<Cell>| cells.iter().map(|cell| cell.text.trim_start_matches(ROUGHLY)).all_unique();
     [None].into_iter().chain((1..=12).map(Some)).map(spelt).find(differ).unwrap_or_else(|| spelt(None))
 }

@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::figures::Figures;
+use super::figures::StoredOutcome;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::distribution::{Counts, Distribution};
 use crate::report::csv::Reader;
 use crate::report::record::Record;
-use crate::report::rows::{Cell, Listing};
+use crate::report::rows::{Datum, Listing};
 use crate::scenario::headings::{GAME, LEADING, OUTCOME, PARAM_PREFIX, POINT, SCENARIO};
 use crate::study::Verdict;
 
@@ -17,16 +17,16 @@ pub struct Results {
     /// The event, the game and the parameters.
     pub headings: Vec<String>,
     /// By their numbers.
-    pub points: IndexMap<String, Point, FxBuildHasher>,
+    pub points: IndexMap<String, StoredPoint, FxBuildHasher>,
     /// The words of the scenario and its tables, among which are the parameters that it gives.
     words: FxHashSet<String>,
 }
 
-pub struct Point {
+pub struct StoredPoint {
     /// One for each heading.
     pub cells: Vec<String>,
     pub has_failed: bool,
-    pub outcomes: IndexMap<String, Figures, FxBuildHasher>,
+    pub outcomes: IndexMap<String, StoredOutcome, FxBuildHasher>,
 }
 
 impl Results {
@@ -49,7 +49,7 @@ impl Results {
             (0..outcome).filter(|&at| ![SCENARIO, POINT].contains(&&*table.header[at])).collect();
         self.headings = described.iter().map(|&at| table.header[at].clone()).collect();
         while table.advance()? {
-            let point = self.points.entry(table.text(point).to_owned()).or_insert_with(|| Point {
+            let point = self.points.entry(table.text(point).to_owned()).or_insert_with(|| StoredPoint {
                 cells: described.iter().map(|&at| table.text(at).to_owned()).collect(),
                 has_failed: table.text(verdict) == Verdict::Failed.name(),
                 outcomes: IndexMap::default(),
@@ -58,7 +58,7 @@ impl Results {
             let unlisted =
                 |unassigned| Distribution { chances: Vec::new(), unassigned, cut_below, cut_above };
             let exact = number(&table, unassigned)?.map(unlisted);
-            let figures = Figures {
+            let figures = StoredOutcome {
                 trials: number(&table, trials)?.unwrap_or(0.0) as u64,
                 exact_moments: number(&table, exact_mean)?.zip(number(&table, sd)?),
                 exact,
@@ -86,7 +86,7 @@ impl Results {
                 distribution.chances.push((value, chance));
             }
         }
-        match self.points.values().flat_map(|point| point.outcomes.values()).all(Figures::is_whole) {
+        match self.points.values().flat_map(|point| point.outcomes.values()).all(StoredOutcome::is_whole) {
             true => Ok(()),
             false => Err(damaged("its rows do not add up to what the summary says")),
         }
@@ -132,7 +132,7 @@ fn columns<const N: usize>(table: &Reader, headings: [&str; N]) -> Result<[usize
 
 fn number(table: &Reader, column: usize) -> Result<Option<f64>> {
     match table.cell(column) {
-        Cell::Text(text) => Err(damaged(&format!("\"{text}\" stands under `{}`", table.header[column]))),
+        Datum::Text(text) => Err(damaged(&format!("\"{text}\" stands under `{}`", table.header[column]))),
         cell => Ok(cell.number()),
     }
 }

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::report::answer::{Answer, Lead};
 use crate::report::declared::is_proper;
-
 use crate::report::table::{Entry, View, alone};
 
 const MOST_DECIDING: usize = 10;

@@ -32,7 +32,7 @@ impl Member {
 
 #[derive(Template)]
 #[template(path = "index.html")]
-struct Index<'i> {
+struct IndexTemplate<'i> {
     title: &'static str,
     count: usize,
     /// The entries by the folder that they are in.
@@ -40,7 +40,8 @@ struct Index<'i> {
 }
 
 pub fn write_index(entries: &[Member], output: Output) -> Result<()> {
-    let mut index = Index { title: "What are the odds?", count: entries.len(), groups: Default::default() };
+    let mut index =
+        IndexTemplate { title: "What are the odds?", count: entries.len(), groups: Default::default() };
     for entry in entries {
         let folder = entry.name.rsplit_once('/').map_or("", |split| split.0);
         index.groups.entry(folder).or_default().push(entry);

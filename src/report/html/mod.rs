@@ -54,20 +54,20 @@ pub struct Fragments {
 
 #[derive(Template)]
 #[template(path = "lead.html")]
-struct Lead<'l> {
+struct LeadTemplate<'l> {
     answer: &'l Answer<'l>,
     verdicts: Vec<Finding>,
 }
 
 #[derive(Template)]
 #[template(path = "terms.html")]
-struct Terms<'t> {
+struct TermsTemplate<'t> {
     answer: &'t Answer<'t>,
 }
 
 #[derive(Template)]
 #[template(path = "section.html")]
-struct Section<'s> {
+struct SectionTemplate<'s> {
     heading: &'s str,
     remarks: Vec<String>,
     /// Rendered, and so escaped already.
@@ -76,7 +76,7 @@ struct Section<'s> {
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'p> {
+struct PageTemplate<'p> {
     title: &'p str,
     parts: Fragments,
     is_alone: bool,
@@ -94,24 +94,24 @@ impl Fragments {
         let heading = if digest.tally.points == 1 { "In detail" } else { "Point by point" };
         let grids = answer.advice.iter().flat_map(|advice| &advice.grids);
         let galleries = [
-            section("The whole tactic", grids.map(|grid| tactic::Moves { grid }))?,
+            section("The whole tactic", grids.map(|grid| tactic::MoveTable { grid }))?,
             gallery("Over the sweep", charts::of_sweep(&view), SWEEP_BYTES)?,
             gallery(heading, charts::of_points(&view), POINT_BYTES)?,
         ];
         let tables = |heading, tables: &[_], is_asked_for| {
             section(
                 heading,
-                tables.iter().map(|table| tables::Figures::new(table, is_asked_for, table_bytes)),
+                tables.iter().map(|table| tables::FigureTable::new(table, is_asked_for, table_bytes)),
             )
         };
         let is_lesser = digest.tally.points == 1 && !view.focus.leads.is_empty();
         let is_asked_for = run.scenario.ranking.is_some() || run.scenario.baseline.is_some();
         let [lead, pivot, charts, tables, terms] = [
-            Lead { answer, verdicts }.render()?,
+            LeadTemplate { answer, verdicts }.render()?,
             tables(answer.pivot.as_ref().map_or("", |pivot| &pivot.subject), answer.pivot.as_slice(), true)?,
             galleries.concat(),
             tables(if is_lesser { "Other outcomes" } else { "The figures" }, &answer.tables, is_asked_for)?,
-            Terms { answer }.render()?,
+            TermsTemplate { answer }.render()?,
         ]
         .map(|fragment| words::printable_lines(fragment.trim()));
         Ok(Self { lead, pivot, charts, tables, terms, cues: Cues::of(&view, answer) })
@@ -137,12 +137,16 @@ pub fn report(run: Run, digest: &Digest, is_alone: bool) -> Result<String> {
     let is_nameless = is_alone && run.scenario.title.is_none();
     let title = if is_nameless { "What are the odds?" } else { run.title() };
     let parts = Fragments::new(run, digest, TABLE_BYTES)?;
-    Ok(Page { title: &words::printable(title), parts, is_alone }.render()?)
+    Ok(PageTemplate { title: &words::printable(title), parts, is_alone }.render()?)
 }
 
 fn section(heading: &str, figures: impl Iterator<Item = impl Template>) -> askama::Result<String> {
-    Section { heading, remarks: Vec::new(), figures: figures.map(|figure| figure.render()).try_collect()? }
-        .render()
+    SectionTemplate {
+        heading,
+        remarks: Vec::new(),
+        figures: figures.map(|figure| figure.render()).try_collect()?,
+    }
+    .render()
 }
 
 fn gallery(heading: &str, gallery: Gallery, mut room: usize) -> askama::Result<String> {
@@ -157,7 +161,7 @@ fn gallery(heading: &str, gallery: Gallery, mut room: usize) -> askama::Result<S
     if let left_out @ 1.. = gallery.charts.len() - figures.len() {
         remarks.push(format!("Charts left out to keep this page small: {left_out}."));
     }
-    Section { heading, remarks, figures }.render()
+    SectionTemplate { heading, remarks, figures }.render()
 }
 
 fn figure(chart: &Chart) -> askama::Result<String> {

@@ -17,8 +17,8 @@ pub struct Plot<'p> {
     across: &'p str,
     x_ticks: Vec<Tick>,
     y_ticks: Vec<Tick>,
-    bars: Vec<Bar>,
-    bands: Vec<Band>,
+    bars: Vec<Rectangle>,
+    bands: Vec<Strip>,
     /// Each path's classes and commands.
     paths: Vec<(String, String)>,
     dots: Vec<Dot>,
@@ -26,7 +26,7 @@ pub struct Plot<'p> {
     legend: Vec<(String, &'p str)>,
 }
 
-struct Bar {
+struct Rectangle {
     x: f64,
     y: f64,
     width: f64,
@@ -41,7 +41,7 @@ struct Dot {
 }
 
 /// The strip of a plot that is nearest to one swept value. Dots may overlap, so it tells of them all.
-struct Band {
+struct Strip {
     x: f64,
     width: f64,
     tip: String,
@@ -124,7 +124,7 @@ pub fn of_lines<'p>(chart: &'p Chart, lines: &'p Lines) -> Plot<'p> {
     plot
 }
 
-fn bands(lines: &Lines, x: Scale, is_chance: bool) -> Vec<Band> {
+fn bands(lines: &Lines, x: Scale, is_chance: bool) -> Vec<Strip> {
     let named = lines.lines.iter().flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry)));
     let mut named: Vec<_> = named.map(|(name, (at, reading))| (*at, name, reading)).collect();
     named.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -139,7 +139,7 @@ fn bands(lines: &Lines, x: Scale, is_chance: bool) -> Vec<Band> {
                 .iter()
                 .fold(place, |all, (_, name, reading)| all + "\n" + &tip(name, reading, is_chance)),
         };
-        Band { x: edges[0], width: hundredths(edges[1] - edges[0]), tip }
+        Strip { x: edges[0], width: hundredths(edges[1] - edges[0]), tip }
     };
     groups.iter().zip(edges.windows(2)).map(band).collect()
 }
@@ -156,7 +156,7 @@ pub fn of_histogram<'p>(chart: &'p Chart, histogram: &'p Histogram) -> Plot<'p> 
     for ((middle, reading), bar) in placed().zip(bars) {
         let share = reading.simulated.unwrap_or(reading.best());
         let (x, tip) = (hundredths(middle - width / 2.0), tip(&bar.label(), reading, true));
-        plot.bars.push(Bar { x, y: y.depth(share), width, height: y.place(share), tip });
+        plot.bars.push(Rectangle { x, y: y.depth(share), width, height: y.place(share), tip });
     }
     let is_simulated = plot.path("whisker ink", whiskers(placed(), y));
     plot.key("bar", if is_simulated { "simulated" } else { "exact" }, true);

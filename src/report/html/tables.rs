@@ -91,7 +91,7 @@ impl<'r> Ranks<'r> {
 
 #[derive(Template)]
 #[template(path = "figures.html")]
-pub struct Figures<'f> {
+pub struct FigureTable<'f> {
     table: &'f Table,
     /// As many as there is room for.
     rows: usize,
@@ -99,7 +99,7 @@ pub struct Figures<'f> {
     is_numeric: Vec<bool>,
 }
 
-impl<'f> Figures<'f> {
+impl<'f> FigureTable<'f> {
     pub fn new(table: &'f Table, is_asked_for: bool, most_bytes: usize) -> Self {
         let mut bytes = 0;
         let fitting = table.rows.iter().take_while(|row| {

@@ -12,11 +12,11 @@ const MOST_LABELS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "tactic.html")]
-pub struct Moves<'m> {
+pub struct MoveTable<'m> {
     pub grid: &'m Grid,
 }
 
-impl Moves<'_> {
+impl MoveTable<'_> {
     fn labels(&self) -> Vec<(&str, usize)> {
         spanning(&self.grid.columns, self.grid.columns.len().div_ceil(MOST_LABELS).max(1))
     }

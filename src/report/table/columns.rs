@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Cell, Entry, Medium, Notation, Table, View};
 use crate::report::amount::Amount;
-use crate::report::subject::Kind;
+use crate::report::subject::Measure;
 use crate::report::words;
 use crate::scenario::{Figure, Level, Repetition};
 use crate::stats::figures::Odds;
@@ -56,7 +56,7 @@ impl FigureColumns<'_> {
     /// The best figure of the chances or of the counts, and what stands beside it.
     fn first_figure(&mut self, of_chances: bool, heading: &str) {
         let is_ours = |entry: &Entry| entry.subject.is_chance() == of_chances;
-        let best = each(self.entries, |entry| is_ours(entry).then(|| entry.figure_or_excuse()));
+        let best = each(self.entries, |entry| is_ours(entry).then(|| entry.figure_or_failure()));
         self.table.push_amounts(self.view, heading, &best);
         if self.detail == Detail::Least {
             return;
@@ -107,7 +107,7 @@ impl FigureColumns<'_> {
 
     /// The mean number beside an item's chance, and the chance of any beside a count.
     fn second_figure(&mut self) {
-        let entries = || self.entries.iter();
+        let entries = self.entries;
         let is_chance = |entry: &Entry| entry.subject.is_chance();
         let is_many = |entry: &Entry| entry.summary().is_some_and(|summary| !summary.is_yes_or_no);
         let is_repeated = |entry: &Entry| entry.subject.plays.is_some();
@@ -115,12 +115,12 @@ impl FigureColumns<'_> {
             |entry: &Entry| !is_chance(entry) && (is_repeated(entry) || entry.subject.member.is_some());
         let can_be_none =
             |entry: &Entry| entry.amount(Figure::Chance).odds.is_some_and(|odds| odds.miss > 0.0);
-        let has_many = entries().any(|entry| is_chance(entry) && is_many(entry));
-        let has_none = entries().any(|entry| is_a_number_of(entry) && can_be_none(entry));
+        let has_many = entries.iter().any(|entry| is_chance(entry) && is_many(entry));
+        let has_none = entries.iter().any(|entry| is_a_number_of(entry) && can_be_none(entry));
         if has_many && self.detail >= Detail::Listed {
             self.push_figure("Mean number", Figure::Mean, is_chance);
         }
-        if has_none && self.entries.iter().any(is_repeated) {
+        if has_none && entries.iter().any(is_repeated) {
             self.push_figure("At least once", Figure::Chance, is_a_number_of);
         } else if has_none && self.detail == Detail::Full {
             self.push_figure("Any at all", Figure::Chance, is_a_number_of);
@@ -131,7 +131,7 @@ impl FigureColumns<'_> {
     fn levels(&mut self) {
         let (view, entries) = (self.view, self.entries);
         let is_capped = matches!(view.scenario.repetition, Repetition::Until { max_tries: Some(_) });
-        let is_wait = |entry: &Entry| entry.subject.kind == Kind::Tries && !is_capped;
+        let is_wait = |entry: &Entry| entry.subject.measure == Measure::Tries && !is_capped;
         let is_count = |entry: &Entry| !entry.subject.is_chance() && !is_wait(entry);
         let levels = words::levels(view.scenario);
         for &level in levels.iter().filter(|_| !entries.iter().all(has_no_spread)) {
@@ -158,10 +158,8 @@ impl FigureColumns<'_> {
             None => entry.point.is_baseline.then(|| Cell::figure("baseline", 0.0)),
         });
         self.push("Difference", differences);
-        let of = entries
-            .iter()
-            .find_map(|entry| entry.summary()?.claim)
-            .map_or(Figure::Mean, |claim| claim.figure);
+        let claim = entries.iter().find_map(|entry| entry.summary()?.claim);
+        let of = claim.map_or(Figure::Mean, |claim| claim.figure);
         // The quantiles and the chance have their columns already.
         if let Figure::Sd | Figure::Min | Figure::Max | Figure::Quantile(Level::P05) = of {
             self.push_figure(&words::capitalised(&words::figure_name(of)), of, |_| true);
@@ -170,10 +168,8 @@ impl FigureColumns<'_> {
             if of == Figure::Mean { "Claimed".into() } else { format!("Claimed {}", words::figure_name(of)) };
         let claimed = each(entries, claimed);
         self.push(&heading, Notation::fit(&claimed).spell_all(&claimed));
-        self.push(
-            "The claim",
-            each(entries, |entry| entry.summary().map(words::claim_briefly).map(Cell::text)),
-        );
+        let verdict = |entry: &Entry| entry.summary().map(words::claim_briefly).map(Cell::text);
+        self.push("The claim", each(entries, verdict));
         let fit = |entry: &Entry| entry.summary()?.fit.as_ref().map(words::fit_briefly).map(Cell::text);
         self.push("The log is", each(entries, fit));
     }

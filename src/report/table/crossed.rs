@@ -2,7 +2,7 @@
 
 use super::{Table, View, pivot, sweep};
 use crate::report::axes;
-use crate::report::grid::Grid;
+use crate::report::crosstab::Crosstab;
 use crate::scenario::{Dimension, Pivot, Scenario};
 use crate::text::names::Name;
 
@@ -33,9 +33,9 @@ pub fn table(view: &View) -> Option<Table> {
     }
     let (columns, outcome) = (vec![rows.remove(across)], Some(Name::new(lead.name, scenario.span.clone())));
     let pivot = Pivot { rows, columns, outcome, figure: lead.first_figure(), ..Pivot::default() };
-    let mut grid = Grid::default();
-    points.iter().try_for_each(|point| grid.add(scenario, &pivot, point)).ok()?;
-    let mut table = pivot::table(view, &grid, &pivot);
+    let mut crosstab = Crosstab::default();
+    points.iter().try_for_each(|point| crosstab.add(scenario, &pivot, point)).ok()?;
+    let mut table = pivot::table(view, &crosstab, &pivot);
     if view.focus.all().any(|other| other.name != lead.source_name() && other.name != lead.name) {
         table.notes.push("To see another outcome in this way, name it with `only`.".to_owned());
     }

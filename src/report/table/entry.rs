@@ -2,7 +2,7 @@
 
 use crate::report::amount::Amount;
 use crate::report::digest;
-use crate::report::subject::{Kind, Subject};
+use crate::report::subject::{Measure, Subject};
 use crate::scenario::Figure;
 use crate::study::{PointResult, Summary};
 
@@ -31,15 +31,15 @@ impl<'e> Entry<'e> {
     }
 
     /// Its first figure, or why the point has none.
-    pub fn figure_or_excuse(&self) -> Amount {
-        Amount::excuse(self.point).unwrap_or_else(|| self.first_figure())
+    pub fn figure_or_failure(&self) -> Amount {
+        Amount::of_failure(self.point).unwrap_or_else(|| self.first_figure())
     }
 
     /// What one try and many are called, where it is worth saying how many it takes.
     pub fn tries(&self) -> Option<[&'e str; 2]> {
         let declared = self.point.remarks.tries.as_ref().map(|words| words.each_ref().map(String::as_str));
-        match self.subject.kind {
-            Kind::Tries => declared.or(Some(["try", "tries"])),
+        match self.subject.measure {
+            Measure::Tries => declared.or(Some(["try", "tries"])),
             _ => declared.filter(|_| self.subject.is_sought),
         }
     }

@@ -18,7 +18,6 @@ use super::axes::{self, Place};
 use super::defaults::{self, Assumption};
 use super::focus::Focus;
 use super::number::grouped;
-
 use super::{Digest, Run};
 use crate::scenario::{Dimension, Ranking, Scenario};
 use crate::stats::figures::Odds;
@@ -123,7 +122,7 @@ impl<'v> View<'v> {
     /// The scenario's pivot; or else a grid of the leading figure, if the sweep crosses its axes.
     pub fn grid(&self) -> Option<Table> {
         match &self.scenario.pivot {
-            Some(pivot) => Some(pivot::table(self, &self.digest.grid, pivot)),
+            Some(pivot) => Some(pivot::table(self, &self.digest.crosstab, pivot)),
             None => crossed::table(self),
         }
     }
@@ -140,7 +139,7 @@ impl<'v> View<'v> {
         self.scenario.ranking.as_ref().filter(|_| !is_of_list)
     }
 
-    /// What a table must own up to, where the run was too long for all of its points to be kept.
+    /// What a table must say, where the run was too long for all of its points to be kept.
     fn cut_note(&self) -> Option<String> {
         let [kept, all] = [self.digest.points.len() as u64, self.digest.tally.points].map(grouped);
         (!self.digest.is_whole())

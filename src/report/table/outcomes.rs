@@ -4,9 +4,8 @@ use itertools::izip;
 
 use super::columns::{self, Detail};
 use super::{Cell, Column, Entry, Medium, Notation, Table, View, filter};
+use crate::report::axes::{self, Place};
 use crate::report::focus::List;
-
-use crate::report::axes;
 use crate::report::number::grouped;
 use crate::report::subject::Subject;
 use crate::scenario::{Dimension, Ranking};
@@ -94,7 +93,7 @@ fn ranked<'e>(members: &'e [Subject], point: &'e PointResult) -> Vec<Entry<'e>> 
 fn one_under_another(view: &View, heading: &str, entries: &[Entry], detail: Detail) -> Table {
     let keys = [axes::headings(view.scenario), vec![heading.to_owned()]].concat();
     let places = |Entry { subject, point }: &Entry| {
-        let name = point.failure.is_none().then(|| subject.place()).unwrap_or_default();
+        let name = if point.failure.is_none() { subject.place() } else { Place::default() };
         [axes::places(view.scenario, point), vec![name]].concat()
     };
     let mut table = Table::new(keys, entries.iter().map(places));
@@ -107,7 +106,7 @@ pub fn side_by_side(view: &View, heading: &str, subjects: &[&Subject]) -> Table 
     let (scenario, points) = (view.scenario, &view.digest.points);
     let mut table =
         Table::new(vec![heading.to_owned()], subjects.iter().map(|subject| vec![subject.place()]));
-    let across = |subject| points.iter().map(|point| Entry { subject, point }.figure_or_excuse()).collect();
+    let across = |subject| points.iter().map(|point| Entry { subject, point }.figure_or_failure()).collect();
     let amounts: Vec<Vec<_>> = subjects.iter().copied().map(across).collect();
     amounts.iter().flatten().for_each(|amount| table.note_source(amount));
     let of_chances = Notation::fit(amounts.iter().flatten().filter(|amount| amount.odds.is_some()));

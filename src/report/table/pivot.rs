@@ -6,7 +6,7 @@ use super::notation::Notation;
 use super::{Cell, Column, Medium, Row, Table, View, ranges};
 use crate::report::amount::Amount;
 use crate::report::axes::{self, spaced};
-use crate::report::grid::{Entry, Grid, Line};
+use crate::report::crosstab::{Crossing, Crosstab, Line};
 use crate::report::number::grouped;
 use crate::report::subject::Subject;
 use crate::report::words;
@@ -15,13 +15,13 @@ use crate::scenario::{Dimension, Figure, Pivot, Style, Tail};
 /// With no more columns than this, a grid that nobody laid out gives short fractions too.
 const FEW_COLUMNS: usize = 6;
 
-pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
-    let subjects: Vec<_> = grid.outcomes.iter().map(|name| view.focus.named(name)).collect();
-    let [mut rows, mut columns] = grid.lines(pivot);
+pub fn table(view: &View, crosstab: &Crosstab, pivot: &Pivot) -> Table {
+    let subjects: Vec<_> = crosstab.outcomes.iter().map(|name| view.focus.named(name)).collect();
+    let [mut rows, mut columns] = crosstab.lines(pivot);
     for (lines, axes) in [(&mut rows, &pivot.rows), (&mut columns, &pivot.columns)] {
         let Some(at) = axes.iter().position(|&axis| axis == Dimension::Outcome) else { continue };
         for place in lines.iter_mut().map(|line| &mut line.places[at]) {
-            let subject = grid.outcomes.get_index_of(&place.raw).and_then(|at| subjects[at]);
+            let subject = crosstab.outcomes.get_index_of(&place.raw).and_then(|at| subjects[at]);
             place.text =
                 subject.map_or_else(|| words::heading(view.scenario, &place.raw), |it| it.heading.clone());
         }
@@ -37,7 +37,7 @@ pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
     let columns = spaced(columns, most_columns);
     let most_rows = view.medium.most_rows().min(most_cells / columns.len().max(1));
     let absent = [pivot.figure, Figure::Chance].map(Amount::of_absent);
-    let layout = Layout { view, grid, pivot, subjects: &subjects, columns: &columns, absent };
+    let layout = PivotLayout { view, crosstab, pivot, subjects: &subjects, columns: &columns, absent };
     let mut table = layout.table(&rows);
     if layout.merges() {
         table.rows = ranges::merged(table.rows, &ranges::in_order);
@@ -56,18 +56,18 @@ pub fn table(view: &View, grid: &Grid, pivot: &Pivot) -> Table {
     table
 }
 
-struct Layout<'s> {
+struct PivotLayout<'s> {
     view: &'s View<'s>,
-    grid: &'s Grid,
+    crosstab: &'s Crosstab,
     pivot: &'s Pivot,
-    /// For each of the grid's outcomes.
+    /// For each of the crosstab's outcomes.
     subjects: &'s [Option<&'s Subject<'s>>],
     columns: &'s [Line],
     /// The figure of an item at a point where it cannot occur; and its chance.
     absent: [Amount; 2],
 }
 
-impl Layout<'_> {
+impl PivotLayout<'_> {
     fn merges(&self) -> bool {
         self.pivot.merges && self.view.medium != Medium::Workbook
     }
@@ -79,8 +79,9 @@ impl Layout<'_> {
     }
 
     fn amount(&self, row: &Line, column: &Line) -> Option<(usize, &Amount)> {
-        let Some((Entry { outcome, chance, .. }, amount)) = self.grid.at(self.pivot, row, column) else {
-            let outcome = self.grid.absent_at(self.pivot, row, column)?;
+        let Some((Crossing { outcome, chance, .. }, amount)) = self.crosstab.at(self.pivot, row, column)
+        else {
+            let outcome = self.crosstab.absent_at(self.pivot, row, column)?;
             let is_item = self.subjects[outcome].is_some_and(|subject| subject.is_item);
             let is_chance = self.pivot.figure == Figure::Mean && self.is_chance(outcome);
             return is_item.then_some((outcome, &self.absent[usize::from(is_chance)]));

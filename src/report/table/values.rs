@@ -1,10 +1,9 @@
 //! Whole distributions as a table: a row for each value.
 
-use crate::report::declared::is_opposite;
-
 use super::{Table, View};
 use crate::report::axes::{self, Place};
-use crate::report::grid::by_value;
+use crate::report::crosstab::by_value;
+use crate::report::declared::is_opposite;
 use crate::report::number::grouped;
 use crate::report::{digest, words};
 use crate::scenario::{Dimension, Tail};

@@ -9,7 +9,7 @@ use super::{axes, words};
 use crate::study::PointResult;
 use crate::tactic::{ShortForm, Table, Tactic};
 use crate::text::names::same;
-pub use csv::{FILE, Tables};
+pub use csv::{FILE, TacticFile};
 pub use grid::Grid;
 
 /// The points of a sweep whose tactics are told.

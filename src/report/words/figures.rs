@@ -18,7 +18,6 @@ pub fn figure(number: f64) -> String {
 /// A chance in percent, to so many decimals or else to four digits, and more if it is near an end.
 pub fn percent(odds: Odds, decimals: Option<usize>) -> String {
     let (hit, miss) = (100.0 * odds.hit, 100.0 * odds.miss);
-
     match (decimals, decimals_needed(odds)) {
         _ if hit == 0.0 || miss == 0.0 => format!("{hit:.0}%"),
         (Some(places), Some(needed)) => format!("{hit:.0$}%", places.max(needed)),

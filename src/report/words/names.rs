@@ -24,7 +24,7 @@ pub fn heading(scenario: &Scenario, name: &str) -> String {
 }
 
 /// As [`heading`], in the middle of a sentence.
-pub fn in_passing(scenario: &Scenario, name: &str) -> String {
+pub fn mid_sentence(scenario: &Scenario, name: &str) -> String {
     scenario.labels.of(name).map_or_else(|| spaced_out(name), str::to_owned)
 }
 

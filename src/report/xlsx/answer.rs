@@ -6,20 +6,20 @@ use super::cells;
 use crate::diagnostic::Result;
 use crate::report::answer::{Answer, Caption};
 use crate::report::digest::Finding;
-use crate::report::rows;
+use crate::report::rows::Datum;
 use crate::report::table::{Cell, ROUGHLY, Row, Table, View};
 
 pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
     let mut sheets = Vec::new();
     if let Some(pivot) = &answer.pivot {
-        let (mut page, caption) = (Page::new("pivot")?, Caption::new(view, pivot));
+        let (mut page, caption) = (AnswerSheet::new("pivot")?, Caption::new(view, pivot));
         page.say(&caption.main, &Format::new().set_bold())?;
         page.say(&caption.small_print, &Format::new())?;
         let top = page.table(pivot)?;
         page.sheet.set_freeze_panes(top, pivot.keys() as u16)?;
         sheets.push(page.close()?);
     }
-    let (mut page, plain, bold) = (Page::new("answer")?, Format::new(), Format::new().set_bold());
+    let (mut page, plain, bold) = (AnswerSheet::new("answer")?, Format::new(), Format::new().set_bold());
     page.say(view.run.title(), &bold.clone().set_font_size(14))?;
     page.say(&answer.question, &plain)?;
     page.row += 1;
@@ -47,14 +47,14 @@ pub fn sheets(view: &View, answer: &Answer) -> Result<Vec<Worksheet>> {
 }
 
 /// A sheet that is filled from the top down.
-struct Page {
+struct AnswerSheet {
     sheet: Worksheet,
     /// The first that is free.
     row: u32,
     widths: Vec<usize>,
 }
 
-impl Page {
+impl AnswerSheet {
     fn new(name: &str) -> Result<Self> {
         let mut sheet = Worksheet::new();
         sheet.set_name(name)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 0);
@@ -102,7 +102,7 @@ impl Page {
         for row in &table.rows {
             self.row += 1;
             for (at, place) in (0..).zip(&row.places) {
-                cells::write(&mut self.sheet, self.row, at, &rows::Cell::int_or_text(&place.text))?;
+                cells::write(&mut self.sheet, self.row, at, &Datum::int_or_text(&place.text))?;
             }
             for (at, cell) in (row.places.len() as u16..).zip(&row.cells) {
                 self.figure(at, cell)?;

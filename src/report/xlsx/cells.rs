@@ -4,7 +4,7 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 
 use crate::diagnostic::Result;
 use crate::report::number::{FILE_DIGITS, significant};
-use crate::report::rows::Cell;
+use crate::report::rows::Datum;
 use crate::report::words::{MOST_DECIMALS, decimals_needed, printable_lines, shortened};
 use crate::stats::figures::Odds;
 
@@ -50,18 +50,18 @@ pub fn width(text: &str) -> f64 {
     (text.chars().count() + 4).clamp(14, 40) as f64
 }
 
-pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Cell) -> Result<()> {
+pub fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: &Datum) -> Result<()> {
     match cell {
-        Cell::Empty => sheet,
-        Cell::Int(number) if number.unsigned_abs() >= LONG_INTEGER => {
+        Datum::Empty => sheet,
+        Datum::Int(number) if number.unsigned_abs() >= LONG_INTEGER => {
             sheet.write_number_with_format(row, column, *number as f64, &Format::new().set_num_format("0"))?
         }
-        Cell::Int(number) => sheet.write_number(row, column, *number as f64)?,
-        Cell::Real(number) => sheet.write_number(row, column, rounded(*number))?,
-        Cell::Bool(truth) => {
+        Datum::Int(number) => sheet.write_number(row, column, *number as f64)?,
+        Datum::Real(number) => sheet.write_number(row, column, rounded(*number))?,
+        Datum::Bool(truth) => {
             sheet.write_boolean_with_format(row, column, *truth, &Format::new().set_num_format(BOOLEAN))?
         }
-        Cell::Text(text) => sheet.write_string(row, column, fitted(text))?,
+        Datum::Text(text) => sheet.write_string(row, column, fitted(text))?,
     };
     Ok(())
 }

@@ -6,7 +6,7 @@ use rust_xlsxwriter::{ChartFormat, ChartLine, ChartMarker, ChartSolidFill, Chart
 use super::cells;
 use crate::diagnostic::Result;
 use crate::report::charts::{Chart, Gallery, Heat, Histogram, Lines, Ranking, Shape};
-use crate::report::rows::Cell;
+use crate::report::rows::Datum;
 use crate::report::words::shortened;
 use crate::stats::figures::Odds;
 
@@ -25,20 +25,20 @@ pub fn sheets(galleries: &[Gallery]) -> Result<Vec<Worksheet>> {
     if galleries.iter().all(|gallery| gallery.charts.is_empty()) {
         return Ok(Vec::new());
     }
-    let mut easel = Easel { charts: Worksheet::new(), data: Worksheet::new(), row: 0, column: 0 };
-    easel.charts.set_name("charts")?.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
-    easel.data.set_name(DATA)?.set_freeze_panes(2, 0)?;
+    let mut sheets = ChartSheets { charts: Worksheet::new(), data: Worksheet::new(), row: 0, column: 0 };
+    sheets.charts.set_name("charts")?.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
+    sheets.data.set_name(DATA)?.set_freeze_panes(2, 0)?;
     for gallery in galleries {
-        easel.say(&gallery.remarks)?;
-        gallery.charts.iter().try_for_each(|chart| easel.draw(chart))?;
+        sheets.say(&gallery.remarks)?;
+        gallery.charts.iter().try_for_each(|chart| sheets.draw(chart))?;
     }
-    Ok(vec![easel.charts, easel.data])
+    Ok(vec![sheets.charts, sheets.data])
 }
 
 /// A sheet's name, and the first and last row and column.
 type Range = (&'static str, u32, u16, u32, u16);
 
-struct Easel {
+struct ChartSheets {
     charts: Worksheet,
     data: Worksheet,
     /// The first free row of `charts`, and the first free column of `data`.
@@ -46,10 +46,10 @@ struct Easel {
     column: u16,
 }
 
-impl Easel {
+impl ChartSheets {
     fn say(&mut self, remarks: &[String]) -> Result<()> {
         for remark in remarks {
-            cells::write(&mut self.charts, self.row, 0, &Cell::text(remark))?;
+            cells::write(&mut self.charts, self.row, 0, &Datum::text(remark))?;
             self.row += 1;
         }
         Ok(())
@@ -62,7 +62,6 @@ impl Easel {
             Shape::Heat(heat) => return self.heat(&title, heat, chart.is_chance),
             Shape::Lines(lines) => self.lines(lines)?,
             Shape::Histogram(histogram) => self.histogram(histogram)?,
-
             Shape::Ranking(ranking) => {
                 if ranking.rows.len() > MOST_BARS {
                     title += &format!(" (top {MOST_BARS})");
@@ -85,9 +84,9 @@ impl Easel {
     }
 
     /// Writes a column of data under its heading.
-    fn list<'c>(&mut self, heading: &str, values: impl Iterator<Item = Cell<'c>>) -> Result<Range> {
+    fn list<'c>(&mut self, heading: &str, values: impl Iterator<Item = Datum<'c>>) -> Result<Range> {
         let (column, mut last) = (self.column, 1);
-        cells::write(&mut self.data, 1, column, &Cell::text(heading))?;
+        cells::write(&mut self.data, 1, column, &Datum::text(heading))?;
         self.data.set_column_width(column, cells::width(heading))?;
         for value in values {
             last += 1;
@@ -100,14 +99,14 @@ impl Easel {
     fn lines(&mut self, lines: &Lines) -> Result<xl::Chart> {
         let mut drawing = xl::Chart::new(ChartType::ScatterStraight);
         for ((name, readings), colour) in lines.lines.iter().zip(COLOURS) {
-            let across = self.list(&lines.across, readings.iter().map(|entry| Cell::Real(entry.0)))?;
+            let across = self.list(&lines.across, readings.iter().map(|entry| Datum::Real(entry.0)))?;
             let name = if name.is_empty() { "result" } else { name };
-            let values = self.list(name, readings.iter().map(|entry| Cell::Real(entry.1.best())))?;
+            let values = self.list(name, readings.iter().map(|entry| Datum::Real(entry.1.best())))?;
             let mut line = ChartLine::new();
             line.set_color(colour).set_width(2);
             series(&mut drawing, across, values).set_format(&mut line);
             if readings.iter().any(|entry| entry.1.claim.is_some()) {
-                let claims = readings.iter().map(|entry| Cell::real(entry.1.claim));
+                let claims = readings.iter().map(|entry| Datum::real(entry.1.claim));
                 let claims = self.list(&format!("{name}, as claimed"), claims)?;
                 series(&mut drawing, across, claims)
                     .set_format(line.set_dash_type(xl::ChartLineDashType::Dash));
@@ -123,9 +122,9 @@ impl Easel {
 
     fn histogram(&mut self, histogram: &Histogram) -> Result<xl::Chart> {
         let bars = &histogram.bars;
-        let across = self.list(&histogram.outcome, bars.iter().map(|bar| Cell::Int(bar.first)))?;
+        let across = self.list(&histogram.outcome, bars.iter().map(|bar| Datum::Int(bar.first)))?;
         let mut list = |name, shares: Vec<Option<f64>>| {
-            shares[0].map(|_| self.list(name, shares.into_iter().map(Cell::real))).transpose()
+            shares[0].map(|_| self.list(name, shares.into_iter().map(Datum::real))).transpose()
         };
         let simulated = list("simulated", bars.iter().map(|bar| bar.reading.simulated).collect())?;
         let exact = list("exact", bars.iter().map(|bar| bar.reading.exact).collect())?;
@@ -149,8 +148,8 @@ impl Easel {
 
     fn ranking(&mut self, ranking: &Ranking) -> Result<xl::Chart> {
         let rows = || ranking.rows.iter().take(MOST_BARS);
-        let names = self.list(&ranking.headings[0], rows().map(|row| Cell::text(&row.0)))?;
-        let values = self.list(&ranking.headings[1], rows().map(|row| Cell::Real(row.1.best())))?;
+        let names = self.list(&ranking.headings[0], rows().map(|row| Datum::text(&row.0)))?;
+        let values = self.list(&ranking.headings[1], rows().map(|row| Datum::Real(row.1.best())))?;
         let mut drawing = xl::Chart::new(ChartType::Bar);
         series(&mut drawing, names, values)
             .set_gap(40)
@@ -163,22 +162,21 @@ impl Easel {
     /// A spreadsheet's heat map is a grid of cells under a colour scale.
     fn heat(&mut self, title: &str, heat: &Heat, is_chance: bool) -> Result<()> {
         let (sheet, top, bold) = (&mut self.charts, self.row + 1, Format::new().set_bold());
-
         sheet.write_string_with_format(self.row, 0, title, &bold)?.set_column_width(0, 24)?;
-        cells::write(sheet, top, 0, &Cell::text(format!("{} \\ {}", heat.down, heat.across)))?;
+        cells::write(sheet, top, 0, &Datum::text(format!("{} \\ {}", heat.down, heat.across)))?;
         sheet.set_row_format(top, &bold)?;
         for (column, heading) in (1..).zip(&heat.columns) {
-            cells::write(sheet, top, column, &Cell::int_or_text(heading))?;
+            cells::write(sheet, top, column, &Datum::int_or_text(heading))?;
         }
         for (row, (name, readings)) in (top + 1..).zip(&heat.rows) {
-            cells::write(sheet, row, 0, &Cell::int_or_text(name))?;
+            cells::write(sheet, row, 0, &Datum::int_or_text(name))?;
             for (column, reading) in (1..).zip(readings) {
                 let Some(reading) = reading else { continue };
                 let hit = reading.best();
                 let miss = if reading.text == "always" { 0.0 } else { (1.0 - hit).max(f64::MIN_POSITIVE) };
                 match is_chance {
                     true => cells::write_chance(sheet, row, column, Odds { hit, miss })?,
-                    false => cells::write(sheet, row, column, &Cell::real(Some(hit)))?,
+                    false => cells::write(sheet, row, column, &Datum::real(Some(hit)))?,
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rust_xlsxwriter::Worksheet;
 
-use super::{cells, legend, new_book, own_up};
+use super::{cells, legend, new_book, note_missing_rows};
 use crate::diagnostic::Result;
 use crate::report::batch::{Joined, Member};
 use crate::report::number::grouped;
@@ -31,7 +31,7 @@ pub fn write(
             (0..=u16::MAX).zip(row).try_for_each(|(column, cell)| cells::write(sheet, kept, column, cell))
         })?;
         sheet.autofilter(0, 0, kept, table.header.len() as u16 - 1)?.set_column_width(0, 36)?;
-        own_up(sheet, kept, table.lengths().sum(), &mut omissions)?;
+        note_missing_rows(sheet, kept, table.lengths().sum(), &mut omissions)?;
     }
     book.push_worksheet(legend::sheet()?);
     book.save_to_writer(&mut output)?;

@@ -5,21 +5,21 @@ mod cells;
 mod drawings;
 pub mod joint;
 mod legend;
-mod table;
+mod listing;
 
 use itertools::Itertools;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::answer::Answer;
 use super::number::{self, grouped};
-use super::rows::{Cell, Listing};
+use super::rows::{Datum, Listing};
 use super::table::{Medium, View};
 use super::words::Origin;
 use super::{Digest, Output, Run, Stream, axes, charts, words, write_whole};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::Method;
 use crate::study::PointResult;
-use table::Table;
+use listing::ListingSheet;
 
 /// A workbook is built in memory, at about 150 bytes a cell. These keep a run under 500 MB, and every
 /// sheet far below a spreadsheet's limit on rows.
@@ -35,15 +35,15 @@ impl From<XlsxError> for Diagnostic {
 
 pub struct Book<'r> {
     run: Run<'r>,
-    tables: [Table<'r>; 2],
+    tables: [ListingSheet<'r>; 2],
     output: Output<'r>,
 }
 
 impl<'r> Book<'r> {
     pub fn new(run: Run<'r>, output: Output<'r>) -> Result<Self> {
         let tables = [
-            Table::new(run, Listing::Summary, SUMMARY_CELLS)?,
-            Table::new(run, Listing::Distribution, DISTRIBUTION_CELLS)?,
+            ListingSheet::new(run, Listing::Summary, SUMMARY_CELLS)?,
+            ListingSheet::new(run, Listing::Distribution, DISTRIBUTION_CELLS)?,
         ];
         Ok(Self { run, tables, output })
     }
@@ -82,7 +82,7 @@ fn new_book() -> Result<Workbook> {
 }
 
 /// If rows are missing, says so under the last one and in `omissions`.
-fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String>) -> Result<()> {
+fn note_missing_rows(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String>) -> Result<()> {
     if u64::from(kept) < all {
         let (name, shown, all) = (sheet.name(), grouped(kept), grouped(all));
         let omission =
@@ -97,18 +97,17 @@ fn own_up(sheet: &mut Worksheet, kept: u32, all: u64, omissions: &mut Vec<String
 fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
     let [given, filled, assumed] = [Origin::Question, Origin::Hero, Origin::Default]
         .map(|origin| words::typed(&words::fixed(run.scenario, &digest.points, origin)));
-    let text = |text: &str| Cell::text(text.to_owned());
-    let played = |cell| if run.settings.method == Method::Exact { Cell::Empty } else { cell };
-
+    let text = |text: &str| Datum::text(text.to_owned());
+    let played = |cell| if run.settings.method == Method::Exact { Datum::Empty } else { cell };
     let swept = axes::swept(run.scenario).into_iter().map(|axis| axes::name(run.scenario, axis)).join(", ");
     let mut rows = vec![
         ("scenario", text(run.name)),
         ("title", text(run.title())),
         ("question", text(&words::question(run.scenario))),
         ("method", text(run.settings.method.name())),
-        ("trials", played(Cell::Int(run.settings.trials as i64))),
+        ("trials", played(Datum::Int(run.settings.trials as i64))),
         ("seed", played(text(&number::seed(run.settings.seed)))),
-        ("points", Cell::Int(digest.tally.points as i64)),
+        ("points", Datum::Int(digest.tally.points as i64)),
         ("swept", text(&swept)),
         ("given", text(&given)),
         ("assumed", text(&assumed)),
@@ -118,7 +117,7 @@ fn settings(run: Run, digest: &Digest) -> Result<Worksheet> {
     rows.push(("findings", text(&digest.tally.verdicts())));
     rows.extend(digest.omissions.iter().map(|omission| ("left out", text(omission))));
     rows.push(("version", text(concat!("luckstone ", env!("CARGO_PKG_VERSION")))));
-    rows.retain(|(_, value)| *value != Cell::Empty && *value != text(""));
+    rows.retain(|(_, value)| *value != Datum::Empty && *value != text(""));
 
     let mut sheet = cells::headed("settings", &["setting", "value"])?;
     let left = Format::new().set_align(FormatAlign::Left);

@@ -5,13 +5,13 @@ use rust_xlsxwriter::Worksheet;
 use super::cells;
 use crate::diagnostic::Result;
 use crate::report::Run;
-use crate::report::rows::{Cell, Listing, point_cells};
+use crate::report::rows::{Datum, Listing, point_cells};
 use crate::stats::figures::Odds;
 use crate::study::{OutcomeResult, PointResult};
 
-pub struct Table<'r> {
+pub struct ListingSheet<'r> {
     run: Run<'r>,
-    kind: Listing,
+    listing: Listing,
     sheet: Worksheet,
     /// The headings after `outcome`.
     figures: Vec<String>,
@@ -21,14 +21,14 @@ pub struct Table<'r> {
     rows: u64,
 }
 
-impl<'r> Table<'r> {
-    pub fn new(run: Run<'r>, kind: Listing, most_cells: usize) -> Result<Self> {
-        let header = kind.header(run.scenario);
+impl<'r> ListingSheet<'r> {
+    pub fn new(run: Run<'r>, listing: Listing, most_cells: usize) -> Result<Self> {
+        let header = listing.header(run.scenario);
         Ok(Self {
             run,
-            kind,
-            sheet: cells::headed(kind.sheet(), &header)?,
-            figures: kind.figure_header(run.scenario),
+            listing,
+            sheet: cells::headed(listing.sheet(), &header)?,
+            figures: listing.figure_header(run.scenario),
             widths: header.iter().map(|heading| cells::width(heading)).collect(),
             most_rows: (most_cells / header.len()) as u32,
             rows: 0,
@@ -38,19 +38,19 @@ impl<'r> Table<'r> {
     pub fn add(&mut self, point: &PointResult) -> Result<()> {
         let lead = point_cells(self.run, point);
         point.outcomes.iter().try_for_each(|outcome| {
-            self.kind.figures(self.run, outcome, |figures| {
+            self.listing.figures(self.run, outcome, |figures| {
                 self.rows += 1;
                 if self.rows > self.most_rows.into() { Ok(()) } else { self.write(&lead, outcome, figures) }
             })
         })
     }
 
-    fn write(&mut self, lead: &[Cell], outcome: &OutcomeResult, figures: &[Cell]) -> Result<()> {
-        let (row, name) = (self.rows as u32, Cell::text(&outcome.name));
+    fn write(&mut self, lead: &[Datum], outcome: &OutcomeResult, figures: &[Datum]) -> Result<()> {
+        let (row, name) = (self.rows as u32, Datum::text(&outcome.name));
         for (at, cell) in lead.iter().chain([&name]).chain(figures).enumerate() {
             let heading = at.checked_sub(lead.len() + 1).map(|figure| &self.figures[figure]);
             let odds = match (cell, heading) {
-                (Cell::Real(number), Some(heading)) => odds(heading, *number, outcome, &figures[0]),
+                (Datum::Real(number), Some(heading)) => odds(heading, *number, outcome, &figures[0]),
                 _ => None,
             };
             match odds {
@@ -58,8 +58,8 @@ impl<'r> Table<'r> {
                 None => cells::write(&mut self.sheet, row, at as u16, cell)?,
             }
             match cell {
-                Cell::Text(text) => self.widths[at] = self.widths[at].max(cells::width(text)),
-                Cell::Int(100_000_000_000..) => self.widths[at] = self.widths[at].max(18.0),
+                Datum::Text(text) => self.widths[at] = self.widths[at].max(cells::width(text)),
+                Datum::Int(100_000_000_000..) => self.widths[at] = self.widths[at].max(18.0),
                 _ => {}
             }
         }
@@ -72,14 +72,14 @@ impl<'r> Table<'r> {
         for (column, width) in (0..).zip(self.widths) {
             self.sheet.set_column_width(column, width)?;
         }
-        super::own_up(&mut self.sheet, kept, self.rows, omissions)?;
+        super::note_missing_rows(&mut self.sheet, kept, self.rows, omissions)?;
         Ok(self.sheet)
     }
 }
 
 /// The figure as odds, if its column holds chances. `value` is the first of the row's figures.
-fn odds(heading: &str, number: f64, outcome: &OutcomeResult, value: &Cell) -> Option<Odds> {
-    let differs = |end: Option<i32>| end.map(|end| Cell::Int(end.into())).as_ref() != Some(value);
+fn odds(heading: &str, number: f64, outcome: &OutcomeResult, value: &Datum) -> Option<Odds> {
+    let differs = |end: Option<i32>| end.map(|end| Datum::Int(end.into())).as_ref() != Some(value);
     let [has_lower, has_higher] = [outcome.summary.min, outcome.summary.max].map(differs);
     // A chance may round to 1 though other values are possible.
     let can_miss = outcome.exact.is_some()

@@ -10,7 +10,7 @@ use super::amount::Amount;
 use super::axes::{self, Place};
 use super::csv::{Dialect, Writer};
 use super::declared::is_proper;
-use super::rows::{Cell, value_rows};
+use super::rows::{Datum, value_rows};
 use super::{Output, words};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::{Dimension, Figure, Pivot, Scenario, Style, Tail};
@@ -22,9 +22,9 @@ use crate::text::names::fold;
 const MOST_COLUMNS: usize = 16_000;
 const MOST_CELLS: usize = 5_000_000;
 
-/// One outcome at one point.
-pub struct Entry {
-    /// Which of the grid's outcomes it is.
+/// One outcome at one point, where a row meets a column.
+pub struct Crossing {
+    /// Which of the crosstab's outcomes it is.
     pub outcome: usize,
     /// The pivot's figure; by value, that of a value which cannot occur.
     pub amount: Amount,
@@ -42,17 +42,17 @@ pub struct Line {
 }
 
 #[derive(Default)]
-pub struct Grid {
+pub struct Crosstab {
     /// The places of the rows and of the columns, with a blank where the value goes.
     sides: [IndexSet<Vec<Place>>; 2],
     values: BTreeSet<i32>,
     pub outcomes: IndexSet<String>,
-    entries: FxHashMap<(usize, usize), Entry>,
+    crossings: FxHashMap<(usize, usize), Crossing>,
     /// Where the outcomes are a side: the places of each point that has results.
     points: FxHashSet<Vec<Place>>,
 }
 
-impl Grid {
+impl Crosstab {
     pub fn add(&mut self, scenario: &Scenario, pivot: &Pivot, point: &PointResult) -> Result<()> {
         let is_wanted = |outcome: &&OutcomeResult| match &pivot.outcome {
             // A point that failed has a row, whatever its outcomes are called.
@@ -67,9 +67,9 @@ impl Grid {
             let row = self.sides[0].insert_full(pivot.rows.iter().map(place).collect()).0;
             let column = self.sides[1].insert_full(pivot.columns.iter().map(place).collect()).0;
             let name = pivot.outcome.as_ref().map_or(&outcome.name, |wanted| &wanted.text);
-            let entry = entry(pivot, self.outcomes.insert_full(name.clone()).0, outcome, point);
-            self.values.extend(entry.by_value.iter().map(|found| found.0));
-            self.entries.insert((row, column), entry);
+            let crossing = crossing(pivot, self.outcomes.insert_full(name.clone()).0, outcome, point);
+            self.values.extend(crossing.by_value.iter().map(|found| found.0));
+            self.crossings.insert((row, column), crossing);
         }
         // A point at which no item can occur still has its row or its column.
         for (side, axes) in self.sides.iter_mut().zip([&pivot.rows, &pivot.columns]) {
@@ -114,19 +114,22 @@ impl Grid {
         all.into_iter().map(|(_, line)| line).collect()
     }
 
-    /// The entry where a row meets a column, and its figure there.
-    pub fn at(&self, pivot: &Pivot, row: &Line, column: &Line) -> Option<(&Entry, &Amount)> {
-        let entry = self.entries.get(&(row.index, column.index))?;
-        let Some(value) = row.value.or(column.value) else { return Some((entry, &entry.amount)) };
-        let nearest = match (entry.by_value.binary_search_by_key(&value, |found| found.0), pivot.tail) {
+    /// What stands where a row meets a column, and its figure there.
+    pub fn at(&self, pivot: &Pivot, row: &Line, column: &Line) -> Option<(&Crossing, &Amount)> {
+        let crossing = self.crossings.get(&(row.index, column.index))?;
+        let Some(value) = row.value.or(column.value) else { return Some((crossing, &crossing.amount)) };
+        let nearest = match (crossing.by_value.binary_search_by_key(&value, |found| found.0), pivot.tail) {
             (Ok(at), _) | (Err(at), Some(Tail::AtLeast)) => Some(at),
             (Err(at), Some(Tail::AtMost)) => at.checked_sub(1),
             (Err(_), None) => None,
         };
-        Some((entry, nearest.and_then(|at| entry.by_value.get(at)).map_or(&entry.amount, |found| &found.1)))
+        Some((
+            crossing,
+            nearest.and_then(|at| crossing.by_value.get(at)).map_or(&crossing.amount, |found| &found.1),
+        ))
     }
 
-    /// Which outcome a cell with no entry is of, if its point has results for others.
+    /// Which outcome a cell with no crossing is of, if its point has results for others.
     pub fn absent_at(&self, pivot: &Pivot, row: &Line, column: &Line) -> Option<usize> {
         let at = pivot.rows.iter().chain(&pivot.columns).position(|&axis| axis == Dimension::Outcome)?;
         let mut places = [&row.places[..], &column.places].concat();
@@ -150,34 +153,35 @@ impl Grid {
         let mut writer = Writer::new(dialect, &header, output)?;
         for row in &rows {
             let cell = |column| {
-                let Some((entry, amount)) = self.at(pivot, row, column) else { return Cell::Empty };
-                let chance = entry.chance.as_deref().unwrap_or(amount);
+                let Some((crossing, amount)) = self.at(pivot, row, column) else { return Datum::Empty };
+                let chance = crossing.chance.as_deref().unwrap_or(amount);
                 let words = chance.words.as_deref().map(str::to_owned);
                 let one_in = words.or(chance.odds.map(|odds| words::one_in(odds, pivot.digits)));
                 match one_in.filter(|_| pivot.style == Some(Style::OneIn)) {
-                    Some(text) => Cell::text(text),
-                    None => Cell::real(amount.number),
+                    Some(text) => Datum::text(text),
+                    None => Datum::real(amount.number),
                 }
             };
-            let labels = row.places.iter().map(|place| Cell::int_or_text(&place.raw));
+            let labels = row.places.iter().map(|place| Datum::int_or_text(&place.raw));
             writer.row(&labels.chain(columns.iter().map(cell)).collect::<Vec<_>>())?;
         }
         writer.finish()
     }
 }
 
-fn entry(pivot: &Pivot, index: usize, outcome: &OutcomeResult, point: &PointResult) -> Entry {
-    let mut entry = Entry { outcome: index, amount: Amount::default(), chance: None, by_value: Vec::new() };
-    if let Some(excuse) = Amount::excuse(point) {
-        entry.amount = excuse;
+fn crossing(pivot: &Pivot, index: usize, outcome: &OutcomeResult, point: &PointResult) -> Crossing {
+    let mut crossing =
+        Crossing { outcome: index, amount: Amount::default(), chance: None, by_value: Vec::new() };
+    if let Some(failure) = Amount::of_failure(point) {
+        crossing.amount = failure;
     } else if pivot.is_by_value() {
-        (entry.amount, entry.by_value) = by_value(outcome, pivot.tail);
+        (crossing.amount, crossing.by_value) = by_value(outcome, pivot.tail);
     } else {
-        entry.amount = Amount::of(pivot.figure, outcome, point);
+        crossing.amount = Amount::of(pivot.figure, outcome, point);
         let may_be_chance = pivot.figure == Figure::Mean && outcome.summary.is_yes_or_no;
-        entry.chance = may_be_chance.then(|| Box::new(Amount::of(Figure::Chance, outcome, point)));
+        crossing.chance = may_be_chance.then(|| Box::new(Amount::of(Figure::Chance, outcome, point)));
     }
-    entry
+    crossing
 }
 
 /// The chance of a value that is not listed, and of each that is or of its tail.
