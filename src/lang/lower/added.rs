@@ -1,7 +1,6 @@
 //! A scenario's `[outcomes]`: those of each play, and those that follow from totals over the plays.
 
 use super::Lowerer;
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::Result;
 use crate::ir::{Expr, Output, Totals};
@@ -9,8 +8,7 @@ use crate::lang::tree::{Node, TypedOutcome};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn add_outcome(&mut self, (outcome, value): &'a (TypedOutcome, Node)) -> Result<()> {
-        let (found, mut results) =
-            (self.named(value, &mut Scope::default())?, std::mem::take(&mut self.results));
+        let (found, mut results) = (self.named(value)?, std::mem::take(&mut self.results));
         self.report(outcome, found, &value.span, &mut results)?;
         self.results = results;
         Ok(())
@@ -28,7 +26,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn totals(&mut self) -> Result<Totals> {
         let (event, mut parts) = (self.play.event, Vec::new());
         for part in &event.summed {
-            let part = self.int(part, &mut Scope::default())?;
+            let part = self.int(part)?;
             parts.push(self.code.store(part));
         }
         self.sums = self.code.variables(parts.len());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Lowerer;
-use super::scope::{Binding, Scope};
+use super::scope::Binding;
 use super::store::{Store, Words};
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
@@ -44,25 +44,25 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What an expression stands for, without reading it if it is a store or a part of one.
-    pub(super) fn locate(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Binding<'a>> {
+    pub(super) fn locate(&mut self, node: &'a Node) -> Result<Binding<'a>> {
         match &node.kind {
-            Kind::Place(Place::Local(at)) => Ok(scope.locals[*at].clone()),
+            Kind::Place(Place::Local(at)) => Ok(self.scope.locals[*at].clone()),
             Kind::Place(Place::State(state)) => self.state(*state).map(Binding::Assignable),
             Kind::Place(Place::Param(param)) => self.param(*param, &node.span),
             Kind::Index(parts) => {
-                match self.budget.descend(&node.span).and_then(|_level| self.locate(&parts[0], scope))? {
+                match self.budget.descend(&node.span).and_then(|_level| self.locate(&parts[0]))? {
                     Binding::Assignable(array) if let Some(&length) = array.lengths.first() => {
-                        let index = self.int(&parts[1], scope)?;
+                        let index = self.int(&parts[1])?;
                         let index = self.checked_index(index, length, &parts[1].span)?;
                         Ok(Binding::Assignable(self.part(&array, index, &node.span)))
                     }
                     whole => {
                         let whole = self.contents(whole, &parts[0].span)?;
-                        self.index(whole, parts, scope).map(Binding::Fixed)
+                        self.index(whole, parts).map(Binding::Fixed)
                     }
                 }
             }
-            _ => self.expr(node, scope).map(Binding::Fixed),
+            _ => self.expr(node).map(Binding::Fixed),
         }
     }
 

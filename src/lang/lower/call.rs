@@ -1,7 +1,7 @@
 //! Calls: a function is written out in each place that calls it.
 
 use super::Lowerer;
-use super::scope::{Binding, Exit, Region, Scope};
+use super::scope::{Exit, Region, Scope};
 use super::store::Phi;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
@@ -18,16 +18,15 @@ impl<'a> Lowerer<'a> {
         span: &'a Span,
     ) -> Result<Value<'a>> {
         let function = &self.play.event.functions[function];
-        function
-            .arguments
-            .iter()
-            .zip(&arguments)
-            .for_each(|(name, value)| self.label(&name.text, value, false));
-        let mut scope =
-            Scope { locals: arguments.into_iter().map(Binding::Fixed).collect(), ..Scope::default() };
-        self.within(span, |this| match &function.body[..] {
-            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => this.expr(value, &mut scope),
-            _ => this.inline(function, scope),
+        for (name, value) in function.arguments.iter().zip(&arguments) {
+            self.label(&name.text, value, false);
+        }
+        let scope = &mut Scope::with_locals(arguments);
+        self.within(span, |this| {
+            this.in_scope(scope, |this| match &function.body[..] {
+                [Stmt { kind: StmtKind::Return(Some(value)), .. }] => this.expr(value),
+                _ => this.inline(function),
+            })
         })
     }
 
@@ -44,15 +43,15 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    fn inline(&mut self, function: &'a Function, mut scope: Scope<'a>) -> Result<Value<'a>> {
+    fn inline(&mut self, function: &'a Function) -> Result<Value<'a>> {
         let (start, flag) = (self.code.block.len(), self.code.variable());
         self.code.known.insert(flag, 0);
-        (scope.exits, scope.returned) =
-            (vec![Exit { flag, region: Region::Inline }], Phi::at(self.code.branch_depth));
-        self.block(&function.body, [], &mut scope)?;
+        self.scope.exits.push(Exit { flag, region: Region::Inline });
+        self.scope.returned = Phi::at(self.code.branch_depth);
+        self.block(&function.body, [])?;
 
-        if scope.may_have_returned {
-            let (name, held) = (&function.name, scope.returned.var);
+        if self.scope.may_have_returned {
+            let (name, held) = (&function.name, self.scope.returned.var);
             if held.is_some() && self.code.known.get(&flag) != Some(&1) {
                 let message = format!("`{}` can end without a value; add a last `return`", name.text);
                 self.unless(flag, None, |this| this.fail(&name.span, &message))?;
@@ -61,19 +60,22 @@ impl<'a> Lowerer<'a> {
             self.code.block.splice(start..start, cleared);
         }
         self.code.known.remove(&flag);
-        Ok(self.take(scope.returned))
+        let returned = std::mem::take(&mut self.scope.returned);
+        Ok(self.take(returned))
     }
 
-    pub(super) fn return_from(&mut self, value: Option<&'a Node>, scope: &mut Scope<'a>) -> Result<()> {
+    pub(super) fn return_from(&mut self, value: Option<&'a Node>) -> Result<()> {
         if let Some(node) = value {
-            let value = self.expr(node, scope)?;
-            self.put(&mut scope.returned, value, &node.span)?;
+            let value = self.expr(node)?;
+            let mut returned = std::mem::take(&mut self.scope.returned);
+            self.put(&mut returned, value, &node.span)?;
+            self.scope.returned = returned;
         }
-        if scope.returned.is_sure_at(self.code.branch_depth) {
-            self.code.known.extend(scope.exits.iter().map(|exit| (exit.flag, 1)));
+        if self.scope.returned.is_sure_at(self.code.branch_depth) {
+            self.code.known.extend(self.scope.exits.iter().map(|exit| (exit.flag, 1)));
         } else {
-            scope.may_have_returned = true;
-            scope.exits.iter().for_each(|exit| self.code.set(exit.flag, Const(1)));
+            self.scope.may_have_returned = true;
+            self.scope.exits.iter().for_each(|exit| self.code.set(exit.flag, Const(1)));
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! A decimal as a chance: `percent(4.5)`, `one_in(25.6)`.
 
 use super::Lowerer;
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
@@ -14,14 +13,8 @@ const MOST_DIGITS: i32 = 15;
 
 impl<'a> Lowerer<'a> {
     /// A whole number goes to the rules' own function; a decimal becomes one die.
-    pub(super) fn chance(
-        &mut self,
-        odds: Odds,
-        function: usize,
-        node: &'a Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<Value<'a>> {
-        let (argument, span) = (self.named(node, scope)?, &node.span);
+    pub(super) fn chance(&mut self, odds: Odds, function: usize, node: &'a Node) -> Result<Value<'a>> {
+        let (argument, span) = (self.named(node)?, &node.span);
         let is_written = |value: &Value| matches!(value, Value::Decimal(_) | Value::Word(_));
         let is_decimal = match &argument {
             Value::Drawn(_, options) => options.iter().any(is_written),

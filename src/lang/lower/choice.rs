@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Lowerer;
-use super::scope::Scope;
 use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
@@ -99,35 +98,27 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `choose { ... }`.
-    pub(super) fn choice(
-        &mut self,
-        arms: &'a [Arm],
-        seen: &'a Seeing,
-        span: &Span,
-        scope: &mut Scope<'a>,
-    ) -> Result<()> {
+    pub(super) fn choice(&mut self, arms: &'a [Arm], seen: &'a Seeing, span: &Span) -> Result<()> {
         let mut guards = Vec::new();
         for arm in arms {
-            let guard = arm.guard.as_ref().map_or(Ok(Expr::Const(1)), |guard| self.int(guard, scope))?;
+            let guard = arm.guard.as_ref().map_or(Ok(Expr::Const(1)), |guard| self.int(guard))?;
             guards.push(self.without_draws(guard.truth()));
         }
         let ends = [0, arms.len() as i32 - 1].map(Expr::Const);
         let choice =
             Choice { span: span.clone(), arms: arms.iter().map(|arm| arm.name.text.clone()).collect() };
         let open: Vec<_> = (0..).zip(arms).filter(|arm| guards[arm.0 as usize] != Expr::Const(0)).collect();
-        let pick = self.occasion(choice, ends, guards, seen, scope)?;
-        self.arms(pick, &open, scope)
+        let pick = self.occasion(choice, ends, guards, seen)?;
+        self.arms(pick, &open)
     }
 
     /// Halves the arms that can be open, each of which comes with its position, until one is left.
-    fn arms(&mut self, pick: Var, open: &[(i32, &'a Arm)], scope: &mut Scope<'a>) -> Result<()> {
+    fn arms(&mut self, pick: Var, open: &[(i32, &'a Arm)]) -> Result<()> {
         match open.split_at(open.len() / 2) {
-            ([], lone) => lone.iter().try_for_each(|arm| self.block(&arm.1.body, [], scope)),
+            ([], lone) => lone.iter().try_for_each(|arm| self.block(&arm.1.body, [])),
             (lower, upper) => {
                 let is_lower = Expr::safe(Op::Lt, Expr::Var(pick), Expr::Const(upper[0].0));
-                self.branch(is_lower, |this, is_lower| {
-                    this.arms(pick, if is_lower { lower } else { upper }, scope)
-                })
+                self.branch(is_lower, |this, is_lower| this.arms(pick, if is_lower { lower } else { upper }))
             }
         }
     }
@@ -138,12 +129,11 @@ impl<'a> Lowerer<'a> {
         [low, high]: &'a [Node; 2],
         seen: &'a Seeing,
         span: &Span,
-        scope: &mut Scope<'a>,
     ) -> Result<Expr> {
-        let low = self.int(low, scope)?;
-        let ends = <[Expr; 2]>::from(self.pair(low, high, scope)?).map(|end| self.without_draws(end));
+        let low = self.int(low)?;
+        let ends = <[Expr; 2]>::from(self.pair(low, high)?).map(|end| self.without_draws(end));
         let choice = Choice { span: span.clone(), arms: Vec::new() };
-        self.occasion(choice, ends, Vec::new(), seen, scope).map(Expr::Var)
+        self.occasion(choice, ends, Vec::new(), seen).map(Expr::Var)
     }
 
     fn without_draws(&mut self, value: Expr) -> Expr {
@@ -157,11 +147,10 @@ impl<'a> Lowerer<'a> {
         ends: [Expr; 2],
         guards: Vec<Expr>,
         seeing: &'a Seeing,
-        scope: &mut Scope<'a>,
     ) -> Result<Var> {
         let mut seen = Vec::new();
         for node in seeing.iter().flatten().filter(|node| !matches!(node.kind, Kind::Nothing)) {
-            let mut value = self.expr(node, scope)?;
+            let mut value = self.expr(node)?;
             if let Value::Int(number) = value {
                 value = Value::Int(self.without_draws(number));
             }

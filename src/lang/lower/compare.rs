@@ -2,7 +2,6 @@
 
 use super::Lowerer;
 use super::code::{join, lookup};
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
@@ -15,15 +14,10 @@ pub type Side<'a, 's> = (Value<'a>, &'s Span);
 
 impl<'a> Lowerer<'a> {
     /// `a < b <= c`, in which each value is worked out once.
-    pub(super) fn chain(
-        &mut self,
-        first: &'a Node,
-        links: &'a [(Op, Node)],
-        scope: &mut Scope<'a>,
-    ) -> Result<Expr> {
-        let (mut all, mut left) = (Expr::Const(1), (self.named(first, scope)?, &first.span));
+    pub(super) fn chain(&mut self, first: &'a Node, links: &'a [(Op, Node)]) -> Result<Expr> {
+        let (mut all, mut left) = (Expr::Const(1), (self.named(first)?, &first.span));
         for (op, node) in links {
-            let right = (self.named(node, scope)?, &node.span);
+            let right = (self.named(node)?, &node.span);
             all = join(Op::Min, all, self.compare(*op, left, right.clone())?);
             left = right;
         }

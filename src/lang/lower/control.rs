@@ -5,7 +5,7 @@
 //! shape allows, into the arm that did not set it.
 
 use super::Lowerer;
-use super::scope::{Exit, Region, Scope};
+use super::scope::{Exit, Region};
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Expr, Stmt, Var};
@@ -113,17 +113,16 @@ impl<'a> Lowerer<'a> {
         &mut self,
         counted: bool,
         span: &Span,
-        scope: &mut Scope<'a>,
-        pass: impl FnOnce(&mut Self, &mut Scope<'a>, Var) -> Result<()>,
+        pass: impl FnOnce(&mut Self, Var) -> Result<()>,
     ) -> Result<()> {
         let flag = self.code.variable();
         self.code.block.push(Stmt::Set(flag, Expr::Const(0)));
         // A later pass starts from what an earlier one left, so nothing is known inside.
         let mut known = std::mem::take(&mut self.code.known);
         self.code.known.insert(flag, 0);
-        scope.exits.push(Exit { flag, region: Region::Loop { leaves_at: self.code.branch_depth + 1 } });
-        let (body, ()) = self.in_own_block(|this| pass(this, scope, flag))?;
-        scope.exits.pop();
+        self.scope.exits.push(Exit { flag, region: Region::Loop { leaves_at: self.code.branch_depth + 1 } });
+        let (body, ()) = self.in_own_block(|this| pass(this, flag))?;
+        self.scope.exits.pop();
         if !known.is_empty() {
             ir::assigned(&body, &mut |var| _ = known.remove(&var));
         }
@@ -137,14 +136,13 @@ impl<'a> Lowerer<'a> {
     pub(super) fn with_exit(
         &mut self,
         region: Region,
-        scope: &mut Scope<'a>,
-        inside: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<()>,
+        inside: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let flag = self.code.variable();
         self.code.set(flag, Expr::Const(0));
-        scope.exits.push(Exit { flag, region });
-        inside(self, scope)?;
-        scope.exits.pop();
+        self.scope.exits.push(Exit { flag, region });
+        inside(self)?;
+        self.scope.exits.pop();
         self.code.known.remove(&flag);
         Ok(())
     }

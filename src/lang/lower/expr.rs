@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Lowerer;
 use super::member::result;
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Expr, Op};
@@ -15,27 +14,27 @@ use crate::text::numbers::boolean;
 const TICKS: [&str; 4] = ["x", "X", "✓", "✔"];
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn int(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Expr> {
-        let value = self.expr(node, scope)?;
+    pub(super) fn int(&mut self, node: &'a Node) -> Result<Expr> {
+        let value = self.expr(node)?;
         self.number(value, &node.span)
     }
 
     /// A number that is the same in every trial.
-    pub(super) fn constant(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<i32> {
-        self.expr(node, scope)?.constant(&node.span)
+    pub(super) fn constant(&mut self, node: &'a Node) -> Result<i32> {
+        self.expr(node)?.constant(&node.span)
     }
 
     /// The value, worked out here and now, so that it can be used any number of times.
-    pub(super) fn named(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Value<'a>> {
-        self.expr(node, scope).map(|value| self.name(value))
+    pub(super) fn named(&mut self, node: &'a Node) -> Result<Value<'a>> {
+        self.expr(node).map(|value| self.name(value))
     }
 
-    pub(super) fn named_int(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Expr> {
-        self.int(node, scope).map(|number| self.code.name(number))
+    pub(super) fn named_int(&mut self, node: &'a Node) -> Result<Expr> {
+        self.int(node).map(|number| self.code.name(number))
     }
 
     /// The result may still hold draws: use it once, or see [`Self::named`].
-    pub(super) fn expr(&mut self, node: &'a Node, scope: &mut Scope<'a>) -> Result<Value<'a>> {
+    pub(super) fn expr(&mut self, node: &'a Node) -> Result<Value<'a>> {
         let _level = self.budget.descend(&node.span)?;
         let (span, event) = (&node.span, self.play.event);
         Ok(match &node.kind {
@@ -48,7 +47,7 @@ impl<'a> Lowerer<'a> {
             Kind::Kits(set) => Value::Kits(&event.kits[*set]),
             Kind::Kit(set, at) => Value::Kit(&event.kits[*set][*at].kit),
             Kind::Place(_) | Kind::Index(_) => {
-                let place = self.locate(node, scope)?;
+                let place = self.locate(node)?;
                 self.contents(place, span)?
             }
             Kind::Hero(field) => self.hero_field(field, span)?,
@@ -56,70 +55,60 @@ impl<'a> Lowerer<'a> {
                 .ok_or_else(|| span.error(format!("`{}` has no value at this point", span.text())))?,
             Kind::Total(at) => Value::Int(Expr::Var(self.sums.start + at)),
             Kind::List(parts) => {
-                Value::List(parts.iter().map(|part| self.named(part, scope)).collect::<Result<_>>()?)
+                Value::List(parts.iter().map(|part| self.named(part)).collect::<Result<_>>()?)
             }
             Kind::Repeat(parts) => {
-                let length = self.constant(&parts[1], scope)?;
+                let length = self.constant(&parts[1])?;
                 if length < 0 {
                     return Err(parts[1].span.error("a length cannot be negative").help("use `max(0, ...)`"));
                 }
-                Value::List((0..length).map(|_| self.named(&parts[0], scope)).collect::<Result<_>>()?)
+                Value::List((0..length).map(|_| self.named(&parts[0])).collect::<Result<_>>()?)
             }
             Kind::Field(whole, name) => {
-                let value = self.expr(whole, scope)?;
+                let value = self.expr(whole)?;
                 self.field(&value, &whole.span, &name.text, &name.span)?
             }
             Kind::Call(function, arguments) => {
-                let arguments =
-                    arguments.iter().map(|given| self.named(given, scope)).collect::<Result<_>>()?;
+                let arguments = arguments.iter().map(|given| self.named(given)).collect::<Result<_>>()?;
                 self.call(*function, arguments, span)?
             }
-            Kind::Chance(odds, function, argument) => self.chance(*odds, *function, argument, scope)?,
-            Kind::Primitive(primitive, arguments) => {
-                Value::Int(self.primitive(*primitive, arguments, span, scope)?)
-            }
+            Kind::Chance(odds, function, argument) => self.chance(*odds, *function, argument)?,
+            Kind::Primitive(primitive, arguments) => Value::Int(self.primitive(*primitive, arguments, span)?),
             Kind::Math(..) => return Err(span.error("rules work in whole numbers")),
-            Kind::Flag(cell) => Value::number(flag(&self.expr(cell, scope)?, span)?.into()),
-            Kind::Play(played, arguments) => self.play_event(*played, arguments, span, scope)?,
-            Kind::Not(inner) => Value::Int(self.int(inner, scope)?.not()),
+            Kind::Flag(cell) => Value::number(flag(&self.expr(cell)?, span)?.into()),
+            Kind::Play(played, arguments) => self.play_event(*played, arguments, span)?,
+            Kind::Not(inner) => Value::Int(self.int(inner)?.not()),
             Kind::Binary(op, parts) if op.compares() => {
-                let first = self.expr(&parts[0], scope)?;
-                let (a, b) = self.then(first, &parts[1], scope)?;
+                let first = self.expr(&parts[0])?;
+                let (a, b) = self.then(first, &parts[1])?;
                 Value::Int(self.compare(*op, (a, &parts[0].span), (b, &parts[1].span))?)
             }
             Kind::Binary(op, parts) => {
-                let first = self.int(&parts[0], scope)?;
-                let (a, b) = self.pair(first, &parts[1], scope)?;
+                let first = self.int(&parts[0])?;
+                let (a, b) = self.pair(first, &parts[1])?;
                 Value::Int(self.binary(*op, a, b, span))
             }
-            Kind::Chain(first, links) => Value::Int(self.chain(first, links, scope)?),
-            Kind::And(parts) => Value::Int(self.logic(true, parts, scope)?),
-            Kind::Or(parts) => Value::Int(self.logic(false, parts, scope)?),
+            Kind::Chain(first, links) => Value::Int(self.chain(first, links)?),
+            Kind::And(parts) => Value::Int(self.logic(true, parts)?),
+            Kind::Or(parts) => Value::Int(self.logic(false, parts)?),
             Kind::Choose(parts) => {
-                let condition = self.int(&parts[0], scope)?;
-                self.choose(condition, span, |this, taken| {
-                    this.expr(&parts[if taken { 1 } else { 2 }], scope)
-                })?
+                let condition = self.int(&parts[0])?;
+                self.choose(condition, span, |this, taken| this.expr(&parts[if taken { 1 } else { 2 }]))?
             }
             Kind::In(subject, patterns) => {
-                let (value, patterns) = (self.named(subject, scope)?, self.patterns(patterns, scope)?);
+                let (value, patterns) = (self.named(subject)?, self.patterns(patterns)?);
                 Value::Int(self.fits(&value, &subject.span, &patterns)?)
             }
-            Kind::Among(parts) => Value::Int(self.among(parts, scope)?),
-            Kind::Match(cases) => self.match_values(cases, scope)?,
-            Kind::Chosen(ends, seen) => Value::Int(self.chosen(ends, seen, span, scope)?),
+            Kind::Among(parts) => Value::Int(self.among(parts)?),
+            Kind::Match(cases) => self.match_values(cases)?,
+            Kind::Chosen(ends, seen) => Value::Int(self.chosen(ends, seen, span)?),
         })
     }
 
     /// Lowers a second operand. If that assigns what the first reads, or may drop the play, the first is read before.
-    pub(super) fn then(
-        &mut self,
-        mut first: Value<'a>,
-        second: &'a Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<(Value<'a>, Value<'a>)> {
+    pub(super) fn then(&mut self, mut first: Value<'a>, second: &'a Node) -> Result<(Value<'a>, Value<'a>)> {
         let between = self.code.block.len();
-        let second = self.expr(second, scope)?;
+        let second = self.expr(second)?;
         if let Some(first) = first.expr_mut().filter(|first| !matches!(first, Expr::Const(_))) {
             let mut disturbed = false;
             ir::assigned(&self.code.block[between..], &mut |var| {
@@ -133,13 +122,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// [`Self::then`] for two numbers.
-    pub(super) fn pair(
-        &mut self,
-        first: Expr,
-        second: &'a Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<(Expr, Expr)> {
-        let (a, b) = self.then(Value::Int(first), second, scope)?;
+    pub(super) fn pair(&mut self, first: Expr, second: &'a Node) -> Result<(Expr, Expr)> {
+        let (a, b) = self.then(Value::Int(first), second)?;
         Ok((self.number(a, &second.span)?, self.number(b, &second.span)?))
     }
 
@@ -158,11 +142,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `&&` if `both`, else `||`. A right side that is harmless to work out needs no branch.
-    fn logic(&mut self, both: bool, [left, right]: &'a [Node; 2], scope: &mut Scope<'a>) -> Result<Expr> {
-        let left = self.int(left, scope)?.truth();
+    fn logic(&mut self, both: bool, [left, right]: &'a [Node; 2]) -> Result<Expr> {
+        let left = self.int(left)?.truth();
         let (start, settled) = (self.code.block.len(), i32::from(!both));
         let chosen = self.choose(left, &right.span, |this, holds| match holds == both {
-            true => Ok(Value::Int(this.int(right, scope)?.truth())),
+            true => Ok(Value::Int(this.int(right)?.truth())),
             false => Ok(Value::number(settled)),
         })?;
         let value = self.number(chosen, &right.span)?;

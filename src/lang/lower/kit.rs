@@ -9,7 +9,7 @@ use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Expr::Const;
 use crate::ir::{Expr, Op};
-use crate::lang::tree::{Kit, Node};
+use crate::lang::tree::{Kit, Node, Stmt};
 
 const MANY_OPTIONS: usize = 5;
 const MOST_FACES: i64 = 4096;
@@ -18,35 +18,42 @@ const MOST_FACES: i64 = 4096;
 pub type Receive<'r, 'a> = dyn FnMut(&mut Lowerer<'a>, Value<'a>, Expr, &Span) -> Result<()> + 'r;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn roll_kit(
-        &mut self,
-        kit: &'a Kit,
-        scope: &mut Scope<'a>,
-        receive: &mut Receive<'_, 'a>,
-    ) -> Result<()> {
+    /// `draw item, count from kit { body }`.
+    pub(super) fn draw(&mut self, kit: &'a Kit, body: &'a [Stmt]) -> Result<()> {
+        // The body keeps its own scope, even for an item that comes out of a named kit.
+        let mut scope = self.scope.clone();
+        self.roll_kit(kit, &mut |this, item, count, _| {
+            let count = Value::Int(this.code.name(count));
+            this.in_scope(&mut scope, |this| this.block(body, [count, item]))
+        })?;
+        self.scope = scope;
+        Ok(())
+    }
+
+    pub(super) fn roll_kit(&mut self, kit: &'a Kit, receive: &mut Receive<'_, 'a>) -> Result<()> {
         match kit {
             Kit::One(item) => {
-                let value = self.named(item, scope)?;
+                let value = self.named(item)?;
                 self.unpack(value, &item.span, receive)
             }
-            Kit::All(parts) => parts.iter().try_for_each(|part| self.roll_kit(part, scope, receive)),
+            Kit::All(parts) => parts.iter().try_for_each(|part| self.roll_kit(part, receive)),
             Kit::OneOf(options, span) => {
-                let weights = self.weights(options, span, scope)?;
+                let weights = self.weights(options, span)?;
                 self.pick(&weights, span, &mut |this, picked| match options.get(picked) {
-                    Some((_, _, option)) => this.roll_kit(option, scope, receive),
+                    Some((_, _, option)) => this.roll_kit(option, receive),
                     None => Ok(()),
                 })
             }
             Kit::Times(quantity, contents) => {
-                let times = self.named_int(quantity, scope)?;
-                self.roll_kit(contents, scope, &mut |this, item, count, span| {
+                let times = self.named_int(quantity)?;
+                self.roll_kit(contents, &mut |this, item, count, span| {
                     let count = this.binary(Op::Mul, times.clone(), count, span);
                     receive(this, item, count, span)
                 })
             }
             Kit::Any { table, condition, weight } => {
-                let rows = elements(self.expr(table, scope)?, table)?;
-                let weigh = |row: &Value<'a>| self.weigh(row.clone(), condition.as_deref(), weight, scope);
+                let rows = elements(self.expr(table)?, table)?;
+                let weigh = |row: &Value<'a>| self.weigh(row.clone(), condition.as_deref(), weight);
                 let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;
                 let weights: Vec<_> = weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect();
                 if weights.is_empty() || weights.iter().map(|entry| entry.1).sum::<i64>() > i32::MAX.into() {
@@ -64,24 +71,18 @@ impl<'a> Lowerer<'a> {
         let _level = self.budget.descend(span)?;
         match value {
             Value::Nothing => Ok(()),
-            Value::Kit(kit) => self.roll_kit(kit, &mut Scope::default(), receive),
+            Value::Kit(kit) => self.in_scope(&mut Scope::default(), |this| this.roll_kit(kit, receive)),
             Value::Drawn(..) => self.split(value, |this, option| this.unpack(option, span, receive)),
             item => receive(self, item, Const(1), span),
         }
     }
 
-    fn weigh(
-        &mut self,
-        row: Value<'a>,
-        condition: Option<&'a Node>,
-        weight: &'a Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<i64> {
-        scope.locals.push(Binding::Fixed(row));
-        let mut constant = |node: &'a Node| self.constant(node, scope);
+    fn weigh(&mut self, row: Value<'a>, condition: Option<&'a Node>, weight: &'a Node) -> Result<i64> {
+        self.scope.locals.push(Binding::Fixed(row));
+        let mut constant = |node: &'a Node| self.constant(node);
         let counts = condition.map(&mut constant).transpose()? != Some(0);
         let found = if counts { constant(weight)? } else { 0 };
-        scope.locals.pop();
+        self.scope.locals.pop();
         if found < 0 {
             return Err(weight.span.error("a weight cannot be negative").help("use `max(0, ...)`"));
         }
@@ -89,17 +90,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Each option's position and weight over a common denominator, then what is left over.
-    fn weights(
-        &mut self,
-        options: &'a [(i32, Node, Kit)],
-        span: &Span,
-        scope: &mut Scope<'a>,
-    ) -> Result<Vec<(usize, i64)>> {
+    fn weights(&mut self, options: &'a [(i32, Node, Kit)], span: &Span) -> Result<Vec<(usize, i64)>> {
         let unsound = |what: &str| span.error(format!("these chances {what}")).help("correct the fractions");
         let mut fractions = Vec::new();
         let mut whole = 1;
         for (above, below, _) in options {
-            let (numerator, denominator) = (i64::from(*above), i64::from(self.constant(below, scope)?));
+            let (numerator, denominator) = (i64::from(*above), i64::from(self.constant(below)?));
             if !(0..=denominator).contains(&numerator) || denominator == 0 {
                 return Err(unsound("must each lie between 0 and 1"));
             }

@@ -6,7 +6,6 @@ use super::Lowerer;
 use super::code::{join, lookup};
 use super::compare::fixed;
 use super::member::elements;
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op};
@@ -19,15 +18,11 @@ const LONGEST_TABLE: i64 = 1024;
 /// A pattern whose bounds have been worked out.
 type Tests<'a> = Vec<(Op, Value<'a>, &'a Span)>;
 /// Lowers one arm, or with none, what follows the error of finding no arm.
-type LowerArm<'l, 'a, T> = dyn FnMut(&mut Lowerer<'a>, Option<&'a T>, &mut Scope<'a>) -> Result<()> + 'l;
+type LowerArm<'l, 'a, T> = dyn FnMut(&mut Lowerer<'a>, Option<&'a T>) -> Result<()> + 'l;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn patterns(
-        &mut self,
-        patterns: &'a [Pattern],
-        scope: &mut Scope<'a>,
-    ) -> Result<Vec<Tests<'a>>> {
-        let mut test = |(op, bound): &'a (Op, Node)| Ok((*op, self.named(bound, scope)?, &bound.span));
+    pub(super) fn patterns(&mut self, patterns: &'a [Pattern]) -> Result<Vec<Tests<'a>>> {
+        let mut test = |(op, bound): &'a (Op, Node)| Ok((*op, self.named(bound)?, &bound.span));
         patterns.iter().map(|pattern| pattern.iter().map(&mut test).collect()).collect()
     }
 
@@ -56,8 +51,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `subject in list`.
-    pub(super) fn among(&mut self, [subject, list]: &'a [Node; 2], scope: &mut Scope<'a>) -> Result<Expr> {
-        let (value, lists) = (self.named(subject, scope)?, self.named(list, scope)?);
+    pub(super) fn among(&mut self, [subject, list]: &'a [Node; 2]) -> Result<Expr> {
+        let (value, lists) = (self.named(subject)?, self.named(list)?);
         let found = self.split_values(lists, &list.span, |this, one| {
             let test = |element: &Value<'a>| vec![(Op::Eq, element.clone(), &list.span)];
             let patterns: Vec<_> = elements(one, list)?.iter().map(test).collect();
@@ -66,14 +61,10 @@ impl<'a> Lowerer<'a> {
         self.number(found, &list.span)
     }
 
-    pub(super) fn match_values(
-        &mut self,
-        cases: &'a Match<Node>,
-        scope: &mut Scope<'a>,
-    ) -> Result<Value<'a>> {
+    pub(super) fn match_values(&mut self, cases: &'a Match<Node>) -> Result<Value<'a>> {
         self.gather(|this, phi| {
-            this.matching(cases, scope, &mut |this, arm, scope| match arm {
-                Some(arm) => this.expr(arm, scope).and_then(|value| this.put(phi, value, &arm.span)),
+            this.matching(cases, &mut |this, arm| match arm {
+                Some(arm) => this.expr(arm).and_then(|value| this.put(phi, value, &arm.span)),
                 None => {
                     this.put_anything(phi);
                     Ok(())
@@ -82,20 +73,15 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn matching<T>(
-        &mut self,
-        cases: &'a Match<T>,
-        scope: &mut Scope<'a>,
-        arm: &mut LowerArm<'_, 'a, T>,
-    ) -> Result<()> {
-        let (subject, span) = (self.named(&cases.subject, scope)?, &cases.subject.span);
-        let Some((position, taken)) = self.arms_by_table(&subject, cases, scope)? else {
-            return self.arms_in_turn(&subject, span, &cases.arms, scope, arm);
+    pub(super) fn matching<T>(&mut self, cases: &'a Match<T>, arm: &mut LowerArm<'_, 'a, T>) -> Result<()> {
+        let (subject, span) = (self.named(&cases.subject)?, &cases.subject.span);
+        let Some((position, taken)) = self.arms_by_table(&subject, cases)? else {
+            return self.arms_in_turn(&subject, span, &cases.arms, arm);
         };
         let mut arms = IndexSet::new();
         let table = taken.into_iter().map(|at| arms.insert_full(at).0 as i32).collect();
         self.dispatch(lookup(table, position), arms.len(), |this, at| {
-            arm(this, Some(&cases.arms[arms[at]].1), scope)
+            arm(this, Some(&cases.arms[arms[at]].1))
         })
     }
 
@@ -105,7 +91,6 @@ impl<'a> Lowerer<'a> {
         &mut self,
         subject: &Value<'a>,
         cases: &'a Match<T>,
-        scope: &mut Scope<'a>,
     ) -> Result<Option<(Expr, Vec<usize>)>> {
         let is_many_way = matches!(subject, Value::Int(Expr::Var(_))) && cases.arms.len() >= MANY_ARMS;
         if !is_many_way && !matches!(subject, Value::Drawn(..)) {
@@ -113,7 +98,7 @@ impl<'a> Lowerer<'a> {
         }
         let known = self.code.known.clone();
         let (effects, arms) = self.in_own_block(|this| {
-            cases.arms.iter().map(|arm| this.patterns(&arm.0, scope)).collect::<Result<Vec<_>>>()
+            cases.arms.iter().map(|arm| this.patterns(&arm.0)).collect::<Result<Vec<_>>>()
         })?;
         self.code.known = known;
         if !effects.is_empty() || !arms.iter().all(|patterns| are_fixed(patterns)) {
@@ -168,18 +153,17 @@ impl<'a> Lowerer<'a> {
         subject: &Value<'a>,
         span: &Span,
         mut arms: &'a [(Vec<Pattern>, T)],
-        scope: &mut Scope<'a>,
         arm: &mut LowerArm<'_, 'a, T>,
     ) -> Result<()> {
         while let Some(((patterns, then), others)) = arms.split_first() {
-            let patterns = self.patterns(patterns, scope)?;
+            let patterns = self.patterns(patterns)?;
             let fits = self.fits(subject, span, &patterns)?;
             if fits != Expr::Const(0) {
                 return self.branch(fits, |this, fits| match fits {
-                    true => arm(this, Some(then), scope),
+                    true => arm(this, Some(then)),
                     false => {
                         let _level = this.budget.descend(span)?;
-                        this.arms_in_turn(subject, span, others, scope, arm)
+                        this.arms_in_turn(subject, span, others, arm)
                     }
                 });
             }
@@ -189,7 +173,7 @@ impl<'a> Lowerer<'a> {
             return Err(subject.is_not("a value", span));
         }
         self.fail(span, &no_arm(subject, span))?;
-        arm(self, None, scope)
+        arm(self, None)
     }
 }
 

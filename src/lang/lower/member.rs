@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use super::scope::Scope;
 use super::value::{Results, Value};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Expr, Op};
@@ -29,14 +28,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `whole[index]`, where `whole` is the value of the first part.
-    pub(super) fn index(
-        &mut self,
-        whole: Value<'a>,
-        parts: &'a [Node; 2],
-        scope: &mut Scope<'a>,
-    ) -> Result<Value<'a>> {
+    pub(super) fn index(&mut self, whole: Value<'a>, parts: &'a [Node; 2]) -> Result<Value<'a>> {
         let (whole_span, span) = (&parts[0].span, &parts[1].span);
-        let (whole, index) = self.then(whole, &parts[1], scope)?;
+        let (whole, index) = self.then(whole, &parts[1])?;
         let index = self.name(index);
         if let Some(name) = index.text() {
             return self.field(&whole, whole_span, name, span);

@@ -45,7 +45,7 @@ use choice::Met;
 use code::Code;
 use play::Play;
 pub use remark::Remarks;
-use scope::{Binding, Scope};
+use scope::Scope;
 use value::{Results, Value};
 
 static NO_HERO: Fields = Fields::new();
@@ -77,7 +77,7 @@ pub fn last_event(
     limits: &Limits,
 ) -> Result<Lowered> {
     let mut lowerer = Lowerer::at_point(events, given, hero, limits);
-    let (event, scope) = (lowerer.play.event, &mut Scope::default());
+    let event = lowerer.play.event;
     lowerer.event_body()?;
 
     lowerer.results = lowerer.gather_results()?;
@@ -87,10 +87,10 @@ pub fn last_event(
         .filter(|added| !added.0.declared.is_total)
         .try_for_each(|added| lowerer.add_outcome(added))?;
     if let Some(given) = &event.given {
-        let holds = lowerer.int(given, scope)?.truth();
+        let holds = lowerer.int(given)?.truth();
         lowerer.keep_if(holds);
     }
-    let done = event.until.as_ref().map(|until| lowerer.int(until, scope)).transpose()?;
+    let done = event.until.as_ref().map(|until| lowerer.int(until)).transpose()?;
     let done = done.map(|holds| lowerer.code.store(holds.truth()));
     if let (Some(aim), Some(_), Some(_)) = (&event.aim, &event.choice, lowerer.keep) {
         let error = aim.outcome.span.error("an aim cannot go with a `given`, which drops plays");
@@ -119,11 +119,8 @@ pub fn last_event(
 
 /// For each parameter of the last of the events, whether it is without a `when` that is known to fail.
 pub fn applying(events: &[Event], given: &[Option<Setting>], hero: &Fields, limits: &Limits) -> Vec<bool> {
-    let fails = |when| {
-        Lowerer::at_point(events, given, hero, limits)
-            .constant(when, &mut Scope::default())
-            .is_ok_and(|holds| holds == 0)
-    };
+    let fails =
+        |when| Lowerer::at_point(events, given, hero, limits).constant(when).is_ok_and(|holds| holds == 0);
     let params = events[events.len() - 1].open_params();
     params.iter().map(|param| !param.1.applies.as_ref().is_some_and(fails)).collect()
 }
@@ -155,13 +152,12 @@ pub fn select(
     let (mut lowerer, mut kept, mut reasons) =
         (Lowerer::new(events, event, limits), Vec::new(), Reasons::default());
     for &row in rows {
-        let locals = vec![Binding::Fixed(Value::Row(Arc::clone(table), row))];
-        let scope = &mut Scope { locals, ..Scope::default() };
+        lowerer.scope = Scope::with_locals([Value::Row(Arc::clone(table), row)]);
         let in_row = |error: Diagnostic| error.about(&format!("the row \"{}\"", table.row_name(row)));
-        if lowerer.constant(condition, scope).map_err(in_row)? != 0 {
+        if lowerer.constant(condition).map_err(in_row)? != 0 {
             kept.push(row);
         } else if let Some(reason) = reason {
-            reasons.insert(row, lowerer.text(reason, scope).map_err(in_row)?);
+            reasons.insert(row, lowerer.text(reason).map_err(in_row)?);
         }
     }
     Ok((kept.into(), reasons.into()))
@@ -173,6 +169,8 @@ struct Lowerer<'a> {
     code: Code,
     /// The event being played: the question's own, or one that it plays in turn.
     play: Play<'a>,
+    /// That of the function or event whose code is being lowered.
+    scope: Scope<'a>,
     /// What the question's own event has reported, once it has been played.
     results: Results<'a>,
     /// The variables of the sums over the plays.
@@ -202,6 +200,7 @@ impl<'a> Lowerer<'a> {
             budget: Budget::new(1, limits),
             code: Code::default(),
             play: Play::new(&events[event], 0),
+            scope: Scope::default(),
             results: Results::default(),
             sums: 0..0,
             settings: FxHashMap::default(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Lowerer;
-use super::scope::{Binding, Scope};
+use super::scope::Binding;
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::Expr;
@@ -68,7 +68,7 @@ impl<'a> Lowerer<'a> {
         if written.fields.iter().all(|field| !self.hero.contains_key(&field.key)) {
             return Ok(None);
         }
-        let value = match self.named(fill, &mut Scope::default()) {
+        let value = match self.named(fill) {
             Err(_) if std::mem::take(&mut self.lacks_a_field) => return Ok(None),
             Ok(Value::Nothing) => return Ok(None),
             value => value?,
@@ -94,7 +94,7 @@ impl<'a> Lowerer<'a> {
 
     fn default(&mut self, param: &'a Param) -> Result<Value<'a>> {
         let default = param.default.as_ref().ok_or_else(|| param.declared.missing())?;
-        let value = self.named(default, &mut Scope::default())?;
+        let value = self.named(default)?;
         // A played event's defaults may follow from the drawn values that it is given.
         if value.identity().is_none()
             && self.play.given.iter().flatten().all(|given| given.identity().is_some())

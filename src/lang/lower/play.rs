@@ -84,7 +84,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.play.prologue.1 = self.code.block.len();
-        self.sequence(&event.body, &mut Scope::default())
+        self.in_scope(&mut Scope::default(), |this| this.sequence(&event.body))
     }
 
     pub(super) fn insert_prologue(&mut self) {
@@ -98,12 +98,11 @@ impl<'a> Lowerer<'a> {
         event: usize,
         arguments: &'a [(usize, Argument)],
         span: &'a Span,
-        scope: &mut Scope<'a>,
     ) -> Result<Value<'a>> {
         let mut inner = Play::new(&self.events[event], self.code.branch_depth);
         for (theirs, argument) in arguments {
             let value = match *argument {
-                Argument::Given(ref value) => Some(self.expr(value, scope)?),
+                Argument::Given(ref value) => Some(self.expr(value)?),
                 Argument::Inherited(ours) if self.play.event.params[ours].is_passed_on => {
                     inner.is_open[*theirs] = self.play.is_open[ours];
                     self.play.given[ours].clone()
@@ -125,8 +124,7 @@ impl<'a> Lowerer<'a> {
             return Ok(store.clone());
         }
         let (event, known) = (self.play.event, std::mem::take(&mut self.code.known));
-        let (setup, store) =
-            self.in_own_block(|this| this.declaration(&event.states[at], &mut Scope::default()))?;
+        let (setup, store) = self.in_own_block(|this| this.declaration(&event.states[at]))?;
         self.code.known = known;
         self.play.begin_with(setup);
         Ok(self.play.states[at].insert(store).clone())

@@ -2,7 +2,6 @@
 
 use super::Lowerer;
 use super::code::lookup;
-use super::scope::Scope;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Expr::{self, Const};
@@ -26,9 +25,8 @@ impl<'a> Lowerer<'a> {
         primitive: Primitive,
         arguments: &'a [Node],
         span: &Span,
-        scope: &mut Scope<'a>,
     ) -> Result<Expr> {
-        let (first, first_span) = (self.expr(&arguments[0], scope)?, &arguments[0].span);
+        let (first, first_span) = (self.expr(&arguments[0])?, &arguments[0].span);
         let first = match primitive {
             Primitive::Given => {
                 return self
@@ -61,19 +59,19 @@ impl<'a> Lowerer<'a> {
             Primitive::Rn2 => self.dice(Const(1), first, 0, span),
             Primitive::Rnd => self.dice(Const(1), first, 1, span),
             Primitive::Rn1 => {
-                let (sides, lowest) = self.pair(first, &arguments[1], scope)?;
+                let (sides, lowest) = self.pair(first, &arguments[1])?;
                 let die = self.dice(Const(1), sides, 0, span);
                 self.binary(Op::Add, die, lowest, span)
             }
             Primitive::Dice => {
-                let (count, sides) = self.pair(first, &arguments[1], scope)?;
+                let (count, sides) = self.pair(first, &arguments[1])?;
                 self.dice(count, sides, 1, span)
             }
-            Primitive::Pool(end) => self.pool(end, first, &arguments[1..], span, scope)?,
+            Primitive::Pool(end) => self.pool(end, first, &arguments[1..], span)?,
             Primitive::Min | Primitive::Max => {
                 let (op, mut best) = (if primitive == Primitive::Min { Op::Min } else { Op::Max }, first);
                 for (count, next) in (1..).zip(&arguments[1..]) {
-                    let (so_far, next) = self.pair(best, next, scope)?;
+                    let (so_far, next) = self.pair(best, next)?;
                     best = self.binary(op, so_far, next, span);
                     if count % 16 == 0 {
                         best = self.code.name(best);
@@ -88,8 +86,7 @@ impl<'a> Lowerer<'a> {
             }
             Primitive::Clamp => {
                 let value = self.code.name(first);
-                let (low, high) =
-                    (self.named_int(&arguments[1], scope)?, self.named_int(&arguments[2], scope)?);
+                let (low, high) = (self.named_int(&arguments[1])?, self.named_int(&arguments[2])?);
                 let crossed = self.binary(Op::Gt, low.clone(), high.clone(), span);
                 let message =
                     "`clamp` was given a low end above its high end; use `min` and `max` if that is meant";
@@ -115,15 +112,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `highest(kept, draws, draw)`, of which the last two are still to be lowered.
-    fn pool(
-        &mut self,
-        end: End,
-        kept: Expr,
-        rest: &'a [Node],
-        span: &Span,
-        scope: &mut Scope<'a>,
-    ) -> Result<Expr> {
-        let (kept, draws) = (self.code.name(kept), self.named_int(&rest[0], scope)?);
+    fn pool(&mut self, end: End, kept: Expr, rest: &'a [Node], span: &Span) -> Result<Expr> {
+        let (kept, draws) = (self.code.name(kept), self.named_int(&rest[0])?);
         let message = "the number of draws kept must lie between 0 and the number made";
         self.fail_outside(&kept, (0, i32::MAX), span, message)?;
         let too_many = self.binary(Op::Gt, kept.clone(), draws.clone(), span);
@@ -132,7 +122,7 @@ impl<'a> Lowerer<'a> {
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
         let occasions = self.occasions();
         let (body, value) =
-            self.in_own_block(|this| this.int(&rest[1], scope).map(|value| this.code.store(value)))?;
+            self.in_own_block(|this| this.int(&rest[1]).map(|value| this.code.store(value)))?;
         let mut is_independent = self.occasions() == occasions;
         ir::assigned(&body, &mut |var| {
             is_independent &= var >= first_own && !self.play.owns(var) && Some(var) != self.keep;

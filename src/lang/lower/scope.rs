@@ -1,5 +1,6 @@
 //! What one function's or event's code has named, and how it can end early.
 
+use super::Lowerer;
 use super::store::{Phi, Store};
 use super::value::Value;
 use crate::ir::Var;
@@ -36,4 +37,20 @@ pub struct Scope<'a> {
     pub returned: Phi<'a>,
     /// Whether only some trials have met a `return`.
     pub may_have_returned: bool,
+}
+
+impl<'a> Scope<'a> {
+    pub fn with_locals(values: impl IntoIterator<Item = Value<'a>>) -> Self {
+        Self { locals: values.into_iter().map(Binding::Fixed).collect(), ..Self::default() }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Runs `inside` with this scope in the place of the present one.
+    pub(super) fn in_scope<T>(&mut self, scope: &mut Scope<'a>, inside: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.scope, scope);
+        let result = inside(self);
+        std::mem::swap(&mut self.scope, scope);
+        result
+    }
 }
