@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::ast::{self, Name, Remark};
 use super::definition::Definition;
-use super::domain::Setting;
+
 use super::primitive::{Math, Odds, Primitive};
 use super::signature::{DeclaredOutcome, Items, Parameter, Word, Wording};
 use super::table::Table;
@@ -301,10 +301,13 @@ impl Node {
 #[derive(Debug)]
 pub enum Kind {
     Nothing,
+    /// A name in a function that is checked apart from any event, one of which may yet declare it.
+    Unknown,
     Int(i32),
     Decimal(Arc<str>),
     Word(Arc<str>),
-    Game(Setting),
+    /// The table of games, and the row of this one.
+    Game(Arc<Table>, usize),
     Table(Arc<Table>),
     Kits(usize),
     Kit(usize, usize),

@@ -38,11 +38,11 @@ impl<'a> Lowerer<'a> {
         let _level = self.budget.descend(&node.span)?;
         let (span, event) = (&node.span, self.play.event);
         Ok(match &node.kind {
-            Kind::Nothing => Value::Nothing,
+            Kind::Nothing | Kind::Unknown => Value::Nothing,
             Kind::Int(number) => Value::number(*number),
             Kind::Decimal(digits) => Value::Decimal(Arc::clone(digits)),
             Kind::Word(word) => Value::Word(Arc::clone(word)),
-            Kind::Game(game) => game.into(),
+            Kind::Game(games, row) => Value::Row(Arc::clone(games), *row),
             Kind::Table(table) => Value::Table(Arc::clone(table)),
             Kind::Kits(set) => Value::Kits(&event.kits[*set]),
             Kind::Kit(set, at) => Value::Kit(&event.kits[*set][*at].kit),

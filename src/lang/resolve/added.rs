@@ -7,7 +7,7 @@ use crate::ir::Aim;
 use crate::lang::ast::Expr;
 use crate::lang::signature::Wording;
 use crate::lang::tree::{Kind, Node, TypedOutcome};
-use crate::lang::types::Type;
+
 use crate::text::names::{advise, fold};
 
 pub const TOTAL: &str = "total";
@@ -15,19 +15,19 @@ pub const TOTAL: &str = "total";
 impl Resolver<'_> {
     pub(super) fn extras(&mut self, extras: &Extras) -> Result<()> {
         for (name, value) in &extras.outcomes {
-            let scope = &mut Scope::of(Context::Scenario);
-            let value = self.expr(value, scope)?;
+            let mut own = Scope::of(Context::Scenario);
+            let value = self.in_scope(&mut own, |this| this.expr(value))?;
             if self.outcome_type(&name.key).is_some() {
                 let error = name.span.error(format!("there is an outcome `{}` already", name.text));
                 return Err(error.help("give the new one another name"));
             }
             let mut outcome = TypedOutcome::new(name, "", Wording::default(), &value);
-            (outcome.words, outcome.declared.is_total) =
-                (self.words_of(name, &value.ty)?, scope.total.is_some());
+            outcome.words = self.words_of(name, &value.ty)?;
+            outcome.declared.is_total = own.total.is_some();
             self.draft.event.added.insert(name.key.clone(), (outcome, value));
         }
-        self.draft.event.given = extras.given.as_ref().map(|given| self.of_one_play(given)).transpose()?;
-        self.draft.event.until = extras.until.as_ref().map(|until| self.of_one_play(until)).transpose()?;
+        self.draft.event.given = self.optional(extras.given.as_ref(), Self::of_one_play)?;
+        self.draft.event.until = self.optional(extras.until.as_ref(), Self::of_one_play)?;
         self.draft.event.aim = extras.aim.clone().or(self.draft.event.aim.take());
         self.settle_free_params();
         self.check_aim()
@@ -56,11 +56,11 @@ impl Resolver<'_> {
     }
 
     /// `total(part)`.
-    pub(super) fn total(&mut self, part: &Expr, span: &Span, scope: &mut Scope) -> Result<(Kind, Type)> {
+    pub(super) fn total(&mut self, part: &Expr, span: &Span) -> Result<Kind> {
         let part = self.of_one_play(part)?;
         self.draft.event.summed.push(part);
-        scope.total = Some(span.clone());
-        Ok((Kind::Total(self.draft.event.summed.len() - 1), Type::number()))
+        self.scope.total = Some(span.clone());
+        Ok(Kind::Total(self.draft.event.summed.len() - 1))
     }
 
     /// Whether this is the key of an outcome that is worked out from totals, or of one of its words.
@@ -74,9 +74,9 @@ impl Resolver<'_> {
 
     /// A number that each play works out anew.
     fn of_one_play(&mut self, value: &Expr) -> Result<Node> {
-        let scope = &mut Scope::of(Context::Scenario);
-        let value = self.number(value, scope)?;
-        match &scope.total {
+        let mut own = Scope::of(Context::Scenario);
+        let value = self.in_scope(&mut own, |this| this.number(value))?;
+        match &own.total {
             Some(total) => Err(total
                 .error("this is asked of each play, and a total is not known until the last is over")
                 .help("use totals only in [outcomes], and not inside one another")),

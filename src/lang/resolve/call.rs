@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::added::TOTAL;
 use super::fraction::Fraction;
-use super::scope::{Context, Local, Scope};
+use super::scope::{Context, Local};
 use super::{Extras, Instance, Resolver};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Expr, Form, Name};
@@ -26,44 +26,39 @@ const BASE: &str = "base";
 const MOST_INSTANCES: usize = 32;
 
 impl Resolver<'_> {
-    pub(super) fn call(
-        &mut self,
-        name: &Name,
-        arguments: &[Expr],
-        span: &Span,
-        scope: &mut Scope,
-    ) -> Result<(Kind, Type)> {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], span: &Span) -> Result<Kind> {
         if name.key == TOTAL
-            && scope.context == Context::Scenario
+            && self.scope.context == Context::Scenario
             && self.book.find(Space::Function, name).is_none()
         {
             check_count(name, 1..=1, arguments.len(), span)?;
-            return self.total(&arguments[0], span, scope);
+            return self.total(&arguments[0], span);
         }
-        let is_odds = scope.context != Context::Claim && self.book.find_own(Space::Function, name).is_none();
+        let is_odds =
+            self.scope.context != Context::Claim && self.book.find_own(Space::Function, name).is_none();
         let odds = ODDS.iter().find(|odds| odds.0 == name.key && is_odds).map(|odds| odds.1);
         if let (Some(odds), [argument]) = (odds, arguments)
             && let Some(fraction) = Fraction::of(argument)
         {
-            return Ok((fraction.chance(odds, &argument.span)?, Type::number()));
+            return fraction.chance(odds, &argument.span);
         }
-        let mut arguments: Vec<_> =
-            arguments.iter().map(|given| self.expr(given, scope)).collect::<Result<_>>()?;
+        let mut arguments = self.exprs(arguments)?;
         let count = arguments.len();
-        if scope.context == Context::Claim {
+        if self.scope.context == Context::Claim {
             let math = listed(&MATH, name, count, span)?.ok_or_else(|| {
                 let error = name.span.error(format!("a claim cannot call `{}`", name.text));
                 error.help_if(advise(&name.text, MATH.map(|math| math.0)))
             })?;
-            return Ok((Kind::Math(math, arguments), Type::number()));
+            return Ok(Kind::Math(math, arguments));
         }
         let mut found = self.book.find(Space::Function, name).cloned();
         if found.is_none() && name.key == BASE {
-            let shared = scope
+            let shared = self
+                .scope
                 .default_of
                 .and_then(|at| self.book.shared_param(&self.draft.event.params[at].declared.name));
             if let Some(default) = shared.and_then(|shared| shared.default.as_ref()).filter(|_| count == 0) {
-                return self.expr(default, &mut Scope::of(Context::Event)).map(|node| (node.kind, node.ty));
+                return self.in_context(Context::Event, |this| Ok(this.expr(default)?.kind));
             }
             found = self.open.last().and_then(|open| open.earlier.clone());
         }
@@ -76,7 +71,7 @@ impl Resolver<'_> {
             ) {
                 arguments.iter().for_each(|argument| self.lints.check_number(argument));
             }
-            return Ok((Kind::Primitive(primitive, arguments), Type::number()));
+            return Ok(Kind::Primitive(primitive, arguments));
         };
         check_count(name, arity..=arity, count, span)?;
         let is_borrowed = !name.span.source.built_in && function.is_built_in();
@@ -85,10 +80,10 @@ impl Resolver<'_> {
         }
         match odds {
             Some(odds) if arguments[0].ty != Type::number() => {
-                let at = self.function(&function, name, vec![Type::number()], scope)?;
-                Ok((Kind::Chance(odds, at, arguments.remove(0).into()), Type::number()))
+                let at = self.function(&function, name, vec![Type::number()])?;
+                Ok(Kind::Chance(odds, at, arguments.remove(0).into()))
             }
-            _ => self.call_definition(&function, name, arguments, scope),
+            _ => self.call_definition(&function, name, arguments),
         }
     }
 
@@ -98,27 +93,19 @@ impl Resolver<'_> {
         definition: &Arc<Definition>,
         used: &Name,
         arguments: Vec<Node>,
-        scope: &mut Scope,
-    ) -> Result<(Kind, Type)> {
+    ) -> Result<Kind> {
         let types = arguments.iter().map(|argument| argument.ty.clone()).collect();
-        let at = self.function(definition, used, types, scope)?;
-        Ok((Kind::Call(at, arguments), self.draft.event.functions[at].returns.clone()))
+        Ok(Kind::Call(self.function(definition, used, types)?, arguments))
     }
 
     /// Reads a user's function apart from any event that calls it.
     pub fn standalone_function(&mut self, definition: &Arc<Definition>, arity: usize) -> Result<()> {
         let arguments = vec![Sort::Unknown.into(); arity];
-        self.function(definition, &definition.item.name, arguments, &mut Scope::default()).map(drop)
+        self.function(definition, &definition.item.name, arguments).map(drop)
     }
 
     /// The position of the function's instance for arguments of these types.
-    fn function(
-        &mut self,
-        definition: &Arc<Definition>,
-        used: &Name,
-        arguments: Vec<Type>,
-        caller: &mut Scope,
-    ) -> Result<usize> {
+    fn function(&mut self, definition: &Arc<Definition>, used: &Name, arguments: Vec<Type>) -> Result<usize> {
         self.refuse_recursion(definition, used)?;
         self.draft.reach(definition, 0);
         let instance = self.instance(definition, arguments);
@@ -138,7 +125,7 @@ impl Resolver<'_> {
             }
         };
         for param in self.draft.event.functions[at].reads.clone() {
-            self.note_read(param, used, caller);
+            self.note_read(param, used);
         }
         Ok(at)
     }
@@ -160,32 +147,32 @@ impl Resolver<'_> {
     }
 
     fn body(&mut self, definition: &Definition, instance: usize, arguments: Vec<Type>) -> Result<Function> {
-        let mut scope = Scope::of(Context::Definition);
-        scope.instance = instance;
-        scope.takes_words = arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
+        self.scope.instance = instance;
+        self.scope.takes_words =
+            arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
         let mut names = Vec::new();
         let body = match &definition.item.body {
             Body::Fn { params, body } => {
                 names.clone_from(params);
-                params.iter().zip(arguments).for_each(|(name, ty)| scope.bind(name, Local::Fixed(ty)));
-                self.sequence(body, &mut scope)?
+                params.iter().zip(arguments).for_each(|(name, ty)| self.scope.bind(name, Local::Fixed(ty)));
+                self.sequence(body)?
             }
             Body::Let(value) => {
-                let value = self.expr(value, &mut scope)?;
-                scope.returns = value.ty.clone();
+                let value = self.expr(value)?;
+                self.scope.returns = value.ty.clone();
                 vec![Stmt { span: value.span.clone(), kind: StmtKind::Return(Some(value)) }]
             }
             _ => Vec::new(),
         };
         if !body.last().is_some_and(|last| matches!(last.kind, StmtKind::Return(Some(_)))) {
-            scope.returns.widen(&Sort::Nothing.into());
+            self.scope.returns.widen(&Sort::Nothing.into());
         }
         Ok(Function {
             name: definition.item.name.clone(),
             arguments: names,
             body,
-            returns: scope.returns,
-            reads: scope.reads,
+            returns: self.scope.returns.clone(),
+            reads: self.scope.reads.clone(),
         })
     }
 

@@ -68,11 +68,11 @@ impl Resolver<'_> {
         condition: &ast::Expr,
         reason: Option<&ast::Expr>,
     ) -> Result<Selection> {
-        let scope = &mut Scope::of(Context::Row(Arc::clone(table)));
-        scope.bind(name, Local::Fixed(Sort::Row(Arc::clone(table)).into()));
-        let reason = reason.map(|reason| self.expr(reason, scope)).transpose()?;
-        let selection = Selection { condition: self.truth(condition, scope)?, reason };
-        let Some(&param) = scope.reads.first() else { return Ok(selection) };
+        let mut own = Scope::of(Context::Row(Arc::clone(table)));
+        own.bind(name, Local::Fixed(Sort::Row(Arc::clone(table)).into()));
+        let reason = self.in_scope(&mut own, |this| this.optional(reason, Self::expr))?;
+        let condition = self.in_scope(&mut own, |this| this.truth(condition))?;
+        let Some(&param) = own.reads.first() else { return Ok(Selection { condition, reason }) };
         let param = &self.draft.event.params[param].declared.name.text;
         let error =
             condition.span.error(format!("which rows are taken cannot depend on the parameter `{param}`"));

@@ -11,7 +11,7 @@ use crate::lang::definition::Definition;
 use crate::lang::namesakes::Space;
 use crate::lang::signature::{Codes, Wording};
 use crate::lang::tree::{Argument, ByName, Kind, Node, TypedOutcome};
-use crate::lang::types::{Sort, Type};
+use crate::lang::types::Type;
 use crate::limits::Limit;
 use crate::text::names::{advise, fold};
 
@@ -49,7 +49,7 @@ impl Resolver<'_> {
         layers.iter().flat_map(|layer| &layer.params).try_for_each(|param| self.declare(param).map(drop))?;
         (0..self.draft.event.params.len()).try_for_each(|param| self.default(param))?;
 
-        let (mut scope, mut rest) = (Scope::of(self.draft.context.clone()), Vec::new());
+        let (mut shared, mut rest) = (Scope::of(self.draft.context.clone()), Vec::new());
         for (at, layer) in layers.iter().enumerate() {
             self.draft.layer = at;
             self.draft.event.aim = layer.aim.as_deref().cloned().or(self.draft.event.aim.take());
@@ -61,9 +61,9 @@ impl Resolver<'_> {
             }
             let opening = layer.body.iter().take_while(|stmt| matches!(stmt.kind, StmtKind::Require(..)));
             let (opening, body) = layer.body.split_at(opening.count());
-            let requirements = self.sequence(opening, &mut Scope::of(Context::Event))?;
+            let requirements = self.in_context(Context::Event, |this| this.sequence(opening))?;
             self.draft.event.body.extend(requirements);
-            rest.extend(self.sequence(body, &mut scope)?);
+            rest.extend(self.in_scope(&mut shared, |this| this.sequence(body))?);
         }
         self.draft.event.body.append(&mut rest);
         self.settle_free_params();
@@ -155,15 +155,10 @@ impl Resolver<'_> {
     }
 
     /// `play EVENT(...)`. The parameters that the call leaves open become this event's.
-    pub(super) fn play(
-        &mut self,
-        name: &Name,
-        given: &[(Name, ast::Expr)],
-        scope: &mut Scope,
-    ) -> Result<(Kind, Type)> {
+    pub(super) fn play(&mut self, name: &Name, given: &[(Name, ast::Expr)]) -> Result<Kind> {
         let mut values = ByName::default();
         for (param, value) in given {
-            let value = self.expr(value, scope)?;
+            let value = self.expr(value)?;
             values.entry(param.key.clone()).or_insert(value);
         }
         let at = self.played(name)?;
@@ -182,13 +177,13 @@ impl Resolver<'_> {
                 }
                 None => {
                     let ours = self.take_over(at, theirs)?;
-                    self.note_read(ours, name, scope);
+                    self.note_read(ours, name);
                     Argument::Inherited(ours)
                 }
             };
             arguments.push((theirs, argument));
         }
-        Ok((Kind::Play(at, arguments), Sort::Played(at).into()))
+        Ok(Kind::Play(at, arguments))
     }
 
     /// The position of the event that `name` plays, which is read the first time.

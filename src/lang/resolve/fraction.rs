@@ -1,7 +1,7 @@
 //! Divisions of written numbers, such as `1/100`, whose writer seldom means them to be rounded.
 
 use super::Resolver;
-use super::scope::{Context, Scope};
+use super::scope::Context;
 use crate::diagnostic::{Result, Span};
 use crate::ir::Op;
 use crate::lang::ast::{Expr, ExprKind};
@@ -51,8 +51,8 @@ fn whole(expr: &Expr) -> Option<i32> {
 impl Resolver<'_> {
     /// Refuses a fraction where it would be rounded. Rules often follow a game line by line, so in
     /// a rule file `7 / 2`, with its spaces, only gets a warning.
-    pub(super) fn check_fraction(&mut self, expr: &Expr, scope: &Scope) -> Result<()> {
-        let fraction = Fraction::of(expr).filter(|_| scope.context != Context::Claim);
+    pub(super) fn check_fraction(&mut self, expr: &Expr) -> Result<()> {
+        let fraction = Fraction::of(expr).filter(|_| self.scope.context != Context::Claim);
         let Some(Fraction { above, below, is_spaced }) = fraction else { return Ok(()) };
         let (span, rounded) = (&expr.span, above / below);
         let error = span
@@ -61,7 +61,7 @@ impl Resolver<'_> {
             .help(format!("for that share of some x, write `x * {above} / {below}`"))
             .help(format!("to compare x with it, multiply both sides, as in `x * {below} < {above}`"))
             .help(format!("for the rounded number, write `{rounded}`"));
-        if !is_spaced || matches!(scope.context, Context::Expression | Context::Scenario) {
+        if !is_spaced || matches!(self.scope.context, Context::Expression | Context::Scenario) {
             return Err(error);
         }
         self.lints.check(span, "a division", || Some(error));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Resolver;
-use super::scope::{Context, Local, Scope};
+use super::scope::Local;
 use crate::diagnostic::{Result, Span};
 use crate::lang::ast::{self, Body, Name};
 use crate::lang::definition::Definition;
@@ -28,20 +28,21 @@ impl Resolver<'_> {
         }
         let names = written.iter().map(|(name, _)| (name.key.clone(), NamedKit::default()));
         self.draft.event.kits.push(names.collect());
-        let mut scope = Scope::of(Context::Definition);
-        scope.kits = Some(set);
-        for (name, kit) in written {
-            let mut leaves = Type::default();
-            let kit = self.enter(definition, used, |this| this.kit(kit, &mut leaves, &mut scope))?;
-            self.draft.event.kits[set][&name.key] = NamedKit { kit, leaves };
-        }
-        Ok(set)
+        self.enter(definition, used, |this| {
+            this.scope.kits = Some(set);
+            for (name, kit) in written {
+                let mut leaves = Type::default();
+                let kit = this.kit(kit, &mut leaves)?;
+                this.draft.event.kits[set][&name.key] = NamedKit { kit, leaves };
+            }
+            Ok(set)
+        })
     }
 
     /// A kit, and the type of the items that it gives.
-    pub(super) fn kit_and_items(&mut self, kit: &ast::Kit, scope: &mut Scope) -> Result<(Kit, Type)> {
+    pub(super) fn kit_and_items(&mut self, kit: &ast::Kit) -> Result<(Kit, Type)> {
         let mut leaves = Type::default();
-        let kit = self.kit(kit, &mut leaves, scope)?;
+        let kit = self.kit(kit, &mut leaves)?;
         let (mut found, mut next): (IndexSet<Sort>, _) = (leaves.sorts().cloned().collect(), 0);
         while let Some(sort) = found.get_index(next) {
             if let Sort::Kit(set, at) = *sort {
@@ -52,8 +53,8 @@ impl Resolver<'_> {
         Ok((kit, found.into_iter().filter(|sort| !matches!(sort, Sort::Kit(..) | Sort::Nothing)).collect()))
     }
 
-    pub(super) fn give(&mut self, kit: &ast::Kit, span: &Span, scope: &mut Scope) -> Result<Kit> {
-        let (kit, items) = self.kit_and_items(kit, scope)?;
+    pub(super) fn give(&mut self, kit: &ast::Kit, span: &Span) -> Result<Kit> {
+        let (kit, items) = self.kit_and_items(kit)?;
         self.draft.event.items.are_given = true;
         for sort in items.sorts() {
             let Sort::Word(word) = sort else { continue };
@@ -72,10 +73,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn kit(&mut self, kit: &ast::Kit, leaves: &mut Type, scope: &mut Scope) -> Result<Kit> {
+    fn kit(&mut self, kit: &ast::Kit, leaves: &mut Type) -> Result<Kit> {
         Ok(match kit {
             ast::Kit::One(item) => {
-                let item = self.expr(item, scope)?;
+                let item = self.expr(item)?;
                 if let Kind::Word(word) = &item.kind {
                     self.note_item(word);
                 }
@@ -83,29 +84,29 @@ impl Resolver<'_> {
                 Kit::One(item)
             }
             ast::Kit::All(parts) => {
-                Kit::All(parts.iter().map(|part| self.kit(part, leaves, scope)).collect::<Result<_>>()?)
+                Kit::All(parts.iter().map(|part| self.kit(part, leaves)).collect::<Result<_>>()?)
             }
             ast::Kit::OneOf(options, span) => {
                 let mut resolved = Vec::new();
                 for (above, below, option) in options {
-                    resolved.push((*above, self.number(below, scope)?, self.kit(option, leaves, scope)?));
+                    resolved.push((*above, self.number(below)?, self.kit(option, leaves)?));
                 }
                 Kit::OneOf(resolved, span.clone())
             }
             ast::Kit::Times(quantity, contents) => {
-                Kit::Times(self.number(quantity, scope)?, self.kit(contents, leaves, scope)?.into())
+                Kit::Times(self.number(quantity)?, self.kit(contents, leaves)?.into())
             }
             ast::Kit::Any { row, table, condition, weight } => {
-                let table = self.expr(table, scope)?;
-                let (rows, outside) = (table.ty.elements(), scope.locals.len());
+                let table = self.expr(table)?;
+                let (rows, outside) = (table.ty.elements(), self.scope.locals.len());
                 if self.draft.event.items.listed.is_none() {
                     rows.words().for_each(|item| self.note_item(item));
                 }
                 leaves.widen(&rows);
-                scope.bind(row, Local::Fixed(rows));
-                let condition = condition.as_ref().map(|test| self.number(test, scope)).transpose()?;
-                let weight = self.number(weight, scope)?.into();
-                scope.keep(outside);
+                self.scope.bind(row, Local::Fixed(rows));
+                let condition = self.optional(condition.as_deref(), Self::number)?;
+                let weight = self.number(weight)?.into();
+                self.scope.keep(outside);
                 Kit::Any { table, condition: condition.map(Box::new), weight }
             }
         })

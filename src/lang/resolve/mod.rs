@@ -16,6 +16,7 @@ mod name;
 mod param;
 mod scope;
 mod stmt;
+mod typing;
 
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ use crate::ir::Aim;
 use crate::limits::Limits;
 pub use lint::Lints;
 pub use scope::Context;
+use scope::Scope;
 
 /// A function is read once for each way in which it is called, and an event perhaps several times.
 const READINGS: u64 = 16;
@@ -62,6 +64,7 @@ pub struct Resolver<'a> {
     /// As in [`Extras`].
     pub supplied: &'a [Name],
     draft: Draft,
+    scope: Scope,
     /// The definitions being read, the outermost first.
     open: Vec<Arc<Definition>>,
     /// The built-in functions that the game's checked events use, once that is needed.
@@ -158,13 +161,14 @@ impl<'a> Resolver<'a> {
             guards_unchecked: false,
             supplied: &[],
             draft: Draft::new(subject, context, Inferred::default()),
+            scope: Scope::default(),
             open: Vec::new(),
             checked: None,
             budget: Budget::new(READINGS, limits),
         }
     }
 
-    /// Reads the inside of a definition that is used at `used`.
+    /// Reads the inside of a definition that is used at `used`, in a scope of its own.
     fn enter<T>(
         &mut self,
         definition: &Arc<Definition>,
@@ -172,7 +176,7 @@ impl<'a> Resolver<'a> {
         inside: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         self.open.push(Arc::clone(definition));
-        let resolved = inside(self).map_err(|error| error.at(&used.span));
+        let resolved = self.in_context(Context::Definition, inside).map_err(|error| error.at(&used.span));
         self.open.pop();
         resolved
     }

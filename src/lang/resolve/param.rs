@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::scope::{Context, Local, Scope};
+use super::scope::{Context, Local};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::{self, Body, Name, Takes};
 use crate::lang::definition::Definition;
 use crate::lang::signature::Parameter;
-use crate::lang::tree::{Event, Node, Param};
+use crate::lang::tree::{Event, Kind, Node, Param, Place};
 use crate::text::names::advise;
 
 impl Resolver<'_> {
@@ -22,7 +22,7 @@ impl Resolver<'_> {
         for param in params {
             self.add_param(param.clone());
         }
-        let root = self.number(formula, &mut Scope::of(Context::Claim))?;
+        let root = self.in_context(Context::Claim, |this| this.number(formula))?;
         Ok((root, self.draft.event.params.values().map(|param| param.declared.name.clone()).collect()))
     }
 
@@ -66,18 +66,21 @@ impl Resolver<'_> {
     /// Reads the code in a parameter's declaration, which may name the others.
     pub(super) fn default(&mut self, at: usize) -> Result<()> {
         let Parameter { domain, default, fill, applies, .. } = self.draft.event.params[at].declared.clone();
-        let scope = &mut Scope::of(Context::Event);
-        scope.default_of = Some(at);
-        domain.short_names().map(|short| self.named_param(&short.by, scope)).transpose()?;
-        let mut value = |value: &ast::Expr| -> Result<Node> {
-            self.expr(value, scope).inspect(|value| self.lints.check_word(&domain.ty(), value))
-        };
-        let default = default.as_ref().map(&mut value).transpose()?;
-        let fill = fill.map(|fill| value(&fill.value)).transpose()?;
-        let applies = applies.map(|applies| self.number(&applies, scope)).transpose()?;
-        let param = &mut self.draft.event.params[at];
-        (param.default, param.fill, param.applies) = (default, fill, applies);
-        Ok(())
+        self.in_context(Context::Event, |this| {
+            this.scope.default_of = Some(at);
+            if let Some(short) = domain.short_names() {
+                this.named_param(&short.by)?;
+            }
+            let value = |this: &mut Self, value: &ast::Expr| {
+                this.expr(value).inspect(|value| this.lints.check_word(&domain.ty(), value))
+            };
+            let default = this.optional(default.as_ref(), value)?;
+            let fill = this.optional(fill.as_ref().map(|fill| &fill.value), value)?;
+            let applies = this.optional(applies.as_ref(), Self::number)?;
+            let param = &mut this.draft.event.params[at];
+            (param.default, param.fill, param.applies) = (default, fill, applies);
+            Ok(())
+        })
     }
 
     /// The parameter of this name, if one is declared. Reading one that was only being passed on
@@ -105,12 +108,19 @@ impl Resolver<'_> {
     }
 
     /// A name that a scenario uses as a number of its own, unless something comes to declare it.
-    pub(super) fn free_param(&mut self, name: &Name, if_misspelt: Option<Diagnostic>) -> usize {
-        self.draft.event.params.get_index_of(&name.key).unwrap_or_else(|| {
+    pub(super) fn free_param(&mut self, name: &Name, if_misspelt: Option<Diagnostic>) -> Kind {
+        let at = self.draft.event.params.get_index_of(&name.key).unwrap_or_else(|| {
             let at = self.add_param(Parameter { if_misspelt, ..Parameter::free(name) });
             self.draft.free.insert(at);
             at
-        })
+        });
+        self.param(at)
+    }
+
+    /// A use of the parameter at this position.
+    pub(super) fn param(&mut self, at: usize) -> Kind {
+        self.scope.reads.insert(at);
+        Kind::Place(Place::Param(at))
     }
 
     /// The free names that nothing has declared go last, in their order.
@@ -122,10 +132,11 @@ impl Resolver<'_> {
     }
 
     /// Notes that a call of `callee` reads a parameter, which a local of that name will not change.
-    pub(super) fn note_read(&mut self, param: usize, callee: &Name, scope: &mut Scope) {
-        scope.reads.insert(param);
+    pub(super) fn note_read(&mut self, param: usize, callee: &Name) {
+        self.scope.reads.insert(param);
         let name = &self.draft.event.params[param].declared.name;
-        let hiding = scope.find(name).filter(|&at| !matches!(scope.locals[at].1, Local::Outcome(_)));
+        let hiding =
+            self.scope.find(name).filter(|&at| !matches!(self.scope.locals[at].1, Local::Outcome(_)));
         if hiding.is_some() && !callee.span.source.built_in {
             let (callee_name, name) = (&callee.text, &name.text);
             let warning =

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::Resolver;
 use crate::diagnostic::Span;
 use crate::lang::ast::Name;
 use crate::lang::table::Table;
@@ -80,5 +81,20 @@ impl Scope {
     pub fn find(&self, name: &Name) -> Option<usize> {
         let namesakes = self.positions.get(&name.key)?;
         namesakes.iter().rfind(|&&at| self.locals[at].0.text == name.text).or(namesakes.last()).copied()
+    }
+}
+
+impl Resolver<'_> {
+    /// Runs `inside` with this scope in the place of the present one.
+    pub(super) fn in_scope<T>(&mut self, scope: &mut Scope, inside: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.scope, scope);
+        let result = inside(self);
+        std::mem::swap(&mut self.scope, scope);
+        result
+    }
+
+    /// Runs `inside` in a new scope.
+    pub(super) fn in_context<T>(&mut self, context: Context, inside: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_scope(&mut Scope::of(context), inside)
     }
 }
