@@ -200,16 +200,10 @@ pub enum StmtKind {
     Assign(Box<Expr>, Option<Op>, Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     While(Expr, Vec<Stmt>),
-    Count {
-        counter: Name,
-        ends: Box<[Expr; 2]>,
-        body: Vec<Stmt>,
-    },
-    Each {
-        element: Name,
-        list: Expr,
-        body: Vec<Stmt>,
-    },
+    /// `for NAME in FIRST..LAST`.
+    Count(Name, Box<[Expr; 2]>, Vec<Stmt>),
+    /// `for NAME in LIST`.
+    Each(Name, Expr, Vec<Stmt>),
     /// Rolls a kit, and runs the body for each item that comes of it.
     Draw {
         item: Name,
@@ -223,12 +217,7 @@ pub enum StmtKind {
     Break,
     Continue,
     Return(Option<Expr>),
-    Outcome {
-        name: Name,
-        doc: String,
-        description: Box<Description>,
-        value: Expr,
-    },
+    Outcome(Name, Box<Description>, Expr),
     Require(Expr, String),
     /// Drops the plays in which the condition fails. The text is for when it fails in all.
     Given(Expr, Option<String>),
@@ -248,9 +237,10 @@ pub struct Arm<S = Stmt, E = Expr> {
 /// All that a choice may depend on; none if that is the whole state.
 pub type Seeing<E = Expr> = Option<Vec<E>>;
 
-/// What follows the `:` in an `outcome` line.
+/// What stands above an `outcome` line, and what follows its `:`.
 #[derive(Debug, Default)]
 pub struct Description {
+    pub doc: String,
     pub wording: String,
     /// Whether it begins with `whether`.
     pub is_truth: bool,
@@ -342,18 +332,18 @@ pub type Pattern<E = Expr> = Vec<(Op, E)>;
 
 /// A recipe for random items, in the notation of the fact sheets.
 #[derive(Debug)]
-pub enum Kit {
+pub enum Kit<E = Expr> {
     /// A word, a row, another kit, or `nothing`.
-    One(Expr),
-    All(Vec<Kit>),
+    One(E),
+    All(Vec<Self>),
     /// At most one of these, each with the numerator and denominator of its chance.
-    OneOf(Vec<(i32, Expr, Kit)>, Span),
-    Times(Expr, Box<Kit>),
-    /// One of a table's rows, drawn by weight.
+    OneOf(Vec<(i32, E, Self)>, Span),
+    Times(E, Box<Self>),
+    /// One of a table's rows, drawn by weight. The condition and the weight have the row as their last local.
     Any {
         row: Name,
-        table: Box<Expr>,
-        condition: Option<Box<Expr>>,
-        weight: Box<Expr>,
+        table: Box<E>,
+        condition: Option<Box<E>>,
+        weight: Box<E>,
     },
 }

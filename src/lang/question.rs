@@ -67,8 +67,7 @@ pub fn of_expression(
 ) -> Result<Question> {
     let span = value.span.clone();
     let name = Name::new("value", span.clone());
-    let kind =
-        StmtKind::Outcome { name, doc: String::new(), description: Box::default(), value: value.clone() };
+    let kind = StmtKind::Outcome(name, Box::default(), value.clone());
     let word = |text| Expr { kind: ExprKind::Word(Name::new(text, span.clone())), span: span.clone() };
     let tries = StmtKind::Remark(Remark::Tries, vec![word("try"), word("tries")]);
     let body = [kind, tries].map(|kind| Stmt { kind, span: span.clone() }).into();

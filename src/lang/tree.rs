@@ -218,7 +218,7 @@ pub struct Declaration {
     pub start: Node,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct NamedKit {
     pub kit: Kit,
     /// The words, rows and other kits that it names.
@@ -365,24 +365,4 @@ pub type Arm = ast::Arm<Stmt, Node>;
 pub type Seeing = ast::Seeing<Node>;
 pub type Match<T> = ast::Match<T, Node>;
 pub type Pattern = ast::Pattern<Node>;
-
-#[derive(Debug)]
-pub enum Kit {
-    One(Node),
-    All(Vec<Kit>),
-    /// At most one of these, each with the numerator and denominator of its chance.
-    OneOf(Vec<(i32, Node, Kit)>, Span),
-    Times(Node, Box<Kit>),
-    /// One of a table's rows. The condition and the weight have the row as their last local.
-    Any {
-        table: Node,
-        condition: Option<Box<Node>>,
-        weight: Box<Node>,
-    },
-}
-
-impl Default for Kit {
-    fn default() -> Self {
-        Self::All(Vec::new())
-    }
-}
+pub type Kit = ast::Kit<Node>;

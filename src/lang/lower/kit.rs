@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
                     receive(this, item, count, span)
                 })
             }
-            Kit::Any { table, condition, weight } => {
+            Kit::Any { table, condition, weight, .. } => {
                 let rows = elements(self.expr(table)?, table)?;
                 let weigh = |row: &Value<'a>| self.weigh(row.clone(), condition.as_deref(), weight);
                 let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;

@@ -27,7 +27,7 @@ impl Parser<'_> {
                 let error = name.span.error(format!("this choice has two arms called \"{}\"", name.text));
                 return Err(error.help("rename one"));
             }
-            let guard = parser.eat("if").then(|| parser.expr()).transpose()?;
+            let guard = parser.after("if", Self::expr)?;
             parser.expect("=>")?;
             arms.push(Arm { name, guard, body: parser.arm()? });
             Ok(())
@@ -53,18 +53,15 @@ impl Parser<'_> {
     }
 
     fn seeing(&mut self) -> Result<Seeing> {
-        self.eat("seeing").then(|| self.commas(Self::expr)).transpose()
+        self.after("seeing", |parser| parser.commas(Self::expr))
     }
 
     pub(super) fn aim(&mut self) -> Result<Aim> {
         let is_highest = self.eat("highest");
-        if !is_highest && !self.eat("lowest") {
-            return Err(misworded(&self.peek().span));
+        if (is_highest || self.eat("lowest")) && matches!(self.peek().kind, Kind::Name | Kind::Word(_)) {
+            return Ok(Aim { is_highest, outcome: self.name_or_word()? });
         }
-        match self.peek().kind {
-            Kind::Name | Kind::Word(_) => Ok(Aim { is_highest, outcome: self.name_or_word()? }),
-            _ => Err(misworded(&self.peek().span)),
-        }
+        Err(misworded(&self.here()))
     }
 }
 

@@ -53,25 +53,18 @@ impl Parser<'_> {
             if !parser.eat("?") {
                 return Ok(condition);
             }
-            parser.skip_breaks();
-            let then = parser.expr()?;
+            let then = parser.value()?;
             parser.skip_breaks();
             parser.expect(":")?;
-            parser.skip_breaks();
-            let (start, otherwise) = (condition.span.clone(), parser.expr()?);
+            let (start, otherwise) = (condition.span.clone(), parser.value()?);
             Ok(parser.node(&start, ExprKind::Choose(condition.into(), then.into(), otherwise.into())))
         })
-    }
-
-    /// `where` and its condition, if they come next.
-    pub(super) fn condition(&mut self) -> Result<Option<Expr>> {
-        self.eat("where").then(|| self.expr()).transpose()
     }
 
     /// Operators that bind tighter than `floor`. Each one deepens the tree, so each counts.
     fn binary(&mut self, floor: u8) -> Result<Expr> {
         let depth = self.depth;
-        let start = self.peek().span.clone();
+        let start = self.here();
         let mut left = self.unary()?;
         while let Some((level, infix)) = infix(self.spelling(0)).filter(|found| found.0 > floor) {
             self.bump();
@@ -93,12 +86,12 @@ impl Parser<'_> {
 
     /// What follows the first operator of a comparison that began at `start`.
     fn links(&mut self, first: Op, level: u8, start: &Span) -> Result<Vec<(Op, Expr)>> {
-        let (mut middle, mut links) = (self.peek().span.clone(), vec![(first, self.binary(level)?)]);
+        let (mut middle, mut links) = (self.here(), vec![(first, self.binary(level)?)]);
         while let Some((_, Infix::Compare(op))) = infix(self.spelling(0)) {
             let (so_far, shared, operator) = (self.since(start), self.since(&middle), self.bump());
             self.skip_breaks();
             self.deepen()?;
-            middle = self.peek().span.clone();
+            middle = self.here();
             links.push((op, self.binary(level)?));
             if [first, op].contains(&Op::Ne) || (first == Op::Eq) != (op == Op::Eq) {
                 let rest = self.since(&operator);
@@ -117,7 +110,7 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Result<Expr> {
-        let start = self.peek().span.clone();
+        let start = self.here();
         let kind = if self.sees("-") && matches!(self.ahead(1).kind, Kind::Int(_)) {
             ExprKind::Int(self.int()?)
         } else if self.eat("-") {
@@ -134,16 +127,14 @@ impl Parser<'_> {
 
     pub(super) fn postfix(&mut self) -> Result<Expr> {
         let depth = self.depth;
-        let start = self.peek().span.clone();
+        let start = self.here();
         let mut expr = self.primary()?;
         loop {
             let adjacent = self.peek().span.start == self.since(&start).end;
             let kind = if self.eat(".") {
                 ExprKind::Field(expr.into(), self.name()?)
-            } else if adjacent && self.eat("[") {
-                let index = self.expr()?;
-                self.expect("]")?;
-                ExprKind::Index(expr.into(), index.into())
+            } else if adjacent && self.sees("[") {
+                ExprKind::Index(expr.into(), self.enclosed(Self::expr, "]")?.into())
             } else {
                 self.depth = depth;
                 return Ok(expr);
@@ -154,36 +145,27 @@ impl Parser<'_> {
     }
 
     pub(super) fn primary(&mut self) -> Result<Expr> {
-        let start = self.peek().span.clone();
+        let start = self.here();
         let kind = match &self.peek().kind {
             Kind::Int(_) => ExprKind::Int(self.int()?),
             Kind::Decimal(digits) => self.literal(ExprKind::Decimal(digits.clone())),
             Kind::Dice(dice) => self.literal(ExprKind::Dice(*dice)),
             Kind::Word(_) => ExprKind::Word(self.word()?),
             Kind::Name => self.named()?,
-            Kind::Symbol("[") => self.list()?,
-            Kind::Symbol("(") => {
-                self.bump();
-                let inner = self.expr()?;
-                self.expect(")")?;
-                return Ok(inner);
-            }
+            Kind::Symbol("[") => self.enclosed(Self::list, "]")?,
+            Kind::Symbol("(") => return self.enclosed(Self::expr, ")"),
             _ => return Err(self.expected("a value")),
         };
         Ok(self.node(&start, kind))
     }
 
     fn list(&mut self) -> Result<ExprKind> {
-        self.bump();
         let mut elements = if self.sees("]") { Vec::new() } else { self.commas(Self::expr)? };
-        let kind = if elements.len() == 1 && self.peek().kind == Kind::Break {
+        if elements.len() == 1 && self.peek().kind == Kind::Break {
             self.bump();
-            ExprKind::Repeat(elements.remove(0).into(), self.expr()?.into())
-        } else {
-            ExprKind::List(elements)
-        };
-        self.expect("]")?;
-        Ok(kind)
+            return Ok(ExprKind::Repeat(elements.remove(0).into(), self.expr()?.into()));
+        }
+        Ok(ExprKind::List(elements))
     }
 
     fn literal(&mut self, kind: ExprKind) -> ExprKind {
@@ -220,24 +202,17 @@ impl Parser<'_> {
             return Ok(ExprKind::Play(event, self.until(")", argument)?));
         }
         let name = self.name()?;
-        Ok(match self.eat("(") {
-            true => self.call(name)?,
-            false => ExprKind::Name(name),
-        })
+        if self.eat("(") { self.call(name) } else { Ok(ExprKind::Name(name)) }
     }
 
     /// What follows the word `match`.
     pub(super) fn arms<T>(&mut self, arm: fn(&mut Self) -> Result<T>) -> Result<Match<T>> {
         let subject = self.expr()?;
-        let mut arms = Vec::new();
-        self.braces(|parser| {
-            let patterns = match parser.eat("else") {
-                true => vec![Pattern::new()],
-                false => parser.commas(Self::pattern)?,
-            };
+        let arms = self.braces(|parser| {
+            let patterns =
+                if parser.eat("else") { vec![Pattern::new()] } else { parser.commas(Self::pattern)? };
             parser.expect("=>")?;
-            arms.push((patterns, arm(parser)?));
-            Ok(())
+            Ok((patterns, arm(parser)?))
         })?;
         Ok(Match { subject, arms })
     }

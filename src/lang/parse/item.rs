@@ -14,6 +14,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Parser;
 use crate::diagnostic::{Result, Span};
 use crate::lang::ast::{Body, Change, Entry, Event, File, Form, Game, Item, Name, TableText};
@@ -43,7 +45,7 @@ impl Parser<'_> {
         let start = self.bump();
         let mut game = Game {
             name: self.name_or_word()?,
-            base: if self.eat("extends") { Some(self.word()?) } else { None },
+            base: self.after("extends", Self::word)?,
             heading: self.since(&start),
             title: None,
             version: None,
@@ -75,7 +77,7 @@ impl Parser<'_> {
     }
 
     fn entry(&mut self) -> Result<Entry> {
-        let start = self.peek().span.clone();
+        let start = self.here();
         if self.eat("include") {
             return Ok(Entry::Include(self.word()?));
         }
@@ -135,12 +137,12 @@ impl Parser<'_> {
     fn event(&mut self) -> Result<Event> {
         let mut event = Event::default();
         self.braces(|parser| {
-            let start = parser.peek().span.clone();
+            let start = parser.here();
             if parser.spelling(1) != "." && parser.eat("param") {
                 let doc = doc::above(&start);
                 event.params.extend(parser.commas(|parser| parser.param(doc.clone()))?);
             } else if parser.eat_keyword("items") {
-                event.items = Some((parser.name()?, parser.condition()?));
+                event.items = Some((parser.name()?, parser.after("where", Self::expr)?));
             } else if parser.eat_keyword("aim") {
                 if event.aim.replace(parser.aim()?.into()).is_some() {
                     let error = start.error("this event has an aim already");
@@ -169,34 +171,32 @@ impl Parser<'_> {
         if self.eat("from") {
             return Ok(TableText::File(self.word()?));
         }
-        let start = self.peek().span.clone();
-        let mut rows = Vec::new();
-        self.braces(|parser| {
-            if parser.peek().kind != Kind::TableRow {
-                return Err(parser.expected("a row on a line of its own, like `| name | 3 |`"));
-            }
-            let span = parser.bump();
-            let line = &span.text().trim_end()[1..];
-            if !line.chars().all(|c| "|-: ".contains(c)) {
-                let cells = line.strip_suffix('|').unwrap_or(line).split('|');
-                rows.push(Row { cells: cells.map(|cell| cell.trim().to_owned()).collect(), span });
-            }
-            Ok(())
-        })?;
-        if rows.is_empty() {
+        let start = self.here();
+        let mut rows = self.braces(Self::row)?.into_iter().flatten();
+        let Some(header) = rows.next() else {
             return Err(start.error("this table has no header").help("begin with `| name | ... |`"));
+        };
+        Ok(TableText::Inline(Sheet::new(header, rows.collect(), Comma::Thousands)?))
+    }
+
+    /// A line of a table; none if it only rules off the header.
+    fn row(&mut self) -> Result<Option<Row>> {
+        if self.peek().kind != Kind::TableRow {
+            return Err(self.expected("a row on a line of its own, like `| name | 3 |`"));
         }
-        let header = rows.remove(0);
-        Ok(TableText::Inline(Sheet::new(header, rows, Comma::Thousands)?))
+        let span = self.bump();
+        let line = &span.text().trim_end()[1..];
+        let is_rule = line.chars().all(|c| "|-: ".contains(c));
+        let cells =
+            line.strip_suffix('|').unwrap_or(line).split('|').map(|cell| cell.trim().to_owned()).collect();
+        Ok((!is_rule).then_some(Row { cells, span }))
     }
 
     fn kits(&mut self) -> Result<Body> {
-        let mut kits = Vec::new();
-        self.braces(|parser| {
+        let kits = self.braces(|parser| {
             let name = parser.name()?;
             parser.expect("=")?;
-            kits.push((name, parser.kit()?));
-            Ok(())
+            Ok((name, parser.kit()?))
         })?;
         distinct(kits.iter().map(|(name, _)| (name, &name.key)))?;
         Ok(Body::Kits(kits))
@@ -204,9 +204,8 @@ impl Parser<'_> {
 }
 
 /// Refuses the second of two names with one key.
-fn distinct<'a>(mut names: impl Iterator<Item = (&'a Name, &'a String)>) -> Result<()> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    match names.find(|(_, key)| !seen.insert(*key)) {
+fn distinct<'a>(names: impl Iterator<Item = (&'a Name, &'a String)>) -> Result<()> {
+    match names.duplicates_by(|name| name.1).next() {
         Some((twin, _)) => {
             Err(twin.span.error(format!("`{}` is declared twice", twin.text)).help("rename one"))
         }

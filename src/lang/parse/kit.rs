@@ -18,7 +18,7 @@ impl Parser<'_> {
     pub(super) fn kit(&mut self) -> Result<Kit> {
         let mut parts = Vec::new();
         loop {
-            let start = self.peek().span.clone();
+            let start = self.here();
             parts.push(match self.option()? {
                 (None, term) => term,
                 (Some((above, below)), term) => Kit::OneOf(vec![(above, below, term)], self.since(&start)),
@@ -42,7 +42,8 @@ impl Parser<'_> {
     }
 
     fn term(&mut self) -> Result<Kit> {
-        let start = self.peek().span.clone();
+        let start = self.here();
+        let is_before_item = matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Name);
         let quantity = match self.peek().kind {
             Kind::Int(_) if self.spelling(1) == ".." => {
                 let below = self.int()?.saturating_sub(1);
@@ -53,29 +54,17 @@ impl Parser<'_> {
                 self.node(&start, ExprKind::Binary(Op::Add, die, below))
             }
             Kind::Int(_) | Kind::Dice(_) => self.primary()?,
-            Kind::Name
-                if matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Name)
-                    && self.peek().dice().is_some() =>
-            {
-                self.primary()?
-            }
-            Kind::Symbol("{") => {
-                self.bump();
-                let quantity = self.expr()?;
-                self.expect("}")?;
-                quantity
-            }
+            Kind::Name if is_before_item && self.peek().dice().is_some() => self.primary()?,
+            Kind::Symbol("{") => self.enclosed(Self::expr, "}")?,
             _ => return self.contents(),
         };
         Ok(Kit::Times(quantity, self.contents()?.into()))
     }
 
     fn contents(&mut self) -> Result<Kit> {
-        let start = self.peek().span.clone();
-        if self.eat("(") {
-            let group = self.kit()?;
-            self.expect(")")?;
-            Ok(group)
+        let start = self.here();
+        if self.sees("(") {
+            self.enclosed(Self::kit, ")")
         } else if self.eat("[") {
             let options = self.commas(Self::option)?;
             self.expect("]")?;
@@ -93,7 +82,7 @@ impl Parser<'_> {
             let row = self.name()?;
             self.bump();
             let table = self.postfix()?.into();
-            let condition = self.condition()?.map(Box::new);
+            let condition = self.after("where", Self::expr)?.map(Box::new);
             self.expect("by")?;
             Ok(Kit::Any { row, table, condition, weight: self.postfix()?.into() })
         } else if matches!(self.peek().kind, Kind::Name | Kind::Word(_)) {

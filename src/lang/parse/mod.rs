@@ -32,8 +32,7 @@ pub fn file(source: &Arc<Source>, limits: &Limits) -> Result<File> {
 /// Parses a stretch of text that holds one expression and nothing else.
 pub fn expression(text: &Span, limits: &Limits) -> Result<Expr> {
     let mut parser = Parser::new(text, limits)?;
-    parser.skip_breaks();
-    let expr = parser.expr()?;
+    let expr = parser.value()?;
     parser.skip_breaks();
     match parser.peek().kind {
         Kind::End => Ok(expr),
@@ -71,16 +70,26 @@ impl<'a> Parser<'a> {
         &self.tokens[(self.at + by).min(self.tokens.len() - 1)]
     }
 
+    /// The span of the next token.
+    fn here(&self) -> Span {
+        self.peek().span.clone()
+    }
+
     /// Moves past the next token, and gives its span.
     fn bump(&mut self) -> Span {
-        let span = self.peek().span.clone();
+        let span = self.here();
         self.at += 1;
         span
     }
 
+    /// The last token taken.
+    fn last(&self) -> &Token {
+        &self.tokens[self.at.clamp(1, self.tokens.len()) - 1]
+    }
+
     /// From `start` to the last token taken.
     fn since(&self, start: &Span) -> Span {
-        start.to(&self.tokens[self.at.clamp(1, self.tokens.len()) - 1].span)
+        start.to(&self.last().span)
     }
 
     /// The symbol or bare name that stands so far ahead; empty for any other token.
@@ -118,6 +127,19 @@ impl<'a> Parser<'a> {
 
     fn expect(&mut self, spelling: &str) -> Result<()> {
         if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
+    }
+
+    /// What follows this symbol or word, if it comes next.
+    fn after<T>(&mut self, spelling: &str, one: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.eat(spelling).then(|| one(self)).transpose()
+    }
+
+    /// Something between the bracket that comes next and `close`.
+    fn enclosed<T>(&mut self, one: impl FnOnce(&mut Self) -> Result<T>, close: &str) -> Result<T> {
+        self.bump();
+        let inside = one(self)?;
+        self.expect(close)?;
+        Ok(inside)
     }
 
     fn skip_breaks(&mut self) {
@@ -174,20 +196,20 @@ impl<'a> Parser<'a> {
     }
 
     /// `{`, then whatever `line` takes, a line at a time, then `}`.
-    fn braces(&mut self, mut line: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    fn braces<T>(&mut self, mut line: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.skip_breaks();
-        let open = self.peek().span.clone();
+        let (open, mut lines) = (self.here(), Vec::new());
         self.expect("{")?;
         self.nested(|parser| {
             loop {
                 parser.skip_breaks();
                 if parser.eat("}") {
-                    return Ok(());
+                    return Ok(lines);
                 }
                 if parser.peek().kind == Kind::End {
                     return Err(open.error("this `{` is never closed").help("add a `}`"));
                 }
-                line(parser)?;
+                lines.push(line(parser)?);
                 if !parser.eat(",") {
                     parser.end_of_line()?;
                 }
@@ -197,7 +219,7 @@ impl<'a> Parser<'a> {
 
     fn end_of_line(&self) -> Result<()> {
         let ended = matches!(self.peek().kind, Kind::Break | Kind::End | Kind::Symbol("}"));
-        let after_block = self.tokens[self.at.clamp(1, self.tokens.len()) - 1].kind == Kind::Symbol("}");
+        let after_block = self.last().kind == Kind::Symbol("}");
         if ended || after_block { Ok(()) } else { Err(self.expected("the end of the line")) }
     }
 

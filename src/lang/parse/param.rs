@@ -23,7 +23,7 @@ impl Parser<'_> {
             || matches!(self.spelling(0), "from" | "when");
         let takes =
             if is_shared { Takes::Shared } else { self.expect(":").and_then(|()| self.takes(&name))? };
-        let default = self.eat("=").then(|| self.expr()).transpose()?;
+        let default = self.after("=", Self::expr)?;
         let fill = self.eat_clause("from").then(|| self.fill()).transpose()?;
         let applies = self.eat_clause("when").then(|| self.expr()).transpose()?;
         Ok(Param { name, phrases, doc, takes, default, fill, applies })
@@ -44,7 +44,7 @@ impl Parser<'_> {
     }
 
     fn takes(&mut self, name: &Name) -> Result<Takes> {
-        let start = self.peek().span.clone();
+        let start = self.here();
         if self.eat("bool") {
             return Ok(Takes::Bool);
         }
@@ -71,10 +71,10 @@ impl Parser<'_> {
             return Ok(Takes::Words(Table::of_names(&name.text, words.iter().map(|word| [&word.text]))));
         }
         let table = self.name()?;
-        let listed = self.eat("[").then(|| self.until("]", Self::word)).transpose()?;
-        let condition = self.condition()?;
+        let listed = self.after("[", |parser| parser.until("]", Self::word))?;
+        let condition = self.after("where", Self::expr)?;
         let reason = (condition.is_some() && self.eat_clause("else")).then(|| self.expr()).transpose()?;
-        let short_names = self.eat("or").then(|| self.short_names()).transpose()?;
+        let short_names = self.after("or", Self::short_names)?;
         Ok(Takes::Rows(Rows { table, listed, condition, reason, short_names }.into()))
     }
 

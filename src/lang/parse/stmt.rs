@@ -20,19 +20,15 @@ use crate::lang::lex::Kind;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Result<Vec<Stmt>> {
-        let mut body = Vec::new();
-        self.braces(|parser| parser.stmt().map(|stmt| body.push(stmt)))?;
-        Ok(body)
+        self.braces(Self::stmt)
     }
 
     pub(super) fn stmt(&mut self) -> Result<Stmt> {
-        let start = self.peek().span.clone();
+        let start = self.here();
         let kind = if self.eat("let") {
-            let (name, value) = self.definition()?;
-            StmtKind::Let(name, value)
+            self.definition().map(|(name, value)| StmtKind::Let(name, value))?
         } else if self.eat("var") {
-            let (name, value) = self.definition()?;
-            StmtKind::Var(name, value)
+            self.definition().map(|(name, value)| StmtKind::Var(name, value))?
         } else if self.eat("if") {
             StmtKind::If(self.expr()?, self.block()?, self.otherwise()?)
         } else if self.eat("while") {
@@ -48,16 +44,7 @@ impl Parser<'_> {
             let bare = matches!(self.peek().kind, Kind::Break | Kind::Symbol("}"));
             StmtKind::Return(if bare { None } else { Some(self.expr()?) })
         } else if self.eat("outcome") {
-            let name = self.name()?;
-            let itself = Expr { span: name.span.clone(), kind: ExprKind::Name(name.clone()) };
-            let description = if self.eat(":") { self.description()? } else { Description::default() };
-            let value = if self.eat("=") {
-                self.skip_breaks();
-                self.expr()?
-            } else {
-                itself
-            };
-            StmtKind::Outcome { name, doc: doc::above(&start), description: description.into(), value }
+            self.outcome(doc::above(&start))?
         } else if self.eat_keyword("tries") {
             let one = self.expr()?;
             self.expect(",").map_err(|error| error.help("name one and many: `tries \"zap\", \"zaps\"`"))?;
@@ -79,7 +66,7 @@ impl Parser<'_> {
             StmtKind::Give(self.kit()?)
         } else if self.eat_keyword("draw") {
             let item = self.name()?;
-            let count = if self.eat(",") { Some(self.name()?) } else { None };
+            let count = self.after(",", Self::name)?;
             self.expect("from")?;
             StmtKind::Draw { item, count, kit: self.kit()?.into(), body: self.block()? }
         } else if self.eat_keyword("match") {
@@ -102,8 +89,13 @@ impl Parser<'_> {
     pub(super) fn definition(&mut self) -> Result<(Name, Expr)> {
         let name = self.name()?;
         self.expect("=")?;
+        Ok((name, self.value()?))
+    }
+
+    /// An expression that may begin on a later line, as after `=`.
+    pub(super) fn value(&mut self) -> Result<Expr> {
         self.skip_breaks();
-        Ok((name, self.expr()?))
+        self.expr()
     }
 
     /// A comma and a text.
@@ -111,6 +103,14 @@ impl Parser<'_> {
         self.expect(",")?;
         self.skip_breaks();
         Ok(self.word()?.text)
+    }
+
+    fn outcome(&mut self, doc: String) -> Result<StmtKind> {
+        let name = self.name()?;
+        let description = Description { doc, ..self.after(":", Self::description)?.unwrap_or_default() };
+        let itself = Expr { span: name.span.clone(), kind: ExprKind::Name(name.clone()) };
+        let value = self.after("=", Self::value)?.unwrap_or(itself);
+        Ok(StmtKind::Outcome(name, description.into(), value))
     }
 
     fn description(&mut self) -> Result<Description> {
@@ -146,11 +146,9 @@ impl Parser<'_> {
         let name = self.name()?;
         self.expect("in")?;
         let first = self.expr()?;
-        Ok(match self.eat("..") {
-            true => {
-                StmtKind::Count { counter: name, ends: [first, self.expr()?].into(), body: self.block()? }
-            }
-            false => StmtKind::Each { element: name, list: first, body: self.block()? },
+        Ok(match self.after("..", Self::expr)? {
+            Some(last) => StmtKind::Count(name, [first, last].into(), self.block()?),
+            None => StmtKind::Each(name, first, self.block()?),
         })
     }
 
@@ -174,7 +172,6 @@ impl Parser<'_> {
             }
         };
         self.bump();
-        self.skip_breaks();
-        Ok(StmtKind::Assign(target.into(), op, self.expr()?))
+        Ok(StmtKind::Assign(target.into(), op, self.value()?))
     }
 }

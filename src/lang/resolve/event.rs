@@ -96,13 +96,7 @@ impl Resolver<'_> {
 
     /// Notes one place where an outcome is reported, and gives the outcome's position. The first
     /// place describes it.
-    pub(super) fn outcome(
-        &mut self,
-        name: &Name,
-        doc: &str,
-        description: &Description,
-        value: &Node,
-    ) -> Result<usize> {
+    pub(super) fn outcome(&mut self, name: &Name, description: &Description, value: &Node) -> Result<usize> {
         let wording = Wording {
             text: description.wording.clone(),
             is_truth: description.is_truth,
@@ -112,7 +106,7 @@ impl Resolver<'_> {
         let entry = self.draft.event.outcomes.entry(name.key.clone());
         let at = entry.index();
         let TypedOutcome { declared, ty, .. } =
-            entry.or_insert_with(|| TypedOutcome::new(name, doc, wording, value));
+            entry.or_insert_with(|| TypedOutcome::new(name, &description.doc, wording, value));
         ty.widen(&value.ty);
         declared.written = value.span.clone();
         declared.is_truth = declared.wording.is_truth || value.is_condition();

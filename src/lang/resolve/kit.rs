@@ -26,7 +26,8 @@ impl Resolver<'_> {
                 written.extend(kits);
             }
         }
-        let names = written.iter().map(|(name, _)| (name.key.clone(), NamedKit::default()));
+        let unread = || NamedKit { kit: Kit::All(Vec::new()), leaves: Type::default() };
+        let names = written.iter().map(|(name, _)| (name.key.clone(), unread()));
         self.draft.event.kits.push(names.collect());
         self.enter(definition, used, |this| {
             this.scope.kits = Some(set);
@@ -107,7 +108,7 @@ impl Resolver<'_> {
                 let condition = self.optional(condition.as_deref(), Self::number)?;
                 let weight = self.number(weight)?.into();
                 self.scope.keep(outside);
-                Kit::Any { table, condition: condition.map(Box::new), weight }
+                Kit::Any { row: row.clone(), table: table.into(), condition: condition.map(Box::new), weight }
             }
         })
     }

@@ -63,12 +63,12 @@ impl Resolver<'_> {
                 StmtKind::If(self.number(test)?, self.block(then, &[])?, self.block(otherwise, &[])?)
             }
             Written::While(test, body) => StmtKind::While(self.number(test)?, self.loop_body(body, &[])?),
-            Written::Count { counter, ends, body } => {
+            Written::Count(counter, ends, body) => {
                 let ends = [self.number(&ends[0])?, self.number(&ends[1])?];
                 let body = self.loop_body(body, &[(counter, Type::number())])?;
                 StmtKind::Count(counter.clone(), ends.into(), body)
             }
-            Written::Each { element, list, body } => {
+            Written::Each(element, list, body) => {
                 let list = self.expr(list)?;
                 let body = self.loop_body(body, &[(element, list.ty.elements())])?;
                 StmtKind::Each(element.clone(), list, body)
@@ -97,7 +97,7 @@ impl Resolver<'_> {
             Written::Return(_) if !in_function => {
                 return misplaced("`return` outside a function", "an event reports with `outcome`");
             }
-            Written::Outcome { .. } if in_function => {
+            Written::Outcome(..) if in_function => {
                 return misplaced("`outcome` outside an event", "a function answers with `return`");
             }
             Written::Break => StmtKind::Break,
@@ -111,13 +111,13 @@ impl Resolver<'_> {
                 self.scope.returns.widen(&ty);
                 StmtKind::Return(value)
             }
-            Written::Outcome { name, doc, description, value } => {
+            Written::Outcome(name, description, value) => {
                 let is_new_local = !matches!(&value.kind, ExprKind::Name(itself) if itself.key == name.key);
                 let value = self.expr(value)?;
                 if is_new_local {
                     self.scope.bind(name, Local::Outcome(value.ty.clone()));
                 }
-                let (outcome, layer) = (self.outcome(name, doc, description, &value)?, self.draft.layer);
+                let (outcome, layer) = (self.outcome(name, description, &value)?, self.draft.layer);
                 StmtKind::Outcome { outcome, layer, value, is_new_local }
             }
             Written::Require(test, message) => StmtKind::Require(self.number(test)?, message.clone()),
