@@ -3,12 +3,51 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::ast::{Body, Change, Item, Name, TableText};
+use super::ast::{Body, Change, Form, Item, Name, TableText};
 use super::table::Table;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::Load;
 use crate::text::names::fold;
 use crate::text::sheet::Sheet;
+
+/// Names in different spaces do not clash: `rnl` is both an event and a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Event,
+    Function,
+    Value,
+}
+
+impl Space {
+    pub(super) fn of(item: &Item) -> Self {
+        match item.form {
+            Form::Event => Self::Event,
+            Form::Fn { .. } => Self::Function,
+            _ => Self::Value,
+        }
+    }
+}
+
+/// In order of precedence: a later one hides an earlier one from the code that can see both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    /// A built-in definition, or a user's override of one.
+    Public,
+    /// A user's own, which built-in code cannot see.
+    Users,
+    /// One that only its own file can see.
+    Private,
+}
+
+impl Visibility {
+    pub fn of(item: &Item) -> Self {
+        match (item.is_private, item.span.source.built_in) {
+            (true, _) => Self::Private,
+            (_, true) => Self::Public,
+            _ => Self::Users,
+        }
+    }
+}
 
 pub struct Definition {
     pub item: Arc<Item>,
@@ -16,16 +55,28 @@ pub struct Definition {
     pub game: String,
     /// What it overrides or amends.
     pub earlier: Option<Arc<Definition>>,
+    /// That of the first definition, which the later ones keep.
+    pub(super) visibility: Visibility,
     table: OnceLock<Box<Result<Arc<Table>>>>,
 }
 
 impl Definition {
     pub fn new(item: Arc<Item>, game: &str, earlier: Option<Arc<Self>>) -> Arc<Self> {
-        Arc::new(Self { item, game: game.to_owned(), earlier, table: OnceLock::new() })
+        let visibility = earlier.as_ref().map_or(Visibility::of(&item), |earlier| earlier.visibility);
+        Arc::new(Self { item, game: game.to_owned(), earlier, visibility, table: OnceLock::new() })
     }
 
     pub fn is_built_in(&self) -> bool {
         self.item.span.source.built_in
+    }
+
+    pub(super) fn is_visible_to(&self, code: &Source) -> bool {
+        let file = &self.item.span.source;
+        match self.visibility {
+            Visibility::Public => true,
+            Visibility::Users => !code.built_in,
+            Visibility::Private => file.built_in == code.built_in && file.name == code.name,
+        }
     }
 
     /// This definition and those that it amends, the earliest first.

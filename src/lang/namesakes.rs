@@ -1,89 +1,44 @@
-//! The definitions that share one name, and which of them the code in each file can see.
+//! The definitions that share one name, and which of them the code in each file means by it.
 
 use std::sync::Arc;
 
-use super::ast::{Change, Form, Item};
-use super::definition::Definition;
-use crate::diagnostic::{Result, Source};
-
-/// Names in different spaces do not clash: `rnl` is both an event and a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Space {
-    Event,
-    Function,
-    Value,
-}
-
-impl Space {
-    pub(super) fn of(item: &Item) -> Self {
-        match item.form {
-            Form::Event => Self::Event,
-            Form::Fn { .. } => Self::Function,
-            _ => Self::Value,
-        }
-    }
-}
-
-/// In order of precedence: a later one hides an earlier one from the code that can see both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Visibility {
-    /// A built-in definition, or a user's override of one.
-    Public,
-    /// A user's own, which built-in code cannot see.
-    Users,
-    /// One that only its own file can see.
-    Private,
-}
-
-pub type Visible = (Visibility, Arc<Definition>);
+use super::ast::{Change, Item};
+use super::definition::{Definition, Space, Visibility};
+use crate::diagnostic::{Diagnostic, Result, Source};
 
 #[derive(Clone, Default)]
 pub struct Namesakes {
-    pub all: Vec<Visible>,
+    pub all: Vec<Arc<Definition>>,
     /// If a function of this name is gone, the one that does its job.
     pub renamed_to: Option<String>,
 }
 
 impl Namesakes {
-    /// What the name means to the code in this file.
-    pub fn find(&self, space: Space, code: &Source) -> Option<&Visible> {
-        self.position(space, code).map(|at| &self.all[at])
+    pub fn in_space(&self, space: Space) -> impl Iterator<Item = &Arc<Definition>> {
+        self.all.iter().filter(move |found| Space::of(&found.item) == space)
     }
 
-    fn position(&self, space: Space, code: &Source) -> Option<usize> {
-        let is_seen = |&at: &usize| {
-            let (visibility, Definition { item, .. }) = (self.all[at].0, &*self.all[at].1);
-            let file = &item.span.source;
-            Space::of(item) == space
-                && match visibility {
-                    Visibility::Public => true,
-                    Visibility::Users => !code.built_in,
-                    Visibility::Private => file.built_in == code.built_in && file.name == code.name,
-                }
-        };
-        (0..self.all.len()).filter(is_seen).max_by_key(|&at| self.all[at].0)
+    /// What the name means to the code in this file.
+    pub fn find(&self, space: Space, code: &Source) -> Option<&Arc<Definition>> {
+        self.in_space(space).filter(|found| found.is_visible_to(code)).max_by_key(|found| found.visibility)
     }
 
     /// Adds a definition, or lays it over the one that it changes.
-    pub fn define(&mut self, item: &Arc<Item>, game: &str) -> Result<&Visible> {
-        let (name, file) = (&item.name, &item.span.source);
-        let visibility = match (item.is_private, file.built_in) {
-            (true, _) => Visibility::Private,
-            (_, true) => Visibility::Public,
-            _ => Visibility::Users,
-        };
-        match (self.position(Space::of(item), file), item.change) {
-            (Some(at), Change::New) if self.all[at].0 >= visibility => {
-                let first = &self.all[at].1.item.name.span;
-                let advice = format!("it is also at {first:?}; rename one, or write `override`");
+    pub fn define(&mut self, item: &Arc<Item>, game: &str) -> Result<&Arc<Definition>> {
+        let name = &item.name;
+        let found = self.find(Space::of(item), &item.span.source).cloned();
+        let definition = |earlier| Definition::new(Arc::clone(item), game, earlier);
+        match (found, item.change) {
+            (Some(first), Change::New) if first.visibility >= Visibility::of(item) => {
+                let advice =
+                    format!("it is also at {:?}; rename one, or write `override`", first.item.name.span);
                 Err(name.span.error(format!("`{}` is defined twice", name.text)).help(advice))
             }
-            (_, Change::New) => {
-                Ok(self.all.push_mut((visibility, Definition::new(Arc::clone(item), game, None))))
-            }
-            (Some(at), _) => {
-                self.all[at].1 =
-                    Definition::new(Arc::clone(item), game, Some(check_fit(item, &self.all[at].1)?));
+            (_, Change::New) => Ok(self.all.push_mut(definition(None))),
+            (Some(earlier), _) if earlier.item.form != item.form => Err(misfit(item, &earlier.item)),
+            (Some(earlier), _) => {
+                let at = self.all.iter().take_while(|other| !Arc::ptr_eq(other, &earlier)).count();
+                self.all[at] = definition(Some(earlier));
                 Ok(&self.all[at])
             }
             (None, _) => Err(name.span.error(format!("there is no `{}` to override or amend", name.text))),
@@ -91,12 +46,9 @@ impl Namesakes {
     }
 }
 
-/// Gives back `earlier`, if the code which used it can use `item` in its place.
-fn check_fit(item: &Item, earlier: &Arc<Definition>) -> Result<Arc<Definition>> {
-    if item.form == earlier.item.form {
-        return Ok(Arc::clone(earlier));
-    }
-    let heading = earlier.item.span.text().split(['{', '\n']).next().unwrap_or_default().trim();
-    let error = format!("this cannot take the place of `{}`", earlier.item.name.text);
-    Err(item.name.span.error(error).help(format!("it must have the same form as `{heading}`")))
+/// The error for an override that the code which used `earlier` could not use in its place.
+fn misfit(item: &Item, earlier: &Item) -> Diagnostic {
+    let heading = earlier.span.text().split(['{', '\n']).next().unwrap_or_default().trim();
+    let error = format!("this cannot take the place of `{}`", earlier.name.text);
+    item.name.span.error(error).help(format!("it must have the same form as `{heading}`"))
 }

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
+
 use super::ast::{Body, Change, Entry, Form, Item, Name, Param};
-use super::definition::{Definition, load};
+use super::definition::{Definition, Space, Visibility, load};
 use super::domain::Setting;
 use super::index::{Index, IndexedFile};
-use super::namesakes::{Namesakes, Space, Visibility, Visible};
+use super::namesakes::Namesakes;
 use super::parse;
 use super::table::Table;
 use crate::diagnostic::{Result, Source};
@@ -69,10 +71,8 @@ impl Rulebook {
                 Entry::Item(item) => self.define(item, game, files)?,
                 Entry::Offers(events) => self.offer(events)?,
                 Entry::Renamed { old, new } => {
-                    self.set(
-                        &old.key,
-                        Namesakes { renamed_to: Some(new.text.clone()), ..self.copy(&old.key) },
-                    );
+                    let renamed_to = Some(new.text.clone());
+                    self.set(&old.key, Namesakes { renamed_to, ..self.copy(&old.key) });
                 }
                 Entry::Include(path) if depth >= limits.get(Limit::Nesting) => {
                     return Err(limits.exceeded(Limit::Nesting).at(&path.span));
@@ -109,11 +109,10 @@ impl Rulebook {
     /// panics if it does not fit, which a test rules out.
     fn defer(&mut self, file: &'static IndexedFile, source: &Arc<Source>, game: &Arc<str>) {
         for key in file.keys().collect::<BTreeSet<_>>() {
-            let (earlier, source, game) =
-                (self.names.get(key).cloned(), Arc::clone(source), Arc::clone(game));
+            let earlier = self.names.get(key).cloned();
+            let (source, game) = (Arc::clone(source), Arc::clone(game));
             let read = move || {
-                let mut namesakes =
-                    earlier.map_or_else(Namesakes::default, |earlier| Namesakes::clone(&earlier));
+                let mut namesakes = earlier.map(|earlier| Namesakes::clone(&earlier)).unwrap_or_default();
                 for entry in file.entries(&source) {
                     match entry {
                         Entry::Item(item) if item.name.key == key => {
@@ -137,11 +136,12 @@ impl Rulebook {
             self.advise(space, name)
                 .unwrap_or_else(|| "to define something new, leave out the first word".into())
         });
-        let (visibility, definition) = namesakes.define(item, game).map_err(|error| error.help_if(advice))?;
+        let definition = namesakes.define(item, game).map_err(|error| error.help_if(advice))?;
         if !definition.is_built_in() && item.form == Form::Table {
             definition.table(files, self.built_in_files)?;
         }
-        if let (Some(offered), Space::Event, Visibility::Public) = (&mut self.offered, space, visibility)
+        if let Some(offered) = &mut self.offered
+            && (space, definition.visibility) == (Space::Event, Visibility::Public)
             && item.change != Change::Amend
         {
             offered.insert(name.key.clone());
@@ -181,13 +181,12 @@ impl Rulebook {
         name: &Name,
         known: impl Iterator<Item = &'n str>,
     ) -> Option<String> {
-        let Namesakes { all, renamed_to } = self.copy(&name.key);
-        let is_private =
-            |item: &&Item| item.is_private && Space::of(item) == space && self.find(space, name).is_none();
-        match (all.iter().map(|found| &*found.1.item).find(is_private), renamed_to) {
+        let namesakes = self.copy(&name.key);
+        let private = namesakes.in_space(space).find(|found| found.item.is_private);
+        match (private.filter(|_| self.find(space, name).is_none()), &namesakes.renamed_to) {
             (Some(private), _) => Some(format!(
                 "the `{}` at {:?} is private to that file; `luckstone show EVENT --rule` marks what can be used and overridden",
-                name.text, private.span
+                name.text, private.item.span
             )),
             (_, Some(new)) if space == Space::Function => {
                 Some(format!("`{}` has been replaced by `{new}`", name.text))
@@ -200,24 +199,19 @@ impl Rulebook {
         self.names.get(key).map(|lazy| LazyLock::force(lazy))
     }
 
-    fn visible(&self, space: Space, name: &Name) -> Option<&Visible> {
-        self.namesakes(&name.key)?.find(space, &name.span.source)
-    }
-
     /// What `name` means to the code in which it stands.
     pub fn find(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
-        self.visible(space, name).map(|found| &found.1)
+        self.namesakes(&name.key)?.find(space, &name.span.source)
     }
 
     /// As [`Self::find`], but only what is the user's own or private, and so no part of the game.
     pub fn find_own(&self, space: Space, name: &Name) -> Option<&Arc<Definition>> {
-        self.visible(space, name).filter(|found| found.0 != Visibility::Public).map(|found| &found.1)
+        self.find(space, name).filter(|found| found.visibility != Visibility::Public)
     }
 
     /// The built-in definition that everyone can name by this key, as users have left it.
     pub fn find_public(&self, space: Space, key: &str) -> Option<&Arc<Definition>> {
-        let is_it = |found: &&Visible| found.0 == Visibility::Public && Space::of(&found.1.item) == space;
-        self.namesakes(key)?.all.iter().find(is_it).map(|found| &found.1)
+        self.namesakes(key)?.in_space(space).find(|found| found.visibility == Visibility::Public)
     }
 
     /// The parameter of this name that is declared outside any event.
@@ -244,19 +238,14 @@ impl Rulebook {
     pub fn how_to_offer(&self, event: &str) -> Option<String> {
         let is_withheld = self.is_users && self.find_public(Space::Event, event).is_some();
         let offered = self.offered.as_ref().filter(|_| is_withheld)?;
-        let list: Vec<_> = [event].into_iter().chain(offered.iter().map(String::as_str)).collect();
-        Some(format!(
-            "if it holds in your game, write this in its `game` block: `offers {}`",
-            list.join(", ")
-        ))
+        let list = [event].into_iter().chain(offered.iter().map(String::as_str)).join(", ");
+        Some(format!("if it holds in your game, write this in its `game` block: `offers {list}`"))
     }
 
     /// A built-in event, if the game offers it.
     pub fn event(&self, key: &str) -> Option<&Arc<Definition>> {
-        self.offered
-            .as_ref()
-            .is_none_or(|offered| offered.contains(key))
-            .then(|| self.find_public(Space::Event, key))?
+        let is_offered = self.offered.as_ref().is_none_or(|offered| offered.contains(key));
+        is_offered.then(|| self.find_public(Space::Event, key))?
     }
 
     /// The built-in events that the game offers, by name.
@@ -266,19 +255,19 @@ impl Rulebook {
 
     /// Every definition, private ones too.
     pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        self.names.values().flat_map(|namesakes| &namesakes.all).map(|found| &found.1)
+        self.names.values().flat_map(|namesakes| &namesakes.all)
     }
 
     /// Everything that users' files define or override, none of which is left to be read later.
     pub fn by_users(&self) -> impl Iterator<Item = &Arc<Definition>> {
         let read = self.names.values().filter_map(|lazy| LazyLock::get(lazy));
-        read.flat_map(|namesakes| &namesakes.all).map(|found| &found.1).filter(|found| !found.is_built_in())
+        read.flat_map(|namesakes| &namesakes.all).filter(|found| !found.is_built_in())
     }
 
     /// The names that code in this file can use.
     pub fn names<'b>(&'b self, space: Space, code: &'b Source) -> impl Iterator<Item = &'b str> {
         let seen = self.names.values().filter_map(move |namesakes| namesakes.find(space, code));
-        seen.map(|found| found.1.item.name.text.as_str())
+        seen.map(|found| found.item.name.text.as_str())
     }
 }
 

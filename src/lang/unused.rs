@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::ast::{Change, Form, Item};
+use super::definition::Space;
 use super::lex::{self, Kind};
-use super::namesakes::Space;
 use super::question::Question;
 use super::rulebook::Rulebook;
 use crate::diagnostic::{Diagnostic, Result};

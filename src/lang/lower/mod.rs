@@ -35,6 +35,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
 use super::domain::{Fields, Setting};
+use super::question::Question;
 use super::signature::Reasons;
 use super::table::Table;
 use super::tree::{Event, Selection};
@@ -69,23 +70,16 @@ pub struct Lowered {
     pub remarks: Remarks,
 }
 
-/// Lowers the last of the events. `given` has an entry for each parameter that can be set.
-pub fn last_event(
-    events: &[Event],
-    given: &[Option<Setting>],
-    hero: &Fields,
-    limits: &Limits,
-) -> Result<Lowered> {
-    let mut lowerer = Lowerer::at_point(events, given, hero, limits);
+/// One play of the question at a point. `given` has an entry for each of its parameters.
+pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Result<Lowered> {
+    let mut lowerer = Lowerer::at_point(question, given, limits);
     let event = lowerer.play.event;
     lowerer.event_body()?;
 
     lowerer.results = lowerer.gather_results()?;
-    event
-        .added
-        .values()
-        .filter(|added| !added.0.declared.is_total)
-        .try_for_each(|added| lowerer.add_outcome(added))?;
+    for added in event.added.values().filter(|added| !added.0.declared.is_total) {
+        lowerer.add_outcome(added)?;
+    }
     if let Some(given) = &event.given {
         let holds = lowerer.int(given)?.truth();
         lowerer.keep_if(holds);
@@ -117,24 +111,22 @@ pub fn last_event(
     Ok(Lowered { program, choices, settings, filled, if_none_fits, done, totals, remarks: play.remarks })
 }
 
-/// For each parameter of the last of the events, whether it is without a `when` that is known to fail.
-pub fn applying(events: &[Event], given: &[Option<Setting>], hero: &Fields, limits: &Limits) -> Vec<bool> {
-    let fails =
-        |when| Lowerer::at_point(events, given, hero, limits).constant(when).is_ok_and(|holds| holds == 0);
-    let params = events[events.len() - 1].open_params();
+/// For each parameter, whether a form should show it at this point. Where in doubt, it should.
+pub fn applying(question: &Question, given: &[Option<Setting>], limits: &Limits) -> Vec<bool> {
+    let fails = |when| matches!(Lowerer::at_point(question, given, limits).constant(when), Ok(0));
+    let params = question.event().open_params();
     params.iter().map(|param| !param.1.applies.as_ref().is_some_and(fails)).collect()
 }
 
-/// For each parameter of the last of the events, what the hero gives it, or why that does not suit.
+/// For each parameter, what the hero gives it at this point, whether or not the event can be played there.
 pub fn filling(
-    events: &[Event],
+    question: &Question,
     given: &[Option<Setting>],
-    hero: &Fields,
     limits: &Limits,
 ) -> Vec<Option<Result<Setting>>> {
-    let params = events[events.len() - 1].open_params().into_iter();
+    let params = question.event().open_params().into_iter();
     let filled = params.map(|(at, param)| {
-        let (mut lowerer, name) = (Lowerer::at_point(events, given, hero, limits), &param.declared.name);
+        let (mut lowerer, name) = (Lowerer::at_point(question, given, limits), &param.declared.name);
         let setting = lowerer.param(at, &name.span).map(|_| lowerer.settings.remove(name.key.as_str()));
         setting.transpose().filter(|_| lowerer.filled.contains(name.key.as_str()))
     });
@@ -215,13 +207,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// A lowerer for the last of the events, with an entry of `given` for each parameter that can be set.
-    fn at_point(
-        events: &'a [Event],
-        given: &[Option<Setting>],
-        hero: &'a Fields,
-        limits: &'a Limits,
-    ) -> Self {
+    /// `given` has an entry for each of the question's parameters.
+    fn at_point(question: &'a Question, given: &[Option<Setting>], limits: &'a Limits) -> Self {
+        let (events, hero) = (&question.events, &question.extras.hero);
         let mut lowerer = Self { hero, ..Self::new(events, events.len() - 1, limits) };
         for ((at, param), setting) in lowerer.play.event.open_params().into_iter().zip(given) {
             (lowerer.play.given[at], lowerer.play.is_open[at]) = (setting.as_ref().map(Value::from), true);

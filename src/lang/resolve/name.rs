@@ -8,9 +8,8 @@ use super::param::no_parameter;
 use super::scope::Context;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Dice, Form, Name};
-use crate::lang::definition::Definition;
+use crate::lang::definition::{Definition, Space};
 use crate::lang::domain::Setting;
-use crate::lang::namesakes::Space;
 use crate::lang::notation;
 use crate::lang::primitive::Primitive;
 
