@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Game, Games};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::ast::Change;
@@ -117,22 +119,14 @@ pub fn changing_files<'s>(signature: &'s Signature, game: &Game) -> impl Iterato
 /// How `game` changes the event from its base: what its overrides of anything that the event
 /// uses say of themselves.
 pub fn changes(signature: &Signature, game: &Game) -> Vec<String> {
-    let mut changes: Vec<String> = Vec::new();
-    for definition in
-        signature.definitions().filter(|used| used.game == game.name() && used.item.change != Change::New)
-    {
-        let item = &definition.item;
-        let said = one_line(item.doc().split("\n\n").next().unwrap_or_default());
-        let change = match (said.is_empty(), game.is_built_in()) {
-            (false, _) => said,
-            (true, false) => format!("`{}` is changed.", item.name.text),
-            (true, true) => continue,
-        };
-        if !changes.contains(&change) {
-            changes.push(change);
-        }
-    }
-    changes
+    let change = |used: &Arc<Definition>| {
+        let said = one_line(used.item.doc().split("\n\n").next().unwrap_or_default());
+        let unsaid = || (!game.is_built_in()).then(|| format!("`{}` is changed.", used.item.name.text));
+        if said.is_empty() { unsaid() } else { Some(said) }
+    };
+    let own =
+        signature.definitions().filter(|used| used.game == game.name() && used.item.change != Change::New);
+    own.filter_map(change).unique().collect()
 }
 
 /// The tables whose rows have pages on the wiki, as the rules list them.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::catalogue::{self, About};
 use super::{Game, Games};
 use crate::diagnostic::{Result, Source};
-use crate::lang::{self, Definition, Extras, Question, Rulebook, Signature, Space};
+use crate::lang::{self, Definition, Extras, Rulebook, Signature, Space};
 use crate::limits::Limits;
 use crate::text::Load;
 use crate::text::files::{Files, among};
@@ -26,20 +26,16 @@ pub struct Library<'l> {
 pub struct Listed {
     pub game: Arc<Game>,
     pub about: About,
-    question: Question,
+    signature: Signature,
 }
 
 impl Listed {
     pub fn signature(&self) -> &Signature {
-        &self.question.signature
+        &self.signature
     }
 
     pub fn name(&self) -> &str {
-        self.signature().name()
-    }
-
-    fn new(game: &Arc<Game>, question: Question) -> Self {
-        Self { game: Arc::clone(game), about: catalogue::about(&question.signature), question }
+        self.signature.name()
     }
 }
 
@@ -48,12 +44,8 @@ impl<'l> Library<'l> {
         let nowhere = Source::new("", "");
         let sources: Vec<_> =
             rule_files.iter().map(|path| files.load(path, &nowhere)).collect::<Result<_>>()?;
-        Ok(Self {
-            games: Games::with_rules(&sources, limits)?,
-            rule_files: rule_files.to_vec(),
-            files,
-            limits,
-        })
+        let games = Games::with_rules(&sources, limits)?;
+        Ok(Self { games, rule_files: rule_files.to_vec(), files, limits })
     }
 
     pub fn built_in(limits: &'l Limits) -> Result<Self> {
@@ -87,8 +79,7 @@ impl<'l> Library<'l> {
             };
             for event in book.by_users().filter(is_event).chain(book.events()) {
                 if !found.contains_key(&event.item.name.key) && book.offers(&event.item.name) {
-                    let question = lang::of_event(&book, event, Extras::default(), self.limits)?;
-                    found.insert(event.item.name.key.clone(), Listed::new(game, question));
+                    found.insert(event.item.name.key.clone(), self.listed(game, &book, event)?);
                 }
             }
         }
@@ -112,7 +103,12 @@ impl<'l> Library<'l> {
         let game = games.iter().find(|game| self.has(game, name)).unwrap_or(&games[0]);
         let book = self.rules(game)?;
         let event = catalogue::find_event(&self.games, game, &book, name)?;
-        Ok(Listed::new(game, lang::of_event(&book, event, Extras::default(), self.limits)?))
+        self.listed(game, &book, event)
+    }
+
+    fn listed(&self, game: &Arc<Game>, book: &Arc<Rulebook>, event: &Arc<Definition>) -> Result<Listed> {
+        let signature = lang::of_event(book, event, Extras::default(), self.limits)?.signature;
+        Ok(Listed { game: Arc::clone(game), about: catalogue::about(&signature), signature })
     }
 
     /// Whether any game has an event of this name.

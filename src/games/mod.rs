@@ -108,12 +108,11 @@ impl Games {
     pub fn built_in() -> Result<Self> {
         static GAMES: OnceLock<Result<Games>> = OnceLock::new();
         let read = || {
-            let files = embedded::game_files().map(|source| parse::file(&source, &Limits::default()));
-            let mut games = Self::default();
-            games.declare(
-                files.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|file| file.games).collect(),
-            )?;
-            Ok(games)
+            let (mut games, mut declared) = (Self::default(), Vec::new());
+            for source in embedded::game_files() {
+                declared.extend(parse::file(&source, &Limits::default())?.games);
+            }
+            games.declare(declared).map(|()| games)
         };
         GAMES.get_or_init(read).clone()
     }
