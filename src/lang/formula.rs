@@ -2,7 +2,7 @@
 
 use super::ast::{Expr, Name};
 use super::domain::Setting;
-use super::primitive::Math;
+
 use super::question::Question;
 use super::resolve::{Context, Resolver};
 use super::signature::Parameter;
@@ -21,8 +21,8 @@ pub struct Formula {
 }
 
 /// What the names in a formula stand for at one point. A figure comes before a setting.
-#[derive(Clone, Copy)]
-struct Values<'v> {
+struct Point<'v> {
+    params: &'v [Name],
     setting: &'v dyn Fn(&Name) -> Option<Setting>,
     figure: &'v dyn Fn(&Name) -> Option<f64>,
 }
@@ -50,24 +50,26 @@ impl Formula {
         setting: &dyn Fn(&Name) -> Option<Setting>,
         figure: &dyn Fn(&Name) -> Option<f64>,
     ) -> Result<f64> {
-        self.value(&self.root, Values { setting, figure })
+        Point { params: &self.params, setting, figure }.value(&self.root)
     }
+}
 
-    fn value(&self, node: &Node, values: Values) -> Result<f64> {
-        if let Some(figure) = self.name(node).and_then(values.figure) {
+impl Point<'_> {
+    fn value(&self, node: &Node) -> Result<f64> {
+        if let Some(figure) = self.name(node).and_then(self.figure) {
             return Ok(figure);
         }
-        let value = |part: &Node| self.value(part, values);
+        let value = |part: &Node| self.value(part);
         let holds = |part: &Node| value(part).map(|value| value != 0.0);
         let decimal =
             |text: &str| real(text, Comma::Unknown).map(|real| real.value).map_err(|_| not_a_number(node));
-        Ok(match (&node.kind, self.setting(node, values)?) {
+        Ok(match (&node.kind, self.setting(node)?) {
             (_, Some(Setting::Int(number))) | (&Kind::Int(number), _) => number.into(),
             (_, Some(Setting::Bool(truth))) => truth.into(),
             (_, Some(Setting::Row(..) | Setting::Names(_))) => return Err(not_a_number(node)),
             (Kind::Decimal(digits), _) => decimal(digits)?,
             (Kind::Field(whole, field), _) => {
-                let Some(Setting::Row(table, row)) = self.setting(whole, values)? else {
+                let Some(Setting::Row(table, row)) = self.setting(whole)? else {
                     return Err(not_a_number(node));
                 };
                 let cell = table.field(row, &field.key).map_err(|error| error.at(&field.span))?;
@@ -77,14 +79,14 @@ impl Formula {
             (Kind::And(parts), _) => (holds(&parts[0])? && holds(&parts[1])?).into(),
             (Kind::Or(parts), _) => (holds(&parts[0])? || holds(&parts[1])?).into(),
             (Kind::Choose(parts), _) => value(&parts[if holds(&parts[0])? { 1 } else { 2 }])?,
-            (Kind::Binary(op, parts), _) => self.binary(*op, &parts[0], &parts[1], values)?,
+            (Kind::Binary(op, parts), _) => self.binary(*op, &parts[0], &parts[1])?,
             (Kind::Chain(first, links), _) => {
                 let lefts = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
-                let each = lefts.zip(links).map(|(left, (op, right))| self.binary(*op, left, right, values));
+                let each = lefts.zip(links).map(|(left, (op, right))| self.binary(*op, left, right));
                 each.product::<Result<f64>>()?
             }
             (Kind::Math(math, arguments), _) => {
-                call(*math, &arguments.iter().map(value).collect::<Result<Vec<_>>>()?)
+                math(&arguments.iter().map(value).collect::<Result<Vec<_>>>()?)
             }
             _ => {
                 let error = node.span.error("a formula cannot contain this");
@@ -93,15 +95,13 @@ impl Formula {
         })
     }
 
-    fn binary(&self, op: Op, left: &Node, right: &Node, values: Values) -> Result<f64> {
-        Ok(match (self.setting(left, values)?, &left.kind, &right.kind) {
+    fn binary(&self, op: Op, left: &Node, right: &Node) -> Result<f64> {
+        Ok(match (self.setting(left)?, &left.kind, &right.kind) {
             (Some(Setting::Row(table, row)), _, Kind::Word(word)) => {
                 apply(op, row as f64, table.lookup(word).map_err(|error| error.at(&right.span))? as f64)
             }
-            (_, Kind::Word(_), Kind::Place(_)) if op.compares() => {
-                self.binary(op.mirrored(), right, left, values)?
-            }
-            _ => apply(op, self.value(left, values)?, self.value(right, values)?),
+            (_, Kind::Word(_), Kind::Place(_)) if op.compares() => self.binary(op.mirrored(), right, left)?,
+            _ => apply(op, self.value(left)?, self.value(right)?),
         })
     }
 
@@ -110,12 +110,12 @@ impl Formula {
     }
 
     /// The setting of the parameter that the node names, if it names one.
-    fn setting(&self, node: &Node, values: Values) -> Result<Option<Setting>> {
-        let Some(name) = self.name(node).filter(|name| (values.figure)(name).is_none()) else {
+    fn setting(&self, node: &Node) -> Result<Option<Setting>> {
+        let Some(name) = self.name(node).filter(|name| (self.figure)(name).is_none()) else {
             return Ok(None);
         };
         let absent = || node.span.error(format!("`{}` has no value at this point", name.text));
-        (values.setting)(name)
+        (self.setting)(name)
             .map(Some)
             .ok_or_else(|| absent().help("give it under [params]").on_page("give it a value"))
     }
@@ -129,24 +129,6 @@ fn apply(op: Op, a: f64, b: f64) -> f64 {
         Op::Div => a / b,
         Op::Rem => a % b,
         _ => a.partial_cmp(&b).map_or(op == Op::Ne, |order| op.apply(order as i32, 0) == Ok(1)).into(),
-    }
-}
-
-/// The resolver has seen that the arguments are as many as the function takes.
-fn call(math: Math, arguments: &[f64]) -> f64 {
-    let x = arguments[0];
-    match math {
-        Math::Min => arguments.iter().copied().fold(x, f64::min),
-        Math::Max => arguments.iter().copied().fold(x, f64::max),
-        Math::Clamp => x.max(arguments[1]).min(arguments[2]),
-        Math::Abs => x.abs(),
-        Math::Floor => x.floor(),
-        Math::Ceil => x.ceil(),
-        Math::Round => x.round(),
-        Math::Trunc => x.trunc(),
-        Math::Sqrt => x.sqrt(),
-        Math::Pow => libm::pow(x, arguments[1]),
-        Math::Ln => libm::log(x),
     }
 }
 

@@ -32,21 +32,8 @@ pub enum Primitive {
     Carried,
 }
 
-/// The functions of a claim, which works in real numbers and makes no draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Math {
-    Min,
-    Max,
-    Abs,
-    Clamp,
-    Floor,
-    Ceil,
-    Round,
-    Trunc,
-    Sqrt,
-    Pow,
-    Ln,
-}
+/// A function of a claim, which works in real numbers and makes no draws.
+pub type Math = fn(&[f64]) -> f64;
 
 /// A function's name, and how many arguments it takes.
 pub type Listed<F> = (&'static str, RangeInclusive<usize>, F);
@@ -71,17 +58,17 @@ pub const PRIMITIVES: [Listed<Primitive>; 16] = [
 ];
 
 pub const MATH: [Listed<Math>; 11] = [
-    ("min", 1..=usize::MAX, Math::Min),
-    ("max", 1..=usize::MAX, Math::Max),
-    ("abs", 1..=1, Math::Abs),
-    ("clamp", 3..=3, Math::Clamp),
-    ("floor", 1..=1, Math::Floor),
-    ("ceil", 1..=1, Math::Ceil),
-    ("round", 1..=1, Math::Round),
-    ("trunc", 1..=1, Math::Trunc),
-    ("sqrt", 1..=1, Math::Sqrt),
-    ("pow", 2..=2, Math::Pow),
-    ("ln", 1..=1, Math::Ln),
+    ("min", 1..=usize::MAX, |x| x.iter().copied().fold(x[0], f64::min)),
+    ("max", 1..=usize::MAX, |x| x.iter().copied().fold(x[0], f64::max)),
+    ("abs", 1..=1, |x| x[0].abs()),
+    ("clamp", 3..=3, |x| x[0].max(x[1]).min(x[2])),
+    ("floor", 1..=1, |x| x[0].floor()),
+    ("ceil", 1..=1, |x| x[0].ceil()),
+    ("round", 1..=1, |x| x[0].round()),
+    ("trunc", 1..=1, |x| x[0].trunc()),
+    ("sqrt", 1..=1, |x| x[0].sqrt()),
+    ("pow", 2..=2, |x| libm::pow(x[0], x[1])),
+    ("ln", 1..=1, |x| libm::log(x[0])),
 ];
 
 /// The two ways of stating a chance, whose built-in functions also take a decimal or a fraction.
