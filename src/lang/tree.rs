@@ -130,7 +130,6 @@ pub struct Param {
 
 impl Param {
     pub fn new(declared: Parameter, order: usize) -> Self {
-        let (is_passed_on, is_dropped, is_assigned) = (false, false, false);
         Self {
             declared,
             order,
@@ -139,9 +138,9 @@ impl Param {
             applies: None,
             selection: None,
             origin: None,
-            is_passed_on,
-            is_dropped,
-            is_assigned,
+            is_passed_on: false,
+            is_dropped: false,
+            is_assigned: false,
         }
     }
 }

@@ -41,17 +41,11 @@ impl Resolver<'_> {
             None => Err(refuse("it is no outcome").help_if(advise(&outcome.text, event.result_names()))),
             Some(_) if self.is_total(&outcome.key) => Err(refuse("it is a total over many plays")
                 .help("a tactic is for one play; aim at an outcome without `total(...)`")),
-            Some(ty)
-                if !ty.may_be_number()
-                    && let Some(word) = ty.words().next() =>
-            {
-                Err(refuse("it is a word, and has no mean").help(format!(
-                    "aim at one of its words, as in `{}_{}`",
-                    outcome.text,
-                    fold(word)
-                )))
-            }
-            Some(_) => Ok(()),
+            Some(ty) if ty.may_be_number() => Ok(()),
+            Some(ty) => ty.words().next().map_or(Ok(()), |word| {
+                let advice = format!("aim at one of its words, as in `{}_{}`", outcome.text, fold(word));
+                Err(refuse("it is a word, and has no mean").help(advice))
+            }),
         }
     }
 

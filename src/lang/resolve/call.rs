@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::added::TOTAL;
 use super::fraction::Fraction;
-use super::scope::{Context, Local};
+use super::scope::{Context, Local, Scope};
 use super::{Extras, Instance, Resolver};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Expr, Form, Name};
@@ -52,10 +52,8 @@ impl Resolver<'_> {
         }
         let mut found = self.book.find(Space::Function, name).cloned();
         if found.is_none() && name.key == BASE {
-            let shared = self
-                .scope
-                .default_of
-                .and_then(|at| self.book.shared_param(&self.draft.event.params[at].declared.name));
+            let param = self.scope.default_of.map(|at| &self.draft.event.params[at].declared.name);
+            let shared = param.and_then(|param| self.book.shared_param(param));
             if let Some(default) = shared.and_then(|shared| shared.default.as_ref()).filter(|_| count == 0) {
                 return self.in_context(Context::Event, |this| Ok(this.expr(default)?.kind));
             }
@@ -108,18 +106,15 @@ impl Resolver<'_> {
         self.refuse_recursion(definition, used)?;
         self.draft.reach(definition, 0);
         let instance = self.instance(definition, arguments);
-        let Instance { arguments, function } =
-            &self.draft.inferred.instances[&Arc::as_ptr(definition)][instance];
-        let (arguments, known) = (arguments.clone(), *function);
-        let at = match known {
+        let Instance { arguments, function } = self.draft.inferred.instances(definition)[instance].clone();
+        let at = match function {
             Some(at) => at,
             None => {
                 let function =
                     self.enter(definition, used, |this| this.body(definition, instance, arguments))?;
                 let at = self.draft.event.functions.len();
                 self.draft.event.functions.push(function);
-                self.draft.inferred.instances.entry(Arc::as_ptr(definition)).or_default()[instance]
-                    .function = Some(at);
+                self.draft.inferred.instances(definition)[instance].function = Some(at);
                 at
             }
         };
@@ -130,7 +125,7 @@ impl Resolver<'_> {
     }
 
     fn instance(&mut self, definition: &Arc<Definition>, arguments: Vec<Type>) -> usize {
-        let instances = self.draft.inferred.instances.entry(Arc::as_ptr(definition)).or_default();
+        let instances = self.draft.inferred.instances(definition);
         if let Some(at) = instances.iter().position(|known| known.arguments == arguments) {
             return at;
         }
@@ -145,34 +140,26 @@ impl Resolver<'_> {
         instances.len() - 1
     }
 
-    fn body(&mut self, definition: &Definition, instance: usize, arguments: Vec<Type>) -> Result<Function> {
+    fn body(&mut self, definition: &Definition, instance: usize, types: Vec<Type>) -> Result<Function> {
         self.scope.instance = instance;
-        self.scope.takes_words =
-            arguments.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
-        let mut names = Vec::new();
-        let body = match &definition.item.body {
+        self.scope.takes_words = types.iter().flat_map(Type::sorts).any(|sort| matches!(sort, Sort::Word(_)));
+        let (arguments, body) = match &definition.item.body {
             Body::Fn { params, body } => {
-                names.clone_from(params);
-                params.iter().zip(arguments).for_each(|(name, ty)| self.scope.bind(name, Local::Fixed(ty)));
-                self.sequence(body)?
+                params.iter().zip(types).for_each(|(name, ty)| self.scope.bind(name, Local::Fixed(ty)));
+                (params.clone(), self.sequence(body)?)
             }
             Body::Let(value) => {
                 let value = self.expr(value)?;
                 self.scope.returns = value.ty.clone();
-                vec![Stmt { span: value.span.clone(), kind: StmtKind::Return(Some(value)) }]
+                (Vec::new(), vec![Stmt { span: value.span.clone(), kind: StmtKind::Return(Some(value)) }])
             }
-            _ => Vec::new(),
+            _ => Default::default(),
         };
+        let Scope { mut returns, reads, .. } = std::mem::take(&mut self.scope);
         if !body.last().is_some_and(|last| matches!(last.kind, StmtKind::Return(Some(_)))) {
-            self.scope.returns.widen(&Sort::Nothing.into());
+            returns.widen(&Sort::Nothing.into());
         }
-        Ok(Function {
-            name: definition.item.name.clone(),
-            arguments: names,
-            body,
-            returns: self.scope.returns.clone(),
-            reads: self.scope.reads.clone(),
-        })
+        Ok(Function { name: definition.item.name.clone(), arguments, body, returns, reads })
     }
 
     /// Whether one of the events that were checked for this game uses the function.
@@ -193,7 +180,7 @@ impl Resolver<'_> {
     fn no_function(&self, name: &Name, arguments: &[Node]) -> Diagnostic {
         let roll = arguments.first().filter(|roll| !matches!(roll.kind, Kind::Int(_)));
         let roll = roll.map_or("1d20", |roll| roll.span.text());
-        let known = self.book.names(Space::Function, &name.span.source);
+        let known = self.book.names(Space::Function, &name.span.source).chain(PRIMITIVES.map(|it| it.0));
         let advice = match self.book.find(Space::Event, name) {
             Some(_) => Some(format!("it is an event: write `play {}().OUTCOME`", name.text)),
             None if name.key == TOTAL => {
@@ -203,11 +190,7 @@ impl Resolver<'_> {
                 Some("`base` is the function that is being replaced: begin this one with `override`".into())
             }
             None if let Some(advice) = notation::advantage(&name.text, roll) => Some(advice),
-            None => self.book.advise_among(
-                Space::Function,
-                name,
-                known.chain(PRIMITIVES.map(|primitive| primitive.0)),
-            ),
+            None => self.book.advise_among(Space::Function, name, known),
         };
         name.span.error(format!("there is no function `{}`", name.text)).help_if(advice)
     }
@@ -215,10 +198,8 @@ impl Resolver<'_> {
 
 /// The function of this name in a list of those that the language provides.
 fn listed<F: Copy>(list: &[Listed<F>], name: &Name, count: usize, call: &Span) -> Result<Option<F>> {
-    let found = list.iter().find(|entry| entry.0 == name.key);
-    found
-        .map(|(_, wanted, function)| check_count(name, wanted.clone(), count, call).map(|()| *function))
-        .transpose()
+    let Some((_, wanted, function)) = list.iter().find(|entry| entry.0 == name.key) else { return Ok(None) };
+    check_count(name, wanted.clone(), count, call).map(|()| Some(*function))
 }
 
 fn check_count(name: &Name, wanted: RangeInclusive<usize>, count: usize, call: &Span) -> Result<()> {

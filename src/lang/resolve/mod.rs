@@ -21,6 +21,7 @@ mod typing;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ast::{self, Name};
@@ -106,9 +107,16 @@ struct Variable {
 }
 
 /// A function as it is for arguments of these types.
+#[derive(Clone)]
 struct Instance {
     arguments: Vec<Type>,
     function: Option<usize>,
+}
+
+impl Inferred {
+    fn instances(&mut self, function: &Arc<Definition>) -> &mut Vec<Instance> {
+        self.instances.entry(Arc::as_ptr(function)).or_default()
+    }
 }
 
 impl Draft {
@@ -186,7 +194,7 @@ impl<'a> Resolver<'a> {
             return Ok(());
         };
         let chain = self.open[first..].iter().map(|open| open.item.name.text.as_str());
-        let chain = chain.chain([used.text.as_str()]).collect::<Vec<_>>().join(" -> ");
+        let chain = chain.chain([used.text.as_str()]).join(" -> ");
         Err(used.span.error(format!("recursion is not allowed: {chain}")).help(match definition.earlier {
             Some(_) => "to use the function that this overrides, call `base(...)`",
             None => "write it as a `while` loop",

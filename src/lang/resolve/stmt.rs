@@ -36,7 +36,9 @@ impl Resolver<'_> {
 
     fn stmt(&mut self, stmt: &ast::Stmt) -> Result<StmtKind> {
         use ast::StmtKind as Written;
-        let misplaced = |what: &str, help: &str| Err(stmt.span.error(what).help(help));
+        let misplaced = |keyword: &str, place: &str, help: &str| {
+            Err(stmt.span.error(format!("`{keyword}` outside {place}")).help(help))
+        };
         let in_function = self.scope.context == Context::Definition;
         Ok(match &stmt.kind {
             Written::Let(name, value) => {
@@ -89,16 +91,13 @@ impl Resolver<'_> {
                 StmtKind::Choice(arms.iter().map(arm).collect::<Result<_>>()?, seen)
             }
             Written::Break | Written::Continue if self.scope.continues.is_none() => {
-                return misplaced(
-                    &format!("`{}` outside a loop", stmt.span.text()),
-                    "in a function, use `return`",
-                );
+                return misplaced(stmt.span.text(), "a loop", "in a function, use `return`");
             }
             Written::Return(_) if !in_function => {
-                return misplaced("`return` outside a function", "an event reports with `outcome`");
+                return misplaced("return", "a function", "an event reports with `outcome`");
             }
             Written::Outcome(..) if in_function => {
-                return misplaced("`outcome` outside an event", "a function answers with `return`");
+                return misplaced("outcome", "an event", "a function answers with `return`");
             }
             Written::Break => StmtKind::Break,
             Written::Continue => {
