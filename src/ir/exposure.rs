@@ -15,43 +15,33 @@ pub struct Exposure {
 }
 
 /// The exposure of every loop's and pool's body, by the address of its statement.
-#[derive(Default)]
-pub struct Exposures(FxHashMap<*const Stmt, Exposure>);
+pub type Exposures = FxHashMap<*const Stmt, Exposure>;
 
-impl Exposures {
-    pub fn of(body: &[Stmt]) -> Self {
-        let mut all = Self::default();
-        all.block(body);
-        all
-    }
-
-    pub fn take(&mut self, stmt: &Stmt) -> Exposure {
-        self.0.remove(&std::ptr::from_ref(stmt)).unwrap_or_default()
-    }
-
-    fn block(&mut self, body: &[Stmt]) -> Exposure {
-        let (mut own, mut can_leave) = (Exposure::default(), false);
+impl Exposure {
+    /// That of a block. Those of the loops and pools in it are added to `inner`.
+    pub fn of(body: &[Stmt], inner: &mut Exposures) -> Self {
+        let (mut own, mut can_leave) = (Self::default(), false);
         for stmt in body {
             stmt.reads(&mut |var| own.read([&var]));
             match stmt {
                 Stmt::Set(var, _) => _ = own.sets.insert(*var),
                 Stmt::If(_, then, otherwise) => {
-                    let (then, otherwise) = (self.block(then), self.block(otherwise));
+                    let (then, otherwise) = (Self::of(then, inner), Self::of(otherwise, inner));
                     own.read(then.reads.iter().chain(&otherwise.reads));
                     own.sets.extend(then.sets.intersection(&otherwise.sets));
                 }
                 Stmt::Loop { body, .. } => {
-                    let pass = self.block(body);
+                    let pass = Self::of(body, inner);
                     own.read(&pass.reads);
                     own.sets.extend(&pass.always_sets);
-                    self.0.insert(stmt, pass);
+                    inner.insert(stmt, pass);
                 }
                 Stmt::Pool(pool, body) => {
-                    let mut draw = self.block(body);
+                    let mut draw = Self::of(body, inner);
                     draw.read([&pool.value]);
                     own.read(&draw.reads);
                     own.sets.insert(pool.total);
-                    self.0.insert(stmt, draw);
+                    inner.insert(stmt, draw);
                 }
                 Stmt::Leave(_) if !can_leave => (own.always_sets, can_leave) = (own.sets.clone(), true),
                 Stmt::Leave(_) | Stmt::SetElement { .. } | Stmt::Fail(_) => {}
@@ -59,9 +49,7 @@ impl Exposures {
         }
         own
     }
-}
 
-impl Exposure {
     fn read<'v>(&mut self, vars: impl IntoIterator<Item = &'v Var>) {
         self.reads.extend(vars.into_iter().filter(|var| !self.sets.contains(var)));
     }

@@ -71,21 +71,19 @@ pub enum Halt {
 impl Program {
     /// A fault among constants, in code that every trial runs. Finding it takes no trial.
     pub fn certain_fault(&self, limits: &Limits) -> Option<Halt> {
+        let fault = |part: &Expr| match part {
+            Expr::Binary { op, left, right, site } => {
+                Some(op.apply(left.constant()?, right.constant()?).err()?.at(*site))
+            }
+            Expr::Dice { count, sides, site, .. } => {
+                let most = limits.get(Limit::Passes);
+                Some(FaultKind::of_dice(count.constant()?, sides.constant()?, most)?.at(*site))
+            }
+            _ => None,
+        };
         let mut found = None;
-        let constant = |part: &Expr| if let Expr::Const(value) = *part { Some(value) } else { None };
         for expr in self.body.iter().filter_map(Stmt::expr) {
-            expr.walk(&mut |part| {
-                found = found.or_else(|| match part {
-                    Expr::Binary { op, left, right, site } => {
-                        Some(op.apply(constant(left)?, constant(right)?).err()?.at(*site))
-                    }
-                    Expr::Dice { count, sides, site, .. } => Some(
-                        FaultKind::of_dice(constant(count)?, constant(sides)?, limits.get(Limit::Passes))?
-                            .at(*site),
-                    ),
-                    _ => None,
-                });
-            });
+            expr.walk(&mut |part| found = found.or_else(|| fault(part)));
         }
         found
     }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::exposure::Exposures;
+use super::exposure::{Exposure, Exposures};
 use super::{Expr, Pool, SiteId, Stmt, Var};
 
 /// How a region of code uses variables. Each list is in rising order.
@@ -51,9 +51,9 @@ pub enum Action<'p> {
 /// Annotates a program's body, after which only `results` are read. It leaves out the
 /// assignments that nothing reads and that cannot fail, and the branches left empty.
 pub fn annotate(body: &[Stmt], results: impl IntoIterator<Item = Var>) -> Block<'_> {
-    let live = results.into_iter().collect();
-    Liveness { live, mentions: Vec::new(), awaited: FxHashSet::default(), exposures: Exposures::of(body) }
-        .block(body)
+    let mut liveness = Liveness { live: results.into_iter().collect(), ..Liveness::default() };
+    Exposure::of(body, &mut liveness.exposures);
+    liveness.block(body)
 }
 
 /// Drops from a body what [`annotate`] leaves out.
@@ -84,6 +84,7 @@ struct Mention {
     set: bool,
 }
 
+#[derive(Default)]
 struct Liveness {
     live: FxHashSet<Var>,
     /// Those of the statements that the walk is inside, the last statement's first.
@@ -96,13 +97,8 @@ struct Liveness {
 
 impl Liveness {
     fn mention(&mut self, var: Var, set: bool, live_before: bool) {
-        let live_after = self.put(var, live_before);
+        let live_after = if live_before { !self.live.insert(var) } else { self.live.remove(&var) };
         self.mentions.push(Mention { var, live_after, set });
-    }
-
-    /// Says whether it was live.
-    fn put(&mut self, var: Var, live: bool) -> bool {
-        if live { !self.live.insert(var) } else { self.live.remove(&var) }
     }
 
     /// Sums up the mentions from `start` on, and keeps those that matter to the code around.
@@ -204,7 +200,7 @@ impl Liveness {
 
     /// Walks a body that runs over and over, so that what one pass reads is live after the last.
     fn passes<'p>(&mut self, stmt: &Stmt, body: &'p [Stmt]) -> Box<Block<'p>> {
-        let exposure = self.exposures.take(stmt);
+        let exposure = self.exposures.remove(&std::ptr::from_ref(stmt)).unwrap_or_default();
         let mut on_leaving: Vec<Var> = exposure.sets.into_iter().collect();
         on_leaving.retain(|var| self.live.contains(var));
         on_leaving.iter().for_each(|&var| self.mention(var, false, !exposure.always_sets.contains(&var)));

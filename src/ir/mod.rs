@@ -176,6 +176,10 @@ impl Expr {
         Self::binary(Op::Root, self, Self::Const(0), site)
     }
 
+    pub fn constant(&self) -> Option<i32> {
+        if let Self::Const(value) = *self { Some(value) } else { None }
+    }
+
     /// Visits this expression and every part of it.
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
@@ -354,4 +358,11 @@ pub fn assigned(block: &[Stmt], visit: &mut impl FnMut(Var)) {
     for stmt in block {
         stmt.walk(&mut |stmt| stmt.sets().for_each(&mut *visit));
     }
+}
+
+/// Whether `block` may set a variable that passes the test.
+pub fn may_set(block: &[Stmt], test: impl Fn(Var) -> bool) -> bool {
+    let mut found = false;
+    assigned(block, &mut |var| found |= test(var));
+    found
 }

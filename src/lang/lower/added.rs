@@ -8,9 +8,9 @@ use crate::lang::tree::{Node, TypedOutcome};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn add_outcome(&mut self, (outcome, value): &'a (TypedOutcome, Node)) -> Result<()> {
-        let (found, mut results) = (self.named(value)?, std::mem::take(&mut self.results));
-        self.report(outcome, found, &value.span, &mut results)?;
-        self.results = results;
+        let found = self.named(value)?;
+        let results = self.report(outcome, found, &value.span)?;
+        self.results.extend(results);
         Ok(())
     }
 

@@ -123,12 +123,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn part(&mut self, array: &Store<'a>, index: Expr, span: &Span) -> Store<'a> {
-        let skipped = self.binary(
-            Op::Mul,
-            index,
-            Expr::Const(array.lengths[1..].iter().product::<usize>() as i32),
-            span,
-        );
+        let stride = array.lengths[1..].iter().product::<usize>();
+        let skipped = self.binary(Op::Mul, index, Expr::Const(stride as i32), span);
         let offset = self.binary(Op::Add, array.offset.clone(), skipped, span);
         let (offset, lengths) = (self.code.name(offset), array.lengths[1..].to_vec());
         Store { vars: array.vars.clone(), offset, lengths, words: array.words.clone() }

@@ -7,11 +7,11 @@ use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Choice, Choices, Expr, Observable, Occasion, Op, Stmt, Var};
-use crate::lang::tree::{Arm, Kind, Node, Seeing};
+use crate::lang::tree::{self, Arm, Kind, Node, Seeing};
 
-/// The choices that have been met so far.
+/// The choices that lowering has come to so far.
 #[derive(Default)]
-pub struct Met {
+pub struct FoundChoices {
     /// By their places in the text, each with the first of its occasions.
     all: IndexMap<*const u8, (Choice, usize)>,
     occasions: Vec<Occasion>,
@@ -20,9 +20,10 @@ pub struct Met {
     words: IndexSet<String>,
 }
 
-impl Met {
+impl FoundChoices {
     pub fn finish(self) -> Choices {
-        let (all, words) = (self.all.into_values().map(|met| met.0).collect(), Vec::from_iter(self.words));
+        let (all, words) =
+            (self.all.into_values().map(|entry| entry.0).collect(), Vec::from_iter(self.words));
         Choices { all, occasions: self.occasions, named: self.named, words }
     }
 
@@ -57,14 +58,14 @@ impl Met {
 impl<'a> Lowerer<'a> {
     /// Notes what the rule calls a value, if it has choices.
     pub(super) fn label(&mut self, name: &str, value: &Value, is_truth: bool) {
-        if let Some(met) = &mut self.met {
-            let observables = met.observables(name, value, is_truth);
-            met.named.extend(observables);
+        if self.has_choices {
+            let observables = self.choices.observables(name, value, is_truth);
+            self.choices.named.extend(observables);
         }
     }
 
     pub(super) fn label_store(&mut self, name: &str, store: &Store<'a>, is_truth: bool) {
-        if self.met.is_some() {
+        if self.has_choices {
             let held = |var| match &store.words {
                 Some(words) => Value::Drawn(Expr::Var(var), words.options.clone()),
                 None => Value::Int(Expr::Var(var)),
@@ -77,24 +78,21 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Lowers one copy of the body of a loop that is written out.
-    pub(super) fn with_counter(
-        &mut self,
-        name: &str,
-        value: Value<'a>,
-        copy: impl FnOnce(&mut Self, Value<'a>) -> Result<()>,
-    ) -> Result<()> {
-        let Some(met) = &mut self.met else { return copy(self, value) };
-        let (outside, observables) = (met.counters.len(), met.observables(name, &value, false));
-        met.counters.extend(observables);
-        copy(self, value)?;
-        self.met.get_or_insert_default().counters.truncate(outside);
+    /// Lowers one copy of the body of a loop that is written out, for this value of its counter.
+    pub(super) fn copy(&mut self, name: &str, value: Value<'a>, body: &'a [tree::Stmt]) -> Result<()> {
+        let outside = self.choices.counters.len();
+        if self.has_choices {
+            let observables = self.choices.observables(name, &value, false);
+            self.choices.counters.extend(observables);
+        }
+        self.block(body, [value])?;
+        self.choices.counters.truncate(outside);
         Ok(())
     }
 
     /// How many occasions for a choice there have been.
     pub(super) fn occasions(&self) -> usize {
-        self.met.as_ref().map_or(0, |met| met.occasions.len())
+        self.choices.occasions.len()
     }
 
     /// `choose { ... }`.
@@ -130,8 +128,7 @@ impl<'a> Lowerer<'a> {
         seen: &'a Seeing,
         span: &Span,
     ) -> Result<Expr> {
-        let low = self.int(low)?;
-        let ends = <[Expr; 2]>::from(self.pair(low, high)?).map(|end| self.without_draws(end));
+        let ends = <[Expr; 2]>::from(self.operands(low, high)?).map(|end| self.without_draws(end));
         let choice = Choice { span: span.clone(), arms: Vec::new() };
         self.occasion(choice, ends, Vec::new(), seen).map(Expr::Var)
     }
@@ -154,38 +151,29 @@ impl<'a> Lowerer<'a> {
             if let Value::Int(number) = value {
                 value = Value::Int(self.without_draws(number));
             }
-            let met = self.met.get_or_insert_default();
+            let found = &mut self.choices;
             let is_named_truth =
                 |observable: &Observable| observable.name == node.span.text() && observable.is_truth;
-            let is_truth = self.play.event.is_truth(node) || met.named.iter().any(is_named_truth);
-            seen.extend(met.observables(node.span.text(), &value, is_truth));
+            let is_truth = self.play.event.is_truth(node) || found.named.iter().any(is_named_truth);
+            seen.extend(found.observables(node.span.text(), &value, is_truth));
         }
         let pick = self.code.set_once(self.code.bounds(&ends[0]).join(self.code.bounds(&ends[1])));
         self.code.block.push(Stmt::Set(pick, Expr::Const(0)));
         self.budget.spend(self.code.known.len(), &choice.span)?;
 
-        let met = self.met.get_or_insert_default();
-        let entry = met.all.entry(choice.span.text().as_ptr());
+        let found = &mut self.choices;
+        let entry = found.all.entry(choice.span.text().as_ptr());
         let at = entry.index();
-        let (choice, first) = entry.or_insert((choice, met.occasions.len()));
-        let kinds = |observables: &[Observable]| {
-            observables.iter().map(|observable| observable.is_word).collect::<Vec<_>>()
-        };
-        let earlier = met.occasions.get(*first).and_then(|first| first.seen.as_deref());
+        let (choice, first) = entry.or_insert((choice, found.occasions.len()));
+        let kinds = |seen: &[Observable]| seen.iter().map(|it| it.is_word).collect::<Vec<_>>();
+        let earlier = found.occasions.get(*first).and_then(|first| first.seen.as_deref());
         if earlier.is_some_and(|earlier| kinds(earlier) != kinds(&seen)) {
             let error = choice.span.error("this choice sees values of other kinds from one call to the next");
             return Err(error.help("let it see as many numbers and words each time"));
         }
-        let (seen, counters) = (seeing.is_some().then_some(seen), met.counters.clone());
-        met.occasions.push(Occasion {
-            choice: at,
-            pick,
-            ends,
-            guards,
-            seen,
-            counters,
-            known: self.code.known.clone(),
-        });
+        let (seen, counters, known) =
+            (seeing.is_some().then_some(seen), found.counters.clone(), self.code.known.clone());
+        found.occasions.push(Occasion { choice: at, pick, ends, guards, seen, counters, known });
         Ok(pick)
     }
 }

@@ -93,7 +93,8 @@ impl<'a> Lowerer<'a> {
     /// Leaves the loop here in the trials that have set its flag.
     pub(super) fn leave(&mut self, flag: Var) {
         let sets_it = [Stmt::Set(flag, Expr::Const(1))];
-        let just_breaks = |last: &mut Stmt| matches!(last, Stmt::If(_, then, otherwise) if *then == sets_it && otherwise.is_empty());
+        let just_breaks =
+            |last: &mut Stmt| matches!(last, Stmt::If(..)) && last.blocks() == [&sets_it[..], &[]];
         let condition = match self.code.block.pop_if(just_breaks) {
             Some(Stmt::If(condition, ..)) => condition,
             _ => self.code.read(flag),
@@ -152,17 +153,12 @@ impl<'a> Lowerer<'a> {
 fn open_end(block: &mut [Stmt], flag: Var) -> Option<&mut Vec<Stmt>> {
     let (Stmt::If(_, then, otherwise), earlier) = block.split_last_mut()? else { return None };
     let sets_it = Stmt::Set(flag, Expr::Const(1));
+    let may_set = |block: &[Stmt]| ir::may_set(block, |var| var == flag);
     let open = match (then.contains(&sets_it), otherwise.contains(&sets_it)) {
-        _ if may_set(earlier, flag) => return None,
+        _ if may_set(earlier) => return None,
         (true, false) => otherwise,
         (false, true) => then,
         _ => return None,
     };
-    if may_set(open, flag) { open_end(open, flag) } else { Some(open) }
-}
-
-fn may_set(block: &[Stmt], flag: Var) -> bool {
-    let mut found = false;
-    ir::assigned(block, &mut |var| found |= var == flag);
-    found
+    if may_set(open) { open_end(open, flag) } else { Some(open) }
 }

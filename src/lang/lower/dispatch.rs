@@ -33,20 +33,18 @@ impl Lowerer<'_> {
 fn as_lookup(arms: &[Vec<Stmt>], position: &Expr) -> Option<Stmt> {
     let first = arms.iter().flatten().next()?;
     let &Stmt::Set(var, _) = first else { return None };
-    let constant = |expr: &Expr| if let Expr::Const(number) = *expr { Some(number) } else { None };
+
     let Some(update) = first.as_update() else {
         let value = |arm: &Vec<Stmt>| match &arm[..] {
-            [Stmt::Set(set, value)] if *set == var => constant(value),
+            [Stmt::Set(set, value)] if *set == var => value.constant(),
             _ => None,
         };
-        return Some(Stmt::Set(
-            var,
-            lookup(arms.iter().map(value).collect::<Option<_>>()?, position.clone()),
-        ));
+        let values = arms.iter().map(value).collect::<Option<_>>()?;
+        return Some(Stmt::Set(var, lookup(values, position.clone())));
     };
     let amount = |arm: &Vec<Stmt>| match &arm[..] {
         [] => Some(0),
-        [stmt] => constant(stmt.as_update().filter(|own| own.var == var && own.op == Op::Add)?.amount),
+        [stmt] => stmt.as_update().filter(|own| own.var == var && own.op == Op::Add)?.amount.constant(),
         _ => None,
     };
     let amount = lookup(arms.iter().map(amount).collect::<Option<_>>()?, position.clone());

@@ -54,10 +54,8 @@ impl<'a> Lowerer<'a> {
         for (cause, refused) in causes {
             self.fail_if(lookup(refused, position.clone()), span, cause)?;
         }
-        Ok((
-            position.clone(),
-            made.into_iter().map(|made| made.unwrap_or_else(|_| stand_in.clone())).collect(),
-        ))
+        let made = made.into_iter().map(|made| made.unwrap_or_else(|_| stand_in.clone()));
+        Ok((position.clone(), made.collect()))
     }
 
     /// The number that `of` makes of whichever option a trial has.
@@ -89,8 +87,7 @@ impl<'a> Lowerer<'a> {
         mut values: Vec<Value<'a>>,
         span: &Span,
     ) -> Result<Value<'a>> {
-        let constant =
-            |value: &Value| if let Value::Int(Expr::Const(number)) = value { Some(*number) } else { None };
+        let constant = |value: &Value| if let Value::Int(number) = value { number.constant() } else { None };
         if let Expr::Const(at) = position {
             return Ok(values.swap_remove(at as usize));
         }
@@ -147,40 +144,30 @@ impl<'a> Lowerer<'a> {
             phi.sure = Some(value);
             return Ok(());
         }
-        let is_number = |value: &Value| matches!(value, Value::Int(_));
-        let held = match &value {
-            Value::Drawn(_, options)
-                if !options.iter().any(is_number) || options.iter().any(|o| o.text().is_some()) =>
-            {
-                None
+        let is_int = |value: &Value| matches!(value, Value::Int(_));
+        let is_number = match &value {
+            Value::Drawn(_, options) => {
+                options.iter().any(is_int) && options.iter().all(|it| it.text().is_none())
             }
-            Value::Int(_) | Value::Drawn(..) => Some(self.number(value.clone(), span)?),
-            _ => None,
+            fixed => is_int(fixed),
         };
-        phi.has_numbers |= held.is_some();
-        let held = match held {
-            Some(number) => number,
-            None => self.tabulate(&value, span, |option| {
-                intern(&mut phi.options, option).ok_or_else(|| twice_drawn(span))
-            })?,
-        };
+        phi.has_numbers |= is_number;
+        let position = |option: &Value<'a>| intern(&mut phi.options, option).ok_or_else(|| twice_drawn(span));
+        let held = if is_number { self.number(value, span) } else { self.tabulate(&value, span, position) }?;
+        self.hold(phi, held);
         match phi.options.first().filter(|_| phi.has_numbers) {
             Some((_, other @ (Value::Nothing | Value::Decimal(_)))) => Err(other.is_not("a number", span)),
             Some(_) => Err(span
                 .error("a draw cannot choose between a number and a word")
                 .help("give every branch a number, or every branch a word")),
-            None => {
-                let var = *phi.var.get_or_insert_with(|| self.code.variable());
-                self.code.set(var, held);
-                Ok(())
-            }
+            None => Ok(()),
         }
     }
 
-    /// Fills a phi in an arm that has ended in an error, so that it is set on every path.
-    pub(super) fn put_anything(&mut self, phi: &mut Phi<'a>) {
+    /// Sets the variable behind a phi.
+    pub(super) fn hold(&mut self, phi: &mut Phi<'a>, held: Expr) {
         let var = *phi.var.get_or_insert_with(|| self.code.variable());
-        self.code.set(var, Expr::Const(0));
+        self.code.set(var, held);
     }
 
     pub(super) fn take(&mut self, phi: Phi<'a>) -> Value<'a> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Lowerer;
-use super::member::result;
+use super::member::{member, result};
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{self, Expr, Op};
@@ -66,7 +66,7 @@ impl<'a> Lowerer<'a> {
             }
             Kind::Field(whole, name) => {
                 let value = self.expr(whole)?;
-                self.field(&value, &whole.span, &name.text, &name.span)?
+                self.map(&value, &name.span, |value| member(value, &whole.span, &name.text, &name.span))?
             }
             Kind::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|given| self.named(given)).collect::<Result<_>>()?;
@@ -84,8 +84,7 @@ impl<'a> Lowerer<'a> {
                 Value::Int(self.compare(*op, (a, &parts[0].span), (b, &parts[1].span))?)
             }
             Kind::Binary(op, parts) => {
-                let first = self.int(&parts[0])?;
-                let (a, b) = self.pair(first, &parts[1])?;
+                let (a, b) = self.operands(&parts[0], &parts[1])?;
                 Value::Int(self.binary(*op, a, b, span))
             }
             Kind::Chain(first, links) => Value::Int(self.chain(first, links)?),
@@ -109,14 +108,10 @@ impl<'a> Lowerer<'a> {
     pub(super) fn then(&mut self, mut first: Value<'a>, second: &'a Node) -> Result<(Value<'a>, Value<'a>)> {
         let between = self.code.block.len();
         let second = self.expr(second)?;
-        if let Some(first) = first.expr_mut().filter(|first| !matches!(first, Expr::Const(_))) {
-            let mut disturbed = false;
-            ir::assigned(&self.code.block[between..], &mut |var| {
-                disturbed |= first.mentions(var) || Some(var) == self.keep;
-            });
-            if disturbed {
-                *first = Expr::Var(self.code.store_at(between, first.clone()));
-            }
+        if let Some(first) = first.expr_mut().filter(|first| first.constant().is_none())
+            && ir::may_set(&self.code.block[between..], |var| first.mentions(var) || Some(var) == self.keep)
+        {
+            *first = Expr::Var(self.code.store_at(between, first.clone()));
         }
         Ok((first, second))
     }
@@ -125,6 +120,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn pair(&mut self, first: Expr, second: &'a Node) -> Result<(Expr, Expr)> {
         let (a, b) = self.then(Value::Int(first), second)?;
         Ok((self.number(a, &second.span)?, self.number(b, &second.span)?))
+    }
+
+    pub(super) fn operands(&mut self, first: &'a Node, second: &'a Node) -> Result<(Expr, Expr)> {
+        let first = self.int(first)?;
+        self.pair(first, second)
     }
 
     /// Folds constants, but leaves a fault in the code: it counts only if a trial gets there.

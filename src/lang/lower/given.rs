@@ -33,8 +33,7 @@ pub fn end_dropped_plays(body: Vec<Stmt>, keep: Var, results: &[Var]) -> Vec<Stm
 fn guarded(block: Vec<Stmt>, keep: Var, is_loop: bool) -> Vec<Stmt> {
     let mut runs = vec![Vec::new()];
     for stmt in block {
-        let mut may_drop = false;
-        ir::assigned(std::slice::from_ref(&stmt), &mut |var| may_drop |= var == keep);
+        let may_drop = ir::may_set(std::slice::from_ref(&stmt), |var| var == keep);
         let last = runs.len() - 1;
         runs[last].push(match stmt {
             Stmt::If(condition, then, otherwise) if may_drop => {

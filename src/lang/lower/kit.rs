@@ -1,6 +1,6 @@
 //! Kits: each choice becomes a draw and its branches, with the code for an item in each.
 
-use num_integer::gcd;
+use num_integer::{gcd, lcm};
 
 use super::Lowerer;
 use super::member::elements;
@@ -54,8 +54,7 @@ impl<'a> Lowerer<'a> {
             Kit::Any { table, condition, weight, .. } => {
                 let rows = elements(self.expr(table)?, table)?;
                 let weigh = |row: &Value<'a>| self.weigh(row.clone(), condition.as_deref(), weight);
-                let weights: Vec<_> = rows.iter().map(weigh).collect::<Result<_>>()?;
-                let weights: Vec<_> = weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect();
+                let weights = possible(rows.iter().map(weigh).collect::<Result<_>>()?);
                 if weights.is_empty() || weights.iter().map(|entry| entry.1).sum::<i64>() > i32::MAX.into() {
                     let error = weight.span.error("these weights cannot be drawn by");
                     return Err(error.help("they must add up to between 1 and 2147483647"));
@@ -99,7 +98,7 @@ impl<'a> Lowerer<'a> {
             if !(0..=denominator).contains(&numerator) || denominator == 0 {
                 return Err(unsound("must each lie between 0 and 1"));
             }
-            whole = whole / gcd(whole, denominator) * denominator;
+            whole = lcm(whole, denominator);
             if whole > i32::MAX.into() {
                 return Err(unsound("need a common denominator that is too large"));
             }
@@ -111,7 +110,7 @@ impl<'a> Lowerer<'a> {
             return Err(unsound("add up to more than 1"));
         }
         weights.push(left_over);
-        Ok(weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect())
+        Ok(possible(weights))
     }
 
     /// Draws one of the positions by weight: among many with one die that has a face for each unit
@@ -147,4 +146,9 @@ impl<'a> Lowerer<'a> {
         let _level = self.budget.descend(span)?;
         self.branch(in_lower, |this, lower| this.pick(if lower { low } else { high }, span, picked))
     }
+}
+
+/// The weights that are not 0, each after its position.
+fn possible(weights: Vec<i64>) -> Vec<(usize, i64)> {
+    weights.into_iter().enumerate().filter(|entry| entry.1 > 0).collect()
 }

@@ -35,11 +35,8 @@ impl<'a> Lowerer<'a> {
         for (count, tests) in (1..).zip(patterns) {
             let mut all = Expr::Const(1);
             for (op, bound, bound_span) in tests {
-                all = join(
-                    Op::Min,
-                    all,
-                    self.compare(*op, (subject.clone(), span), (bound.clone(), bound_span))?,
-                );
+                let holds = self.compare(*op, (subject.clone(), span), (bound.clone(), bound_span))?;
+                all = join(Op::Min, all, holds);
             }
             any = join(Op::Max, any, all);
             if count % 16 == 0 {
@@ -66,7 +63,8 @@ impl<'a> Lowerer<'a> {
             this.matching(cases, &mut |this, arm| match arm {
                 Some(arm) => this.expr(arm).and_then(|value| this.put(phi, value, &arm.span)),
                 None => {
-                    this.put_anything(phi);
+                    // The phi must be set on every path, even one that has ended in an error.
+                    this.hold(phi, Expr::Const(0));
                     Ok(())
                 }
             })
@@ -117,8 +115,10 @@ impl<'a> Lowerer<'a> {
             Value::Int(number) => self.candidates(number, &arms, span),
             drawn => Some(drawn.clone()),
         };
-        let has_an_arm = |drawn: &Value<'a>| matches!(drawn, Value::Drawn(_, options) if options.iter().any(|option| arm_for(option).is_ok()));
-        let candidates = candidates.filter(has_an_arm);
+        let candidates = candidates.filter(|drawn| match drawn {
+            Value::Drawn(_, options) => options.iter().any(|option| arm_for(option).is_ok()),
+            _ => false,
+        });
         candidates.map(|drawn| self.each_option(&drawn, span, arm_for)).transpose()
     }
 
@@ -137,13 +137,13 @@ impl<'a> Lowerer<'a> {
             return None;
         }
         let mut position = number.clone();
-        for (op, end, is_needed) in
-            [(Op::Max, low, least < low), (Op::Min, high, most > high), (Op::Sub, low, true)]
-        {
-            if is_needed {
-                position = self.binary(op, position, Expr::Const(end as i32), span);
-            }
+        if least < low {
+            position = self.binary(Op::Max, position, Expr::Const(low as i32), span);
         }
+        if most > high {
+            position = self.binary(Op::Min, position, Expr::Const(high as i32), span);
+        }
+        position = self.binary(Op::Sub, position, Expr::Const(low as i32), span);
         let values = (low..=high).map(|value| Value::number(value.max(least) as i32));
         Some(Value::drawn(self.code.name(position), values.collect()))
     }

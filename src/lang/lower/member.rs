@@ -17,23 +17,13 @@ use crate::text::names::{advise, fold};
 const WIDEST_NUMBERING: i64 = 1 << 16;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn field(
-        &mut self,
-        whole: &Value<'a>,
-        whole_span: &Span,
-        name: &str,
-        span: &Span,
-    ) -> Result<Value<'a>> {
-        self.map(whole, span, |whole| member(whole, whole_span, name).map_err(|error| error.at(span)))
-    }
-
     /// `whole[index]`, where `whole` is the value of the first part.
     pub(super) fn index(&mut self, whole: Value<'a>, parts: &'a [Node; 2]) -> Result<Value<'a>> {
         let (whole_span, span) = (&parts[0].span, &parts[1].span);
         let (whole, index) = self.then(whole, &parts[1])?;
         let index = self.name(index);
         if let Some(name) = index.text() {
-            return self.field(&whole, whole_span, name, span);
+            return self.map(&whole, span, |whole| member(whole, whole_span, name, span));
         }
         self.split_values(whole, span, |this, whole| match (&whole, &index) {
             (Value::Nothing, _) | (_, Value::Nothing) => Ok(Value::Nothing),
@@ -50,11 +40,8 @@ impl<'a> Lowerer<'a> {
             (Value::Table(table), Value::Int(index)) => this.row(table, index.clone(), span),
             _ => this.map(&index, span, |key| match key {
                 Value::Nothing => Ok(Value::Nothing),
-                _ if let Some(name) = key.text() => {
-                    member(&whole, whole_span, name).map_err(|error| error.at(span))
-                }
-                _ => member(&whole, whole_span, &key.constant(span)?.to_string())
-                    .map_err(|error| error.at(span)),
+                _ if let Some(name) = key.text() => member(&whole, whole_span, name, span),
+                _ => member(&whole, whole_span, &key.constant(span)?.to_string(), span),
             }),
         })
     }
@@ -112,9 +99,9 @@ pub(super) fn elements<'a>(value: Value<'a>, list: &Node) -> Result<Rc<[Value<'a
 }
 
 /// A table's row, a row's cell, a kit of a set, or an outcome of a played event.
-fn member<'a>(whole: &Value<'a>, span: &Span, name: &str) -> Result<Value<'a>> {
+pub(super) fn member<'a>(whole: &Value<'a>, whole_span: &Span, name: &str, span: &Span) -> Result<Value<'a>> {
     let missing = |what: &str| Diagnostic::new(format!("there is no {what} `{name}` here"));
-    match whole {
+    let found = match whole {
         Value::Nothing => Ok(Value::Nothing),
         Value::Table(table) => table.lookup(name).map(|row| Value::Row(Arc::clone(table), row)),
         Value::Row(table, row) => table.field(*row, &fold(name)).map(Value::of_cell),
@@ -124,14 +111,13 @@ fn member<'a>(whole: &Value<'a>, span: &Span, name: &str) -> Result<Value<'a>> {
         },
         Value::Played(event, results) => result(event, results, &fold(name))
             .ok_or_else(|| missing("outcome").help_if(advise(name, event.result_names()))),
-        other => Err(other.is_not("a table, a row or a played event", span)),
-    }
+        other => Err(other.is_not("a table, a row or a played event", whole_span)),
+    };
+    found.map_err(|error| error.at(span))
 }
 
 /// An outcome's value. An item that the event could give, but not at this point, is 0.
 pub(super) fn result<'a>(event: &Event, results: &Results<'a>, key: &str) -> Option<Value<'a>> {
-    results
-        .get(key)
-        .map(|result| result.1.clone())
-        .or_else(|| event.items.find(key).map(|_| Value::number(0)))
+    let reported = results.get(key).map(|result| result.1.clone());
+    reported.or_else(|| event.items.find(key).map(|_| Value::number(0)))
 }

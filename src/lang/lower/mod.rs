@@ -42,7 +42,7 @@ use super::tree::{Event, Selection};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{self, Choices, Program, Totals, Var, flow};
 use crate::limits::Limits;
-use choice::Met;
+use choice::FoundChoices;
 use code::Code;
 use play::Play;
 pub use remark::Remarks;
@@ -94,8 +94,8 @@ pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) ->
     let outputs = lowerer.take_outputs(0);
     lowerer.insert_prologue();
 
-    let Lowerer { code, mut settings, filled, play, keep, if_none_fits, met, .. } = lowerer;
-    let choices = met.map(Met::finish).unwrap_or_default();
+    let Lowerer { code, mut settings, filled, play, keep, if_none_fits, choices, .. } = lowerer;
+    let choices = choices.finish();
     let mut program = Program { vars: code.vars(), body: code.block, outputs, keep, sites: code.sites };
     let results: Vec<Var> =
         program.results().chain(done).chain(totals.sums.iter().map(|sum| sum.1)).collect();
@@ -177,8 +177,9 @@ struct Lowerer<'a> {
     /// The variable that is 0 once the play has been dropped, if it can be.
     keep: Option<Var>,
     if_none_fits: Option<Diagnostic>,
-    /// Present if the event has a choice.
-    met: Option<Met>,
+    /// Whether the event has a choice, without which no value needs a name.
+    has_choices: bool,
+    choices: FoundChoices,
     /// How many copies of the present code the unrolled loops around it make.
     unrolled: i64,
     /// The user's call that led into the built-in code being lowered, where faults should point.
@@ -201,7 +202,8 @@ impl<'a> Lowerer<'a> {
             lacks_a_field: false,
             keep: None,
             if_none_fits: None,
-            met: events[event].choice.is_some().then(Met::default),
+            has_choices: events[event].choice.is_some(),
+            choices: FoundChoices::default(),
             unrolled: 1,
             user_call: None,
         }

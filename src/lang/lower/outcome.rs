@@ -23,8 +23,8 @@ impl<'a> Lowerer<'a> {
             return Err(error.help("set a `var` here, and write `outcome` after the block"));
         }
         if self.play.outcomes[at].replace((value, layer, span)).is_some_and(|earlier| earlier.1 == layer) {
-            let error = line
-                .error(format!("`{}` is an outcome twice", self.play.event.outcomes[at].declared.name.text));
+            let name = &self.play.event.outcomes[at].declared.name.text;
+            let error = line.error(format!("`{name}` is an outcome twice"));
             return Err(error.help("rename one, or move it out of the loop"));
         }
         Ok(())
@@ -37,7 +37,7 @@ impl<'a> Lowerer<'a> {
             self.play.event.outcomes.values().zip(std::mem::take(&mut self.play.outcomes))
         {
             if let Some((value, _, span)) = reported.filter(|_| !outcome.is_dropped) {
-                self.report(outcome, value, span, &mut results)?;
+                results.extend(self.report(outcome, value, span)?);
             }
         }
         for (key, item) in self.play.items.iter().filter(|item| item.1.is_given) {
@@ -49,19 +49,19 @@ impl<'a> Lowerer<'a> {
         Ok(results)
     }
 
-    /// Adds an outcome to the results, and if it is a word, a yes or a no for each that it can be.
+    /// An outcome as results have it: itself, and if it is a word, a yes or a no for each that it can be.
     pub(super) fn report(
         &mut self,
         outcome: &TypedOutcome,
         value: Value<'a>,
         span: &Span,
-        results: &mut Results<'a>,
-    ) -> Result<()> {
+    ) -> Result<Results<'a>> {
+        let mut results = Results::default();
         let mut add = |name: String, value| results.insert(fold(&name), (name, value));
         if outcome.words.is_empty() {
             let number = self.number(value, span)?;
             add(outcome.declared.name.text.clone(), Value::Int(self.code.name(number)));
-            return Ok(());
+            return Ok(results);
         }
         let position = self.tabulate(&value, span, |option| match option {
             Value::Nothing => Ok(-1),
@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
             let is_it = self.binary(Op::Eq, position.clone(), Expr::Const(at), span);
             add(outcome.flag(word), Value::Int(is_it));
         }
-        Ok(())
+        Ok(results)
     }
 
     /// The counter of an item.

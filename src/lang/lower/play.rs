@@ -26,8 +26,10 @@ pub struct Play<'a> {
     pub branch_depth: usize,
     pub params: Vec<Progress<'a>>,
     states: Vec<Option<Store<'a>>>,
-    /// What sets the shared state and the items at their starting values, and where it goes.
-    prologue: (Vec<Stmt>, usize),
+    /// What sets the shared state and the items at their starting values.
+    prologue: Vec<Stmt>,
+    /// Where in the block the prologue goes.
+    prologue_at: usize,
     /// The variables that the prologue sets.
     lasting: FxHashSet<Var>,
 }
@@ -51,7 +53,8 @@ impl<'a> Play<'a> {
             branch_depth,
             params: vec![Progress::NotBegun; event.params.len()],
             states: vec![None; event.states.len()],
-            prologue: (Vec::new(), 0),
+            prologue: Vec::new(),
+            prologue_at: 0,
             lasting: FxHashSet::default(),
         }
     }
@@ -59,7 +62,7 @@ impl<'a> Play<'a> {
     /// Has these statements run before the event's body, whenever they were found to be needed.
     pub fn begin_with(&mut self, setup: Vec<Stmt>) {
         crate::ir::assigned(&setup, &mut |var| _ = self.lasting.insert(var));
-        self.prologue.0.extend(setup);
+        self.prologue.extend(setup);
     }
 
     /// Whether a variable is part of the shared state or counts an item.
@@ -83,13 +86,13 @@ impl<'a> Lowerer<'a> {
                 self.make_assignable(at, start)?;
             }
         }
-        self.play.prologue.1 = self.code.block.len();
+        self.play.prologue_at = self.code.block.len();
         self.in_scope(&mut Scope::default(), |this| this.sequence(&event.body))
     }
 
     pub(super) fn insert_prologue(&mut self) {
-        let (setup, at) = std::mem::take(&mut self.play.prologue);
-        self.code.block.splice(at..at, setup);
+        let at = self.play.prologue_at;
+        self.code.block.splice(at..at, self.play.prologue.drain(..));
     }
 
     /// `play EVENT(...)`.

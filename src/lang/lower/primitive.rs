@@ -26,81 +26,86 @@ impl<'a> Lowerer<'a> {
         arguments: &'a [Node],
         span: &Span,
     ) -> Result<Expr> {
-        let (first, first_span) = (self.expr(&arguments[0])?, &arguments[0].span);
-        let first = match primitive {
-            Primitive::Given => {
-                return self
-                    .tabulate(&first, first_span, |value| Ok((!matches!(value, Value::Nothing)).into()));
-            }
-            Primitive::Asked | Primitive::FromHero => {
-                let Kind::Place(Place::Param(at)) = arguments[0].kind else {
-                    return Err(first_span.error("this is no parameter").help("write it like `asked(luck)`"));
-                };
-                let key = self.play.event.params[at].declared.name.key.as_str();
-                let holds = if primitive == Primitive::Asked {
-                    self.play.given[at].is_some()
-                } else {
-                    self.filled.contains(key)
-                };
-                return Ok(Const(holds.into()));
-            }
-            Primitive::Roll => return self.roll(first, first_span),
-            Primitive::Carried => {
-                let count = self.split_values(first, first_span, |this, item| {
-                    this.item(&item, first_span)
-                        .map(|item| item.var)
-                        .map(|var| Value::Int(this.code.read(var)))
-                })?;
-                return self.number(count, first_span);
-            }
-            _ => self.number(first, first_span)?,
-        };
+        let first = &arguments[0];
         Ok(match primitive {
-            Primitive::Rn2 => self.dice(Const(1), first, 0, span),
-            Primitive::Rnd => self.dice(Const(1), first, 1, span),
+            Primitive::Rn2 | Primitive::Rnd => {
+                let sides = self.int(first)?;
+                self.dice(Const(1), sides, (primitive == Primitive::Rnd).into(), span)
+            }
             Primitive::Rn1 => {
-                let (sides, lowest) = self.pair(first, &arguments[1])?;
+                let (sides, lowest) = self.operands(first, &arguments[1])?;
                 let die = self.dice(Const(1), sides, 0, span);
                 self.binary(Op::Add, die, lowest, span)
             }
             Primitive::Dice => {
-                let (count, sides) = self.pair(first, &arguments[1])?;
+                let (count, sides) = self.operands(first, &arguments[1])?;
                 self.dice(count, sides, 1, span)
             }
-            Primitive::Pool(end) => self.pool(end, first, &arguments[1..], span)?,
-            Primitive::Min | Primitive::Max => {
-                let (op, mut best) = (if primitive == Primitive::Min { Op::Min } else { Op::Max }, first);
-                for (count, next) in (1..).zip(&arguments[1..]) {
-                    let (so_far, next) = self.pair(best, next)?;
-                    best = self.binary(op, so_far, next, span);
-                    if count % 16 == 0 {
-                        best = self.code.name(best);
-                    }
-                }
-                best
-            }
+            Primitive::Pool(end) => self.pool(end, arguments, span)?,
+            Primitive::Min => self.extreme(Op::Min, arguments, span)?,
+            Primitive::Max => self.extreme(Op::Max, arguments, span)?,
             Primitive::Abs => {
-                let value = self.code.name(first);
+                let value = self.named_int(first)?;
                 let negated = self.binary(Op::Sub, Const(0), value.clone(), span);
                 self.binary(Op::Max, value, negated, span)
             }
-            Primitive::Clamp => {
-                let value = self.code.name(first);
-                let (low, high) = (self.named_int(&arguments[1])?, self.named_int(&arguments[2])?);
-                let crossed = self.binary(Op::Gt, low.clone(), high.clone(), span);
-                let message =
-                    "`clamp` was given a low end above its high end; use `min` and `max` if that is meant";
-                self.fail_if(crossed, span, message)?;
-                let raised = self.binary(Op::Max, value, low, span);
-                self.binary(Op::Min, raised, high, span)
+            Primitive::Clamp => self.clamp(arguments, span)?,
+            Primitive::Sqrt => self.int(first).map(|square| self.binary(Op::Root, square, Const(0), span))?,
+            Primitive::Given => {
+                let value = self.expr(first)?;
+                self.tabulate(&value, &first.span, |option| Ok((!matches!(option, Value::Nothing)).into()))?
             }
-            Primitive::Sqrt => self.binary(Op::Root, first, Const(0), span),
-            Primitive::Given
-            | Primitive::Asked
-            | Primitive::FromHero
-            | Primitive::Roll
-            | Primitive::Carried => first,
+            Primitive::Asked => {
+                self.parameter(first).map(|at| Const(self.play.given[at].is_some().into()))?
+            }
+            Primitive::FromHero => {
+                let name = &self.play.event.params[self.parameter(first)?].declared.name;
+                Const(self.filled.contains(name.key.as_str()).into())
+            }
+            Primitive::Roll => self.expr(first).and_then(|cell| self.roll(cell, &first.span))?,
+            Primitive::Carried => self.carried(first)?,
         })
+    }
+
+    /// The position of the parameter that an argument names, once it has been given its value.
+    fn parameter(&mut self, argument: &'a Node) -> Result<usize> {
+        self.expr(argument)?;
+        match argument.kind {
+            Kind::Place(Place::Param(at)) => Ok(at),
+            _ => Err(argument.span.error("this is no parameter").help("write it like `asked(luck)`")),
+        }
+    }
+
+    fn extreme(&mut self, op: Op, arguments: &'a [Node], span: &Span) -> Result<Expr> {
+        let mut best = self.int(&arguments[0])?;
+        for (count, next) in (1..).zip(&arguments[1..]) {
+            let (so_far, next) = self.pair(best, next)?;
+            best = self.binary(op, so_far, next, span);
+            if count % 16 == 0 {
+                // A long list must not make a deep tree.
+                best = self.code.name(best);
+            }
+        }
+        Ok(best)
+    }
+
+    fn clamp(&mut self, arguments: &'a [Node], span: &Span) -> Result<Expr> {
+        let value = self.named_int(&arguments[0])?;
+        let (low, high) = (self.named_int(&arguments[1])?, self.named_int(&arguments[2])?);
+        let crossed = self.binary(Op::Gt, low.clone(), high.clone(), span);
+        let message = "`clamp` was given a low end above its high end; use `min` and `max` if that is meant";
+        self.fail_if(crossed, span, message)?;
+        let raised = self.binary(Op::Max, value, low, span);
+        Ok(self.binary(Op::Min, raised, high, span))
+    }
+
+    fn carried(&mut self, argument: &'a Node) -> Result<Expr> {
+        let (item, span) = (self.expr(argument)?, &argument.span);
+        let count = self.split_values(item, span, |this, item| {
+            let counter = this.item(&item, span)?.var;
+            Ok(Value::Int(this.code.read(counter)))
+        })?;
+        self.number(count, span)
     }
 
     pub(super) fn dice(&mut self, count: Expr, sides: Expr, lowest: i32, span: &Span) -> Expr {
@@ -111,9 +116,10 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// `highest(kept, draws, draw)`, of which the last two are still to be lowered.
-    fn pool(&mut self, end: End, kept: Expr, rest: &'a [Node], span: &Span) -> Result<Expr> {
-        let (kept, draws) = (self.code.name(kept), self.named_int(&rest[0])?);
+    /// `highest(kept, draws, draw)`.
+    fn pool(&mut self, end: End, arguments: &'a [Node], span: &Span) -> Result<Expr> {
+        let (kept, draws, draw) =
+            (self.named_int(&arguments[0])?, self.named_int(&arguments[1])?, &arguments[2]);
         let message = "the number of draws kept must lie between 0 and the number made";
         self.fail_outside(&kept, (0, i32::MAX), span, message)?;
         let too_many = self.binary(Op::Gt, kept.clone(), draws.clone(), span);
@@ -121,14 +127,10 @@ impl<'a> Lowerer<'a> {
 
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
         let occasions = self.occasions();
-        let (body, value) =
-            self.in_own_block(|this| this.int(&rest[1]).map(|value| this.code.store(value)))?;
-        let mut is_independent = self.occasions() == occasions;
-        ir::assigned(&body, &mut |var| {
-            is_independent &= var >= first_own && !self.play.owns(var) && Some(var) != self.keep;
-        });
-        if !is_independent {
-            let error = rest[1].span.error("these draws must be independent, but this one changes something");
+        let (body, value) = self.in_own_block(|this| this.int(draw).map(|value| this.code.store(value)))?;
+        let is_outer = |var| var < first_own || self.play.owns(var) || Some(var) == self.keep;
+        if self.occasions() != occasions || ir::may_set(&body, is_outer) {
+            let error = draw.span.error("these draws must be independent, but this one changes something");
             return Err(error.help(
                 "keep shared `var`s, parameters, `choose`, `given` and `give` out of it, or write a loop",
             ));

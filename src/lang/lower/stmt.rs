@@ -105,11 +105,8 @@ impl<'a> Lowerer<'a> {
             StmtKind::Return(value) => self.return_from(value.as_ref())?,
             StmtKind::Outcome { outcome, layer, value: node, is_new_local } => {
                 let value = self.named(node)?;
-                self.label(
-                    &self.play.event.outcomes[*outcome].declared.name.text,
-                    &value,
-                    self.play.event.is_truth(node),
-                );
+                let name = &self.play.event.outcomes[*outcome].declared.name;
+                self.label(&name.text, &value, self.play.event.is_truth(node));
                 self.scope.locals.extend(is_new_local.then(|| Binding::Fixed(value.clone())));
                 self.outcome(*outcome, *layer, value, span, &node.span)?;
             }
@@ -211,7 +208,7 @@ impl<'a> Lowerer<'a> {
         self.with_exit(Region::Inline, |this| {
             elements.try_for_each(|element| {
                 let _level = this.budget.descend(span)?;
-                this.with_counter(&name.text, element, |this, element| this.block(body, [element]))
+                this.copy(&name.text, element, body)
             })
         })
     }
