@@ -36,9 +36,9 @@ pub enum Primitive {
 pub type Math = fn(&[f64]) -> f64;
 
 /// A function's name, and how many arguments it takes.
-pub type Listed<F> = (&'static str, RangeInclusive<usize>, F);
+pub type Provided<F> = (&'static str, RangeInclusive<usize>, F);
 
-pub const PRIMITIVES: [Listed<Primitive>; 16] = [
+pub const PRIMITIVES: [Provided<Primitive>; 16] = [
     ("rn2", 1..=1, Primitive::Rn2),
     ("rnd", 1..=1, Primitive::Rnd),
     ("rn1", 2..=2, Primitive::Rn1),
@@ -57,7 +57,7 @@ pub const PRIMITIVES: [Listed<Primitive>; 16] = [
     ("carried", 1..=1, Primitive::Carried),
 ];
 
-pub const MATH: [Listed<Math>; 11] = [
+pub const MATH: [Provided<Math>; 11] = [
     ("min", 1..=usize::MAX, |x| x.iter().copied().fold(x[0], f64::min)),
     ("max", 1..=usize::MAX, |x| x.iter().copied().fold(x[0], f64::max)),
     ("abs", 1..=1, |x| x[0].abs()),
@@ -79,6 +79,14 @@ pub enum Odds {
 }
 
 impl Odds {
+    pub fn named(key: &str) -> Option<Self> {
+        match key {
+            "percent" => Some(Self::Percent),
+            "one_in" => Some(Self::OneIn),
+            _ => None,
+        }
+    }
+
     /// The chance that it gives for `above / below`, in its lowest terms.
     pub fn chance(self, above: i64, below: i64) -> Result<(i32, i32)> {
         let (passing, sides) = match self {
@@ -106,5 +114,3 @@ pub fn too_fine() -> Diagnostic {
     Diagnostic::new("this chance has too many digits for one die of 2147483647 sides")
         .help("round it, or join two chances with `&&`")
 }
-
-pub const ODDS: [(&str, Odds); 2] = [("percent", Odds::Percent), ("one_in", Odds::OneIn)];

@@ -1,7 +1,7 @@
 //! What a play reports: its outcomes and its items.
 
 use super::Lowerer;
-use super::play::Item;
+use super::play::ItemCount;
 use super::value::{Results, Value};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Expr, Op, Stmt};
@@ -80,7 +80,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The counter of an item.
-    pub(super) fn item(&mut self, item: &Value, span: &Span) -> Result<&mut Item> {
+    pub(super) fn item(&mut self, item: &Value, span: &Span) -> Result<&mut ItemCount> {
         let text = item.text().ok_or_else(|| item.is_not("an item's name", span))?;
         let name = match self.play.event.items.table() {
             Some(table) => table.row_name(table.lookup(text).map_err(|error| error.at(span))?),
@@ -90,7 +90,7 @@ impl<'a> Lowerer<'a> {
         if !self.play.items.contains_key(&key) {
             let var = self.code.variable();
             self.play.begin_with(vec![Stmt::Set(var, Expr::Const(0))]);
-            self.play.items.insert(key.clone(), Item { name: name.to_owned(), var, is_given: false });
+            self.play.items.insert(key.clone(), ItemCount { name: name.to_owned(), var, is_given: false });
         }
         Ok(&mut self.play.items[&key])
     }

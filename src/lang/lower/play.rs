@@ -21,7 +21,7 @@ pub struct Play<'a> {
     pub is_open: Vec<bool>,
     /// The value of each outcome so far, and the layer and place that reported it.
     pub outcomes: Vec<Option<(Value<'a>, usize, &'a Span)>>,
-    pub items: ByName<Item>,
+    pub items: ByName<ItemCount>,
     pub remarks: Remarks,
     pub branch_depth: usize,
     pub params: Vec<Progress<'a>>,
@@ -34,7 +34,7 @@ pub struct Play<'a> {
     lasting: FxHashSet<Var>,
 }
 
-pub struct Item {
+pub struct ItemCount {
     pub name: String,
     pub var: Var,
     /// Whether any code gives it. An item that is only asked about is no outcome.

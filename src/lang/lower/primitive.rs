@@ -56,7 +56,8 @@ impl<'a> Lowerer<'a> {
                 self.tabulate(&value, &first.span, |option| Ok((!matches!(option, Value::Nothing)).into()))?
             }
             Primitive::Asked => {
-                self.parameter(first).map(|at| Const(self.play.given[at].is_some().into()))?
+                let at = self.parameter(first)?;
+                Const(self.play.given[at].is_some().into())
             }
             Primitive::FromHero => {
                 let name = &self.play.event.params[self.parameter(first)?].declared.name;
@@ -118,15 +119,14 @@ impl<'a> Lowerer<'a> {
 
     /// `highest(kept, draws, draw)`.
     fn pool(&mut self, end: End, arguments: &'a [Node], span: &Span) -> Result<Expr> {
-        let (kept, draws, draw) =
-            (self.named_int(&arguments[0])?, self.named_int(&arguments[1])?, &arguments[2]);
+        let (kept, draws) = (self.named_int(&arguments[0])?, self.named_int(&arguments[1])?);
         let message = "the number of draws kept must lie between 0 and the number made";
         self.fail_outside(&kept, (0, i32::MAX), span, message)?;
         let too_many = self.binary(Op::Gt, kept.clone(), draws.clone(), span);
         self.fail_if(too_many, span, message)?;
 
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
-        let occasions = self.occasions();
+        let (draw, occasions) = (&arguments[2], self.occasions());
         let (body, value) = self.in_own_block(|this| this.int(draw).map(|value| this.code.store(value)))?;
         let is_outer = |var| var < first_own || self.play.owns(var) || Some(var) == self.keep;
         if self.occasions() != occasions || ir::may_set(&body, is_outer) {

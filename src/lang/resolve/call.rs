@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::lang::ast::{Body, Expr, Form, Name};
 use crate::lang::definition::{Definition, Space};
 use crate::lang::notation;
-use crate::lang::primitive::{Listed, MATH, ODDS, PRIMITIVES, Primitive};
+use crate::lang::primitive::{MATH, Odds, PRIMITIVES, Primitive, Provided};
 use crate::lang::tree::{Function, Kind, Node, Stmt, StmtKind};
 use crate::lang::types::{Sort, Type};
 use crate::text::names::advise;
@@ -24,53 +24,33 @@ const BASE: &str = "base";
 /// Past this many instances of a function, the last takes in every further call.
 const MOST_INSTANCES: usize = 32;
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], span: &Span) -> Result<Kind> {
-        if name.key == TOTAL
-            && self.scope.context == Context::Scenario
-            && self.book.find(Space::Function, name).is_none()
-        {
+        if self.scope.context == Context::Claim {
+            return self.math(name, arguments, span);
+        }
+        let mut found = self.book.find(Space::Function, name).cloned();
+        if found.is_none() && name.key == TOTAL && self.scope.context == Context::Scenario {
             check_count(name, 1..=1, arguments.len(), span)?;
             return self.total(&arguments[0], span);
         }
-        let is_odds =
-            self.scope.context != Context::Claim && self.book.find_own(Space::Function, name).is_none();
-        let odds = ODDS.iter().find(|odds| odds.0 == name.key && is_odds).map(|odds| odds.1);
+        let odds = Odds::named(&name.key).filter(|_| self.book.find_own(Space::Function, name).is_none());
         if let (Some(odds), [argument]) = (odds, arguments)
             && let Some(fraction) = Fraction::of(argument)
         {
             return fraction.chance(odds, &argument.span);
         }
         let mut arguments = self.exprs(arguments)?;
-        let count = arguments.len();
-        if self.scope.context == Context::Claim {
-            let math = listed(&MATH, name, count, span)?.ok_or_else(|| {
-                let error = name.span.error(format!("a claim cannot call `{}`", name.text));
-                error.help_if(advise(&name.text, MATH.map(|math| math.0)))
-            })?;
-            return Ok(Kind::Math(math, arguments));
-        }
-        let mut found = self.book.find(Space::Function, name).cloned();
         if found.is_none() && name.key == BASE {
-            let param = self.scope.default_of.map(|at| &self.draft.event.params[at].declared.name);
-            let shared = param.and_then(|param| self.book.shared_param(param));
-            if let Some(default) = shared.and_then(|shared| shared.default.as_ref()).filter(|_| count == 0) {
+            if let Some(default) = self.shared_default().filter(|_| arguments.is_empty()) {
                 return self.in_context(Context::Event, |this| Ok(this.expr(default)?.kind));
             }
             found = self.open.last().and_then(|open| open.earlier.clone());
         }
         let Some((Form::Fn { arity }, function)) = found.map(|found| (found.item.form, found)) else {
-            let primitive =
-                listed(&PRIMITIVES, name, count, span)?.ok_or_else(|| self.no_function(name, &arguments))?;
-            if !matches!(
-                primitive,
-                Primitive::Given | Primitive::FromHero | Primitive::Roll | Primitive::Carried
-            ) {
-                arguments.iter().for_each(|argument| self.lints.check_number(argument));
-            }
-            return Ok(Kind::Primitive(primitive, arguments));
+            return self.primitive(name, arguments, span);
         };
-        check_count(name, arity..=arity, count, span)?;
+        check_count(name, arity..=arity, arguments.len(), span)?;
         let is_borrowed = !name.span.source.built_in && function.is_built_in();
         if is_borrowed && self.guards_unchecked && !self.is_checked(&function.item.name)? {
             return Err(self.unchecked(name));
@@ -82,6 +62,31 @@ impl Resolver<'_> {
             }
             _ => self.call_definition(&function, name, arguments),
         }
+    }
+
+    fn math(&mut self, name: &Name, arguments: &[Expr], span: &Span) -> Result<Kind> {
+        let arguments = self.exprs(arguments)?;
+        let Some(math) = provided(&MATH, name, arguments.len(), span)? else {
+            let error = name.span.error(format!("a claim cannot call `{}`", name.text));
+            return Err(error.help_if(advise(&name.text, MATH.map(|math| math.0))));
+        };
+        Ok(Kind::Math(math, arguments))
+    }
+
+    fn primitive(&mut self, name: &Name, arguments: Vec<Node>, span: &Span) -> Result<Kind> {
+        use Primitive::{Carried, FromHero, Given, Roll};
+        let found = provided(&PRIMITIVES, name, arguments.len(), span)?;
+        let primitive = found.ok_or_else(|| self.no_function(name, &arguments))?;
+        if !matches!(primitive, Given | FromHero | Roll | Carried) {
+            arguments.iter().for_each(|argument| self.lints.check_number(argument));
+        }
+        Ok(Kind::Primitive(primitive, arguments))
+    }
+
+    /// In a parameter's declaration, the default of the shared parameter of its name.
+    fn shared_default(&self) -> Option<&'a Expr> {
+        let name = &self.draft.event.params[self.scope.default_of?].declared.name;
+        self.book.shared_param(name)?.default.as_ref()
     }
 
     /// A call of a `fn`, or a use of a shared `let`.
@@ -197,7 +202,7 @@ impl Resolver<'_> {
 }
 
 /// The function of this name in a list of those that the language provides.
-fn listed<F: Copy>(list: &[Listed<F>], name: &Name, count: usize, call: &Span) -> Result<Option<F>> {
+fn provided<F: Copy>(list: &[Provided<F>], name: &Name, count: usize, call: &Span) -> Result<Option<F>> {
     let Some((_, wanted, function)) = list.iter().find(|entry| entry.0 == name.key) else { return Ok(None) };
     check_count(name, wanted.clone(), count, call).map(|()| Some(*function))
 }
