@@ -23,6 +23,15 @@ fn audit(books: &[Arc<Rulebook>]) -> Result<(), String> {
     lints.warnings().first().map_or(Ok(()), |warning| Err(warning.to_string()))
 }
 
+/// Audits an event called `slip` as if it were built in.
+fn audit_slip(text: &str) -> Result<(), String> {
+    let (mut book, limits) = (Rulebook::clone(&books()[0]), Limits::default());
+    let slip = format!("{text}\noffers slip").leak();
+    let file = parse::file(&Source::built_in("slip.rules", slip), &limits).unwrap();
+    book.apply(&file.entries, "", &Embedded, &limits).unwrap();
+    audit(&[book.into()])
+}
+
 #[test]
 fn no_built_in_rule_has_a_misspelt_word_or_column() {
     audit(&books()).unwrap_or_else(|slip| panic!("{slip}"));
@@ -35,12 +44,13 @@ fn a_slip_in_a_built_in_rule_would_be_found() {
         ("event slip { param monster; outcome x = 0 && monster.mrr }", "\"mr\""),
         ("event slip { param monster; outcome x = monster.size == 'hug' }", "\"huge\""),
     ] {
-        let (mut book, limits) = (Rulebook::clone(&books()[0]), Limits::default());
-        let slip = format!("{text}\noffers slip").leak();
-        let file = parse::file(&Source::built_in("slip.rules", slip), &limits).unwrap();
-        book.apply(&file.entries, "", &Embedded, &limits).unwrap();
-        assert!(audit(&[book.into()]).unwrap_err().contains(meant), "{text}");
+        assert!(audit_slip(text).unwrap_err().contains(meant), "{text}");
     }
+}
+
+#[test]
+fn asking_whether_a_word_was_given_is_no_slip() {
+    assert_eq!(audit_slip("event slip { param monster; outcome x = asked(monster) }"), Ok(()));
 }
 
 #[test]

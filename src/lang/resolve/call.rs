@@ -74,10 +74,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn primitive(&mut self, name: &Name, arguments: Vec<Node>, span: &Span) -> Result<Kind> {
-        use Primitive::{Carried, FromHero, Given, Roll};
+        use Primitive::{Asked, Carried, FromHero, Given, Roll};
         let found = provided(&PRIMITIVES, name, arguments.len(), span)?;
         let primitive = found.ok_or_else(|| self.no_function(name, &arguments))?;
-        if !matches!(primitive, Given | FromHero | Roll | Carried) {
+        if !matches!(primitive, Given | Asked | FromHero | Roll | Carried) {
             arguments.iter().for_each(|argument| self.lints.check_number(argument));
         }
         Ok(Kind::Primitive(primitive, arguments))
