@@ -172,6 +172,7 @@ impl Expr {
     }
 
     /// The square root, rounded down.
+    #[cfg(test)]
     pub fn root(self, site: SiteId) -> Self {
         Self::binary(Op::Root, self, Self::Const(0), site)
     }
