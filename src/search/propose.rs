@@ -39,14 +39,17 @@ pub fn proposal(
 }
 
 /// The values that are mentioned, and as few of the example's as it takes to run.
-/// With no mentions, it is the example.
+/// With no mentions, it is the example. Its games are never lent, since they would overrule a hero's.
 fn with_mentions(
     library: &Library,
     event: &Listed,
     games: &[NamedGame],
     mentions: &[Mention],
 ) -> Result<Proposal> {
-    let (signature, example) = (event.signature(), scenario::example(library, event));
+    let (signature, mut example) = (event.signature(), scenario::example(library, event));
+    if library.is_default(&event.game) {
+        example.remove(Key::Game);
+    }
     let is_open = |name: &&str| values(mentions, signature.param(name)).is_empty();
     let open: Vec<&str> = example.params().iter().map(|param| param.0.key.as_str()).filter(is_open).collect();
     let is_required =
@@ -59,7 +62,7 @@ fn with_mentions(
         let mut request = example.clone();
         request.retain_params(is_borrowed);
         if !mentions.is_empty() {
-            set_mentions(&mut request, library, event, mentions)?;
+            set_mentions(&mut request, event, mentions)?;
         }
         set_games(&mut request, games);
         let scenario = checked(library, &request)?;
@@ -79,17 +82,9 @@ fn values(mentions: &[Mention], param: Option<usize>) -> Vec<&str> {
     own.flat_map(|mention| &mention.values).map(String::as_str).collect()
 }
 
-/// The example's own choice of items and games goes too.
-fn set_mentions(
-    request: &mut Request,
-    library: &Library,
-    event: &Listed,
-    mentions: &[Mention],
-) -> Result<()> {
+/// The example's own choice of items goes too.
+fn set_mentions(request: &mut Request, event: &Listed, mentions: &[Mention]) -> Result<()> {
     request.remove(Key::Only);
-    if library.is_default(&event.game) {
-        request.remove(Key::Game);
-    }
     let params = event.signature().params.iter().enumerate();
     let names =
         params.map(|(at, param)| (Some(at), format!("params.{}", param.name.text), param.domain.is_list()));
