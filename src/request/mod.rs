@@ -48,6 +48,11 @@ impl Request {
         self.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default()
     }
 
+    /// Whether it names an event or an expression.
+    pub fn has_question(&self) -> bool {
+        self.get(Key::Event).or(self.get(Key::Expr)).is_some()
+    }
+
     pub fn errors(&self) -> &[Diagnostic] {
         &self.errors
     }

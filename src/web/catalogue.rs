@@ -182,8 +182,7 @@ fn starter(path: &str) -> Result<Offer> {
     let title = request.remove(Key::Title);
     // What it compares is the point of it, and a claim or a log is about the values that it has.
     let is_judged = request.get(Key::Claims).or(request.get(Key::Observed)).is_some();
-    let params = request.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
-    let single = params.iter().filter(|param| !is_judged && param.1.text().is_ok());
+    let single = request.params().iter().filter(|param| !is_judged && param.1.text().is_ok());
     let examples: Vec<_> = single.map(|param| param.0.key.clone()).collect();
     Offer::new(title.as_ref().map_or(Ok(path), |title| title.text())?, &request, &examples)
 }

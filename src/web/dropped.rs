@@ -106,7 +106,7 @@ fn question(Dropped { files, onto, rules }: Dropped, limits: &Limits) -> Result<
     request.add_rules(&new_rules);
     let log = sole(of(&[FileKind::Sheet]).into_iter().filter(gather(&mut request)).collect(), "log of play")?;
     if let Some(log) = log {
-        if request.get(Key::Event).or(request.get(Key::Expr)).is_none() {
+        if !request.has_question() {
             let error = Diagnostic::new(format!("{log} is taken for a log of play, which needs a question"));
             return Err(error.help("pick its event, then drop the file again"));
         }

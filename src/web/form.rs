@@ -111,7 +111,7 @@ impl Form {
             if is_event { catalogue::about(first) } else { About::default() };
 
         let example = Request::from_line(&format!("event={} {example}", first.name()));
-        let in_example = example.get(Key::Params).and_then(|params| params.table().ok()).unwrap_or_default();
+        let in_example = example.params();
         let mut params = IndexMap::new();
         for param in signatures().flat_map(|signature| &signature.params) {
             // What is optional, and asked only at times, is a clue that the player may have.

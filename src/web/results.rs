@@ -116,7 +116,7 @@ fn prepare(question: &PageQuestion, limits: &Limits) -> Result<(Scenario, Settin
         return Err(Problem::each(&question.damage));
     }
     // Rules can be written, and their mistakes shown, before there is an event to ask.
-    if question.request.get(Key::Event).or(question.request.get(Key::Expr)).is_none() {
+    if !question.request.has_question() {
         rules::library(&question.request, &nowhere, limits)?;
     }
     let scenario = Scenario::of(&question.request, &nowhere, limits)

@@ -128,8 +128,7 @@ fn in_sweep(request: &Request, Sweep { question, .. }: &Sweep, limits: &Limits) 
 }
 
 fn item<'r>(request: &'r Request, param: &Parameter) -> Option<&'r Item> {
-    let params = request.get(Key::Params)?.table().ok()?;
-    params.iter().find(|given| given.0.key == param.name.key).map(|given| &given.1)
+    request.params().iter().find(|given| given.0.key == param.name.key).map(|given| &given.1)
 }
 
 /// None unless it is given just one, and takes that.
