@@ -38,6 +38,7 @@ pub use memory::{Held, Lease};
 use obstacle::Cause;
 pub use obstacle::{Answer, Obstacle, Unlisted};
 use slice::{Needs, Slicer};
+pub use table::RowSet;
 pub use tuning::Tuning;
 
 /// Where an error could still hide.

@@ -8,13 +8,12 @@ use itertools::Itertools;
 use super::control_flow::ControlFlowGraph;
 use super::locations::{self, Transition};
 use super::mdp::{Kernel, Mdp, Move};
-use super::row_set::RowSet;
 use super::{Problem, Refusal};
 use crate::distribution::RAREST;
 use crate::ir::{Expr, Fault, FaultKind, Halt, Program, SiteId, Stmt, Var};
 use crate::limits::Limit;
 use crate::solve::budget::{Budget, PER_HASHED};
-use crate::solve::{Joint, Lease};
+use crate::solve::{Joint, Lease, RowSet};
 
 /// About the most moves that are found at a time, and the most keys that the solver is given.
 const MOVES_AT_ONCE: usize = 1 << 14;

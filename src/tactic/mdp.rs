@@ -7,10 +7,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::locations::Location;
-use super::row_set::RowSet;
 use crate::ir::Var;
 use crate::ir::bounds::Bounds;
-use crate::solve::Lease;
+use crate::solve::{Lease, RowSet};
 
 /// The node before it is the end.
 pub const START: usize = 1;

@@ -27,7 +27,6 @@ mod locations;
 
 mod control_flow;
 mod gains;
-mod row_set;
 mod tuning;
 
 use std::sync::atomic::AtomicBool;

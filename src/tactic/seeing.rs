@@ -10,10 +10,10 @@ use super::mdp::Mdp;
 use super::occupancy::Occupancy;
 use super::order::Order;
 use super::policy::{LOST, Policy, TIED};
-use super::row_set::RowSet;
 use super::{Problem, Refusal, Tuning};
 use crate::ir::Halt;
 use crate::limits::Limit;
+use crate::solve::RowSet;
 use crate::solve::budget::Budget;
 
 /// Visits only weigh one thing against another, so they need few digits.

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::Problem;
 use super::mdp::Mdp;
-use super::row_set::RowSet;
 use super::seeing::ProperPolicy;
 use super::short::Short;
 use crate::ir::{Expr, Halt, Observable, Var};
+use crate::solve::RowSet;
 
 /// The cell of a value that does not exist, or no longer matters, where a choice is made.
 pub const ABSENT: i32 = i32::MIN;

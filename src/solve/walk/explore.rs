@@ -1,10 +1,6 @@
 //! Finding a loop's graph of states, and solving the loop on it.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::state::{Isolated, LEAST_WEIGHT, Walk, unless_overflow};
 use crate::ir::bounds::Bounds;
@@ -15,7 +11,7 @@ use crate::solve::chain::{self, Edge, Extent, Graph, Weight};
 use crate::solve::cut::{Cut, Tail};
 use crate::solve::memory::{Lease, STATE_BYTES};
 use crate::solve::plan::Loop;
-use crate::solve::table::{Buffer, Column, States};
+use crate::solve::table::{Buffer, Column, RowSet, States};
 
 /// The most states that are taken through the loop's body at a time.
 const BATCH: usize = 1024;
@@ -30,13 +26,10 @@ pub struct Explorer<'l> {
     plan: &'l Loop<'l>,
     pub graph: Graph,
     pub exits: Vec<u32>,
-    /// The variables that tell states apart. Each node has a row of their values.
+    /// The variables that tell states apart.
     vars: Vec<Var>,
-    rows: Vec<i32>,
-    /// The stage of the pass that each node is about to begin; none if it has left the loop.
-    stages: Vec<Option<usize>>,
-    /// The nodes, by their rows and stages.
-    nodes: HashTable<u32>,
+    /// For each node, their values and then its [`Self::stage`], which is -1 if it has none.
+    rows: RowSet,
     /// The values of all other variables.
     common: States,
     /// The variable that is left out of the states, and whose gains the edges carry.
@@ -53,11 +46,12 @@ impl<'l> Explorer<'l> {
     /// The loop's counter, if it has one, stands still at its value in `entry`.
     pub fn new(plan: &'l Loop<'l>, entry: &States, total: Option<Var>) -> Self {
         let changing = entry.varying().chain(plan.roles.carried.iter().chain(&plan.uses.outputs).copied());
-        let vars = changing.filter(|&var| Some(var) != total).sorted_unstable().dedup().collect();
+        let vars = changing.filter(|&var| Some(var) != total).sorted_unstable().dedup().collect_vec();
         let mut common = entry.common();
         total.into_iter().for_each(|total| common.vars[total] = Column::same(0));
-        let (graph, exits, rows, stages, nodes, inner_cut, reach, gain, lease) = Default::default();
-        Self { plan, graph, exits, vars, rows, stages, nodes, common, total, inner_cut, reach, gain, lease }
+        let rows = RowSet::new(vars.len() + 1);
+        let (graph, exits, inner_cut, reach, gain, lease) = Default::default();
+        Self { plan, graph, exits, vars, rows, common, total, inner_cut, reach, gain, lease }
     }
 
     /// Each state's node, which is added if it is new.
@@ -78,7 +72,13 @@ impl<'l> Explorer<'l> {
         let mut node_of = |&state: &u32| {
             row.clear();
             row.extend(self.vars.iter().map(|&var| states.vars[var].at(state as usize)));
-            self.node(&row, stage)
+            row.push(stage.map_or(-1, |stage| stage as i32));
+            let (node, is_new) = self.rows.insert(&row);
+            if is_new {
+                self.graph.add_node(stage.is_none());
+                self.exits.extend(stage.is_none().then_some(node as u32));
+            }
+            node as u32
         };
         let nodes: Vec<u32> = groups.firsts.iter().map(&mut node_of).collect();
         self.lease = Lease::of(self.bytes());
@@ -86,28 +86,15 @@ impl<'l> Explorer<'l> {
         Ok(groups.of.iter().map(|&group| nodes[group as usize]).collect())
     }
 
-    fn node(&mut self, row: &[i32], stage: Option<usize>) -> u32 {
-        let key =
-            |&node: &u32| (&self.rows[node as usize * row.len()..][..row.len()], self.stages[node as usize]);
-        let is_it = |node: &u32| key(node).1 == stage && key(node).0.iter().eq(row);
-        let hash = |key: (&[i32], Option<usize>)| FxBuildHasher.hash_one(key);
-        let entry = self.nodes.entry(hash((row, stage)), is_it, |node| hash(key(node)));
-        let add = || {
-            let node = self.graph.add_node(stage.is_none());
-            self.stages.push(stage);
-            self.exits.extend(stage.is_none().then_some(node));
-            self.rows.extend(row);
-            node
-        };
-        *entry.or_insert_with(add).get()
+    /// The stage of the pass that a node is about to begin; none if it has left the loop.
+    fn stage(&self, node: usize) -> Option<usize> {
+        self.rows.row(node)[self.vars.len()].try_into().ok()
     }
 
     /// The states of some nodes. Each comes with an amount to add to `shifted`, and a weight.
     pub fn states(&self, nodes: &[Weight], shifted: Option<Var>, budget: &Budget) -> Result<States, Halt> {
         let column = |(var, common): (Var, &Column)| match self.vars.binary_search(&var) {
-            Ok(at) => Column::new(
-                nodes.iter().map(|node| self.rows[node.0 as usize * self.vars.len() + at]).collect(),
-            ),
+            Ok(at) => Column::new(nodes.iter().map(|node| self.rows.row(node.0 as usize)[at]).collect()),
             Err(_) => common.clone(),
         };
         let weights = nodes.iter().map(|node| node.2).collect();
@@ -127,7 +114,7 @@ impl<'l> Explorer<'l> {
 
     /// The values that some nodes have at one place in their rows.
     fn bounds(&self, at: usize, nodes: impl Iterator<Item = u32>) -> Bounds {
-        let values = nodes.map(|node| Bounds::exactly(self.rows[node as usize * self.vars.len() + at]));
+        let values = nodes.map(|node| Bounds::exactly(self.rows.row(node as usize)[at]));
         values.reduce(Bounds::join).unwrap_or(Bounds::ANY)
     }
 
@@ -135,12 +122,12 @@ impl<'l> Explorer<'l> {
     fn ranks(&self) -> Vec<u64> {
         let width = |at| self.bounds(at, 0..self.graph.len() as u32).width();
         let digits = (0..self.vars.len()).map(|at| (width(at), at)).sorted_unstable().collect_vec();
-        let rank = |(node, stage): (usize, &Option<usize>)| {
-            digits.iter().fold(stage.map_or(0, |stage| stage as u64 + 1), |rank, &(width, at)| {
-                rank.wrapping_mul(width).wrapping_add(self.rows[node * digits.len() + at] as u64)
+        let rank = |node| {
+            digits.iter().fold(self.stage(node).map_or(0, |stage| stage as u64 + 1), |rank, &(width, at)| {
+                rank.wrapping_mul(width).wrapping_add(self.rows.row(node)[at] as u64)
             })
         };
-        self.stages.iter().enumerate().map(rank).collect()
+        (0..self.graph.len()).map(rank).collect()
     }
 
     /// A tail that holds these nodes, with the total anywhere within `total`.
@@ -223,9 +210,9 @@ impl Walk<'_, '_> {
         }
         let exits = &explorer.exits[..explorer.exits.partition_point(|&node| (node as usize) < extent.nodes)];
         // A tail goes on from the start of a pass, so it must hold the last such node before the frontier.
-        let starts = (0..extent.nodes as u32).filter(|&node| explorer.stages[node as usize] == Some(0));
+        let starts = (0..extent.nodes as u32).filter(|&node| explorer.stage(node as usize) == Some(0));
         let open: Vec<u32> = explorer.graph.frontier(extent).collect();
-        let is_mid_pass = open.iter().any(|&node| explorer.stages[node as usize] != Some(0));
+        let is_mid_pass = open.iter().any(|&node| explorer.stage(node as usize) != Some(0));
         let (open, at_frontier) = match is_mid_pass {
             true => (starts.collect(), explorer.before_pass(flow.at_frontier)),
             false => (open, flow.at_frontier),
@@ -280,7 +267,7 @@ impl Walk<'_, '_> {
 
     fn explore_batch(&mut self, explorer: &mut Explorer, nodes: std::ops::Range<usize>) -> Result<(), Halt> {
         let mut inside: Vec<_> =
-            nodes.clone().filter_map(|node| Some((explorer.stages[node]?, node as u32))).collect();
+            nodes.clone().filter_map(|node| Some((explorer.stage(node)?, node as u32))).collect();
         inside.sort_unstable();
         let mut edges = Vec::new();
         for alike in inside.chunk_by(|a, b| a.0 == b.0) {
