@@ -17,7 +17,7 @@ pub struct Aim {
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub all: Vec<Choice>,
-    pub occasions: Vec<Occasion>,
+    pub choice_points: Vec<ChoicePoint>,
     /// The variables that the rule has names for. Each reads one variable.
     pub named: Vec<Observable>,
     /// What the values of the observables that are words stand for.
@@ -35,7 +35,7 @@ pub struct Choice {
 /// One place in the program where a choice is made. There it has the stand-in `pick = 0`.
 /// None of its expressions draws.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Occasion {
+pub struct ChoicePoint {
     pub choice: usize,
     /// Gets the number, or the arm's position. Nothing else sets it.
     pub pick: Var,
@@ -62,17 +62,17 @@ pub struct Observable {
 }
 
 impl Choices {
-    /// The position of the occasion that a statement stands in for.
-    pub fn occasion_at(&self, stmt: &Stmt) -> Option<usize> {
-        if let Stmt::Set(var, _) = stmt { self.occasion_of(*var) } else { None }
+    /// The position of the choice point that a statement stands in for.
+    pub fn choice_point_at(&self, stmt: &Stmt) -> Option<usize> {
+        if let Stmt::Set(var, _) = stmt { self.choice_point_of(*var) } else { None }
     }
 
-    pub fn occasion_of(&self, pick: Var) -> Option<usize> {
-        self.occasions.binary_search_by_key(&pick, |occasion| occasion.pick).ok()
+    pub fn choice_point_of(&self, pick: Var) -> Option<usize> {
+        self.choice_points.binary_search_by_key(&pick, |choice_point| choice_point.pick).ok()
     }
 }
 
-impl Occasion {
+impl ChoicePoint {
     /// Visits the variables that decide what is open and what is seen.
     pub fn reads(&self, visit: &mut impl FnMut(Var)) {
         let seen = self.seen.iter().flatten().map(|observable| &observable.value);

@@ -15,7 +15,7 @@ mod pool;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use choice::{Aim, Choice, Choices, Observable, Occasion};
+pub use choice::{Aim, Choice, ChoicePoint, Choices, Observable};
 pub use fault::{Fault, FaultKind, Halt, Site, SiteId};
 pub use op::Op;
 pub use plays::{Plays, Totals};
@@ -169,12 +169,6 @@ impl Expr {
     pub fn safe(op: Op, left: Self, right: Self) -> Self {
         debug_assert!(!op.can_fail());
         Self::binary(op, left, right, SiteId::NOWHERE)
-    }
-
-    /// The square root, rounded down.
-    #[cfg(test)]
-    pub fn root(self, site: SiteId) -> Self {
-        Self::binary(Op::Root, self, Self::Const(0), site)
     }
 
     pub fn constant(&self) -> Option<i32> {

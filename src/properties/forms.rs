@@ -100,6 +100,9 @@ fn a_pool_can_overflow_or_be_too_long() {
 
 #[test]
 fn a_root_rounds_down_and_needs_no_negative_number() {
-    assert_mean(vec![Stmt::Set(0, die(10, 0).root(SITE))], 1.6);
-    assert_fault(vec![Stmt::Set(0, apply(Op::Sub, die(10, 0), 1).root(SITE))], FaultKind::NegativeRoot);
+    assert_mean(vec![Stmt::Set(0, apply(Op::Root, die(10, 0), 0))], 1.6);
+    assert_fault(
+        vec![Stmt::Set(0, apply(Op::Root, apply(Op::Sub, die(10, 0), 1), 0))],
+        FaultKind::NegativeRoot,
+    );
 }

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::results::OutcomeResult;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{Expr, Fault, FaultKind, Halt, Occasion, Output, Plays, Program, Site, SiteId, Stmt};
+use crate::ir::{ChoicePoint, Expr, Fault, FaultKind, Halt, Output, Plays, Program, Site, SiteId, Stmt};
 use crate::lang::{self, Lowered, Remarks, Setting, Signature};
 use crate::limits::Limits;
 use crate::scenario::{Point, Repetition, Scenario, Stated, Sweep};
@@ -29,7 +29,7 @@ pub struct Prepared<'s> {
     /// One play of the event.
     pub play: Program,
     /// Where that makes choices, and how they were settled.
-    pub occasions: Vec<Occasion>,
+    pub choice_points: Vec<ChoicePoint>,
     pub tactic: Option<Arc<Tactic>>,
     pub plays: Plays,
     /// A whole trial.
@@ -95,7 +95,7 @@ impl<'s> Prepared<'s> {
             sweep: point.sweep,
             limits,
             play,
-            occasions: choices.occasions,
+            choice_points: choices.choice_points,
             tactic: None,
             plays,
             settings,
@@ -208,7 +208,7 @@ fn settle(
     cancel: &AtomicBool,
 ) -> Result<Option<Arc<Tactic>>> {
     let Lowered { program, choices, done, totals, .. } = lowered;
-    let Some(aim) = point.sweep.question.aim().filter(|_| !choices.occasions.is_empty()) else {
+    let Some(aim) = point.sweep.question.aim().filter(|_| !choices.choice_points.is_empty()) else {
         return Ok(None);
     };
     let read = done.iter().copied().chain(totals.sums.iter().map(|sum| sum.1));

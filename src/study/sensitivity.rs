@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::prepare::Prepared;
 use super::results::OutcomeResult;
 use super::summary;
-use crate::ir::{Occasion, Plays, Program, flow};
+use crate::ir::{ChoicePoint, Plays, Program, flow};
 use crate::lang::Setting;
 use crate::limits::{Limit, Limits};
 use crate::scenario::{Point, Scenario};
@@ -23,7 +23,7 @@ pub struct Probe<'s> {
     outcome: Option<&'s str>,
     trial: Program,
     watched: Program,
-    occasions: Vec<Occasion>,
+    choice_points: Vec<ChoicePoint>,
 }
 
 /// What another value of a parameter does.
@@ -49,8 +49,8 @@ impl<'s> Probe<'s> {
         let (point, mut limits) = (scenario.each_point().nth(number as usize - 1)?, limits.clone());
         MOST_WORK.into_iter().for_each(|(limit, most)| limits.set(limit, most.min(limits.get(limit))));
         let prepared = Prepared::unsettled(scenario, &point, &limits).ok()?;
-        let (watched, Prepared { trial, occasions, .. }) = (narrowed(&prepared, outcome).0, prepared);
-        Some(Self { scenario, point, limits, outcome, trial, watched, occasions })
+        let (watched, Prepared { trial, choice_points, .. }) = (narrowed(&prepared, outcome).0, prepared);
+        Some(Self { scenario, point, limits, outcome, trial, watched, choice_points })
     }
 
     /// `param` is a position among the parameters of the point's game.
@@ -60,11 +60,11 @@ impl<'s> Probe<'s> {
         let Ok(mut prepared) = Prepared::unsettled(self.scenario, &point, &self.limits) else {
             return Varied::Refused;
         };
-        if does_the_same(&prepared.trial, &self.trial) && prepared.occasions == self.occasions {
+        if does_the_same(&prepared.trial, &self.trial) && prepared.choice_points == self.choice_points {
             return Varied::Nothing;
         }
         let never = AtomicBool::new(false);
-        if !prepared.occasions.is_empty() {
+        if !prepared.choice_points.is_empty() {
             match is_to_solve.then(|| Prepared::new(self.scenario, &point, &self.limits, &never)) {
                 Some(Ok(settled)) if settled.tactic.as_ref().is_some_and(|tactic| tactic.is_proved) => {
                     prepared = settled
@@ -73,7 +73,7 @@ impl<'s> Probe<'s> {
             }
         }
         let (watched, plays) = narrowed(&prepared, self.outcome);
-        if does_the_same(&watched, &self.watched) && self.occasions.is_empty() {
+        if does_the_same(&watched, &self.watched) && self.choice_points.is_empty() {
             return Varied::Others;
         }
         let Some(name) = self.outcome.filter(|_| is_to_solve) else { return Varied::Unsolved };

@@ -18,7 +18,7 @@ pub enum Step<'b> {
     /// The head of a loop.
     Head(usize),
     Choose {
-        occasion: usize,
+        choice_point: usize,
         next: usize,
     },
 }
@@ -61,8 +61,8 @@ impl<'b> ControlFlowGraph<'b> {
     fn block(&mut self, block: &'b [Stmt], mut next: usize, exit: usize) -> usize {
         for stmt in block.iter().rev() {
             let step = match stmt {
-                _ if let Some(occasion) = self.problem.choices.occasion_at(stmt) => {
-                    Step::Choose { occasion, next }
+                _ if let Some(choice_point) = self.problem.choices.choice_point_at(stmt) => {
+                    Step::Choose { choice_point, next }
                 }
                 Stmt::Leave(condition) => Step::Branch(condition, [exit, next]),
                 Stmt::If(condition, then, otherwise) if self.is_opened(stmt) => {
@@ -85,7 +85,7 @@ impl<'b> ControlFlowGraph<'b> {
     /// Whether a statement is taken apart. The branches that lead to a choice's arms are.
     fn is_opened(&self, stmt: &Stmt) -> bool {
         let mut is_opened = matches!(stmt, Stmt::If(condition, ..) if self.arm_tested(condition).is_some());
-        stmt.walk(&mut |stmt| is_opened |= self.problem.choices.occasion_at(stmt).is_some());
+        stmt.walk(&mut |stmt| is_opened |= self.problem.choices.choice_point_at(stmt).is_some());
         is_opened || self.opens_loops && has_uncounted_loop(stmt)
     }
 
@@ -93,8 +93,8 @@ impl<'b> ControlFlowGraph<'b> {
     fn arm_tested(&self, condition: &Expr) -> Option<Var> {
         let Expr::Binary { left, right, .. } = condition else { return None };
         let (&Expr::Var(pick), Expr::Const(_)) = (&**left, &**right) else { return None };
-        let occasion = &self.problem.choices.occasions[self.problem.choices.occasion_of(pick)?];
-        (!occasion.guards.is_empty()).then_some(pick)
+        let choice_point = &self.problem.choices.choice_points[self.problem.choices.choice_point_of(pick)?];
+        (!choice_point.guards.is_empty()).then_some(pick)
     }
 
     /// The first step of an arm, from the step that follows its choice.
@@ -122,10 +122,10 @@ impl<'b> ControlFlowGraph<'b> {
                 live.extend(self.live[yes].union(&self.live[no]));
                 condition.reads(&mut |var| _ = live.insert(var));
             }
-            Step::Choose { occasion, next } => {
-                let occasion = &self.problem.choices.occasions[occasion];
-                live.extend(self.live[next].iter().filter(|&&var| var != occasion.pick));
-                occasion.reads(&mut |var| _ = live.insert(var));
+            Step::Choose { choice_point, next } => {
+                let choice_point = &self.problem.choices.choice_points[choice_point];
+                live.extend(self.live[next].iter().filter(|&&var| var != choice_point.pick));
+                choice_point.reads(&mut |var| _ = live.insert(var));
             }
         }
         live

@@ -166,15 +166,16 @@ impl<'p> Builder<'p> {
         self.mdp.load(node, &mut self.vars);
         let (location, before) = (self.mdp.location(node), self.mdp.moves.len());
         let transition = location.transition;
-        match location.occasion {
+        match location.choice_point {
             None => self.add_move(transition, 0),
             Some(at) => {
-                let occasion = &self.problem.choices.occasions[at];
-                let [low, high] = [occasion.ends[0].value(&self.vars)?, occasion.ends[1].value(&self.vars)?];
+                let choice_point = &self.problem.choices.choice_points[at];
+                let [low, high] =
+                    [choice_point.ends[0].value(&self.vars)?, choice_point.ends[1].value(&self.vars)?];
                 budget.hold(u64::from(high.max(low).abs_diff(low)))?;
                 for pick in low..=high {
-                    self.vars[occasion.pick] = pick;
-                    match occasion.guards.get(pick as usize) {
+                    self.vars[choice_point.pick] = pick;
+                    match choice_point.guards.get(pick as usize) {
                         None => self.add_move(transition, pick),
                         Some(guard) if guard.value(&self.vars)? != 0 => {
                             self.add_move(transition + pick as usize, pick)
@@ -247,7 +248,7 @@ impl<'p> Builder<'p> {
 
     fn add_targets(&mut self, node: usize, budget: &mut Budget) -> Result<(), Halt> {
         let (nodes, targets) = (self.mdp.len(), self.mdp.targets.len());
-        let pick = self.mdp.location(node).occasion.map(|at| self.problem.choices.occasions[at].pick);
+        let pick = self.mdp.location(node).choice_point.map(|at| self.problem.choices.choice_points[at].pick);
         for at in self.mdp.moves(node) {
             self.mdp.load(node, &mut self.vars);
             let own = &mut self.mdp.moves[at];

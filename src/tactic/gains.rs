@@ -52,7 +52,7 @@ impl Gains<'_> {
         stmt.walk(&mut |stmt| {
             self.visited += 1;
             is_needed |= matches!(stmt, Stmt::Fail(_) | Stmt::Loop { counted: false, .. })
-                || self.choices.occasion_at(stmt).is_some()
+                || self.choices.choice_point_at(stmt).is_some()
                 || stmt.sets().any(|var| self.is_kept[var] || weights.contains_key(&var));
         });
         is_needed || matches!(stmt, Stmt::Leave(_))
@@ -62,10 +62,10 @@ impl Gains<'_> {
         let mut kept = Vec::new();
         for stmt in block.iter().rev() {
             weights.retain(|&var, weight| *weight != 0 && !self.is_kept[var]);
-            if let Some(at) = self.choices.occasion_at(stmt) {
-                let occasion = &self.choices.occasions[at];
-                occasion.reads(&mut |var| self.keep(var));
-                self.keep(occasion.pick);
+            if let Some(at) = self.choices.choice_point_at(stmt) {
+                let choice_point = &self.choices.choice_points[at];
+                choice_point.reads(&mut |var| self.keep(var));
+                self.keep(choice_point.pick);
             }
             match stmt {
                 Stmt::Set(var, value) if !self.is_kept[*var] => {

@@ -17,7 +17,7 @@ const DEEPEST: usize = 32;
 pub struct Location {
     /// The variables that make up a state here.
     pub vars: Vec<Var>,
-    pub occasion: Option<usize>,
+    pub choice_point: Option<usize>,
     /// The transition that leads on. At a choice, those of the later arms follow it. The end has none.
     pub transition: usize,
 }
@@ -38,17 +38,18 @@ pub fn of(cfg: &ControlFlowGraph, budget: &mut Budget) -> Result<(Vec<Location>,
     let (mut cut_points, mut locations, mut transitions) =
         (IndexSet::from([0, cfg.start]), Vec::new(), Vec::new());
     while let Some(&at) = cut_points.get_index(locations.len()) {
-        let (occasion, starts) = match cfg.steps[at] {
+        let (choice_point, starts) = match cfg.steps[at] {
             Step::End => (None, Vec::new()),
-            Step::Choose { occasion, next } => {
-                let ir::Occasion { pick, ref guards, .. } = cfg.problem.choices.occasions[occasion];
+            Step::Choose { choice_point, next } => {
+                let ir::ChoicePoint { pick, ref guards, .. } =
+                    cfg.problem.choices.choice_points[choice_point];
                 let arms = 0..guards.len().max(1) as i32;
-                (Some(occasion), arms.map(|arm| cfg.arm(next, pick, arm)).collect())
+                (Some(choice_point), arms.map(|arm| cfg.arm(next, pick, arm)).collect())
             }
             _ => (None, vec![at]),
         };
         let vars = cfg.live[at].iter().copied().collect();
-        locations.push(Location { vars, occasion, transition: transitions.len() });
+        locations.push(Location { vars, choice_point, transition: transitions.len() });
         for start in starts {
             let (passed, needed) = Default::default();
             let mut writer = Writer { cfg, start, cut_points: &mut cut_points, passed, needed };

@@ -24,15 +24,15 @@ pub fn write(
     results: &[Var],
     budget: &mut Budget,
 ) -> Result<(), Halt> {
-    let occasions = &problem.choices.occasions;
-    let (mut nodes, mut vars) = (vec![Vec::new(); occasions.len()], vec![0; problem.vars]);
+    let choice_points = &problem.choices.choice_points;
+    let (mut nodes, mut vars) = (vec![Vec::new(); choice_points.len()], vec![0; problem.vars]);
     for node in found.occupancy.reached() {
-        mdp.location(node).occasion.into_iter().for_each(|at| nodes[at].push(node));
+        mdp.location(node).choice_point.into_iter().for_each(|at| nodes[at].push(node));
     }
     let mut lookups = Vec::new();
-    for (occasion, nodes) in occasions.iter().zip(nodes) {
+    for (choice_point, nodes) in choice_points.iter().zip(nodes) {
         let state = nodes.first().map_or(&[][..], |&node| &mdp.location(node).vars);
-        let mut keys: Vec<(Expr, Vec<i32>)> = match &occasion.seen {
+        let mut keys: Vec<(Expr, Vec<i32>)> = match &choice_point.seen {
             Some(seen) => seen.iter().map(|observable| (observable.value.clone(), Vec::new())).collect(),
             None => state.iter().map(|&var| (Expr::Var(var), Vec::new())).collect(),
         };
@@ -44,11 +44,11 @@ pub fn write(
         }
         let picks: Vec<i32> = nodes.iter().map(|&node| found.pick(mdp, node)).collect();
         let (span, site) =
-            (problem.choices.all[occasion.choice].span.clone(), SiteId(program.sites.len() as u32));
+            (problem.choices.all[choice_point.choice].span.clone(), SiteId(program.sites.len() as u32));
         program.sites.push(Site { span, label: Some(NO_MOVE.into()) });
         lookups.push(trie(keys, &picks, site, budget)?);
     }
-    replace(&mut program.body, &|var| problem.choices.occasion_of(var).map(|at| lookups[at].clone()));
+    replace(&mut program.body, &|var| problem.choices.choice_point_of(var).map(|at| lookups[at].clone()));
     flow::prune(&mut program.body, results.iter().copied());
     Ok(())
 }

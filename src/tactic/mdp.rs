@@ -153,7 +153,7 @@ impl Mdp {
         for node in (0..self.len()).rev() {
             let moves = self.moves(node);
             if let &[to] = self.targets(moves.clone())
-                && self.location(node).occasion.is_none()
+                && self.location(node).choice_point.is_none()
                 && self.gain(moves.start) == 0.0
             {
                 onward[node] = onward[to as usize];

@@ -98,7 +98,7 @@ impl Problem<'_> {
     }
 
     fn choice_at(&self, mdp: &Mdp, node: usize) -> Option<usize> {
-        mdp.location(node).occasion.map(|at| self.choices.occasions[at].choice)
+        mdp.location(node).choice_point.map(|at| self.choices.choice_points[at].choice)
     }
 
     /// A variable under its first name.

@@ -14,9 +14,9 @@ pub enum Refusal {
     Halt(Halt),
     /// The point does not have the outcome that is aimed at.
     NoOutcome,
-    /// On this occasion, in this state.
+    /// At this choice point, in this state.
     NothingOpen(usize, Vec<(Var, i32)>),
-    /// On this occasion, states that look alike differ in what is open.
+    /// At this choice point, states that look alike differ in what is open.
     BlindGuard(usize),
     NeverEnds,
     Unbounded,
@@ -33,7 +33,7 @@ impl From<Halt> for Refusal {
 impl Refusal {
     pub(super) fn explain(self, problem: &Problem, program: &Program, limits: &Limits) -> Diagnostic {
         let (choices, outcome) = (problem.choices, &problem.aim.outcome);
-        let choice = |at: usize| &choices.all[choices.occasions[at].choice];
+        let choice = |at: usize| &choices.all[choices.choice_points[at].choice];
         let too_big = |limit| limits.exceeded(limit).about("too big to find the best tactic");
         match self {
             Self::Halt(Halt::TooBig(limit)) => too_big(limit),

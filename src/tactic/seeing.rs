@@ -82,17 +82,17 @@ struct Observations {
 
 impl Observations {
     fn of(problem: &Problem, mdp: &Mdp) -> Result<Self, Refusal> {
-        let occasions = &problem.choices.occasions;
-        let width = occasions.iter().flat_map(|occasion| &occasion.seen).map(Vec::len).max();
+        let choice_points = &problem.choices.choice_points;
+        let width = choice_points.iter().flat_map(|choice_point| &choice_point.seen).map(Vec::len).max();
         let mut observations = Self { of: vec![None; width.map_or(0, |_| mdp.len())], nodes: Vec::new() };
         let (mut keys, mut vars) = (RowSet::new(1 + width.unwrap_or(0)), vec![0; problem.vars]);
         let mut row = Vec::new();
         for node in 0..observations.of.len() {
-            let Some(at) = mdp.location(node).occasion else { continue };
-            let Some(seen) = &occasions[at].seen else { continue };
+            let Some(at) = mdp.location(node).choice_point else { continue };
+            let Some(seen) = &choice_points[at].seen else { continue };
             mdp.load(node, &mut vars);
             row.clear();
-            row.push(occasions[at].choice as i32);
+            row.push(choice_points[at].choice as i32);
             for observable in seen {
                 row.push(observable.value.value(&vars)?);
             }

@@ -59,7 +59,7 @@ impl Table {
 /// Works out the cells of a choice's table at any of its nodes.
 pub struct Reader<'g> {
     mdp: &'g Mdp,
-    /// For each occasion of any choice, the value of each column.
+    /// For each choice point of any choice, the value of each column.
     cells: Vec<Vec<Expr>>,
     vars: Vec<i32>,
     row: Vec<i32>,
@@ -69,7 +69,7 @@ impl Reader<'_> {
     pub fn row(&mut self, node: usize) -> Result<&[i32], Halt> {
         self.mdp.load(node, &mut self.vars);
         self.row.clear();
-        for cell in self.mdp.location(node).occasion.iter().flat_map(|&at| &self.cells[at]) {
+        for cell in self.mdp.location(node).choice_point.iter().flat_map(|&at| &self.cells[at]) {
             self.row.push(cell.value(&self.vars)?);
         }
         Ok(&self.row)
@@ -97,8 +97,9 @@ pub fn of<'g>(
         return Ok(None);
     }
     let own = &problem.choices.all[choice];
-    let mut occasions = problem.choices.occasions.iter().filter(|occasion| occasion.choice == choice);
-    let chosen = occasions.find_map(|occasion| problem.observable_of(occasion.pick));
+    let mut choice_points =
+        problem.choices.choice_points.iter().filter(|choice_point| choice_point.choice == choice);
+    let chosen = choice_points.find_map(|choice_point| problem.observable_of(choice_point.pick));
     let draft = |shows_all| {
         let (columns, mut reader) = columns(problem, mdp, choice, &nodes, shows_all)?;
         let (mut rows, mut picks, mut placed) = (RowSet::new(columns.len()), Vec::new(), Vec::new());
@@ -124,24 +125,28 @@ fn columns<'g>(
     nodes: &[usize],
     shows_all: bool,
 ) -> Result<(Vec<Column>, Reader<'g>), Halt> {
-    let occasions = &problem.choices.occasions;
+    let choice_points = &problem.choices.choice_points;
     let mut all = IndexMap::<String, (Observable, Vec<Expr>)>::new();
     for location in &mdp.locations {
-        let Some(at) = location.occasion.filter(|&at| occasions[at].choice == choice) else { continue };
+        let Some(at) = location.choice_point.filter(|&at| choice_points[at].choice == choice) else {
+            continue;
+        };
         let mut names = FxHashSet::default();
-        for observable in
-            occasions[at].seen.clone().unwrap_or_else(|| observables(problem, at, &location.vars, shows_all))
+        for observable in choice_points[at]
+            .seen
+            .clone()
+            .unwrap_or_else(|| observables(problem, at, &location.vars, shows_all))
         {
             let numbered = (2..).map(|number| format!("{} {number}", observable.name));
             let name =
                 [observable.name.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
-            let absent = || (observable.clone(), vec![Expr::Const(ABSENT); occasions.len()]);
+            let absent = || (observable.clone(), vec![Expr::Const(ABSENT); choice_points.len()]);
             all.entry(name.unwrap_or_default()).or_insert_with(absent).1[at] = observable.value.clone();
         }
     }
     let reader = |all: &IndexMap<_, (_, Vec<Expr>)>| Reader {
         mdp,
-        cells: (0..occasions.len())
+        cells: (0..choice_points.len())
             .map(|at| all.values().map(|column| column.1[at].clone()).collect())
             .collect(),
         vars: vec![0; problem.vars],
@@ -166,9 +171,9 @@ fn columns<'g>(
     Ok((columns, reader(&all)))
 }
 
-/// What can be said of the state on an occasion, at which these variables matter.
+/// What can be said of the state at a choice point, at which these variables matter.
 fn observables(problem: &Problem, at: usize, state: &[Var], shows_all: bool) -> Vec<Observable> {
-    let occasion = &problem.choices.occasions[at];
+    let choice_point = &problem.choices.choice_points[at];
     let plain = |name: &str, value| Observable { name: name.into(), value, is_word: false, is_truth: false };
     let (mut observables, mut vars) = (Vec::new(), vec![0; problem.vars]);
     for &var in state {
@@ -180,15 +185,16 @@ fn observables(problem: &Problem, at: usize, state: &[Var], shows_all: bool) -> 
         observable.value.reads(&mut |_| is_fixed = false);
         is_fixed
     };
-    observables.extend(occasion.counters.iter().filter(is_fixed).cloned());
-    for (&var, &value) in occasion.known.iter().filter(|(var, _)| !state.contains(var)).sorted() {
+    observables.extend(choice_point.counters.iter().filter(is_fixed).cloned());
+    for (&var, &value) in choice_point.known.iter().filter(|(var, _)| !state.contains(var)).sorted() {
         vars[var] = value;
         let fixed = |observable: &Observable| {
             Some(Observable { value: Expr::Const(observable.value.value(&vars).ok()?), ..observable.clone() })
         };
         observables.extend(problem.observable_of(var).and_then(fixed));
     }
-    let earlier = problem.choices.occasions[..at].iter().filter(|other| other.choice == occasion.choice);
+    let earlier =
+        problem.choices.choice_points[..at].iter().filter(|other| other.choice == choice_point.choice);
     observables.extend(shows_all.then(|| plain("call", Expr::Const(1 + earlier.count() as i32))));
     observables
 }

@@ -33,10 +33,10 @@ impl<'a> Lowerer<'a> {
         let (of_a_play, first) = (self.results.len(), self.sums.start);
         let (body, outputs) = self.in_own_block(|this| {
             for added in event.added.values().filter(|added| added.0.declared.is_total) {
-                let (written, reported, occasions) =
-                    (this.code.block.len(), this.results.len(), this.occasions());
+                let (written, reported, choice_points) =
+                    (this.code.block.len(), this.results.len(), this.choice_points());
                 this.add_outcome(added)?;
-                if this.occasions() > occasions {
+                if this.choice_points() > choice_points {
                     let error = added.1.span.error("there is no choice to make once the plays are over");
                     return Err(error.help("move the choice into the event"));
                 }

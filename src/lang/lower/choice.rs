@@ -6,15 +6,15 @@ use super::Lowerer;
 use super::store::Store;
 use super::value::Value;
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Choice, Choices, Expr, Observable, Occasion, Op, Stmt, Var};
+use crate::ir::{Choice, ChoicePoint, Choices, Expr, Observable, Op, Stmt, Var};
 use crate::lang::tree::{self, Arm, Kind, Node, Seeing};
 
 /// The choices that lowering has come to so far.
 #[derive(Default)]
 pub struct FoundChoices {
-    /// By their places in the text, each with the first of its occasions.
+    /// By their places in the text, each with the first of its choice points.
     all: IndexMap<*const u8, (Choice, usize)>,
-    occasions: Vec<Occasion>,
+    choice_points: Vec<ChoicePoint>,
     named: Vec<Observable>,
     counters: Vec<Observable>,
     words: IndexSet<String>,
@@ -24,7 +24,7 @@ impl FoundChoices {
     pub fn finish(self) -> Choices {
         let (all, words) =
             (self.all.into_values().map(|entry| entry.0).collect(), Vec::from_iter(self.words));
-        Choices { all, occasions: self.occasions, named: self.named, words }
+        Choices { all, choice_points: self.choice_points, named: self.named, words }
     }
 
     /// What a player sees of a value that does not draw: an observable for each number or word in it.
@@ -90,9 +90,9 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    /// How many occasions for a choice there have been.
-    pub(super) fn occasions(&self) -> usize {
-        self.choices.occasions.len()
+    /// How many choice points there have been.
+    pub(super) fn choice_points(&self) -> usize {
+        self.choices.choice_points.len()
     }
 
     /// `choose { ... }`.
@@ -106,7 +106,7 @@ impl<'a> Lowerer<'a> {
         let choice =
             Choice { span: span.clone(), arms: arms.iter().map(|arm| arm.name.text.clone()).collect() };
         let open: Vec<_> = (0..).zip(arms).filter(|arm| guards[arm.0 as usize] != Expr::Const(0)).collect();
-        let pick = self.occasion(choice, ends, guards, seen)?;
+        let pick = self.choice_point(choice, ends, guards, seen)?;
         self.arms(pick, &open)
     }
 
@@ -130,7 +130,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<Expr> {
         let ends = <[Expr; 2]>::from(self.operands(low, high)?).map(|end| self.without_draws(end));
         let choice = Choice { span: span.clone(), arms: Vec::new() };
-        self.occasion(choice, ends, Vec::new(), seen).map(Expr::Var)
+        self.choice_point(choice, ends, Vec::new(), seen).map(Expr::Var)
     }
 
     fn without_draws(&mut self, value: Expr) -> Expr {
@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Leaves a stand-in for the choice in the code, and gives the variable that it sets.
-    fn occasion(
+    fn choice_point(
         &mut self,
         choice: Choice,
         ends: [Expr; 2],
@@ -164,16 +164,16 @@ impl<'a> Lowerer<'a> {
         let found = &mut self.choices;
         let entry = found.all.entry(choice.span.text().as_ptr());
         let at = entry.index();
-        let (choice, first) = entry.or_insert((choice, found.occasions.len()));
+        let (choice, first) = entry.or_insert((choice, found.choice_points.len()));
         let kinds = |seen: &[Observable]| seen.iter().map(|it| it.is_word).collect::<Vec<_>>();
-        let earlier = found.occasions.get(*first).and_then(|first| first.seen.as_deref());
+        let earlier = found.choice_points.get(*first).and_then(|first| first.seen.as_deref());
         if earlier.is_some_and(|earlier| kinds(earlier) != kinds(&seen)) {
             let error = choice.span.error("this choice sees values of other kinds from one call to the next");
             return Err(error.help("let it see as many numbers and words each time"));
         }
         let (seen, counters, known) =
             (seeing.is_some().then_some(seen), found.counters.clone(), self.code.known.clone());
-        found.occasions.push(Occasion { choice: at, pick, ends, guards, seen, counters, known });
+        found.choice_points.push(ChoicePoint { choice: at, pick, ends, guards, seen, counters, known });
         Ok(pick)
     }
 }

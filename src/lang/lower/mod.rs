@@ -103,7 +103,7 @@ pub fn lower(question: &Question, given: &[Option<Setting>], limits: &Limits) ->
         program.body = given::end_dropped_plays(program.body, keep, &results);
     }
     // A stand-in for a choice does not show what the choice reads.
-    if choices.occasions.is_empty() {
+    if choices.choice_points.is_empty() {
         flow::prune(&mut program.body, results);
     }
     let keys = event.open_params().into_iter().map(|param| param.1.declared.name.key.as_str());

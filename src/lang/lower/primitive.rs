@@ -126,10 +126,10 @@ impl<'a> Lowerer<'a> {
         self.fail_if(too_many, span, message)?;
 
         let (kept, draws, first_own) = (self.code.store(kept), self.code.store(draws), self.code.vars());
-        let (draw, occasions) = (&arguments[2], self.occasions());
+        let (draw, choice_points) = (&arguments[2], self.choice_points());
         let (body, value) = self.in_own_block(|this| this.int(draw).map(|value| this.code.store(value)))?;
         let is_outer = |var| var < first_own || self.play.owns(var) || Some(var) == self.keep;
-        if self.occasions() != occasions || ir::may_set(&body, is_outer) {
+        if self.choice_points() != choice_points || ir::may_set(&body, is_outer) {
             let error = draw.span.error("these draws must be independent, but this one changes something");
             return Err(error.help(
                 "keep shared `var`s, parameters, `choose`, `given` and `give` out of it, or write a loop",
