@@ -1,13 +1,14 @@
 //! Outputs that are solved together, because each would otherwise do the same work.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::roles::reads;
-use super::slice::{Needs, Slicer};
+use super::slice::Slicer;
 use crate::ir::{self, Expr, Program, Stmt, Var};
 
 /// A value that follows from more variables than this counts as an origin itself.
@@ -16,19 +17,6 @@ const MOST_VARS: usize = 16;
 /// An equivalence class of outputs, by position: they all follow from the same values by arithmetic
 /// alone. It costs no more to solve than one of its members.
 pub type Class = Vec<usize>;
-
-/// Classes that come out of one statement and need all the same code, which has a loop in it; or one class.
-pub struct Group {
-    pub classes: Vec<Class>,
-    /// What was found of that code in comparing them.
-    pub needs: Needs,
-}
-
-impl Group {
-    pub fn alone(class: Class) -> Self {
-        Self { classes: vec![class], needs: Needs::default() }
-    }
-}
 
 /// Where a variable's value comes from, apart from arithmetic.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -40,22 +28,25 @@ struct Origin {
     has_loop: bool,
 }
 
-/// The groups that need no loop come first, as they seldom cost much.
-pub fn groups(program: &Program, slicer: &Slicer) -> VecDeque<Group> {
+/// The classes in groups. Those of a group come out of one statement, and need all the same code,
+/// which has a loop in it. The groups that need no loop come first, as they seldom cost much.
+pub fn groups(program: &Program, slicer: &Slicer) -> Vec<Vec<Class>> {
     let origins = origins(program);
     let mut classes = IndexMap::<&Origin, Class>::new();
     for (at, output) in program.outputs.iter().enumerate() {
         classes.entry(&origins[output.var]).or_default().push(at);
     }
+    let classes_of = classes.keys().counts_by(|origin| origin.stmt);
     let is_alone = classes.len() == 1;
-    let (mut plain, mut groups) = (Vec::new(), IndexMap::new());
+    let (mut plain, mut groups) = (Vec::new(), IndexMap::<_, Vec<Class>>::new());
     for (origin, class) in classes {
         if is_alone || !origin.has_loop {
-            plain.push(Group::alone(class));
+            plain.push(vec![class]);
         } else {
-            let needs = slicer.extended(Needs::default(), &origin.vars, None);
-            let key = (origin.stmt, FxBuildHasher.hash_one(needs.places()));
-            groups.entry(key).or_insert(Group { classes: Vec::new(), needs }).classes.push(class);
+            // Only a hash is kept. The code of all waiting groups would take memory by the square of their number.
+            let code = (classes_of[&origin.stmt] > 1)
+                .then(|| FxBuildHasher.hash_one(&slicer.needs(&origin.vars, None)[1]));
+            groups.entry((origin.stmt, code)).or_default().push(class);
         }
     }
     plain.into_iter().chain(groups.into_values()).collect()

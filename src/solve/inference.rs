@@ -5,7 +5,7 @@ use super::intervals::{ALL, CUT, IntervalAnalysis};
 use super::marginal::Marginal;
 use super::memory::Lease;
 use super::obstacle::{Answer, Cause, Obstacle, Unlisted};
-use super::slice::{Needs, Slice, Slicer};
+use super::slice::{Slice, Slicer};
 use super::tuning::Tuning;
 use super::walk::{Walked, walk};
 use crate::distribution::{Distribution, RAREST, sorted};
@@ -84,10 +84,10 @@ impl<'p> Inference<'p> {
 
     /// The distribution of each value, with its rarest rows still in it; or what kept its tail from
     /// being followed as far as its figures need.
-    pub fn answer(&mut self, query: &Query, known: Needs, budget: &mut Budget) -> Result<Vec<Answer>, Halt> {
+    pub fn answer(&mut self, query: &Query, budget: &mut Budget) -> Result<Vec<Answer>, Halt> {
         let vars: Vec<Var> =
             query.values.iter().copied().chain(query.conditions.iter().map(|given| given.var)).collect();
-        let slice = self.slicer.for_values(&vars, known);
+        let slice = self.slicer.for_values(&vars);
         let mut first = self.find(&slice, query, CUTOFF, budget)?;
         while let Some(cutoff) = first.next_cutoff(query.allowed) {
             first = self.find(&slice, query, cutoff, budget)?;

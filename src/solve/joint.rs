@@ -3,7 +3,7 @@
 use super::Tuning;
 use super::budget::Budget;
 use super::inference::CUTOFF;
-use super::slice::{Needs, Slicer};
+use super::slice::Slicer;
 use super::table::{Column, States};
 use super::walk::{Walked, walk};
 use crate::ir::{Halt, Program, Var};
@@ -20,7 +20,7 @@ pub struct Joint {
 impl Joint {
     /// Runs all of the program, with every variable at 0 to begin with.
     pub fn of(program: &Program, vars: &[Var], budget: &mut Budget) -> Result<Self, Halt> {
-        let slice = Slicer::new(program, false).for_values(vars, Needs::default());
+        let slice = Slicer::new(program, false).for_values(vars);
         let Walked { states, cut, .. } =
             walk(&slice, CUTOFF, Tuning { early_exit: false, ..Tuning::ALL }, budget)?;
         let columns = slice.results.iter().filter_map(|&var| states.vars.get(var).cloned()).collect();

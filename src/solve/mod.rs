@@ -24,6 +24,7 @@ mod tuning;
 mod walk;
 mod weight;
 
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
 use crate::distribution::{Distribution, MOST_UNASSIGNED, Outline, Wait};
@@ -31,13 +32,12 @@ use crate::ir::{Halt, Plays, Program, SiteId, Var};
 use crate::limits::{Limit, Limits};
 use budget::Budget;
 use draws::Chances;
-use grouping::Group;
 use inference::{Given, Inference, Query, finish};
 pub use joint::Joint;
 pub use memory::{Held, Lease};
 use obstacle::Cause;
 pub use obstacle::{Answer, Obstacle, Unlisted};
-use slice::{Needs, Slicer};
+use slice::Slicer;
 pub use table::RowSet;
 pub use tuning::Tuning;
 
@@ -105,8 +105,7 @@ impl<'p> Solver<'p> {
             _ => return Ok(()),
         };
         let query = self.query(vec![var], None);
-        let steps = self.budget.left() / 20;
-        match self.budget.within(steps, |budget| self.inference.answer(&query, Needs::default(), budget)) {
+        match self.budget.within(self.budget.left() / 20, |budget| self.inference.answer(&query, budget)) {
             Ok(ref all) if must_hold && let Ok(truth) = &all[0] => {
                 plays::wait(truth, None).map(drop).ok_or(Halt::NeverDone)
             }
@@ -125,12 +124,12 @@ impl<'p> Solver<'p> {
     /// The answers for the play's own outputs.
     fn outputs(&mut self, condition: Option<Given>) -> Result<Vec<Answer>, Halt> {
         let (mut answers, mut leases) = (Vec::new(), Vec::new());
-        let mut groups = grouping::groups(self.program, &self.inference.slicer);
-        while let Some(Group { classes, needs }) = groups.pop_front() {
-            let members = classes.concat();
+        let mut groups = VecDeque::from(grouping::groups(self.program, &self.inference.slicer));
+        while let Some(group) = groups.pop_front() {
+            let members = group.concat();
             let query =
                 self.query(members.iter().map(|&at| self.program.outputs[at].var).collect(), condition);
-            match self.attempt(|inference, budget| inference.answer(&query, needs, budget))? {
+            match self.attempt(|inference, budget| inference.answer(&query, budget))? {
                 Ok(found) => {
                     for (at, one) in members.into_iter().zip(found) {
                         let answer = one.map_or_else(|big| Ok(Err(big)), |one| self.over_all_plays(one))?;
@@ -139,7 +138,7 @@ impl<'p> Solver<'p> {
                     }
                 }
                 // One class alone may be decided long before the loop ends.
-                Err(_) if classes.len() > 1 => groups.extend(classes.into_iter().map(Group::alone)),
+                Err(_) if group.len() > 1 => groups.extend(group.into_iter().map(|class| vec![class])),
                 Err(big) => answers.extend(members.into_iter().map(|at| (at, Err(big.clone())))),
             }
         }
@@ -158,7 +157,7 @@ impl<'p> Solver<'p> {
 
     fn until(&mut self, done: Var, most: Option<i32>) -> Result<(Vec<Answer>, Option<Wait>), Halt> {
         let query = self.query(vec![done], None);
-        let truth = self.attempt(|inference, budget| inference.answer(&query, Needs::default(), budget))?;
+        let truth = self.attempt(|inference, budget| inference.answer(&query, budget))?;
         let wait = match truth.and_then(|mut all| all.remove(0)) {
             Ok(truth) => plays::wait(&truth, most),
             Err(big) => {

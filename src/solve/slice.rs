@@ -6,7 +6,6 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Expr, Pool, Program, Stmt, Var};
@@ -27,20 +26,6 @@ impl Slice {
     /// About the memory that it takes, with its plan.
     pub fn bytes(&self) -> u64 {
         900 * self.places.len() as u64
-    }
-}
-
-/// Some variables and places, with all that they depend on.
-#[derive(Default)]
-pub struct Needs {
-    vars: FxHashSet<Var>,
-    places: FxHashSet<usize>,
-}
-
-impl Needs {
-    /// In order.
-    pub fn places(&self) -> Vec<usize> {
-        self.places.iter().copied().sorted_unstable().collect()
     }
 }
 
@@ -100,15 +85,14 @@ impl<'p> Slicer<'p> {
         }
     }
 
-    /// `known` is as much of what they need as has been found already.
-    pub fn for_values(&self, vars: &[Var], known: Needs) -> Slice {
-        self.slice(&self.extended(known, vars, None), vars)
+    pub fn for_values(&self, vars: &[Var]) -> Slice {
+        self.slice(vars, None)
     }
 
     /// A slice that holds code which could fail and has not been searched, while there is any.
     pub fn for_errors(&mut self) -> Option<Slice> {
         self.offered = self.places[..self.offered].iter().rposition(|place| place.is_unchecked)?;
-        Some(self.slice(&self.extended(Needs::default(), &[], Some(self.offered)), &[]))
+        Some(self.slice(&[], Some(self.offered)))
     }
 
     /// The statements of a slice that cannot fail, or that another slice has been searched with.
@@ -124,9 +108,9 @@ impl<'p> Slicer<'p> {
         slice.places.iter().for_each(|&at| self.places[at].is_unchecked = false);
     }
 
-    /// Adds all that some results, or a place, depend on.
-    pub fn extended(&self, known: Needs, results: &[Var], root: Option<usize>) -> Needs {
-        let Needs { mut vars, mut places } = known;
+    /// The variables and the places that some results, or a place, depend on. Both are in order.
+    pub fn needs(&self, results: &[Var], root: Option<usize>) -> [Vec<usize>; 2] {
+        let (mut vars, mut places) = (FxHashSet::default(), FxHashSet::default());
         let mut new_vars = results.to_vec();
         let mut new_places: Vec<usize> =
             if self.enabled { Vec::from_iter(root) } else { (0..self.places.len()).collect() };
@@ -142,17 +126,20 @@ impl<'p> Slicer<'p> {
                 }
             }
         }
-        Needs { vars, places }
+        let [mut vars, mut places] = [vars, places].map(Vec::from_iter);
+        vars.sort_unstable();
+        places.sort_unstable();
+        [vars, places]
     }
 
-    fn slice(&self, needs: &Needs, results: &[Var]) -> Slice {
+    fn slice(&self, results: &[Var], root: Option<usize>) -> Slice {
+        let [vars, places] = self.needs(results, root);
         // The order is kept, so that an array's variables stay side by side.
-        let names = Names(needs.vars.iter().copied().sorted_unstable().zip(0..).collect());
-        let places = needs.places();
+        let names = Names(vars.iter().copied().zip(0..).collect());
         let body = self.copy(&mut places.iter().copied().peekable(), self.places.len(), &names);
         let results: Vec<Var> = results.iter().map(|&var| names.var(var)).collect();
         let cost = places.iter().map(|&at| 200 + 50 * self.places[at].depth).sum();
-        Slice { body, vars: needs.vars.len(), results, cost, places }
+        Slice { body, vars: vars.len(), results, cost, places }
     }
 
     /// Copies the kept statements that come before `end`.

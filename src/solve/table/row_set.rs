@@ -23,7 +23,9 @@ impl RowSet {
     #[inline(always)]
     pub fn insert(&mut self, row: &[i32]) -> (usize, bool) {
         let row_at = |at: &u32| &self.cells[*at as usize * self.width..][..self.width];
-        if let Some(&at) = self.positions.find(hash(row), |at| row_at(at).iter().zip(row).all(|(a, b)| a == b)) {
+        if let Some(&at) =
+            self.positions.find(hash(row), |at| row_at(at).iter().zip(row).all(|(a, b)| a == b))
+        {
             return (at as usize, false);
         }
         let at = self.positions.len();
