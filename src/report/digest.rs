@@ -9,7 +9,6 @@ use super::crosstab::Crosstab;
 use super::declared::asked_for;
 use super::defaults::Assumption;
 use super::number::grouped;
-use super::tactic;
 use crate::diagnostic::Result;
 use crate::scenario::{MainOutcome, Scenario};
 use crate::study::{Failure, OutcomeResult, PointResult, Summary, Verdict};
@@ -19,6 +18,8 @@ use crate::text::names::{fold, same};
 const MOST_ROWS: u64 = 20_000;
 /// Values of distributions that are kept. The first point keeps all of its own.
 const MOST_VALUES: u64 = 200_000;
+/// The points of a sweep whose tactics are kept, to be told.
+pub const MOST_TACTICS: u64 = 6;
 /// Points with something wrong that are kept beyond those.
 const MOST_TROUBLED: usize = 50;
 /// Under `rank`, the best of the later points that are kept too.
@@ -103,7 +104,7 @@ impl Digest {
         if (self.tally.values > MOST_VALUES || before.outcomes >= MOST_ROWS) && before.points > 0 {
             point.outcomes.iter_mut().for_each(|outcome| (outcome.counts, outcome.exact) = (None, None));
         }
-        point.tactic.take_if(|_| before.points >= tactic::MOST_TOLD as u64);
+        point.tactic.take_if(|_| before.points >= MOST_TACTICS);
         if before.outcomes < MOST_ROWS {
             self.points.push(point);
         } else if self.tally.troubles() > before.troubles() && self.troubled.len() < MOST_TROUBLED {

@@ -11,6 +11,7 @@ mod refusal;
 mod short;
 mod table;
 
+mod rules;
 mod seeing;
 
 mod policy;
@@ -41,8 +42,8 @@ use occupancy::Occupancy;
 use order::Order;
 use policy::{LOST, Policy};
 use refusal::Refusal;
+pub use rules::Rule;
 use seeing::ProperPolicy;
-pub use short::Rule;
 use table::Draft;
 pub use table::{ABSENT, Column, Table};
 pub use tuning::Tuning;

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::mdp::Mdp;
+use super::rules::{Rule, Short, nearest};
 use super::seeing::ProperPolicy;
 use super::table::Table;
 use crate::ir::bounds::Bounds;
@@ -21,44 +22,6 @@ const MOST_PICKS: usize = 12;
 /// and what one more leaf must save.
 const FOR_DIFFERING: f64 = 0.02;
 const FOR_A_LEAF: f64 = 0.0005;
-
-/// No two of its rules fit one state.
-#[derive(Debug, Default)]
-pub struct Short {
-    pub rules: Vec<Rule>,
-    /// What to do where no rule fits, or where a rule's arm is shut.
-    pub otherwise: i32,
-    /// Whether it ever names a pick that is not open. Of numbers, the nearest is then taken.
-    pub overreaches: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
-    /// For each column.
-    pub ranges: Vec<Bounds>,
-    pub pick: i32,
-}
-
-impl Short {
-    fn pick(&self, row: &[i32]) -> i32 {
-        let fits = |rule: &&Rule| rule.ranges.iter().zip(row).all(|(range, &cell)| range.contains(cell));
-        self.rules.iter().find(fits).map_or(self.otherwise, |rule| rule.pick)
-    }
-
-    /// The move that it makes at a node which has these cells.
-    pub fn move_at(&self, mdp: &Mdp, node: usize, row: &[i32], has_arms: bool) -> usize {
-        nearest(mdp, node, self.pick(row), has_arms.then_some(self.otherwise))
-    }
-}
-
-/// The move with this pick. Failing that it is the arm to fall back on, or the first; or the nearest number.
-fn nearest(mdp: &Mdp, node: usize, pick: i32, fallback: Option<i32>) -> usize {
-    let (moves, find) = (mdp.moves(node), |pick| mdp.moves(node).find(|&at| mdp.moves[at].pick == pick));
-    match fallback {
-        Some(fallback) => find(pick).or_else(|| find(fallback)).unwrap_or(moves.start),
-        None => moves.start + crate::ir::place(pick.saturating_sub(mdp.moves[moves.start].pick), moves.len()),
-    }
-}
 
 /// `nodes` are those that come up, each with its row of the table.
 pub fn of(mdp: &Mdp, found: &ProperPolicy, table: &Table, nodes: &[(usize, usize)]) -> Short {

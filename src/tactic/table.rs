@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::Problem;
 use super::mdp::Mdp;
+use super::rules::Short;
 use super::seeing::ProperPolicy;
-use super::short::Short;
 use crate::ir::{Expr, Halt, Observable, Var};
 use crate::solve::RowSet;
 

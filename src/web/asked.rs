@@ -1,21 +1,17 @@
 //! A question from the page, in whichever form the visitor last gave it.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
+use super::files::{Texts, nowhere};
 use super::rules::Rules;
 use super::{amend, hero, standing};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::limits::Limits;
 use crate::request::{Field, FieldName, Key, Request};
 
 /// The results have the name that `ask` gives them, so that its CSVs and the page's are the same.
 pub const NAME: &str = "ask";
 pub const SCENARIO_FILE: &str = "ask.toml";
-
-pub type Texts = BTreeMap<String, String>;
 
 #[derive(Deserialize, Serialize)]
 #[serde(untagged)]
@@ -128,10 +124,4 @@ impl PageQuestion {
         let amended = self.base.as_ref().and_then(|base| amend::scenario(base, used));
         amended.unwrap_or_else(|| used.to_file())
     }
-}
-
-/// Where the page looks for a file that a question does not carry.
-pub fn nowhere(path: &str) -> Result<Arc<Source>> {
-    let error = Diagnostic::new(format!("the file {path} did not come with this question"));
-    Err(error.help("drop it on the page, or take its name out of the scenario"))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::asked::Texts;
+use super::files::Texts;
 use super::form::short_name;
 use super::hero::{self, HeroField};
 use super::rules::{self, Rules};

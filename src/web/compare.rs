@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::asked::nowhere;
+use super::files::nowhere;
 use crate::limits::Limits;
 use crate::request::{Key, Request};
 use crate::scenario::Scenario;

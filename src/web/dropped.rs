@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::asked::{Asked, PageQuestion, Texts, nowhere};
+use super::asked::{Asked, PageQuestion};
+use super::files::{Texts, nowhere};
 use super::rules::{self, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::hero::{self, Hero};

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::asked::{PageQuestion, Texts, nowhere};
+use super::asked::PageQuestion;
 use super::catalogue::Own;
+use super::files::{Texts, nowhere};
 use super::form::Form;
 use super::{rules, standing};
 use crate::games::library::Library;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::asked::Texts;
+use super::files::Texts;
 use super::standing::is_optional;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::hero::{Field, Hero, Reading, Takes};

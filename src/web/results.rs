@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::asked::{NAME, PageQuestion, SCENARIO_FILE, nowhere};
+use super::asked::{NAME, PageQuestion, SCENARIO_FILE};
+use super::files::nowhere;
 use super::problem::Problem;
 use super::{rules, standing};
 use crate::diagnostic::{Diagnostic, Result};

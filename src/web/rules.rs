@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::asked::{Texts, nowhere};
+use super::files::{Texts, nowhere};
 use crate::diagnostic::Result;
 use crate::games::Game;
 use crate::games::library::{Library, Listed};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::asked::nowhere;
+use super::files::nowhere;
 use crate::diagnostic::Result;
 use crate::lang::{self, Parameter, Setting, ShortNames};
 use crate::limits::Limits;

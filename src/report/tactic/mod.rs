@@ -4,6 +4,7 @@ mod csv;
 mod grid;
 mod rules;
 
+use super::digest::MOST_TACTICS;
 use super::table::{Medium, View};
 use super::{axes, words};
 use crate::study::PointResult;
@@ -12,8 +13,6 @@ use crate::text::names::same;
 pub use csv::{FILE, TacticFile};
 pub use grid::Grid;
 
-/// The points of a sweep whose tactics are told.
-pub const MOST_TOLD: usize = 6;
 /// A chance that is this near to 1 is taken to be 1.
 const ROUNDING: f64 = 1e-12;
 
@@ -31,7 +30,7 @@ pub struct Advice {
 pub fn advice(view: &View) -> Vec<Advice> {
     let told = view.digest.points.iter().filter_map(|point| Some(at(view, point, point.tactic.as_ref()?)));
     let mut all: Vec<Advice> = told.collect();
-    if let Some(last) = all.last_mut().filter(|_| view.digest.tally.points > MOST_TOLD as u64) {
+    if let Some(last) = all.last_mut().filter(|_| view.digest.tally.points > MOST_TACTICS) {
         last.remarks.push(format!("Each later point has a tactic of its own; {} them all.", source(view)));
     }
     all
