@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::{assert_agrees, compile, enumerate_program, simulate};
 use crate::simulate::Tuning;
@@ -80,6 +80,33 @@ fn arrays_in_memory_give_the_chances_that_brute_force_does() {
             for (counts, truth) in simulate(&program, 1, 3001, tuning).unwrap().iter().zip(&truth) {
                 assert_agrees(counts, truth, &format!("{tuning:?}\n{text}"));
             }
+        }
+    }
+}
+
+/// Eight flags share a cell, so each change here crosses from one cell to the next.
+#[test]
+fn a_flag_changes_without_its_neighbours() {
+    let changes = [
+        "a[rn2(19)] = 1",
+        "a[rn2(19)] = 0",
+        "a[rn2(19)] = rn2(2) == 0",
+        "a[8] = rn2(2) == 0; a[15] = !a[16]",
+        "a[6] = 0; a[7] = 1; a[8] = 1; a[9] = 0",
+    ];
+    let settings = ["CHANGE", "if rn2(2) { CHANGE }", "if rn2(9) == 0 { CHANGE }"];
+    let start = (0..19).map(|place| u8::from(place % 3 == 0)).join(", ");
+    for (change, setting, masking) in iproduct!(changes, settings, [true, false]) {
+        let body = setting.replace("CHANGE", change);
+        let text = format!(
+            "event test {{ var a = [{start}]\n a[rn2(2)] = 1\n {body}
+                var all = 0\n for flag in a {{ all = 2 * all + flag }}
+                outcome x = all\n outcome y = a[rn2(19)] }}"
+        );
+        let program = compile(&text);
+        let counts = simulate(&program, 1, 3001, Tuning { masking, ..Tuning::ALL }).unwrap();
+        for (counts, truth) in counts.iter().zip(&enumerate_program(&program).unwrap().unwrap()) {
+            assert_agrees(counts, truth, &text);
         }
     }
 }

@@ -23,9 +23,8 @@ const MOVE: u64 = 12;
 /// What starting a gather costs, however few its lanes.
 const SETUP: u64 = 2000;
 const MOST: u64 = 1 << 30;
-/// Reading a cell of a long array; and writing one, which an idle lane is spared.
-const READ: u64 = 2 * MOVE;
-const WRITE: u64 = 4;
+/// Reading or writing a cell of a long array.
+const ACCESS: u64 = 2 * MOVE;
 
 /// The cost of running a block over one lane, by the address of its steps.
 #[derive(Default)]
@@ -48,7 +47,7 @@ impl Costs {
                 }
                 Action::Loop { body, .. } | Action::Pool(_, body) => PASSES * self.weigh(body, layout),
                 Action::Leave(_) => BRANCH,
-                Action::SetElement { vars, .. } => of_element(vars, layout, WRITE),
+                Action::SetElement { vars, .. } => of_element(vars, layout),
                 Action::Set(..) | Action::Fail(_) => 0,
             };
         }
@@ -79,12 +78,12 @@ fn of_expr(expr: &Expr, layout: &Layout) -> u64 {
         }
         Expr::Pick(faces, _) => DIE + of_look_up(faces.len()),
         Expr::Lookup { table, index } => of_expr(index) + of_look_up(table.len()),
-        Expr::Element { vars, index } => of_expr(index) + of_element(vars, layout, READ),
+        Expr::Element { vars, index } => of_expr(index) + of_element(vars, layout),
     }
 }
 
-fn of_element(vars: &Range<Var>, layout: &Layout, in_memory: u64) -> u64 {
-    if layout.find(vars.start).is_some() { in_memory } else { vars.len() as u64 }
+fn of_element(vars: &Range<Var>, layout: &Layout) -> u64 {
+    if layout.find(vars.start).is_some() { ACCESS } else { vars.len() as u64 }
 }
 
 fn of_look_up(entries: usize) -> u64 {

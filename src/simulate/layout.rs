@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::buffer::{GROUP, LANES};
+use super::flags;
 use super::tuning::Tuning;
 use crate::ir::flow::{Action, Block, Step, Uses};
 use crate::ir::{Expr, Program, Stmt, Var};
@@ -13,15 +14,23 @@ use crate::ir::{Expr, Program, Stmt, Var};
 /// Up to this many numbers, or flags, a vector pass for each element beats going lane by lane.
 const LONGEST_IN_COLUMNS: [usize; 2] = [64, 16];
 /// The trials that are played together keep about this many bits, so as to stay in the cache.
-const CACHED_BITS: usize = 1 << 21;
+const CACHED_BITS: usize = 1 << 22;
 /// Each step has a cost of its own to spread, so this many are played if they fit in that many bits.
 const FEWEST_TRIALS: usize = 2048;
-const MOST_BITS: usize = 1 << 25;
+const MOST_BITS: usize = 1 << 26;
+/// The bits that a number, and a flag, are taken to need.
+const BITS: [usize; 2] = [16, 1];
 
 pub struct Array {
     pub vars: Range<Var>,
     /// Whether all that it is ever given is a yes or a no.
     pub is_flags: bool,
+}
+
+impl Array {
+    pub fn per_cell(&self) -> usize {
+        if self.is_flags { flags::PER_CELL } else { 1 }
+    }
 }
 
 pub struct Layout {
@@ -90,7 +99,7 @@ impl Layout {
     /// The most trials that are played at a time.
     pub fn trials(&self) -> usize {
         let bits: usize =
-            self.arrays.iter().map(|array| array.vars.len() * if array.is_flags { 1 } else { 8 }).sum();
+            self.arrays.iter().map(|array| array.vars.len() * BITS[usize::from(array.is_flags)]).sum();
         let fitting = |room: usize| room / bits.max(1);
         fitting(CACHED_BITS)
             .max(FEWEST_TRIALS)

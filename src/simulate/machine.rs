@@ -24,7 +24,7 @@ pub struct Machine<'p> {
     cancel: &'p AtomicBool,
     pub bits: Bits,
     pub registers: Registers,
-    pub memory: Memory,
+    pub memory: Memory<'p>,
     pub frame: Frame,
     /// The lanes whose trials really are here, while an arm or a loop runs over all. Never empty.
     pub active: Option<Mask>,

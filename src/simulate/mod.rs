@@ -16,6 +16,7 @@ mod costs;
 mod counters;
 mod dice;
 mod divide;
+mod flags;
 mod frame;
 mod layout;
 mod lookup;
