@@ -11,6 +11,9 @@ use super::mask::Words;
 use super::pass::map;
 use crate::ir::bounds::Bounds;
 
+/// Lanes are taken in runs of this many, since the compiler unrolls no loop that checks an index.
+const AT_ONCE: usize = 8;
+
 pub struct Cells {
     /// How many each trial has.
     pub len: usize,
@@ -73,7 +76,9 @@ impl Cells {
                 out.as_chunks_mut().0.iter_mut().zip(rows).for_each(|(out, row)| *out = *row);
             }
             Target::Each(cells) => {
-                for (out, cells) in out.as_chunks_mut::<8>().0.iter_mut().zip(cells.as_chunks::<8>().0) {
+                for (out, cells) in
+                    out.as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(cells.as_chunks::<AT_ONCE>().0)
+                {
                     map(out, cells, |cell| all[cell as u32 as usize]);
                 }
             }
@@ -90,25 +95,25 @@ impl Cells {
         new: impl Fn(T, T) -> T,
     ) {
         let all = bytemuck::cast_slice_mut::<_, T>(&mut self.words);
-        let change = |cell: &mut T, value: T| *cell = new(*cell, value);
         match target {
             Target::Place(place) => {
                 let rows = all.as_chunks_mut::<GROUP>().0[*place..].iter_mut().step_by(self.len);
-                for (row, values) in rows.zip(values.as_chunks::<GROUP>().0) {
-                    row.iter_mut().zip(values).for_each(|(cell, &value)| change(cell, value));
+                for (row, &values) in rows.zip(values.as_chunks::<GROUP>().0) {
+                    *row = std::array::from_fn(|trial| new(row[trial], values[trial]));
                 }
             }
             Target::Each(cells) => {
-                let mut change_all = |cells: &[i32], values: &[T]| {
-                    cells
-                        .iter()
-                        .zip(values)
-                        .for_each(|(&cell, &value)| change(&mut all[cell as u32 as usize], value));
+                let mut change = |cells: &[i32], values: &[T]| {
+                    for (&cell, &value) in cells.iter().zip(values) {
+                        let cell = &mut all[cell as u32 as usize];
+                        *cell = new(*cell, value);
+                    }
                 };
-                let ((cells, last_cells), (values, last_values)) =
-                    (cells[..frame.lanes].as_chunks::<8>(), values[..frame.lanes].as_chunks::<8>());
-                cells.iter().zip(values).for_each(|(cells, values)| change_all(cells, values));
-                change_all(last_cells, last_values);
+                let (runs, rest) = cells[..frame.lanes].as_chunks::<AT_ONCE>();
+                runs.iter()
+                    .zip(values.as_chunks::<AT_ONCE>().0)
+                    .for_each(|(cells, values)| change(cells, values));
+                change(rest, &values[frame.lanes - rest.len()..]);
             }
         }
     }
