@@ -153,13 +153,7 @@ impl Parser<'_> {
             Kind::Word(_) => ExprKind::Word(self.word()?),
             Kind::Name => self.named()?,
             Kind::Symbol("[") => self.enclosed(Self::list, "]")?,
-            // A call of `enclosed` at each level would fill a browser's stack before the limit on nesting.
-            Kind::Symbol("(") => {
-                self.bump();
-                let inside = self.expr()?;
-                self.expect(")")?;
-                return Ok(inside);
-            }
+            Kind::Symbol("(") => return self.enclosed(Self::expr, ")"),
             _ => return Err(self.expected("a value")),
         };
         Ok(self.node(&start, kind))

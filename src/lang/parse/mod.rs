@@ -135,6 +135,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Something between the bracket that comes next and `close`.
+    ///
+    /// A call of its own at each level would fill a browser's stack before the limit on nesting.
+    #[inline(always)]
     fn enclosed<T>(&mut self, one: impl FnOnce(&mut Self) -> Result<T>, close: &str) -> Result<T> {
         self.bump();
         let inside = one(self)?;
