@@ -15,9 +15,13 @@ use super::pass::{View, lanes_where, rewrite};
 pub const PER_CELL: usize = 8;
 
 pub fn read(cells: &Cells, target: &Target, places: Column, frame: Frame) -> Column {
-    let (bytes, bits) = (cells.gather::<i8>(target, frame), bits(places, &Mask::uniform(true, frame), frame));
-    let (bytes, bits) = (View::of(&bytes), View::of(&bits));
-    Column::truths(lanes_where!(i8, frame, |at| (bytes.at(at) & bits.at(at)).simd_eq(bits.at(at))), frame)
+    let (bytes, places) = (cells.gather::<i8>(target, frame), places.operand::<i8>(frame));
+    let (bytes, places) = (View::of(&bytes), places.view());
+    let raised = lanes_where!(i8, frame, |at| {
+        let bit = bit_of(at.simd, places.at(at));
+        (bytes.at(at) & bit).simd_eq(bit)
+    });
+    Column::truths(raised, frame)
 }
 
 /// Gives these lanes' flags one value.
